@@ -1,0 +1,13 @@
+package dev.midturn.port;
+
+/** Which tool calls run without a question. Reading never asks. */
+public enum ApprovalPolicy {
+  /** Edits and commands ask. */
+  ASK,
+  /** Edits run; commands ask. */
+  EDITS,
+  /** Everything runs. */
+  ALL,
+  /** Edits and commands are denied. */
+  NONE
+}

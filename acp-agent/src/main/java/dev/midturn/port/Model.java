@@ -1,0 +1,47 @@
+package dev.midturn.port;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A language model. Sessions share it, so it must be safe to call from several threads. */
+@FunctionalInterface
+public interface Model {
+  /**
+   * Blocks until the response is complete, streaming it to {@code listener} meanwhile.
+   *
+   * @throws AbortSignal.Aborted promptly once {@code abort} is raised
+   */
+  Response respond(Request request, Listener listener, AbortSignal abort) throws ModelException;
+
+  /** How many tokens a request and its response may hold together. It must not block. */
+  default int contextWindow() {
+    return 128_000;
+  }
+
+  /** What {@code usage} costs in US dollars, or null if the model has no price. */
+  default @Nullable Double cost(Usage usage) {
+    return null;
+  }
+
+  record Request(String systemPrompt, List<Tool.Spec> tools, List<Message> messages) {}
+
+  /** {@code usage} is null if the server reported none. */
+  record Response(Message.Assistant message, Finish finish, @Nullable Usage usage) {}
+
+  enum Finish {
+    COMPLETE,
+    /** Cut off by the model's output limit. */
+    LENGTH,
+    REFUSAL
+  }
+
+  /** Hears a response as it arrives, on one thread at a time and never after the call has ended. */
+  interface Listener {
+    void text(String delta);
+
+    void thought(String delta);
+
+    /** The request failed before any output and will be sent again; {@code notice} says why. */
+    void retrying(String notice);
+  }
+}

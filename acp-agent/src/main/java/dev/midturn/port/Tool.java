@@ -1,0 +1,78 @@
+package dev.midturn.port;
+
+import dev.midturn.protocol.content.Location;
+import dev.midturn.protocol.content.PlanEntry;
+import dev.midturn.protocol.content.ToolCallContent;
+import dev.midturn.protocol.content.ToolKind;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something the model can do. A call has two phases, so that the user approves exactly what will
+ * happen: {@link #prepare} changes nothing, and {@link Action#run} does what was shown.
+ */
+public interface Tool {
+  /** The tool that also runs the user's {@code !} commands, as {@code {"command": …}}. */
+  String SHELL = "run_command";
+
+  Spec spec();
+
+  /** Checks {@code arguments}, a JSON object, and says what running the call would do. */
+  Action prepare(String arguments, AbortSignal abort) throws ToolException;
+
+  /** {@code parameters} is a JSON Schema, as JSON text. */
+  record Spec(String name, String description, String parameters, Effect effect) {}
+
+  /** What the approval policy goes by. */
+  enum Effect {
+    READ,
+    EDIT,
+    EXECUTE
+  }
+
+  /**
+   * A call that is ready to run.
+   *
+   * @param scope what "allow always" would cover, in the words of the dialog, such as "this exact
+   *     command"
+   * @param scopeKey equal for exactly those calls of this tool that {@code scope} covers
+   */
+  record Action(Preview preview, String scope, String scopeKey, Work work) {
+    public Output run(Consumer<String> progress) throws ToolException {
+      return work.run(progress);
+    }
+  }
+
+  /**
+   * The effect of a call. It stops promptly once the signal given to {@link #prepare} is raised.
+   */
+  @FunctionalInterface
+  interface Work {
+    /**
+     * Does the work.
+     *
+     * @param progress takes the bounded output so far, whole each time, and never after returning
+     */
+    Output run(Consumer<String> progress) throws ToolException;
+  }
+
+  /** A call's row in the editor and in the permission dialog. It is stored for replay. */
+  record Preview(
+      String title, ToolKind kind, List<Location> locations, List<ToolCallContent> content) {
+    public static Preview titled(String title, ToolKind kind) {
+      return new Preview(title, kind, List.of(), List.of());
+    }
+  }
+
+  /** What the model is told, bounded in size; and the new plan, if the call set one. */
+  record Output(String text, boolean failed, @Nullable List<PlanEntry> plan) {
+    public static Output of(String text) {
+      return new Output(text, false, null);
+    }
+
+    public static Output failure(String text) {
+      return new Output(text, true, null);
+    }
+  }
+}

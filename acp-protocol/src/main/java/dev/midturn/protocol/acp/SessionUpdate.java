@@ -1,0 +1,110 @@
+package dev.midturn.protocol.acp;
+
+import com.google.gson.JsonElement;
+import com.google.gson.annotations.SerializedName;
+import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.protocol.content.Location;
+import dev.midturn.protocol.content.PlanEntry;
+import dev.midturn.protocol.content.ToolCallContent;
+import dev.midturn.protocol.content.ToolKind;
+import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.id.MessageId;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.id.ToolCallId;
+import dev.midturn.protocol.json.Tag;
+import dev.midturn.protocol.json.Tagged;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What an agent reports while a session works. */
+@Tagged("sessionUpdate")
+public sealed interface SessionUpdate {
+  record Notification(SessionId sessionId, SessionUpdate update) {}
+
+  @Tag("user_message_chunk")
+  record UserChunk(
+      ContentBlock content,
+      @Nullable MessageId messageId,
+      @SerializedName("_meta") @Nullable EchoMeta meta)
+      implements SessionUpdate {
+    /** The input whose consumption this chunk echoes, if it echoes one. */
+    public @Nullable InputId inputId() {
+      return meta == null || meta.midturn() == null ? null : meta.midturn().inputId();
+    }
+  }
+
+  record EchoMeta(@Nullable Echo midturn) {}
+
+  record Echo(InputId inputId) {}
+
+  @Tag("agent_message_chunk")
+  record AgentChunk(ContentBlock content, @Nullable MessageId messageId) implements SessionUpdate {}
+
+  @Tag("agent_thought_chunk")
+  record ThoughtChunk(ContentBlock content, @Nullable MessageId messageId)
+      implements SessionUpdate {}
+
+  /** Adds a row. */
+  @Tag("tool_call")
+  record ToolCall(
+      ToolCallId toolCallId,
+      String title,
+      @Nullable String name,
+      @Nullable ToolKind kind,
+      @Nullable ToolStatus status,
+      @Nullable List<ToolCallContent> content,
+      @Nullable List<Location> locations,
+      @Nullable JsonElement rawInput)
+      implements SessionUpdate {}
+
+  /** Replaces those fields of a row that are present. */
+  @Tag("tool_call_update")
+  record ToolCallUpdate(
+      ToolCallId toolCallId,
+      @Nullable String title,
+      @Nullable ToolStatus status,
+      @Nullable List<ToolCallContent> content)
+      implements SessionUpdate {}
+
+  /** The row that a permission question is about. */
+  record ToolCallFields(
+      ToolCallId toolCallId,
+      @Nullable String title,
+      @Nullable ToolKind kind,
+      @Nullable List<ToolCallContent> content,
+      @Nullable List<Location> locations,
+      @Nullable JsonElement rawInput) {}
+
+  enum ToolStatus {
+    PENDING,
+    IN_PROGRESS,
+    COMPLETED,
+    FAILED
+  }
+
+  @Tag("plan")
+  record Plan(List<PlanEntry> entries) implements SessionUpdate {}
+
+  @Tag("available_commands_update")
+  record Commands(List<Command> availableCommands) implements SessionUpdate {}
+
+  record Command(String name, String description, @Nullable CommandInput input) {}
+
+  record CommandInput(String hint) {}
+
+  @Tag("config_option_update")
+  record Config(List<ConfigOption> configOptions) implements SessionUpdate {}
+
+  @Tag("session_info_update")
+  record Info(@Nullable String title) implements SessionUpdate {}
+
+  /** How many tokens of the context window's {@code size} are {@code used}. */
+  @Tag("usage_update")
+  record ContextUsage(long used, long size, @Nullable Cost cost) implements SessionUpdate {}
+
+  record Cost(double amount, String currency) {}
+
+  /** A kind that this library does not model. */
+  @Tag(Tag.DEFAULT)
+  record Other(String sessionUpdate) implements SessionUpdate {}
+}

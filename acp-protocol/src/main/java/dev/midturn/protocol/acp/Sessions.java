@@ -1,0 +1,25 @@
+package dev.midturn.protocol.acp;
+
+import dev.midturn.protocol.content.McpServer;
+import dev.midturn.protocol.id.SessionId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Creating, opening and listing sessions. */
+public interface Sessions {
+  record New(String cwd, @Nullable List<McpServer> mcpServers) {}
+
+  record Created(SessionId sessionId, @Nullable List<ConfigOption> configOptions) {}
+
+  record Open(SessionId sessionId, String cwd, @Nullable List<McpServer> mcpServers) {}
+
+  record Opened(@Nullable List<ConfigOption> configOptions) {}
+
+  record Query(@Nullable String cwd, @Nullable String cursor) {}
+
+  record Page(List<Info> sessions, @Nullable String nextCursor) {}
+
+  /** {@code updatedAt} is ISO 8601. */
+  record Info(
+      SessionId sessionId, String cwd, @Nullable String title, @Nullable String updatedAt) {}
+}

@@ -1,0 +1,15 @@
+package dev.midturn.protocol.content;
+
+/** What a tool call does, from which editors choose its icon. */
+public enum ToolKind {
+  READ,
+  EDIT,
+  DELETE,
+  MOVE,
+  SEARCH,
+  EXECUTE,
+  THINK,
+  FETCH,
+  SWITCH_MODE,
+  OTHER
+}

@@ -1,0 +1,182 @@
+package dev.midturn.protocol.json;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import dev.midturn.protocol.json.Shapes.Component;
+import dev.midturn.protocol.json.Shapes.RecordShape;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a JSON tree into records. */
+final class Binder {
+  private Binder() {}
+
+  static Object bind(@Nullable JsonElement json, Type type, String path) {
+    if (json != null && type == JsonElement.class) {
+      return json;
+    }
+    if (json == null || json.isJsonNull()) {
+      throw invalid(path, "is required");
+    }
+    if (type instanceof ParameterizedType generic) {
+      Type[] arguments = generic.getActualTypeArguments();
+      return generic.getRawType() == Map.class
+          ? map(json, arguments[1], path)
+          : list(json, arguments[0], path);
+    }
+    Class<?> target = (Class<?>) type;
+    if (target == String.class) {
+      return string(json, path);
+    } else if (target == boolean.class || target == Boolean.class) {
+      return bool(json, path);
+    } else if (target == int.class || target == Integer.class) {
+      return (int) integer(json, Integer.MIN_VALUE, Integer.MAX_VALUE, path);
+    } else if (target == long.class || target == Long.class) {
+      return integer(json, Long.MIN_VALUE, Long.MAX_VALUE, path);
+    } else if (target == double.class || target == Double.class) {
+      return number(json, "must be a number", path).getAsDouble();
+    } else if (target.isEnum()) {
+      return constant(json, target, path);
+    } else if (Id.class.isAssignableFrom(target)) {
+      return construct(Shapes.of(target), new Object[] {string(json, path)}, path);
+    }
+    JsonObject object = object(json, path);
+    return record(object, target.isRecord() ? target : variant(object, target, path), path);
+  }
+
+  private static Object record(JsonObject json, Class<?> type, String path) {
+    RecordShape shape = Shapes.of(type);
+    @Nullable Object[] values = new Object[shape.components().size()];
+    for (int i = 0; i < values.length; i++) {
+      Component component = shape.components().get(i);
+      JsonElement value = json.get(component.name());
+      if (!component.optional() || (value != null && !value.isJsonNull())) {
+        values[i] = bind(value, component.type(), child(path, component.name()));
+      }
+    }
+    return construct(shape, values, path);
+  }
+
+  private static Object construct(RecordShape shape, @Nullable Object[] values, String path) {
+    try {
+      return shape.constructor().newInstance(values);
+    } catch (ReflectiveOperationException e) {
+      if (e.getCause() instanceof IllegalArgumentException refusal) {
+        throw new JsonException(
+            (path.isEmpty() ? "" : path + ": ") + refusal.getMessage(), refusal);
+      }
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static Class<?> variant(JsonObject json, Class<?> union, String path) {
+    String field = union.getAnnotation(Tagged.class).value();
+    Map<String, Class<?>> variants = Shapes.variants(union);
+    JsonElement tag = json.get(field);
+    String name = tag == null ? Tag.DEFAULT : string(tag, child(path, field));
+    Class<?> variant = variants.getOrDefault(name, variants.get(Tag.DEFAULT));
+    if (variant == null) {
+      throw notOneOf(child(path, field), variants.keySet());
+    }
+    return variant;
+  }
+
+  private static Object constant(JsonElement json, Class<?> type, String path) {
+    List<String> names = Shapes.constantNames(type);
+    int ordinal = names.indexOf(string(json, path));
+    if (ordinal < 0) {
+      throw notOneOf(path, names);
+    }
+    return type.getEnumConstants()[ordinal];
+  }
+
+  private static List<Object> list(JsonElement json, Type itemType, String path) {
+    if (!(json instanceof JsonArray array)) {
+      throw invalid(path, "must be an array");
+    }
+    List<Object> items = new ArrayList<>(array.size());
+    for (JsonElement item : array) {
+      items.add(bind(item, itemType, path + "[" + items.size() + "]"));
+    }
+    return List.copyOf(items);
+  }
+
+  private static Map<String, Object> map(JsonElement json, Type valueType, String path) {
+    Map<String, Object> entries = new LinkedHashMap<>();
+    object(json, path)
+        .asMap()
+        .forEach((key, value) -> entries.put(key, bind(value, valueType, child(path, key))));
+    return Collections.unmodifiableMap(entries);
+  }
+
+  private static JsonObject object(JsonElement json, String path) {
+    if (json instanceof JsonObject object) {
+      return object;
+    }
+    throw invalid(path, "must be an object");
+  }
+
+  private static String string(JsonElement json, String path) {
+    if (!(json instanceof JsonPrimitive primitive && primitive.isString())) {
+      throw invalid(path, "must be a string");
+    }
+    String text = primitive.getAsString();
+    // UTF-8 cannot carry half a pair: it would turn into '?' on the way to the store or the model.
+    for (int i = 0; i < text.length(); ) {
+      int codePoint = text.codePointAt(i);
+      if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
+        throw invalid(path, "holds a lone surrogate, which is not Unicode text");
+      }
+      i += Character.charCount(codePoint);
+    }
+    return text;
+  }
+
+  private static boolean bool(JsonElement json, String path) {
+    if (json instanceof JsonPrimitive primitive && primitive.isBoolean()) {
+      return primitive.getAsBoolean();
+    }
+    throw invalid(path, "must be true or false");
+  }
+
+  private static long integer(JsonElement json, long min, long max, String path) {
+    String expected = "must be a whole number";
+    try {
+      long value = number(json, expected, path).getAsBigDecimal().longValueExact();
+      if (value < min || value > max) {
+        throw invalid(path, "is out of range");
+      }
+      return value;
+    } catch (ArithmeticException | NumberFormatException e) {
+      throw invalid(path, expected);
+    }
+  }
+
+  private static JsonPrimitive number(JsonElement json, String expected, String path) {
+    if (json instanceof JsonPrimitive primitive && primitive.isNumber()) {
+      return primitive;
+    }
+    throw invalid(path, expected);
+  }
+
+  private static String child(String path, String name) {
+    return path.isEmpty() ? name : path + "." + name;
+  }
+
+  private static JsonException notOneOf(String path, Collection<String> allowed) {
+    return invalid(path, "must be one of: " + String.join(", ", allowed));
+  }
+
+  private static JsonException invalid(String path, String problem) {
+    return new JsonException((path.isEmpty() ? "the value" : path) + " " + problem, null);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.midturn.protocol.json;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import com.google.gson.Strictness;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonWriter;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes records as JSON.
+ *
+ * <p>A component is required unless it is {@code @Nullable}; unknown fields are ignored. Enums are
+ * their lower-case names, an {@link Id} is a string, and a sealed interface is a union chosen by
+ * its {@link Tagged} field. {@code @SerializedName} renames a component or a constant. A record may
+ * refuse a value by throwing {@link IllegalArgumentException} from its constructor.
+ */
+public final class Json {
+  private Json() {}
+
+  /** Parses one RFC 8259 document, without the leniency that Gson has by default. */
+  public static JsonElement parse(String text) {
+    JsonReader reader = new JsonReader(new StringReader(text));
+    reader.setStrictness(Strictness.STRICT);
+    try {
+      // Peeking throws on an empty document, which Gson reads as null, and on trailing text.
+      var unused = reader.peek();
+      JsonElement value = JsonParser.parseReader(reader);
+      unused = reader.peek();
+      return value;
+    } catch (IOException | JsonParseException e) {
+      throw new JsonException("not valid JSON", e);
+    }
+  }
+
+  public static <T> T read(String text, Class<T> type) {
+    return bind(parse(text), type, "");
+  }
+
+  /** Binds {@code value}, calling it {@code name} in errors. */
+  public static <T> T bind(@Nullable JsonElement value, Class<T> type, String name) {
+    return type.cast(Binder.bind(value, type, name));
+  }
+
+  public static String write(@Nullable Object value) {
+    StringBuilder text = new StringBuilder(256);
+    try {
+      Printer.print(value, new JsonWriter(new BuilderWriter(text)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  /** The string that stands for an enum constant in JSON. */
+  @SuppressWarnings("EnumOrdinal") // Both sides come from the same class at run time.
+  public static String nameOf(Enum<?> constant) {
+    return Shapes.constantNames(constant.getDeclaringClass()).get(constant.ordinal());
+  }
+
+  /** {@link StringWriter} without its lock, which every streamed delta would pay for. */
+  private static final class BuilderWriter extends java.io.Writer {
+    private final StringBuilder text;
+
+    BuilderWriter(StringBuilder text) {
+      this.text = text;
+    }
+
+    @Override
+    public void write(int c) {
+      text.append((char) c);
+    }
+
+    @Override
+    public void write(String string, int offset, int length) {
+      text.append(string, offset, offset + length);
+    }
+
+    @Override
+    public void write(char[] chars, int offset, int length) {
+      text.append(chars, offset, length);
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public void close() {}
+  }
+}

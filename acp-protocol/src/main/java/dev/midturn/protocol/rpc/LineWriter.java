@@ -1,0 +1,100 @@
+package dev.midturn.protocol.rpc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Writes lines in the order they are given, from a thread of its own, flushing once per batch.
+ *
+ * <p>The queue is bounded: while the reader stalls, senders wait, so memory does not grow. Once the
+ * stream has failed or been closed, lines are dropped.
+ */
+public final class LineWriter implements Consumer<String> {
+  private static final int CAPACITY_CHARS = 256 * 1024;
+
+  private final OutputStream out;
+  private final Thread thread = new Thread(this::drain, "line-writer");
+
+  @GuardedBy("this")
+  private List<String> queued = new ArrayList<>();
+
+  @GuardedBy("this")
+  private long queuedChars;
+
+  @GuardedBy("this")
+  private boolean closed;
+
+  public LineWriter(OutputStream out) {
+    this.out = new BufferedOutputStream(out, 32 * 1024);
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  @Override
+  public synchronized void accept(String line) {
+    boolean interrupted = false;
+    while (queuedChars > CAPACITY_CHARS && !closed) {
+      try {
+        wait();
+      } catch (InterruptedException e) {
+        interrupted = true; // A line is never lost to an interrupt.
+      }
+    }
+    if (!closed) {
+      queued.add(line);
+      queuedChars += line.length();
+      notifyAll();
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Writes what is queued and closes the stream, waiting no longer than {@code patience}. */
+  public void close(Duration patience) {
+    refuseMore();
+    try {
+      thread.join(Math.max(1, patience.toMillis()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void drain() {
+    try (out) {
+      for (List<String> batch = take(); !batch.isEmpty(); batch = take()) {
+        for (String line : batch) {
+          out.write(line.getBytes(UTF_8));
+          out.write('\n');
+        }
+        out.flush();
+      }
+    } catch (IOException | InterruptedException e) {
+      refuseMore(); // The reader has gone, which the other direction reports as its end.
+    }
+  }
+
+  private synchronized List<String> take() throws InterruptedException {
+    while (queued.isEmpty() && !closed) {
+      wait();
+    }
+    List<String> batch = queued;
+    queued = new ArrayList<>();
+    queuedChars = 0;
+    notifyAll();
+    return batch;
+  }
+
+  private synchronized void refuseMore() {
+    closed = true;
+    notifyAll();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.midturn.protocol.rpc;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import java.util.Map;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseError;
+import org.jspecify.annotations.Nullable;
+
+/** A JSON-RPC error, thrown by a handler to answer with it or received from the peer. */
+public final class RpcException extends RuntimeException {
+  public static final int PARSE_ERROR = -32700;
+  public static final int INVALID_REQUEST = -32600;
+  public static final int METHOD_NOT_FOUND = -32601;
+  public static final int INVALID_PARAMS = -32602;
+  public static final int INTERNAL_ERROR = -32603;
+  public static final int REQUEST_CANCELLED = -32800;
+  public static final int NOT_FOUND = -32002;
+
+  /** On standard methods. Editors answer it with a login screen. */
+  public static final int AUTH_REQUIRED = -32000;
+
+  /** The same code on {@code _zcoder/} and {@code _midturn/} methods. */
+  public static final int QUEUE_CONFLICT = -32000;
+
+  private final int code;
+  private final @Nullable String reason;
+
+  public RpcException(int code, String message) {
+    this(code, message, null);
+  }
+
+  public RpcException(int code, String message, @Nullable String reason) {
+    super(message);
+    this.code = code;
+    this.reason = reason;
+  }
+
+  public static RpcException invalidParams(String message) {
+    return new RpcException(INVALID_PARAMS, message);
+  }
+
+  public int code() {
+    return code;
+  }
+
+  /** The machine-readable cause, sent as {@code data.reason}. */
+  public @Nullable String reason() {
+    return reason;
+  }
+
+  @Override
+  public String getMessage() {
+    return requireNonNull(super.getMessage());
+  }
+
+  ResponseError toResponseError() {
+    return new ResponseError(code, getMessage(), reason == null ? null : Map.of("reason", reason));
+  }
+
+  static RpcException from(ResponseError error) {
+    String reason =
+        error.getData() instanceof JsonObject data
+                && data.get("reason") instanceof JsonPrimitive text
+            ? text.getAsString()
+            : null;
+    return new RpcException(error.getCode(), error.getMessage(), reason);
+  }
+}
