@@ -1,0 +1,63 @@
+package dev.midturn.model.demo;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Excerpt;
+import dev.midturn.port.Message;
+import dev.midturn.port.Model;
+import dev.midturn.protocol.content.ContentBlock;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * A script, not a language model, and it says so. It looks around the workspace, slowly enough to
+ * be steered, and then repeats what it was told. It changes nothing.
+ */
+public final class DemoModel implements Model {
+  private static final Duration WORD_TIME = Duration.ofMillis(90);
+  private static final String LABEL = "[scripted demo model] ";
+  private static final String LOOK = "list_files";
+  private static final int QUOTE_LENGTH = 200;
+
+  @Override
+  public Response respond(Request request, Listener listener, AbortSignal abort) {
+    List<Message> messages = request.messages();
+    int news = messages.size();
+    while (news > 0 && messages.get(news - 1) instanceof Message.User) {
+      news--;
+    }
+    String told = quote(messages.subList(news, messages.size()));
+    boolean hasLooked = news > 0 && messages.get(news - 1) instanceof Message.Result;
+    boolean canLook = request.tools().stream().anyMatch(tool -> tool.name().equals(LOOK));
+
+    String text;
+    List<Message.Call> calls = List.of();
+    if (hasLooked && told.isEmpty()) {
+      text = "I have seen the files, and this task is done.";
+    } else if (hasLooked) {
+      text = "While I worked you said " + told + ". I would change course now. This task is done.";
+    } else if (canLook) {
+      text =
+          "You asked for "
+              + told
+              + ". I will look at the files first, and take my time, so that you can send me a message while I work.";
+      calls = List.of(new Message.Call("demo_" + messages.size(), LOOK, "{}", null));
+    } else {
+      text = "I only follow a script, and it has nothing for this request.";
+    }
+    for (String word : (LABEL + text).split("(?<= )", -1)) {
+      listener.text(word);
+      abort.sleep(WORD_TIME);
+    }
+    return new Response(
+        new Message.Assistant(List.of(), LABEL + text, calls), Finish.COMPLETE, null);
+  }
+
+  private static String quote(List<Message> userMessages) {
+    return userMessages.stream()
+        .map(message -> ContentBlock.display(((Message.User) message).content()))
+        .map(text -> "\"" + Excerpt.firstLine(text, QUOTE_LENGTH) + "\"")
+        .collect(joining(" and "));
+  }
+}
