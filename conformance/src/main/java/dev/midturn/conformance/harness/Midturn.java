@@ -1,0 +1,50 @@
+package dev.midturn.conformance.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.midturn.conformance.model.ScriptedModel;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Command lines for the midturn of this checkout, which the property {@code midturn.root} names.
+ */
+public final class Midturn {
+  private Midturn() {}
+
+  public static Path root() {
+    return Path.of(System.getProperty("midturn.root", ".")).toAbsolutePath().normalize();
+  }
+
+  /** {@code bin/midturn} with {@code arguments}. */
+  public static List<String> command(String... arguments) {
+    return concat(List.of(root().resolve("bin/midturn").toString()), arguments);
+  }
+
+  /** {@code bin/midturn} with {@code arguments}, then the options that name the stage's model. */
+  public static List<String> onModel(Stage stage, String... arguments) {
+    return concat(
+        command(arguments),
+        "--model",
+        "openai/" + ScriptedModel.NAME,
+        "--base-url",
+        stage.model().url());
+  }
+
+  /** {@code midturn acp} on the stage's model, with more options. */
+  public static Launcher acp(String... options) {
+    return stage -> stage.spawn(concat(onModel(stage, "acp"), options));
+  }
+
+  /** Starts midturn once as the user would, so that what a first start builds is not timed. */
+  public static void prepare() {
+    try (Child child = Child.start(new ProcessBuilder(command("--version")))) {
+      assertThat(child.awaitEnd()).as("midturn --version: %s", child.errors()).isZero();
+    }
+  }
+
+  private static List<String> concat(List<String> head, String... tail) {
+    return Stream.concat(head.stream(), Stream.of(tail)).toList();
+  }
+}

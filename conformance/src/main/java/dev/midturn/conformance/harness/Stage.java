@@ -1,0 +1,162 @@
+package dev.midturn.conformance.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.conformance.model.ScriptedModel;
+import dev.midturn.conformance.support.Io;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+
+/** Scratch folders, a scripted model, and the processes of one scenario. */
+public final class Stage implements AutoCloseable {
+  private static final List<String> INHERITED = List.of("PATH", "JAVA_HOME");
+  private static final int SHOWN_CHARS = 600;
+  private static final int SHOWN_LINES = 120;
+
+  private final Path root = Io.get(() -> Files.createTempDirectory("midturn-stage").toRealPath());
+  private final ScriptedModel model = new ScriptedModel();
+  private final Map<String, String> environment = new HashMap<>();
+  private final List<Child> children = new CopyOnWriteArrayList<>();
+  private final List<AcpClient> clients = new CopyOnWriteArrayList<>();
+  private final Path workspace;
+
+  public Stage() {
+    this("workspace");
+  }
+
+  public Stage(String workspaceName) {
+    workspace = folder(workspaceName);
+    environment.putAll(System.getenv());
+    environment.keySet().retainAll(INHERITED);
+    environment.put("HOME", folder("home").toString());
+    environment.put("MIDTURN_HOME", home().toString());
+    environment.put("LANG", "C.UTF-8");
+  }
+
+  public ScriptedModel model() {
+    return model;
+  }
+
+  public Path workspace() {
+    return workspace;
+  }
+
+  /** {@code MIDTURN_HOME}, which the agent makes when it needs it. */
+  public Path home() {
+    return root.resolve("midturn");
+  }
+
+  /** A scratch folder beside the workspace, made on first use. */
+  public Path folder(String name) {
+    return Io.get(() -> Files.createDirectories(root.resolve(name)));
+  }
+
+  /** The whole environment of processes spawned from now on. Change it as needed. */
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  /** Writes a file in the workspace. */
+  @CanIgnoreReturnValue
+  public Path write(String name, String text) {
+    Path file = workspace.resolve(name);
+    Io.run(() -> Files.createDirectories(file.getParent()));
+    return Io.get(() -> Files.writeString(file, text));
+  }
+
+  /** The text of a file in the workspace; empty if there is none. */
+  public String read(String name) {
+    Path file = workspace.resolve(name);
+    return Files.exists(file) ? Io.get(() -> Files.readString(file)) : "";
+  }
+
+  public Gate gate() {
+    return new Gate(Io.get(() -> Files.createTempDirectory(root, "gate")));
+  }
+
+  /** Starts {@code command} in the workspace. */
+  public Child spawn(List<String> command) {
+    return spawn(workspace, command);
+  }
+
+  public Child spawn(Path directory, List<String> command) {
+    ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
+    builder.environment().clear();
+    builder.environment().putAll(environment);
+    Child child = Child.start(builder);
+    children.add(child);
+    return child;
+  }
+
+  /** Launches an agent. The client has not yet initialized. */
+  public AcpClient connect(Launcher launcher) {
+    AcpClient client = new AcpClient(launcher.launch(this), workspace);
+    clients.add(client);
+    return client;
+  }
+
+  /** Sends SIGKILL to every process on the stage. The folders and the model stay. */
+  public void crash() {
+    children.forEach(Child::close);
+  }
+
+  /** The last frames, model requests and error output, to explain a failure. */
+  public String transcript() {
+    StringBuilder text = new StringBuilder();
+    for (AcpClient client : clients) {
+      Stream<String> lines =
+          client.frames().all().stream()
+              .map(frame -> (frame.fromAgent() ? "<- " : "-> ") + frame.line());
+      section(text, "frames", lines);
+    }
+    section(
+        text,
+        "model requests",
+        model.requests().stream().map(request -> request.shape().toString()));
+    for (Child child : children) {
+      if (clients.stream().noneMatch(client -> client.process().equals(child))) {
+        section(text, "stdout of " + child.command(), child.output().lines());
+      }
+      section(text, "stderr of " + child.command(), child.errors().lines());
+    }
+    return text.toString();
+  }
+
+  private static void section(StringBuilder text, String title, Stream<String> content) {
+    List<String> lines = content.toList();
+    if (!lines.isEmpty()) {
+      text.append(title).append(":\n");
+    }
+    for (String line : lines.subList(Math.max(0, lines.size() - SHOWN_LINES), lines.size())) {
+      String shown = line.length() > SHOWN_CHARS ? line.substring(0, SHOWN_CHARS) + "..." : line;
+      text.append("  ").append(shown).append('\n');
+    }
+  }
+
+  /** Ends everything, then fails if a model request or a frame was malformed. */
+  @Override
+  public void close() {
+    List<String> faults = new ArrayList<>(model.faults());
+    clients.forEach(client -> faults.addAll(client.faults()));
+    crash();
+    model.close();
+    delete(root.toFile());
+    assertThat(faults).as("malformed traffic").isEmpty();
+  }
+
+  /** Does what it can: a process that is still dying may write a last file. */
+  private static void delete(java.io.File file) {
+    java.io.File[] entries = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
+    if (entries != null) {
+      Stream.of(entries).forEach(Stage::delete);
+    }
+    file.delete();
+  }
+}

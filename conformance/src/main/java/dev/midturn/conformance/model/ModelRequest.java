@@ -1,0 +1,112 @@
+package dev.midturn.conformance.model;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.midturn.conformance.support.Node;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * One request that an agent really made, in terms common to both wire formats.
+ *
+ * @param tools the JSON schema of each tool's arguments, by name
+ */
+public record ModelRequest(
+    String system, List<Entry> messages, Map<String, Node> tools, Node body) {
+
+  /** Who a message is from. */
+  public enum Role {
+    USER,
+    ASSISTANT,
+    TOOL
+  }
+
+  /**
+   * One message.
+   *
+   * @param callIds the calls that an assistant message makes, or the one that a result answers
+   */
+  public record Entry(Role role, String text, List<String> callIds) {
+    String shape() {
+      return role == Role.USER ? "user:" + text : role.name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** The conversation in short: {@code user:TEXT}, {@code assistant} or {@code tool} each. */
+  public List<String> shape() {
+    return messages.stream().map(Entry::shape).toList();
+  }
+
+  public List<String> texts(Role role) {
+    return messages.stream().filter(entry -> entry.role() == role).map(Entry::text).toList();
+  }
+
+  /** The user messages that are one of {@code texts}, in order and with any repeats. */
+  public List<String> delivered(String... texts) {
+    return texts(Role.USER).stream().filter(Set.of(texts)::contains).toList();
+  }
+
+  public Entry last() {
+    return messages.get(messages.size() - 1);
+  }
+
+  /** All message text, for when it does not matter who said a thing. */
+  public String allText() {
+    return messages.stream().map(Entry::text).collect(joining("\n"));
+  }
+
+  /** A call of the agent's shell tool, whatever it is named, if the agent has one. */
+  public Optional<ToolUse> shell(String command) {
+    return tools.entrySet().stream()
+        .filter(tool -> tool.getValue().get("properties", "command", "type").is("string"))
+        .findFirst()
+        .map(tool -> new ToolUse(tool.getKey(), shellArguments(tool.getValue(), command)));
+  }
+
+  private static Node shellArguments(Node schema, String command) {
+    Node arguments = Node.object();
+    for (String required : schema.get("required").texts()) {
+      arguments = arguments.with(required, "scripted");
+    }
+    return arguments.with("command", command);
+  }
+
+  /** Reports what both providers refuse: above all, calls and results that do not pair up. */
+  void check(Consumer<String> fault) {
+    if (!body.get("model").isText() || !body.get("stream").is(true)) {
+      fault.accept("it must name a model and ask for a stream");
+    }
+    if (messages.isEmpty() || messages.get(0).role() != Role.USER) {
+      fault.accept("the conversation must open with a user message");
+    } else if (last().role() == Role.ASSISTANT) {
+      fault.accept("it ends with an assistant message, so there is nothing to answer");
+    }
+    Set<String> seen = new HashSet<>();
+    Set<String> open = new HashSet<>();
+    for (Entry entry : messages) {
+      if (entry.role() == Role.TOOL) {
+        if (!open.removeAll(entry.callIds())) {
+          fault.accept("the result of " + entry.callIds() + " answers no open call");
+        }
+        continue;
+      }
+      if (!open.isEmpty()) {
+        break;
+      }
+      for (String id : entry.callIds()) {
+        if (id.isEmpty() || !seen.add(id)) {
+          fault.accept("the call id '" + id + "' is empty or used twice");
+        }
+        open.add(id);
+      }
+    }
+    if (!open.isEmpty()) {
+      fault.accept("no result follows the calls " + open);
+    }
+  }
+}

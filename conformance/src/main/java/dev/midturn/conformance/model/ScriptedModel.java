@@ -1,0 +1,142 @@
+package dev.midturn.conformance.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.midturn.conformance.support.Io;
+import dev.midturn.conformance.support.Log;
+import dev.midturn.conformance.support.Node;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** The server. A request goes to the newest matching script, or else waits for {@link #next}. */
+public final class ScriptedModel implements AutoCloseable {
+  /** The one model that the server lists. It answers to any name. */
+  public static final String NAME = "scripted";
+
+  static {
+    // Without this, each small write would wait 40 ms for the one before it to be acknowledged.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+  }
+
+  private record Script(Predicate<ModelRequest> when, Consumer<Exchange> answer) {}
+
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final List<Script> scripts = new CopyOnWriteArrayList<>();
+  private final Log<ModelRequest> requests = new Log<>();
+  private final Log<Exchange> held = new Log<>();
+  private final Log<String> faults = new Log<>();
+  private final AtomicInteger taken = new AtomicInteger();
+  private final AtomicInteger calls = new AtomicInteger();
+  private final HttpServer server;
+
+  public ScriptedModel() {
+    server =
+        Io.get(
+            () ->
+                HttpServer.create(
+                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1024));
+    server.setExecutor(threads);
+    server.createContext("/", this::serve);
+    server.start();
+  }
+
+  /** The base URL for either wire format. */
+  public String url() {
+    return "http://127.0.0.1:" + server.getAddress().getPort() + "/v1";
+  }
+
+  /** Waits for the next request that no script took. */
+  public Exchange next() {
+    int position = taken.getAndIncrement();
+    return held.await("model request " + (position + 1), position, exchange -> true);
+  }
+
+  /** From now on, answers matching requests on the server's own threads. */
+  public void script(Predicate<ModelRequest> when, Consumer<Exchange> answer) {
+    scripts.add(0, new Script(when, answer));
+  }
+
+  /** From now on, answers every request with "ok". */
+  public void agree() {
+    script(request -> true, exchange -> exchange.say("ok"));
+  }
+
+  /** Every request so far, in order of arrival. */
+  public List<ModelRequest> requests() {
+    return requests.all();
+  }
+
+  public ModelRequest lastRequest() {
+    List<ModelRequest> all = requests();
+    return all.get(all.size() - 1);
+  }
+
+  /** How many requests wait that {@link #next} has not yet returned. */
+  public int waiting() {
+    return held.size() - taken.get();
+  }
+
+  /** What a real provider would have refused. */
+  public List<String> faults() {
+    return faults.all();
+  }
+
+  private void serve(HttpExchange http) throws IOException {
+    byte[] body = http.getRequestBody().readAllBytes();
+    long arrived = System.nanoTime();
+    String path = http.getRequestURI().getPath();
+    if (path.endsWith("/chat/completions")) {
+      dispatch(http, new OpenAiFormat(), body, arrived);
+    } else if (path.endsWith("/messages")) {
+      if (!http.getRequestHeaders().containsKey("anthropic-version")) {
+        faults.add("a Messages request has no anthropic-version header");
+      }
+      dispatch(http, new AnthropicFormat(), body, arrived);
+    } else if (path.endsWith("/models")) {
+      reply(http, 200, Node.object("data", List.of(Node.object("id", NAME))));
+    } else {
+      reply(http, 404, Node.object("error", Node.object("message", "no such route")));
+    }
+  }
+
+  private void dispatch(HttpExchange http, WireFormat format, byte[] body, long arrived) {
+    int number = requests.size() + 1;
+    Consumer<String> fault = what -> faults.add("model request " + number + ": " + what);
+    ModelRequest request = format.read(Node.tryParse(new String(body, UTF_8)), fault);
+    request.check(fault);
+    requests.add(request);
+    Exchange exchange =
+        new Exchange(http, format, request, arrived, () -> "call_" + calls.incrementAndGet());
+    scripts.stream()
+        .filter(script -> script.when().test(request))
+        .findFirst()
+        .ifPresentOrElse(script -> script.answer().accept(exchange), () -> held.add(exchange));
+  }
+
+  static void reply(HttpExchange http, int status, Node json) {
+    byte[] body = json.toString().getBytes(UTF_8);
+    try (http) {
+      http.getResponseHeaders().set("Content-Type", "application/json");
+      http.sendResponseHeaders(status, body.length);
+      http.getResponseBody().write(body);
+    } catch (IOException e) {
+      // The agent has hung up, as it may.
+    }
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+    threads.shutdownNow();
+  }
+}

@@ -1,0 +1,60 @@
+package dev.midturn.conformance.support;
+
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** Bounded waits. One that runs out is a failed assertion that names what did not happen. */
+public final class Wait {
+  /** Long enough for a loaded machine: only a failing run ever waits this long. */
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  private static final Duration POLL = Duration.ofMillis(5);
+
+  private Wait() {}
+
+  /** Polls for what sends no event, such as a file that a command writes. */
+  public static void until(String what, BooleanSupplier condition) {
+    long deadline = deadline();
+    while (!condition.getAsBoolean()) {
+      LockSupport.parkNanos(Math.min(POLL.toNanos(), nanosLeft(deadline, what)));
+    }
+  }
+
+  public static <T> T of(String what, Future<T> future) {
+    try {
+      return future.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    } catch (TimeoutException e) {
+      throw timedOut(what);
+    } catch (ExecutionException e) {
+      throw new AssertionError("waited for " + what + ": " + e.getCause(), e);
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+  }
+
+  static long deadline() {
+    return System.nanoTime() + PATIENCE.toNanos();
+  }
+
+  static long nanosLeft(long deadline, String what) {
+    long left = deadline - System.nanoTime();
+    if (left <= 0) {
+      throw timedOut(what);
+    }
+    return left;
+  }
+
+  static AssertionError interrupted(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return new AssertionError("interrupted", cause);
+  }
+
+  private static AssertionError timedOut(String what) {
+    return new AssertionError("waited " + PATIENCE.toSeconds() + " s for " + what);
+  }
+}
