@@ -1,0 +1,15 @@
+package dev.midturn.config;
+
+import static java.util.Objects.requireNonNull;
+
+/** A setting cannot be used. The message names it and where it came from, and holds no key. */
+public final class ConfigException extends RuntimeException {
+  ConfigException(String message) {
+    super(message);
+  }
+
+  @Override
+  public String getMessage() {
+    return requireNonNull(super.getMessage());
+  }
+}

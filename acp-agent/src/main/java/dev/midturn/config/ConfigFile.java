@@ -1,0 +1,89 @@
+package dev.midturn.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The config file: {@code key = value} lines, then a {@code [PROVIDER/NAME]} part per model. */
+final class ConfigFile {
+  private static final int MAX_BYTES = 1 << 20;
+
+  private ConfigFile() {}
+
+  /** The lines of {@code file}; none if it does not exist. */
+  static List<String> lines(Path file) {
+    try {
+      if (Files.size(file) > MAX_BYTES) {
+        throw new ConfigException(file + " is larger than 1 MiB, so it is no config file");
+      }
+      return new String(Files.readAllBytes(file), UTF_8).lines().toList();
+    } catch (NoSuchFileException e) {
+      return List.of();
+    } catch (IOException e) {
+      if (!Files.exists(file)) {
+        return List.of();
+      }
+      throw new ConfigException("Cannot read " + file + ": " + e);
+    }
+  }
+
+  /** The part before any heading, and then one layer for each heading. */
+  static List<Layer> read(Path file) {
+    Layer top = new Layer();
+    List<Layer> layers = new ArrayList<>(List.of(top));
+    Layer current = top;
+    int number = 0;
+    for (String text : lines(file)) {
+      String place = file + ", line " + ++number + ": ";
+      if (text.indexOf('\0') >= 0) {
+        throw new ConfigException(file + " is not UTF-8 text; save it as UTF-8");
+      }
+      ConfigLine line = ConfigLine.parse(text);
+      if (line instanceof ConfigLine.Heading heading) {
+        current = new Layer();
+        current.values().put(Option.MODEL.key(), new Value(heading.model(), place + "a heading"));
+        layers.add(current);
+      } else if (line instanceof ConfigLine.Setting setting) {
+        checkKey(setting.key(), layers.size() > 1, place);
+        Value earlier = current.get(setting.key());
+        if (earlier != null && !earlier.text().equals(setting.value())) {
+          throw new ConfigException(place + setting.key() + " is set twice; remove one");
+        }
+        current.put(setting.key(), setting.value(), place + setting.key());
+      } else if (line instanceof ConfigLine.Malformed) {
+        throw new ConfigException(place + "expected \"key = value\", [PROVIDER/NAME] or # comment");
+      }
+    }
+    Value key = top.get(Layer.API_KEY);
+    if (key != null && top.model() == null) {
+      throw new ConfigException(key.origin() + " needs a model line, to say whose key it is");
+    }
+    return layers;
+  }
+
+  private static void checkKey(String key, boolean underHeading, String place) {
+    if (Layer.MODEL_KEYS.contains(key)) {
+      return;
+    }
+    Set<String> known = new LinkedHashSet<>();
+    for (Option option : Option.values()) {
+      known.add(option.key());
+    }
+    if (!known.contains(key)) {
+      known.addAll(Layer.MODEL_KEYS);
+      throw new ConfigException(
+          place + "unknown key \"" + key + "\". The keys are " + String.join(", ", known));
+    }
+    if (underHeading) {
+      throw new ConfigException(
+          place + key + " is for all models; move it above the first [heading]");
+    }
+  }
+}

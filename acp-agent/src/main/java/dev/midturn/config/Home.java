@@ -1,0 +1,52 @@
+package dev.midturn.config;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+
+/**
+ * Where midturn keeps its own files. Nothing is created until {@link #createPrivateFolder} is
+ * called.
+ */
+public record Home(Path configFile, Path dataDir, Path cacheDir) {
+  /** Everything under {@code MIDTURN_HOME} if that is set, and otherwise the XDG folders. */
+  public static Home of(Map<String, String> env) {
+    String own = env.getOrDefault("MIDTURN_HOME", "");
+    if (!own.isEmpty()) {
+      // An editor's settings reach us without a shell to expand the tilde.
+      Path root =
+          own.startsWith("~/")
+              ? userHome(env).resolve(own.substring(2))
+              : Path.of(own).toAbsolutePath();
+      return new Home(root.resolve("config"), root.resolve("data"), root.resolve("cache"));
+    }
+    return new Home(
+        xdg(env, "XDG_CONFIG_HOME", ".config").resolve("config"),
+        xdg(env, "XDG_DATA_HOME", ".local/share"),
+        xdg(env, "XDG_CACHE_HOME", ".cache"));
+  }
+
+  /** Creates {@code folder} and its missing parents so that only their owner can enter them. */
+  @CanIgnoreReturnValue
+  public static Path createPrivateFolder(Path folder) throws IOException {
+    if (Files.isDirectory(folder)) {
+      return folder;
+    }
+    return Files.createDirectories(
+        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+  }
+
+  private static Path xdg(Map<String, String> env, String variable, String fallback) {
+    // The XDG specification has relative paths ignored.
+    Path named = Path.of(env.getOrDefault(variable, ""));
+    return (named.isAbsolute() ? named : userHome(env).resolve(fallback)).resolve("midturn");
+  }
+
+  private static Path userHome(Map<String, String> env) {
+    Path named = Path.of(env.getOrDefault("HOME", ""));
+    return named.isAbsolute() ? named : Path.of(System.getProperty("user.home"));
+  }
+}

@@ -1,0 +1,57 @@
+package dev.midturn.config;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One source of settings, by config key: the flags, the variables, or a part of the file. */
+record Layer(Map<String, Value> values) {
+  static final String API_KEY = "api-key";
+  static final String INPUT_PRICE = "input-price";
+  static final String OUTPUT_PRICE = "output-price";
+  static final String CACHE_READ_PRICE = "cache-read-price";
+  static final String CACHE_WRITE_PRICE = "cache-write-price";
+
+  /** The keys that describe one model, and so may stand under its heading. */
+  static final List<String> MODEL_KEYS =
+      List.of(
+          Option.BASE_URL.key(),
+          API_KEY,
+          Option.CONTEXT_WINDOW.key(),
+          INPUT_PRICE,
+          OUTPUT_PRICE,
+          CACHE_READ_PRICE,
+          CACHE_WRITE_PRICE);
+
+  Layer() {
+    this(new HashMap<>());
+  }
+
+  /** An empty value counts as none. */
+  void put(String key, @Nullable String text, String origin) {
+    if (text != null && !text.isBlank()) {
+      values.put(key, new Value(text.strip(), origin));
+    }
+  }
+
+  @Nullable Value get(String key) {
+    return values.get(key);
+  }
+
+  @Nullable String model() {
+    Value model = get(Option.MODEL.key());
+    return model == null ? null : model.model();
+  }
+
+  /** The value of {@code key} in the first of {@code layers} that has one. */
+  static @Nullable Value first(List<Layer> layers, String key) {
+    for (Layer layer : layers) {
+      Value value = layer.get(key);
+      if (value != null) {
+        return value;
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.midturn.config;
+
+import java.util.Locale;
+
+/** A setting that can be a flag, a {@code MIDTURN_*} variable or a line of the config file. */
+public enum Option {
+  MODEL("PROVIDER/NAME", "The model: openai/NAME, anthropic/NAME, ollama/NAME or demo."),
+  BASE_URL("URL", "The model server's address."),
+  APPROVE("ask|edits|all|none", "Which tool calls run without a question (default: ask)."),
+  MAX_REQUESTS("N", "Model requests that one turn may make (default: 200)."),
+  MAX_SECONDS("N", "Seconds that one turn may take."),
+  MAX_TOKENS("N", "Tokens that one turn may use."),
+  MAX_COST("X", "US dollars that one turn may cost, at the prices in the config file."),
+  MAX_PENDING("N", "Inputs that may wait in a session (default: 100)."),
+  MAX_RECEIPTS("N", "Inputs that a session may accept in all (default: 1000)."),
+  CONTEXT_WINDOW("N", "Tokens that the model can hold."),
+  IDLE_TIMEOUT("SECONDS", "How long the model server may stay silent (default: 600).");
+
+  private final String valueLabel;
+  private final String description;
+
+  Option(String valueLabel, String description) {
+    this.valueLabel = valueLabel;
+    this.description = description;
+  }
+
+  public String flag() {
+    return "--".concat(key());
+  }
+
+  public String valueLabel() {
+    return valueLabel;
+  }
+
+  public String description() {
+    return description;
+  }
+
+  public String variable() {
+    return "MIDTURN_".concat(name());
+  }
+
+  /** The name in the config file. */
+  public String key() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}
