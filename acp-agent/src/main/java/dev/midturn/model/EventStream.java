@@ -1,0 +1,61 @@
+package dev.midturn.model;
+
+import dev.midturn.protocol.rpc.LineReader;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The payloads of a streamed response, whether server-sent events or lines of JSON.
+ *
+ * <p>A standard SSE reader would hold a line of any length, and would drop the {@code error:} lines
+ * that some llama.cpp versions send.
+ */
+final class EventStream {
+  static final int MAX_EVENT_BYTES = 4 << 20;
+
+  private final LineReader lines;
+  private boolean started;
+
+  EventStream(InputStream body) {
+    lines = new LineReader(body, MAX_EVENT_BYTES);
+  }
+
+  /** The next payload, or null at the end of the body. */
+  @Nullable String next() throws IOException, Failure {
+    StringBuilder data = new StringBuilder();
+    for (String line = line(); line != null; line = line()) {
+      if (line.startsWith("data:")) {
+        data.append(data.isEmpty() ? "" : "\n").append(line, 5, line.length());
+        if (data.length() > MAX_EVENT_BYTES) {
+          throw tooLong();
+        }
+      } else if (line.isEmpty() && !data.isEmpty()) {
+        break;
+      } else if (line.startsWith("error:")) {
+        throw Failure.refused(0, line.substring(6), null);
+      } else if (line.startsWith("{\"")) {
+        return line;
+      } else if (!started && (line.startsWith("<") || line.equals("{"))) {
+        throw new Failure(
+            Failure.Kind.UNUSABLE, "it sent a whole page and not a stream; check --base-url");
+      }
+      started |= !line.isEmpty();
+    }
+    return data.isEmpty() ? null : data.toString().strip();
+  }
+
+  private @Nullable String line() throws IOException, Failure {
+    LineReader.Line line = lines.next();
+    if (line instanceof LineReader.Line.TooLong) {
+      throw tooLong();
+    } else if (line instanceof LineReader.Line.NotUtf8) {
+      throw new Failure(Failure.Kind.UNUSABLE, "its response is not UTF-8");
+    }
+    return line instanceof LineReader.Line.Text text ? text.text() : null;
+  }
+
+  private static Failure tooLong() {
+    return new Failure(Failure.Kind.UNUSABLE, "it sent an event of more than 4 MiB");
+  }
+}

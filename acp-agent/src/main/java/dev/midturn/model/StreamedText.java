@@ -1,0 +1,56 @@
+package dev.midturn.model;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonPrimitive;
+import org.jspecify.annotations.Nullable;
+
+/** Text that arrives in pieces, which servers may cut between the halves of a surrogate pair. */
+final class StreamedText {
+  private static final char REPLACEMENT = '\ufffd';
+
+  private final StringBuilder whole = new StringBuilder();
+  private String heldBack = "";
+
+  /**
+   * A field that holds a piece of text. It is bound loosely because a piece need not be Unicode.
+   */
+  static String of(@Nullable JsonElement piece) {
+    return piece instanceof JsonPrimitive text ? text.getAsString() : "";
+  }
+
+  /** Adds {@code piece} and returns the whole characters that it brought. */
+  @CanIgnoreReturnValue
+  String append(String piece) {
+    String text = heldBack.isEmpty() ? piece : heldBack + piece;
+    heldBack = "";
+    int start = whole.length();
+    whole.append(text);
+    boolean changed = false;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (!Character.isSurrogate(c)) {
+        continue;
+      }
+      changed = true;
+      if (Character.isHighSurrogate(c) && i + 1 == text.length()) {
+        heldBack = String.valueOf(c);
+        whole.setLength(start + i);
+      } else if (Character.isHighSurrogate(c) && Character.isLowSurrogate(text.charAt(i + 1))) {
+        i++;
+      } else {
+        whole.setCharAt(start + i, REPLACEMENT);
+      }
+    }
+    return changed ? whole.substring(start) : text;
+  }
+
+  boolean isEmpty() {
+    return whole.isEmpty();
+  }
+
+  @Override
+  public String toString() {
+    return whole.toString();
+  }
+}
