@@ -1,0 +1,18 @@
+package dev.midturn.tool;
+
+import dev.midturn.port.ToolException;
+import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.json.JsonException;
+
+/** Binds a call's arguments. */
+final class Arguments {
+  private Arguments() {}
+
+  static <T> T read(String json, Class<T> type) throws ToolException {
+    try {
+      return Json.read(json, type);
+    } catch (JsonException e) {
+      throw new ToolException("Invalid arguments: " + e.getMessage() + ".");
+    }
+  }
+}

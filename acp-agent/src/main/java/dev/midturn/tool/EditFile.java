@@ -1,0 +1,116 @@
+package dev.midturn.tool;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.annotations.SerializedName;
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Tool;
+import dev.midturn.port.ToolException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** Replaces one exact piece of a file, and leaves every other byte as it was. */
+final class EditFile implements Tool {
+  private static final int MAX_LISTED_MATCHES = 5;
+  private static final Spec SPEC =
+      new Spec(
+          "edit_file",
+          "Replace one piece of a file. old_text must occur exactly once, white space included.",
+          """
+          {"type":"object","required":["path","old_text","new_text"],"properties":{
+           "path":{"type":"string","description":"Relative to the workspace"},
+           "old_text":{"type":"string"},
+           "new_text":{"type":"string"}}}
+          """,
+          Effect.EDIT);
+
+  record Args(
+      String path,
+      @SerializedName("old_text") String oldText,
+      @SerializedName("new_text") String newText) {}
+
+  private final Boundary boundary;
+  private final TextFiles files;
+
+  EditFile(Boundary boundary, TextFiles files) {
+    this.boundary = boundary;
+    this.files = files;
+  }
+
+  @Override
+  public Spec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public Action prepare(String arguments, AbortSignal abort) throws ToolException {
+    Args args = Arguments.read(arguments, Args.class);
+    String wanted = TextStyle.plain(args.oldText());
+    String replacement = TextStyle.plain(args.newText());
+    if (wanted.isEmpty()) {
+      throw new ToolException("old_text is empty. To create or fill a file, use write_file.");
+    }
+    if (wanted.equals(replacement)) {
+      throw new ToolException("old_text and new_text are the same, so nothing would change.");
+    }
+    Boundary.Place place = boundary.resolveForWriting(args.path());
+    TextFiles.Snapshot before = files.snapshot(place, abort);
+    String text = before.text();
+    if (text == null) {
+      throw new ToolException(place.name() + " does not exist. To create it, use write_file.");
+    }
+    int match = onlyMatch(TextStyle.plain(text), wanted, place.name());
+    int start = TextStyle.rawOffset(text, match);
+    int end = TextStyle.rawOffset(text, match + wanted.length());
+    String after =
+        text.substring(0, start)
+            + new TextStyle(false, TextStyle.isCrlfAt(text, start)).apply(replacement)
+            + text.substring(end);
+    return new Change(place, before, after).toAction(files, abort);
+  }
+
+  private static int onlyMatch(String text, String wanted, String name) throws ToolException {
+    List<Integer> matches = new ArrayList<>();
+    for (int at = text.indexOf(wanted);
+        at >= 0 && matches.size() <= MAX_LISTED_MATCHES;
+        at = text.indexOf(wanted, at + 1)) {
+      matches.add(at);
+    }
+    if (matches.isEmpty()) {
+      throw new ToolException("old_text was not found in " + name + ". " + hint(text, wanted));
+    }
+    if (matches.size() > 1) {
+      String lines =
+          matches.stream()
+              .limit(MAX_LISTED_MATCHES)
+              .map(at -> String.valueOf(1 + text.chars().limit(at).filter(c -> c == '\n').count()))
+              .collect(joining(", ", "", matches.size() > MAX_LISTED_MATCHES ? " and more" : ""));
+      throw new ToolException(
+          "old_text occurs more than once in %s, at lines %s. Add the lines around it to pick one."
+              .formatted(name, lines));
+    }
+    return matches.get(0);
+  }
+
+  /** Shows what the file has where {@code wanted} seems to have been copied from. */
+  private static String hint(String text, String wanted) {
+    List<String> lines = text.lines().toList();
+    List<String> bare = lines.stream().map(String::strip).toList();
+    List<String> sought = wanted.strip().lines().map(String::strip).toList();
+    if (sought.isEmpty()) {
+      return "Read the file, and copy the text exactly.";
+    }
+    int whole = Collections.indexOfSubList(bare, sought);
+    int at = whole >= 0 ? whole : bare.indexOf(sought.get(0));
+    if (at < 0) {
+      return "Read the file, and copy the text exactly.";
+    }
+    String there = String.join("\n", lines.subList(at, Math.min(lines.size(), at + sought.size())));
+    return "%s at line %s, where the file has:\n%s"
+        .formatted(
+            whole >= 0 ? "It differs only in white space from the text" : "Its first line is",
+            at + 1,
+            Limits.abbreviate(there, 2000));
+  }
+}
