@@ -1,0 +1,63 @@
+package dev.midturn.history;
+
+import dev.midturn.port.Message;
+import dev.midturn.port.Tool;
+import dev.midturn.port.Usage;
+import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.protocol.content.PlanEntry;
+import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.id.ToolCallId;
+import dev.midturn.protocol.json.Tag;
+import dev.midturn.protocol.json.Tagged;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One item of a session's history. History only grows, so all of it can always be replayed. */
+@Tagged("kind")
+public sealed interface Entry {
+  /** An entry at its place in history, which counts from 1. */
+  record Stored(long seq, Instant at, Entry entry) {}
+
+  /** A turn's opening prompt, or the consumed input {@code inputId}. */
+  @Tag("user")
+  record User(List<ContentBlock> content, @Nullable InputId inputId) implements Entry {}
+
+  /** A response, or as much of one as had arrived when it was stopped. */
+  @Tag("assistant")
+  record Assistant(Message.Assistant message, @Nullable Usage usage) implements Entry {}
+
+  /** The result of the first call of the last response that had none yet. */
+  @Tag("result")
+  record Result(
+      ToolCallId rowId,
+      Tool.Preview preview,
+      Status status,
+      String text,
+      @Nullable List<PlanEntry> plan)
+      implements Entry {}
+
+  /**
+   * The user's {@code !} command, as typed, and what came of it. A prompt has no {@code inputId}.
+   */
+  @Tag("shell")
+  record Shell(String typed, @Nullable InputId inputId, Result result) implements Entry {}
+
+  /** Words from midturn to the model, which the user does not see. */
+  @Tag("note")
+  record Note(String text) implements Entry {}
+
+  /** Stands in, for the model, for everything before it but the last {@code kept} messages. */
+  @Tag("summary")
+  record Summary(String text, int kept) implements Entry {}
+
+  /** How a call ended. */
+  enum Status {
+    SUCCEEDED,
+    FAILED,
+    UNKNOWN_TOOL,
+    INVALID_ARGUMENTS,
+    DENIED,
+    CANCELLED
+  }
+}

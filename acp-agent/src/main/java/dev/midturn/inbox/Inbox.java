@@ -1,0 +1,185 @@
+package dev.midturn.inbox;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.inbox.Input.Stage;
+import dev.midturn.inbox.Refusal.Reason;
+import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.id.TurnId;
+import java.util.List;
+import java.util.Optional;
+
+/** The way into one session's queue, for its owner and for any other process alike (A7). */
+public final class Inbox {
+  private final Store store;
+  private final SessionId session;
+
+  public Inbox(Store store, SessionId session) {
+    this.store = store;
+    this.session = session;
+  }
+
+  /** Accepts input for the open turn (A2), or answers a retry with the current receipt (A3). */
+  public Input submit(Submission submission) {
+    validate(submission);
+    endOrphanedTurn();
+    return store.write(
+        tables ->
+            tables
+                .inputs()
+                .find(session, submission.id())
+                .map(earlier -> retry(tables, earlier, submission))
+                .orElseGet(() -> admit(tables, submission)));
+  }
+
+  public Optional<Input> find(InputId id) {
+    endOrphanedTurn();
+    return store.read(tables -> tables.inputs().find(session, id));
+  }
+
+  /** Whether a living process is still to deliver this input without being asked again. */
+  public boolean isOnItsWay(InputId id) {
+    return find(id)
+        .filter(
+            input ->
+                input.isDue()
+                    || (input.stage() == Stage.CLAIMED
+                        && store.write(tables -> tables.hasOwner(session))))
+        .isPresent();
+  }
+
+  public InputQueue queue() {
+    endOrphanedTurn();
+    return store.read(
+        tables ->
+            new InputQueue(
+                StoredSession.require(tables, session).openTurn(),
+                tables.inputs().pending(session)));
+  }
+
+  /** Discards one input. Doing so again returns the same receipt (S5). */
+  public Input drop(InputId id) {
+    endOrphanedTurn();
+    return store.write(
+        tables -> {
+          Input input =
+              tables.inputs().find(session, id).orElseThrow(() -> Refusal.unknownInput(id));
+          return switch (input.stage()) {
+            case WAITING, BACKLOG, PARKED -> discard(tables, input, Stage.DROPPED);
+            case DROPPED, CLEARED, EXPIRED -> input;
+            case CLAIMED ->
+                throw new Refusal(
+                    Reason.ALREADY_STARTED,
+                    "The command " + id + " has started; cancel the turn to stop it");
+            case CONSUMED ->
+                throw new Refusal(
+                    Reason.ALREADY_CONSUMED,
+                    "Input " + id + " is already part of the conversation");
+          };
+        });
+  }
+
+  /** Discards all pending input but a command that has started, and returns it as it was (S5). */
+  public InputQueue clear() {
+    endOrphanedTurn();
+    return store.write(
+        tables -> {
+          List<Input> removed =
+              tables.inputs().pending(session).stream()
+                  .filter(input -> input.stage() != Stage.CLAIMED)
+                  .toList();
+          removed.forEach(input -> discard(tables, input, Stage.CLEARED));
+          return new InputQueue(StoredSession.require(tables, session).openTurn(), removed);
+        });
+  }
+
+  private static void validate(Submission submission) {
+    if (!submission.id().isWellFormed()) {
+      throw new Refusal(Reason.INVALID, "An input id must be " + InputId.FORM);
+    }
+    Contents.check(submission.content());
+    if (submission.reading() == Submission.Reading.TYPED) {
+      Typed typed = Typed.read(submission.content());
+      if (typed instanceof Typed.Slash slash) {
+        throw new Refusal(
+            Reason.INVALID,
+            "/"
+                + slash.command().word()
+                + " is a command and cannot be queued; send it as a prompt");
+      } else if (typed instanceof Typed.Shell shell && shell.command().isBlank()) {
+        throw new Refusal(Reason.INVALID, "The command after ! is empty");
+      }
+    }
+  }
+
+  private Input retry(Tables tables, Input earlier, Submission submission) {
+    boolean same =
+        (submission.turn() == null || submission.turn().equals(earlier.turnId()))
+            && submission.mode() == earlier.requestedMode()
+            && submission.kind() == earlier.kind()
+            && submission.content().equals(tables.inputs().content(session, earlier.id()));
+    if (!same) {
+      throw new Refusal(
+          Reason.INPUT_CONFLICT,
+          "The id "
+              + earlier.id()
+              + " was used with another turn, mode or content; new input needs a new id");
+    }
+    return earlier;
+  }
+
+  private Input admit(Tables tables, Submission submission) {
+    StoredSession stored = StoredSession.require(tables, session);
+    TurnId open = stored.openTurn();
+    if (open == null || (submission.turn() != null && !submission.turn().equals(open))) {
+      throw Refusal.notOpen(open);
+    }
+    Limits limits = stored.limits();
+    long receipts = tables.inputs().lastOrdinal(session);
+    if (receipts >= limits.maxReceipts()) {
+      throw new Refusal(
+          Reason.RECEIPT_LIMIT,
+          "This session has reached its limit of %d receipts; start a new session or raise --max-receipts"
+              .formatted(limits.maxReceipts()));
+    } else if (tables.inputs().pendingCount(session) >= limits.maxPending()) {
+      throw new Refusal(
+          Reason.QUEUE_FULL,
+          "The queue is at its limit of %d pending inputs; wait, use /queue drop or /queue clear, or raise --max-pending"
+              .formatted(limits.maxPending()));
+    }
+    Input input =
+        new Input(
+            submission.id(),
+            open,
+            receipts + 1,
+            1,
+            submission.mode(),
+            submission.kind(),
+            ContentBlock.display(submission.content()),
+            Stage.WAITING,
+            null);
+    tables.inputs().add(session, input, submission.content());
+    return input;
+  }
+
+  @CanIgnoreReturnValue
+  private Input discard(Tables tables, Input input, Stage how) {
+    Input discarded = input.movedTo(how);
+    tables.inputs().update(session, discarded);
+    return discarded;
+  }
+
+  /** A turn whose owner has died is not open, and whoever finds one ends it (A7). */
+  private void endOrphanedTurn() {
+    if (!store.owns(session)) {
+      store.change(
+          tables -> {
+            if (StoredSession.require(tables, session).openTurn() != null
+                && !tables.hasOwner(session)) {
+              Delivery.endOpenTurn(tables, session, EndReason.SHUTDOWN);
+            }
+          });
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package dev.midturn.inbox;
+
+import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.id.TurnId;
+import dev.midturn.protocol.json.Json;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An accepted input as it stands now. This is its receipt.
+ *
+ * @param turnId the turn that admitted it, whichever turn delivers it
+ * @param ordinal its arrival order in the session, from 1
+ * @param revision rises with each change, from 1
+ * @param text the content as one would list it
+ * @param endedBy for {@link Stage#EXPIRED}, why its turn ended
+ */
+public record Input(
+    InputId id,
+    TurnId turnId,
+    long ordinal,
+    int revision,
+    Mode requestedMode,
+    Kind kind,
+    String text,
+    Stage stage,
+    @Nullable EndReason endedBy) {
+
+  public enum Kind {
+    MESSAGE,
+    /** A message that must never outlive its turn. */
+    STRICT,
+    /** A {@code !} command sent to a running turn. */
+    SHELL,
+    /** A {@code !} command that was its turn's prompt. */
+    OPENING_SHELL
+  }
+
+  /** What a client is told: accepted, then exactly one of the other two. */
+  public enum State {
+    ACCEPTED,
+    CONSUMED,
+    DISCARDED
+  }
+
+  public enum Stage {
+    /** To be delivered by the open turn, as its mode says. */
+    WAITING(State.ACCEPTED),
+    /** To be delivered by the open turn as a task of its own, in arrival order. */
+    BACKLOG(State.ACCEPTED),
+    /** A command that has started, and so must never start again (S6). */
+    CLAIMED(State.ACCEPTED),
+    /** Kept, but no turn is to deliver it (S4). */
+    PARKED(State.ACCEPTED),
+    CONSUMED(State.CONSUMED),
+    DROPPED(State.DISCARDED),
+    CLEARED(State.DISCARDED),
+    /** Strict, and its turn ended first. */
+    EXPIRED(State.DISCARDED);
+
+    private final State state;
+
+    Stage(State state) {
+      this.state = state;
+    }
+
+    public State state() {
+      return state;
+    }
+  }
+
+  public State state() {
+    return stage.state();
+  }
+
+  /** A command is a follow-up whatever was asked for (D5). */
+  public Mode mode() {
+    return isShell() ? Mode.FOLLOW_UP : requestedMode;
+  }
+
+  public boolean isShell() {
+    return kind == Kind.SHELL || kind == Kind.OPENING_SHELL;
+  }
+
+  public boolean isParked() {
+    return stage == Stage.PARKED;
+  }
+
+  /** Why it was discarded: "dropped", "cleared", or the reason that ended its turn. */
+  public @Nullable String discardReason() {
+    return state() == State.DISCARDED ? Json.nameOf(endedBy == null ? stage : endedBy) : null;
+  }
+
+  boolean isDue() {
+    return stage == Stage.WAITING || stage == Stage.BACKLOG;
+  }
+
+  Input movedTo(Stage next) {
+    return new Input(id, turnId, ordinal, revision + 1, requestedMode, kind, text, next, null);
+  }
+
+  Input expiredBy(EndReason reason) {
+    return new Input(
+        id, turnId, ordinal, revision + 1, requestedMode, kind, text, Stage.EXPIRED, reason);
+  }
+}

@@ -1,0 +1,8 @@
+package dev.midturn.inbox;
+
+/**
+ * How much input a session takes (A4). They are stored, so that every process obeys the owner's.
+ */
+public record Limits(int maxPending, int maxReceipts) {
+  public static final Limits DEFAULT = new Limits(100, 1_000);
+}

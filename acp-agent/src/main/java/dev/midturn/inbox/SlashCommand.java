@@ -1,0 +1,35 @@
+package dev.midturn.inbox;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The commands that midturn answers itself. They are never input (D10). */
+public enum SlashCommand {
+  STATUS("Show the model, the turn, usage and the queue", null),
+  QUEUE("List pending input, deliver what is parked, or discard it", "resume | drop ID | clear"),
+  COMPACT("Summarise the conversation to free the context window", null),
+  GOAL(
+      "Work until a verifier accepts the result",
+      "[--tokens N] TEXT | status | pause | resume | clear");
+
+  private final String description;
+  private final @Nullable String argumentHint;
+
+  SlashCommand(String description, @Nullable String argumentHint) {
+    this.description = description;
+    this.argumentHint = argumentHint;
+  }
+
+  /** Its name without the slash. */
+  public String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  public String description() {
+    return description;
+  }
+
+  public @Nullable String argumentHint() {
+    return argumentHint;
+  }
+}

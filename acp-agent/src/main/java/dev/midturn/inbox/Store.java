@@ -1,0 +1,34 @@
+package dev.midturn.inbox;
+
+import dev.midturn.protocol.id.SessionId;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Durable state shared by all of a user's processes. When it cannot be read or written, a method
+ * throws a {@link Refusal} for {@link Refusal.Reason#STORE_UNAVAILABLE} and has changed nothing.
+ */
+public interface Store extends AutoCloseable {
+  /** Runs {@code work} on one consistent snapshot. */
+  <T> T read(Function<Tables, T> work);
+
+  /** Runs {@code work} with all other writers shut out, and returns once it is synced to disk. */
+  <T> T write(Function<Tables, T> work);
+
+  default void change(Consumer<Tables> work) {
+    write(
+        tables -> {
+          work.accept(tables);
+          return true;
+        });
+  }
+
+  /** Whether this process owns the session. */
+  boolean owns(SessionId id);
+
+  /** Gives up the session, if this process owns it. */
+  void release(SessionId id);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,57 @@
+package dev.midturn.inbox;
+
+import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.id.TurnId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Input on its way in.
+ *
+ * @param id sending the same id again is a retry (A3)
+ * @param turn the turn it is meant for; null for the open one or, on a retry, the one that took it
+ */
+public record Submission(
+    InputId id, @Nullable TurnId turn, Mode mode, List<ContentBlock> content, Reading reading) {
+
+  /** How the text is to be taken. */
+  public enum Reading {
+    /** As typed into an agent: {@code !} starts a command, and slash commands are refused. */
+    TYPED,
+    /** As words for the model, whatever they start with. */
+    LITERAL,
+    /** As words for the model, to be discarded and not parked if their turn ends first. */
+    STRICT
+  }
+
+  public Submission {
+    content = List.copyOf(content);
+  }
+
+  /** Words for the running task, under a fresh id. */
+  public static Submission steer(String text) {
+    return new Submission(
+        InputId.random(), null, Mode.STEER, ContentBlock.text(text), Reading.LITERAL);
+  }
+
+  /** Words for when the running task has ended, under a fresh id. */
+  public static Submission followUp(String text) {
+    return new Submission(
+        InputId.random(), null, Mode.FOLLOW_UP, ContentBlock.text(text), Reading.LITERAL);
+  }
+
+  /** The same input for one turn only, so that it is refused if another is open by then. */
+  public Submission to(TurnId target) {
+    return new Submission(id, target, mode, content, reading);
+  }
+
+  Input.Kind kind() {
+    return switch (reading) {
+      case TYPED ->
+          Typed.read(content) instanceof Typed.Shell ? Input.Kind.SHELL : Input.Kind.MESSAGE;
+      case LITERAL -> Input.Kind.MESSAGE;
+      case STRICT -> Input.Kind.STRICT;
+    };
+  }
+}

@@ -1,0 +1,98 @@
+package dev.midturn.inbox;
+
+import dev.midturn.history.Entry;
+import dev.midturn.history.Goal;
+import dev.midturn.history.Spending;
+import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.id.TurnId;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The store's contents, for the length of one transaction. */
+public interface Tables {
+  SessionTable sessions();
+
+  InputTable inputs();
+
+  HistoryTable history();
+
+  /** Makes this process the session's owner unless it has one. Only in a write transaction (A7). */
+  boolean tryOwn(SessionId id);
+
+  /** Whether any living process owns the session. Only in a write transaction (A7). */
+  boolean hasOwner(SessionId id);
+
+  interface SessionTable {
+    SessionId create(Path workspace, Limits limits);
+
+    Optional<StoredSession> find(SessionId id);
+
+    /** Latest activity first; with a {@code workspace}, only the sessions of that folder. */
+    List<StoredSession> list(
+        @Nullable Path workspace, StoredSession.@Nullable Position after, int limit);
+
+    List<StoredSession> withOpenTurn();
+
+    Optional<TurnId> openTurn(SessionId id);
+
+    void setOpenTurn(SessionId id, @Nullable TurnId turn);
+
+    /** Records how the new owner runs the session. */
+    void adopt(SessionId id, Path workspace, Limits limits);
+
+    void setTitle(SessionId id, String title);
+
+    void setPreferences(SessionId id, Preferences preferences);
+
+    void setGoal(SessionId id, @Nullable Goal goal);
+
+    /** Records activity now, and the total spent so far. */
+    void touch(SessionId id, Spending spending);
+
+    /** Removes the session with its history and its inputs. */
+    void delete(SessionId id);
+  }
+
+  interface InputTable {
+    Optional<Input> find(SessionId session, InputId id);
+
+    /** The sessions that have an input of this id. */
+    List<SessionId> sessionsWith(InputId id);
+
+    List<ContentBlock> content(SessionId session, InputId id);
+
+    /** In arrival order. */
+    List<Input> pending(SessionId session);
+
+    int pendingCount(SessionId session);
+
+    /** The last ordinal given out, which is also the number of receipts. */
+    long lastOrdinal(SessionId session);
+
+    /** A counter that rises with every change to the session's inputs. */
+    long version(SessionId session);
+
+    /** The inputs that changed after {@code version}, in arrival order. */
+    List<Input> changedSince(SessionId session, long version);
+
+    void add(SessionId session, Input input, List<ContentBlock> content);
+
+    void update(SessionId session, Input input);
+  }
+
+  interface HistoryTable {
+    Entry.Stored append(SessionId session, Entry entry);
+
+    List<Entry.Stored> after(SessionId session, long seq, int limit);
+
+    /** Keeps a turn's opening prompt safe until history is ready for it. */
+    void holdOpening(SessionId session, TurnId turn, Entry opening);
+
+    /** Removes and returns what is held for {@code turn}, or for all turns, oldest first. */
+    List<Entry> takeOpenings(SessionId session, @Nullable TurnId turn);
+  }
+}

@@ -1,0 +1,32 @@
+package dev.midturn.inbox;
+
+import dev.midturn.protocol.content.ContentBlock;
+import java.util.List;
+
+/** What a person meant by what they typed. Only a message of one text block can be a command. */
+public sealed interface Typed {
+  record Words() implements Typed {}
+
+  record Shell(String command) implements Typed {}
+
+  record Slash(SlashCommand command, String arguments) implements Typed {}
+
+  static Typed read(List<ContentBlock> content) {
+    if (content.size() != 1 || !(content.get(0) instanceof ContentBlock.Text block)) {
+      return new Words();
+    }
+    String text = block.text();
+    if (text.startsWith("!")) {
+      return new Shell(text.substring(1));
+    }
+    for (SlashCommand command : SlashCommand.values()) {
+      String name = "/" + command.word();
+      if (text.startsWith(name)
+          && (text.length() == name.length()
+              || Character.isWhitespace(text.charAt(name.length())))) {
+        return new Slash(command, text.substring(name.length()).strip());
+      }
+    }
+    return new Words();
+  }
+}

@@ -1,0 +1,122 @@
+package dev.midturn.store;
+
+import dev.midturn.inbox.EndReason;
+import dev.midturn.inbox.Input;
+import dev.midturn.inbox.Mode;
+import dev.midturn.inbox.Tables;
+import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.id.TurnId;
+import dev.midturn.protocol.json.Json;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** The {@code inputs} table. */
+record InputRows(Database database) implements Tables.InputTable {
+  private static final String SELECT =
+      "SELECT id, turn, ordinal, revision, requested_mode, kind, text, stage, ended_by FROM inputs ";
+
+  private record Content(List<ContentBlock> blocks) {}
+
+  @Override
+  public Optional<Input> find(SessionId session, InputId id) {
+    return database.first(SELECT + "WHERE session = ? AND id = ?", InputRows::read, session, id);
+  }
+
+  @Override
+  public List<SessionId> sessionsWith(InputId id) {
+    return database.query(
+        "SELECT session FROM inputs WHERE id = ?", row -> new SessionId(row.getString(1)), id);
+  }
+
+  @Override
+  public List<ContentBlock> content(SessionId session, InputId id) {
+    return database
+        .first(
+            "SELECT content FROM inputs WHERE session = ? AND id = ?",
+            row -> Json.read(row.getString(1), Content.class).blocks(),
+            session,
+            id)
+        .orElseThrow();
+  }
+
+  @Override
+  public List<Input> pending(SessionId session) {
+    return database.query(
+        SELECT + "WHERE session = ? AND pending = 1 ORDER BY ordinal", InputRows::read, session);
+  }
+
+  @Override
+  public int pendingCount(SessionId session) {
+    return (int)
+        database.number("SELECT count(*) FROM inputs WHERE session = ? AND pending = 1", session);
+  }
+
+  @Override
+  public long lastOrdinal(SessionId session) {
+    // Each half is one step into the index; a single max() would scan every receipt.
+    String last = "SELECT max(ordinal) FROM inputs WHERE session = ? AND pending = ?";
+    return Math.max(database.number(last, session, true), database.number(last, session, false));
+  }
+
+  @Override
+  public long version(SessionId session) {
+    return database.number("SELECT max(version) FROM inputs WHERE session = ?", session);
+  }
+
+  @Override
+  public List<Input> changedSince(SessionId session, long version) {
+    return database.query(
+        SELECT + "WHERE session = ? AND version > ? ORDER BY ordinal",
+        InputRows::read,
+        session,
+        version);
+  }
+
+  @Override
+  public void add(SessionId session, Input input, List<ContentBlock> content) {
+    database.update(
+        "INSERT INTO inputs VALUES (?, ?, ?, ?, ?, ?, 1, ?, ?, ?, NULL, ?, ?)",
+        session,
+        input.id(),
+        input.turnId(),
+        input.ordinal(),
+        input.revision(),
+        version(session) + 1,
+        input.requestedMode(),
+        input.kind(),
+        input.stage(),
+        input.text(),
+        new Content(content));
+  }
+
+  @Override
+  public void update(SessionId session, Input input) {
+    database.update(
+        "UPDATE inputs SET revision = ?, version = ?, pending = ?, stage = ?, ended_by = ? WHERE session = ? AND id = ?",
+        input.revision(),
+        version(session) + 1,
+        input.state() == Input.State.ACCEPTED,
+        input.stage(),
+        input.endedBy(),
+        session,
+        input.id());
+  }
+
+  private static Input read(ResultSet row) throws SQLException {
+    String endedBy = row.getString(9);
+    return new Input(
+        new InputId(row.getString(1)),
+        new TurnId(row.getString(2)),
+        row.getLong(3),
+        row.getInt(4),
+        Mode.valueOf(row.getString(5)),
+        Input.Kind.valueOf(row.getString(6)),
+        row.getString(7),
+        Input.Stage.valueOf(row.getString(8)),
+        endedBy == null ? null : EndReason.valueOf(endedBy));
+  }
+}

@@ -1,0 +1,123 @@
+package dev.midturn.store;
+
+import dev.midturn.inbox.Refusal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+
+/** The store's format. Released migrations never change; a new format is one more at the end. */
+final class Schema {
+  /** "midt", so that another program's database is never taken for an empty store. */
+  private static final int APPLICATION_ID = 0x6d696474;
+
+  private static final List<String> MIGRATIONS =
+      List.of(
+          """
+      CREATE TABLE sessions (
+        id           TEXT PRIMARY KEY,
+        workspace    TEXT NOT NULL,
+        created_at   INTEGER NOT NULL,
+        updated_at   INTEGER NOT NULL,
+        title        TEXT,
+        open_turn    TEXT,
+        max_pending  INTEGER NOT NULL,
+        max_receipts INTEGER NOT NULL,
+        preferences  TEXT NOT NULL,
+        spending     TEXT NOT NULL,
+        goal         TEXT
+      ) STRICT;
+
+      CREATE TABLE entries (
+        session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        seq     INTEGER NOT NULL,
+        at      INTEGER NOT NULL,
+        entry   TEXT NOT NULL,
+        UNIQUE (session, seq)
+      ) STRICT;
+
+      CREATE TABLE openings (
+        session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        turn    TEXT NOT NULL,
+        entry   TEXT NOT NULL
+      ) STRICT;
+
+      CREATE TABLE inputs (
+        session        TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        id             TEXT NOT NULL,
+        turn           TEXT NOT NULL,
+        ordinal        INTEGER NOT NULL,
+        revision       INTEGER NOT NULL,
+        version        INTEGER NOT NULL,
+        pending        INTEGER NOT NULL,
+        requested_mode TEXT NOT NULL,
+        kind           TEXT NOT NULL,
+        stage          TEXT NOT NULL,
+        ended_by       TEXT,
+        text           TEXT NOT NULL,
+        content        TEXT NOT NULL,
+        UNIQUE (id, session)
+      ) STRICT;
+      CREATE INDEX inputs_in_order ON inputs (session, pending, ordinal);
+      CREATE INDEX inputs_by_version ON inputs (session, version);
+      """);
+
+  private Schema() {}
+
+  /** Opens the file and brings it to the current format. One it does not know is not touched. */
+  static Database open(Path file) throws IOException {
+    if (Files.notExists(file)) {
+      // SQLite gives its journal files the permissions of this one.
+      Files.createFile(
+          file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    }
+    Database database = new Database(file);
+    try {
+      long version = knownVersion(database, file);
+      database.script(
+          "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON");
+      if (version < MIGRATIONS.size()) {
+        database.transact("BEGIN IMMEDIATE", () -> migrate(database, (int) version));
+      }
+      return database;
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
+    }
+  }
+
+  private static long knownVersion(Database database, Path file) {
+    long version = database.number("PRAGMA user_version");
+    if (version > MIGRATIONS.size()) {
+      throw refuse(
+          file,
+          "has format %d, from a newer midturn; this one reads up to format %d. Upgrade midturn"
+              .formatted(version, MIGRATIONS.size()));
+    }
+    boolean ours =
+        version == 0
+            ? database.number("SELECT count(*) FROM sqlite_schema") == 0
+            : database.number("PRAGMA application_id") == APPLICATION_ID;
+    if (!ours) {
+      throw refuse(file, "is not a midturn store. Move it away");
+    }
+    return version;
+  }
+
+  private static int migrate(Database database, int from) {
+    MIGRATIONS.subList(from, MIGRATIONS.size()).forEach(database::script);
+    database.script(
+        "PRAGMA application_id = "
+            + APPLICATION_ID
+            + "; PRAGMA user_version = "
+            + MIGRATIONS.size());
+    return MIGRATIONS.size();
+  }
+
+  private static Refusal refuse(Path file, String problem) {
+    return new Refusal(
+        Refusal.Reason.STORE_UNAVAILABLE,
+        "The store " + file + " " + problem + "; nothing in it was changed");
+  }
+}

@@ -1,0 +1,134 @@
+package dev.midturn.store;
+
+import dev.midturn.history.Goal;
+import dev.midturn.history.Spending;
+import dev.midturn.inbox.Limits;
+import dev.midturn.inbox.Preferences;
+import dev.midturn.inbox.StoredSession;
+import dev.midturn.inbox.Tables;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.id.TurnId;
+import dev.midturn.protocol.json.Json;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code sessions} table. */
+record SessionRows(Database database) implements Tables.SessionTable {
+  private static final String SELECT =
+      "SELECT id, workspace, created_at, updated_at, title, open_turn, max_pending, max_receipts, preferences, spending, goal FROM sessions ";
+
+  @Override
+  public SessionId create(Path workspace, Limits limits) {
+    Instant now = Instant.now();
+    SessionId id = OwnerLocks.newSessionId(now);
+    database.update(
+        "INSERT INTO sessions VALUES (?, ?, ?, ?, NULL, NULL, ?, ?, ?, ?, NULL)",
+        id,
+        workspace,
+        now,
+        now,
+        limits.maxPending(),
+        limits.maxReceipts(),
+        Preferences.DEFAULT,
+        Spending.NONE);
+    return id;
+  }
+
+  @Override
+  public Optional<StoredSession> find(SessionId id) {
+    return database.first(SELECT + "WHERE id = ?", SessionRows::read, id);
+  }
+
+  @Override
+  public List<StoredSession> list(
+      @Nullable Path workspace, StoredSession.@Nullable Position after, int limit) {
+    return database.query(
+        SELECT
+            + "WHERE (?1 IS NULL OR workspace = ?1) AND (?2 IS NULL OR (updated_at, id) < (?2, ?3)) ORDER BY updated_at DESC, id DESC LIMIT ?4",
+        SessionRows::read,
+        workspace,
+        after == null ? null : after.updatedAt(),
+        after == null ? null : after.id(),
+        limit);
+  }
+
+  @Override
+  public List<StoredSession> withOpenTurn() {
+    return database.query(
+        SELECT + "WHERE open_turn IS NOT NULL ORDER BY updated_at DESC", SessionRows::read);
+  }
+
+  @Override
+  public Optional<TurnId> openTurn(SessionId id) {
+    return database.first(
+        "SELECT open_turn FROM sessions WHERE id = ? AND open_turn IS NOT NULL",
+        row -> new TurnId(row.getString(1)),
+        id);
+  }
+
+  @Override
+  public void setOpenTurn(SessionId id, @Nullable TurnId turn) {
+    database.update(
+        "UPDATE sessions SET open_turn = ?, updated_at = ? WHERE id = ?", turn, Instant.now(), id);
+  }
+
+  @Override
+  public void adopt(SessionId id, Path workspace, Limits limits) {
+    database.update(
+        "UPDATE sessions SET workspace = ?, max_pending = ?, max_receipts = ? WHERE id = ?",
+        workspace,
+        limits.maxPending(),
+        limits.maxReceipts(),
+        id);
+  }
+
+  @Override
+  public void setTitle(SessionId id, String title) {
+    database.update("UPDATE sessions SET title = ? WHERE id = ?", title, id);
+  }
+
+  @Override
+  public void setPreferences(SessionId id, Preferences preferences) {
+    database.update("UPDATE sessions SET preferences = ? WHERE id = ?", preferences, id);
+  }
+
+  @Override
+  public void setGoal(SessionId id, @Nullable Goal goal) {
+    database.update("UPDATE sessions SET goal = ? WHERE id = ?", goal, id);
+  }
+
+  @Override
+  public void touch(SessionId id, Spending spending) {
+    database.update(
+        "UPDATE sessions SET updated_at = ?, spending = ? WHERE id = ?",
+        Instant.now(),
+        spending,
+        id);
+  }
+
+  @Override
+  public void delete(SessionId id) {
+    database.update("DELETE FROM sessions WHERE id = ?", id);
+  }
+
+  private static StoredSession read(ResultSet row) throws SQLException {
+    String openTurn = row.getString(6);
+    String goal = row.getString(11);
+    return new StoredSession(
+        new SessionId(row.getString(1)),
+        Path.of(row.getString(2)),
+        Instant.ofEpochMilli(row.getLong(3)),
+        Instant.ofEpochMilli(row.getLong(4)),
+        row.getString(5),
+        openTurn == null ? null : new TurnId(openTurn),
+        new Limits(row.getInt(7), row.getInt(8)),
+        Json.read(row.getString(9), Preferences.class),
+        Json.read(row.getString(10), Spending.class),
+        goal == null ? null : Json.read(goal, Goal.class));
+  }
+}

@@ -1,0 +1,164 @@
+package dev.midturn.store;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.inbox.Store;
+import dev.midturn.inbox.Tables;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.json.JsonException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileLock;
+import java.nio.file.Path;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One SQLite file in WAL mode, synced at every commit.
+ *
+ * <p>A process has one connection, which its threads take in turn; between processes, {@code BEGIN
+ * IMMEDIATE} orders the writers. Nothing is opened before the first use, and a failed opening is
+ * tried again at the next.
+ */
+public final class SqliteStore implements Store {
+  private final Path folder;
+  private final Path cache;
+  private final ReentrantLock lock = new ReentrantLock(true);
+
+  @GuardedBy("lock")
+  private @Nullable Database database;
+
+  @GuardedBy("lock")
+  private boolean closed;
+
+  private volatile @Nullable OwnerLocks owners;
+
+  /** A store in {@code folder}, which unpacks SQLite's native library into {@code cache}. */
+  public SqliteStore(Path folder, Path cache) {
+    this.folder = folder;
+    this.cache = cache;
+  }
+
+  @Override
+  public <T> T read(Function<Tables, T> work) {
+    return transact("BEGIN", work);
+  }
+
+  @Override
+  public <T> T write(Function<Tables, T> work) {
+    return transact("BEGIN IMMEDIATE", work);
+  }
+
+  @Override
+  public boolean owns(SessionId id) {
+    OwnerLocks locks = owners;
+    return locks != null && locks.holds(id);
+  }
+
+  @Override
+  public void release(SessionId id) {
+    OwnerLocks locks = owners;
+    if (locks != null) {
+      locks.release(id);
+    }
+  }
+
+  @Override
+  public void close() {
+    lock.lock();
+    try {
+      closed = true;
+      // The database goes first: once the locks are free, another process may take over.
+      try (OwnerLocks locks = owners) {
+        if (database != null) {
+          database.close();
+          database = null;
+        }
+      }
+    } catch (IOException | Database.Failure e) {
+      throw unavailable(e);
+    } finally {
+      owners = null;
+      lock.unlock();
+    }
+  }
+
+  private <T> T transact(String begin, Function<Tables, T> work) {
+    lock.lock();
+    try {
+      Database open = database();
+      OwnerLocks locks = requireNonNull(owners);
+      return open.transact(begin, () -> work.apply(new SqliteTables(open, locks)));
+    } catch (IOException | UncheckedIOException | Database.Failure | JsonException e) {
+      throw unavailable(e);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @GuardedBy("lock")
+  private Database database() throws IOException {
+    if (closed) {
+      throw new Refusal(Refusal.Reason.STORE_UNAVAILABLE, "The store is closed");
+    }
+    if (database == null) {
+      NativeLibrary.unpackOnce(cache);
+      OwnerLocks locks = owners == null ? OwnerLocks.open(folder) : owners;
+      owners = locks;
+      try (FileLock alone = locks.lockForOpening()) {
+        database = Schema.open(file());
+      }
+    }
+    return database;
+  }
+
+  private Path file() {
+    return folder.resolve("midturn.db");
+  }
+
+  private Refusal unavailable(Exception failure) {
+    String problem;
+    if (failure instanceof JsonException
+        || (failure instanceof Database.Failure it && it.isDamage())) {
+      problem =
+          "is damaged and was left as it is. Restore it from a backup, or move it away to start afresh";
+    } else {
+      problem = "cannot be used right now";
+    }
+    String cause = failure instanceof IOException ? failure.toString() : failure.getMessage();
+    return new Refusal(
+        Refusal.Reason.STORE_UNAVAILABLE,
+        "The store " + file() + " " + problem + ": " + cause,
+        failure);
+  }
+
+  private record SqliteTables(Database database, OwnerLocks locks) implements Tables {
+    @Override
+    public SessionTable sessions() {
+      return new SessionRows(database);
+    }
+
+    @Override
+    public InputTable inputs() {
+      return new InputRows(database);
+    }
+
+    @Override
+    public HistoryTable history() {
+      return new HistoryRows(database);
+    }
+
+    @Override
+    public boolean tryOwn(SessionId id) {
+      return locks.tryTake(id);
+    }
+
+    @Override
+    public boolean hasOwner(SessionId id) {
+      return locks.isTaken(id);
+    }
+  }
+}
