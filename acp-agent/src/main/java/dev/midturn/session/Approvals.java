@@ -1,0 +1,93 @@
+package dev.midturn.session;
+
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Tool;
+import dev.midturn.protocol.id.ToolCallId;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a call may run: by the policy, by an earlier "always", or by asking. */
+final class Approvals {
+  private record Grant(String tool, String scopeKey) {}
+
+  private final EventStream events;
+  private final @Nullable Duration timeout;
+  private final Map<ToolCallId, CompletableFuture<Decision>> questions = new ConcurrentHashMap<>();
+  private final Set<Grant> grants = ConcurrentHashMap.newKeySet();
+  private volatile ApprovalPolicy policy;
+
+  Approvals(EventStream events, SessionConfig config) {
+    this.events = events;
+    this.timeout = config.permissionTimeout();
+    this.policy = config.approval();
+  }
+
+  ApprovalPolicy policy() {
+    return policy;
+  }
+
+  /** Whoever changes the policy expects it to hold, so earlier grants go. */
+  void setPolicy(ApprovalPolicy chosen) {
+    policy = chosen;
+    grants.clear();
+  }
+
+  /** Returns why the call must not run, or nothing if it may. */
+  Optional<String> objection(
+      ToolRow row, Tool.Effect effect, Tool.Action action, AbortSignal abort) {
+    ApprovalPolicy current = policy;
+    if (effect == Tool.Effect.READ
+        || current == ApprovalPolicy.ALL
+        || (effect == Tool.Effect.EDIT && current == ApprovalPolicy.EDITS)) {
+      return Optional.empty();
+    } else if (current == ApprovalPolicy.NONE) {
+      return Optional.of("Denied: the approval policy allows reading only.");
+    }
+    Grant grant = new Grant(row.name(), action.scopeKey());
+    Decision decision =
+        grants.contains(grant) ? Decision.ALLOW_ONCE : ask(row, action.scope(), abort);
+    if (decision == Decision.ALLOW_ALWAYS) {
+      grants.add(grant);
+    }
+    return decision == Decision.DENY
+        ? Optional.of("Denied: the user did not allow this. Do not try to do it another way.")
+        : Optional.empty();
+  }
+
+  boolean isOpen(ToolCallId id) {
+    return questions.containsKey(id);
+  }
+
+  boolean answer(ToolCallId id, Decision decision) {
+    CompletableFuture<Decision> question = questions.remove(id);
+    return question != null && question.complete(decision);
+  }
+
+  private Decision ask(ToolRow row, String scope, AbortSignal abort) {
+    CompletableFuture<Decision> question = new CompletableFuture<>();
+    if (timeout != null) {
+      question.completeOnTimeout(Decision.DENY, timeout.toMillis(), TimeUnit.MILLISECONDS);
+    }
+    questions.put(row.id(), question);
+    Decision decision = Decision.DENY;
+    try (AbortSignal.Registration withdrawal =
+        abort.onRaise(() -> answer(row.id(), Decision.DENY))) {
+      abort.check();
+      events.emit(new Event.PermissionAsked(row, scope));
+      decision = question.join();
+    } finally {
+      questions.remove(row.id());
+    }
+    events.emit(
+        new Event.PermissionSettled(row.id(), decision != Decision.DENY && !abort.isRaised()));
+    abort.check();
+    return decision;
+  }
+}

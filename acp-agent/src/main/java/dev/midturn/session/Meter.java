@@ -1,0 +1,94 @@
+package dev.midturn.session;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.midturn.history.Spending;
+import dev.midturn.inbox.EndReason;
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Model;
+import dev.midturn.port.ModelException;
+import dev.midturn.port.Usage;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Makes a turn's model requests, counts what they use, and says when a budget is spent (D8). */
+final class Meter {
+  /** A budget that has run out, and how to say so. */
+  record Spent(EndReason reason, String notice) {}
+
+  private final Model model;
+  private final Budgets budgets;
+  private final Consumer<Spending> charged;
+  private final long startedAt = System.nanoTime();
+  private volatile Spending spending = Spending.NONE;
+
+  Meter(Model model, Budgets budgets, Consumer<Spending> charged) throws ModelException {
+    if (budgets.maxCost() != null && model.cost(Usage.NONE) == null) {
+      throw new ModelException(
+          ModelException.Kind.NOT_CONFIGURED,
+          "--max-cost needs this model's prices; add them to the config file");
+    }
+    this.model = model;
+    this.budgets = budgets;
+    this.charged = charged;
+  }
+
+  int contextWindow() {
+    return model.contextWindow();
+  }
+
+  Spending spending() {
+    return spending;
+  }
+
+  Model.Response ask(Model.Request request, Model.Listener listener, AbortSignal abort)
+      throws ModelException {
+    abort.check();
+    Usage usage = Usage.NONE;
+    try {
+      Model.Response response = model.respond(request, listener, abort);
+      usage = response.usage() == null ? estimate(request, response) : response.usage();
+      return response;
+    } finally {
+      Spending used = new Spending(1, usage, model.cost(usage));
+      spending = spending().plus(used);
+      charged.accept(used);
+    }
+  }
+
+  Optional<Spent> spent() {
+    Duration maxTime = budgets.maxTime();
+    if (spending.requests() >= budgets.maxRequests()) {
+      return spent(
+          EndReason.MAX_REQUESTS, budgets.maxRequests() + " model requests", "--max-requests");
+    } else if (maxTime != null && System.nanoTime() - startedAt >= maxTime.toNanos()) {
+      return spent(EndReason.MAX_SECONDS, maxTime.toSeconds() + " seconds", "--max-seconds");
+    } else if (budgets.maxTokens() != null
+        && spending.usage().totalTokens() >= budgets.maxTokens()) {
+      return spent(EndReason.MAX_TOKENS, budgets.maxTokens() + " tokens", "--max-tokens");
+    } else if (budgets.maxCost() != null
+        && requireNonNullElse(spending.cost(), 0.0) >= budgets.maxCost()) {
+      return spent(
+          EndReason.MAX_COST,
+          "$" + BigDecimal.valueOf(budgets.maxCost()).toPlainString(),
+          "--max-cost");
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Spent> spent(EndReason reason, String amount, String flag) {
+    return Optional.of(
+        new Spent(
+            reason, "The turn stopped: it has spent its budget of " + amount + " (" + flag + ")."));
+  }
+
+  /** A budget has to hold against a server that reports no usage, too. */
+  private static Usage estimate(Model.Request request, Model.Response response) {
+    long input =
+        Context.estimate(request.systemPrompt())
+            + request.messages().stream().mapToLong(Context::estimate).sum();
+    return new Usage(input, Context.estimate(response.message()), 0, 0);
+  }
+}

@@ -1,0 +1,81 @@
+package dev.midturn.session;
+
+import dev.midturn.inbox.Input;
+import dev.midturn.inbox.InputQueue;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.inbox.Store;
+import dev.midturn.inbox.Tables;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.id.TurnId;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns changes to the stored queue into events, whichever process made them. It is used under the
+ * session's lock, and remembers only how far it has reported.
+ */
+final class QueueWatch {
+  private record News(long version, List<Input> changed, InputQueue queue) {}
+
+  private final Store store;
+  private final SessionId session;
+  private final EventStream events;
+  private long version;
+  private long lastOrdinal;
+  private @Nullable TurnId openTurn;
+  private volatile boolean changeable;
+
+  QueueWatch(Store store, SessionId session, EventStream events) {
+    this.store = store;
+    this.session = session;
+    this.events = events;
+    this.version = store.read(tables -> tables.inputs().version(session));
+    this.lastOrdinal = store.read(tables -> tables.inputs().lastOrdinal(session));
+    this.changeable = store.read(tables -> tables.inputs().pendingCount(session)) > 0;
+  }
+
+  /** Whether another process could change the queue: a turn is open, or input is parked. */
+  boolean isChangeable() {
+    return changeable;
+  }
+
+  void publish() {
+    Optional<News> found;
+    try {
+      found = store.read(this::news);
+    } catch (Refusal unavailable) {
+      changeable = true; // Nothing is lost: the next poll reports from the same version.
+      return;
+    }
+    found.ifPresent(this::report);
+  }
+
+  private Optional<News> news(Tables tables) {
+    long now = tables.inputs().version(session);
+    TurnId open = tables.sessions().openTurn(session).orElse(null);
+    if (now == version && Objects.equals(open, openTurn)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new News(
+            now,
+            tables.inputs().changedSince(session, version),
+            new InputQueue(open, tables.inputs().pending(session))));
+  }
+
+  private void report(News news) {
+    long known = lastOrdinal;
+    version = news.version();
+    openTurn = news.queue().openTurn();
+    lastOrdinal = news.changed().stream().mapToLong(Input::ordinal).reduce(known, Math::max);
+    changeable = openTurn != null || !news.queue().inputs().isEmpty();
+    for (Input input : news.changed()) {
+      events.emit(new Event.InputChanged(input, input.ordinal() > known));
+    }
+    if (version == news.version()) { // Or a listener has changed the queue, and that was reported.
+      events.emit(new Event.QueueChanged(news.queue()));
+    }
+  }
+}

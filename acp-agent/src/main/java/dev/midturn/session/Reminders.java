@@ -1,0 +1,47 @@
+package dev.midturn.session;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Tells the user what a stopped turn has left behind (S4, S6). Used in the session's order. */
+final class Reminders {
+  private final Parts session;
+  private List<String> recovery;
+
+  Reminders(Parts session, List<String> recovery) {
+    this.session = session;
+    this.recovery = recovery;
+  }
+
+  /** What was found interrupted when the session was opened, until a turn has run since. */
+  List<String> aboutRecovery() {
+    return recovery;
+  }
+
+  void forgetRecovery() {
+    recovery = List.of();
+  }
+
+  List<String> aboutInput() {
+    List<String> reminders = new ArrayList<>();
+    long parked = session.inbox().queue().parkedCount();
+    if (session
+        .history()
+        .context()
+        .unanswered()
+        .filter(message -> message.inputId() != null)
+        .isPresent()) {
+      reminders.add(
+          "Your last message is in the conversation but was left unanswered."
+              + (parked == 0 ? " `/queue resume` asks the model again." : ""));
+    }
+    if (parked > 0) {
+      reminders.add(
+          (parked == 1
+                  ? "1 input is parked and will not run by itself"
+                  : parked + " inputs are parked and will not run by themselves")
+              + ". Use `/queue` to list, `/queue resume` to deliver, or `/queue clear` to discard.");
+    }
+    return reminders;
+  }
+}

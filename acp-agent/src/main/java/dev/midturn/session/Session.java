@@ -1,0 +1,288 @@
+package dev.midturn.session;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.inbox.Inbox;
+import dev.midturn.inbox.Input;
+import dev.midturn.inbox.InputQueue;
+import dev.midturn.inbox.Mode;
+import dev.midturn.inbox.Preferences;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.inbox.Store;
+import dev.midturn.inbox.StoredSession;
+import dev.midturn.inbox.Submission;
+import dev.midturn.inbox.Typed;
+import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Toolbox;
+import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.id.ToolCallId;
+import dev.midturn.protocol.id.TurnId;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One conversation, open in this process, which owns it. Any thread may call any method; none waits
+ * for a model, a tool or a user. What is turned down throws a {@link Refusal} and changes nothing.
+ */
+public final class Session implements AutoCloseable {
+  private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(1);
+
+  private final Store store;
+  private final SessionId id;
+  private final Path workspace;
+  private final String epoch = "e" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+  private final Parts parts;
+  private final Reminders reminders;
+  private final Turns turns;
+  private final Prompts prompts;
+  private final Consumer<Session> onClose;
+  private final AtomicBoolean closing = new AtomicBoolean();
+  private final CompletableFuture<Void> closed = new CompletableFuture<>();
+
+  /** Takes over a stored session whose lock is held, and settles what its last owner left (S6). */
+  Session(Store store, StoredSession stored, Parts parts, Consumer<Session> onClose) {
+    this.store = store;
+    this.id = stored.id();
+    this.workspace = stored.workspace();
+    this.parts = parts;
+    this.onClose = onClose;
+    this.reminders = new Reminders(parts, parts.order().call(() -> Recovery.takeOver(parts)));
+    this.turns = new Turns(parts, reminders);
+    this.prompts = new Prompts(parts, turns, reminders);
+  }
+
+  public SessionId id() {
+    return id;
+  }
+
+  /** The real path of the folder it works in. */
+  public Path workspace() {
+    return workspace;
+  }
+
+  /** Differs each time a process opens the session. */
+  public String epoch() {
+    return epoch;
+  }
+
+  /** The turn that input would go to. */
+  public Optional<TurnId> openTurn() {
+    return turns.openTurn();
+  }
+
+  /** Sends a prompt as typed: words, a {@code !} command or a slash command. */
+  public Turn send(String text) {
+    return send(ContentBlock.text(text));
+  }
+
+  /** Opens a turn with this prompt, which is stored on return; refused while one is open (A6). */
+  public Turn send(List<ContentBlock> prompt) {
+    return inOrder(() -> prompts.send(List.copyOf(prompt), Typed.read(prompt)));
+  }
+
+  /** As {@link #send}, but for the model whatever it starts with. */
+  public Turn sendLiteral(List<ContentBlock> prompt) {
+    return inOrder(() -> prompts.send(List.copyOf(prompt), new Typed.Words()));
+  }
+
+  /**
+   * As {@link #send}, but while a turn is open the prompt becomes input {@code id}. Its outcome is
+   * then that turn's if it was consumed, and otherwise a cancellation (A6).
+   */
+  public Turn sendOrQueue(List<ContentBlock> prompt, Mode mode, InputId id) {
+    return inOrder(
+        () ->
+            openTurn().isEmpty() || Typed.read(prompt) instanceof Typed.Slash
+                ? send(prompt)
+                : turns.follow(
+                    submit(new Submission(id, null, mode, prompt, Submission.Reading.TYPED))));
+  }
+
+  /** Adds input to the open turn. When this returns, the input is on disk (A2). */
+  public Input submit(Submission submission) {
+    return withInbox(inbox -> inbox.submit(submission));
+  }
+
+  public Optional<Input> receipt(InputId input) {
+    return withInbox(inbox -> inbox.find(input));
+  }
+
+  public InputQueue queue() {
+    return withInbox(Inbox::queue);
+  }
+
+  public Input drop(InputId input) {
+    return withInbox(inbox -> inbox.drop(input));
+  }
+
+  /** Discards all pending input and returns it (S5). */
+  public InputQueue clear() {
+    return withInbox(Inbox::clear);
+  }
+
+  /** Stops the open turn, if there is one, and parks its input (S1). */
+  public void cancel() {
+    turns.cancel(null);
+  }
+
+  /** Stops {@code turn} if it is the open one. */
+  public void cancel(TurnId turn) {
+    turns.cancel(turn);
+  }
+
+  /**
+   * Stops the current step of the open turn, which must be {@code turn} if that is given (S3).
+   *
+   * @return whether the turn goes on with its pending input; if not, it is cancelled
+   */
+  public boolean interrupt(boolean continueQueued, @Nullable TurnId turn) {
+    return inOrder(
+        () -> {
+          TurnId open = openTurn().orElse(null);
+          if (turn != null && !turn.equals(open)) {
+            throw Refusal.notOpen(open);
+          }
+          return turns.interrupt(continueQueued);
+        });
+  }
+
+  /** Answers a permission question. False if it is no longer open: then nothing runs. */
+  @CanIgnoreReturnValue
+  public boolean answer(ToolCallId question, Decision decision) {
+    return parts.approvals().answer(question, decision);
+  }
+
+  public boolean isAsking(ToolCallId question) {
+    return parts.approvals().isOpen(question);
+  }
+
+  /**
+   * Hears events from now on, starting with the step in progress. Listeners are called in the
+   * session's order and hold it up: they may call the session, but must not wait for its turn.
+   */
+  public Subscription subscribe(Consumer<Event> listener) {
+    return parts.events().subscribe(listener);
+  }
+
+  /** As {@link #subscribe}, after all of history, with no gap and no repeat between the two. */
+  public Subscription replayAndSubscribe(Consumer<Event> listener) {
+    Replay replay = new Replay(store, id, listener);
+    replay.catchUp(); // The long part, while the session goes on.
+    return inOrder(
+        () -> {
+          replay.catchUp();
+          return subscribe(listener);
+        });
+  }
+
+  /** What someone who has just opened the session should be told (S4, S6). */
+  public List<String> reminders() {
+    return inOrder(
+        () ->
+            openTurn().isPresent()
+                ? List.of()
+                : Stream.concat(reminders.aboutRecovery().stream(), reminders.aboutInput().stream())
+                    .toList());
+  }
+
+  public Options options() {
+    Profile profile = parts.profile();
+    return new Options(
+        profile.preferences().steering(),
+        profile.preferences().followUp(),
+        profile.modelName(),
+        profile.modelNames(),
+        parts.approvals().policy());
+  }
+
+  /** Changes what is stored with the session: the paces of delivery and the model. */
+  public void prefer(UnaryOperator<Preferences> change) {
+    parts
+        .order()
+        .run(
+            () -> {
+              parts.profile().setPreferences(change.apply(parts.profile().preferences()));
+              parts.events().emit(new Event.OptionsChanged(options()));
+            });
+  }
+
+  /** Holds until the session is closed; opened again, it has the configured policy. */
+  public void setApproval(ApprovalPolicy policy) {
+    parts
+        .order()
+        .run(
+            () -> {
+              parts.approvals().setPolicy(policy);
+              parts.events().emit(new Event.OptionsChanged(options()));
+            });
+  }
+
+  /**
+   * Runs {@code work} with nothing else happening in the session. A front writes its receipt in
+   * here, so that it goes out before the echo.
+   */
+  public <T> T inOrder(Supplier<T> work) {
+    return parts.order().call(work);
+  }
+
+  /** Runs {@code action} in order, once the latest turn has answered; now, if it has. */
+  public void afterAnswer(Runnable action) {
+    parts.order().run(() -> turns.afterAnswer(action));
+  }
+
+  public boolean isClosed() {
+    return closing.get();
+  }
+
+  /** Cancels, parks, ends what the session started, and gives it up (S8). */
+  @Override
+  public void close() {
+    beginClosing()
+        .copy()
+        .completeOnTimeout(null, CLOSE_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+  }
+
+  CompletableFuture<Void> beginClosing() {
+    if (closing.compareAndSet(false, true)) {
+      onClose.accept(this);
+      turns
+          .close(
+              () -> {
+                try (Toolbox toolbox = parts.toolbox()) {
+                  store.release(id);
+                }
+              })
+          .whenComplete((done, failure) -> closed.complete(null));
+    }
+    return closed;
+  }
+
+  /** Looks for what other processes have done to the queue, if they could have done anything. */
+  void poll() {
+    if (parts.watch().isChangeable()) {
+      parts.order().run(turns::recordEnd);
+    }
+  }
+
+  private <T> T withInbox(Function<Inbox, T> use) {
+    return inOrder(
+        () -> {
+          turns.recordEnd();
+          return use.apply(parts.inbox());
+        });
+  }
+}

@@ -1,0 +1,25 @@
+package dev.midturn.session;
+
+import dev.midturn.inbox.Limits;
+import dev.midturn.port.ApprovalPolicy;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a host runs its sessions.
+ *
+ * @param permissionTimeout after which an unanswered question is denied; null to wait for ever
+ */
+public record SessionConfig(
+    ApprovalPolicy approval, Budgets budgets, Limits limits, @Nullable Duration permissionTimeout) {
+  public static final SessionConfig DEFAULT =
+      new SessionConfig(ApprovalPolicy.ASK, Budgets.DEFAULT, Limits.DEFAULT, null);
+
+  public SessionConfig withApproval(ApprovalPolicy policy) {
+    return new SessionConfig(policy, budgets, limits, permissionTimeout);
+  }
+
+  public SessionConfig withPermissionTimeout(Duration timeout) {
+    return new SessionConfig(approval, budgets, limits, timeout);
+  }
+}

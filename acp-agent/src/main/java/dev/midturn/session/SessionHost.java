@@ -1,0 +1,234 @@
+package dev.midturn.session;
+
+import dev.midturn.inbox.Delivery;
+import dev.midturn.inbox.EndReason;
+import dev.midturn.inbox.Inbox;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.inbox.Store;
+import dev.midturn.inbox.StoredSession;
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.ModelCatalog;
+import dev.midturn.port.Toolbox;
+import dev.midturn.port.Workspace;
+import dev.midturn.protocol.id.SessionId;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The sessions of one process: creates, opens and closes them, and watches the store for them. */
+public final class SessionHost implements AutoCloseable {
+  /** How long a dying owner has to exit (S8). */
+  private static final Duration OWNER_PATIENCE = Duration.ofSeconds(2);
+
+  private static final Duration LOCK_RETRY = Duration.ofMillis(20);
+  private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(1);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
+
+  private final Store store;
+  private final ModelCatalog models;
+  private final Toolbox.Factory toolboxes;
+  private final SessionConfig config;
+  private final Map<SessionId, Session> open = new ConcurrentHashMap<>();
+  private final ScheduledExecutorService poller =
+      new ScheduledThreadPoolExecutor(1, Daemons.named("queue-poller"));
+  private final AbortSignal closing = new AbortSignal();
+
+  /** Closing the host closes {@code store} too. */
+  public SessionHost(
+      Store store, ModelCatalog models, Toolbox.Factory toolboxes, SessionConfig config) {
+    this.store = store;
+    this.models = models;
+    this.toolboxes = toolboxes;
+    this.config = config;
+    poller.scheduleWithFixedDelay(
+        this::poll, POLL_INTERVAL.toMillis(), POLL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  /** The models on offer, the default first; empty if none is configured. */
+  public List<String> modelNames() {
+    return models.names();
+  }
+
+  /** Creates a session, which is stored at once. */
+  public Session create(Workspace workspace) {
+    requireModel();
+    Path root = realFolder(workspace.root());
+    return open(store.write(tables -> tables.sessions().create(root, config.limits())), workspace);
+  }
+
+  /**
+   * Opens a stored session in {@code workspace}, or returns it if it is open here already. If
+   * another process owns it, this waits two seconds for that one to end.
+   */
+  public Session open(SessionId id, Workspace workspace) {
+    requireModel();
+    Path root = realFolder(workspace.root());
+    long deadline = System.nanoTime() + OWNER_PATIENCE.toNanos();
+    do {
+      Session live = open.get(id);
+      if (live != null && !live.workspace().equals(root)) {
+        throw new Refusal(
+            Refusal.Reason.INVALID,
+            "The session is open in " + live.workspace() + ", not in " + root);
+      }
+      Optional<Session> session =
+          live == null ? tryTakeOver(id, root, workspace) : Optional.of(live);
+      if (session.isPresent()) {
+        return session.get();
+      }
+    } while (System.nanoTime() - deadline < 0 && pause());
+    throw inUse(id);
+  }
+
+  /** The session, if it is open in this process. */
+  public Optional<Session> find(SessionId id) {
+    return Optional.ofNullable(open.get(id));
+  }
+
+  public Optional<StoredSession> stored(SessionId id) {
+    return store.read(tables -> tables.sessions().find(id));
+  }
+
+  /**
+   * Stored sessions, latest activity first; with a {@code workspace}, only those of that folder.
+   */
+  public List<StoredSession> list(
+      @Nullable Path workspace, StoredSession.@Nullable Position after, int limit) {
+    if (workspace != null && !Files.isDirectory(workspace)) {
+      return List.of();
+    }
+    Path root = workspace == null ? null : realFolder(workspace);
+    return store.read(tables -> tables.sessions().list(root, after, limit));
+  }
+
+  /** Plays a session's history to {@code listener} without opening it. */
+  public void replay(SessionId id, Consumer<Event> listener) {
+    new Replay(store, id, listener).catchUp();
+  }
+
+  /** The queue of a session, whichever process owns it (A7). */
+  public Inbox inbox(SessionId id) {
+    return new Inbox(store, id);
+  }
+
+  /** Removes a session for good. An unknown one is removed already. */
+  public void delete(SessionId id) {
+    find(id).ifPresent(Session::close);
+    store.change(
+        tables -> {
+          if (tables.sessions().find(id).isPresent() && tables.hasOwner(id)) {
+            throw inUse(id);
+          }
+          tables.sessions().delete(id);
+        });
+  }
+
+  /** Closes all sessions side by side, then the store. */
+  @Override
+  public void close() {
+    stopWaiting();
+    poller.shutdown();
+    CompletableFuture.allOf(
+            open.values().stream().map(Session::beginClosing).toArray(CompletableFuture<?>[]::new))
+        .completeOnTimeout(null, CLOSE_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+    store.close();
+  }
+
+  /** Makes every wait for another owner give up, because this process is about to end. */
+  public void stopWaiting() {
+    closing.raise();
+  }
+
+  private Optional<Session> tryTakeOver(SessionId id, Path root, Workspace workspace) {
+    AtomicBoolean owned = new AtomicBoolean();
+    try {
+      Optional<StoredSession> taken =
+          store.write(
+              tables -> {
+                if (tables.sessions().find(id).isEmpty()) {
+                  throw Refusal.unknownSession(id);
+                }
+                owned.set(tables.tryOwn(id));
+                if (!owned.get()) {
+                  return Optional.empty();
+                }
+                Delivery.endOpenTurn(
+                    tables, id, EndReason.SHUTDOWN); // With the lock, or it would look alive (A7).
+                tables.sessions().adopt(id, root, config.limits());
+                return tables.sessions().find(id);
+              });
+      Optional<Session> session =
+          taken.map(
+              stored ->
+                  new Session(
+                      store,
+                      stored,
+                      Parts.assemble(store, stored, models, toolboxes.open(workspace), config),
+                      closed -> open.remove(id, closed)));
+      session.ifPresent(it -> open.put(id, it));
+      return session;
+    } catch (RuntimeException e) {
+      if (owned.get()) {
+        store.release(id);
+      }
+      throw e;
+    }
+  }
+
+  private boolean pause() {
+    try {
+      closing.sleep(LOCK_RETRY);
+      return true;
+    } catch (AbortSignal.Aborted e) {
+      return false;
+    }
+  }
+
+  private void poll() {
+    for (Session session : open.values()) {
+      try {
+        session.poll();
+      } catch (Refusal unavailable) {
+        // The turn has told the user, and the next poll tries again.
+      }
+    }
+  }
+
+  /** Refuses unless a model is configured. */
+  public void requireModel() {
+    if (models.names().isEmpty()) {
+      throw new Refusal(
+          Refusal.Reason.NO_MODEL, "No model is configured. Run `midturn setup`, or pass --model");
+    }
+  }
+
+  private static Path realFolder(Path folder) {
+    try {
+      if (Files.isDirectory(folder)) {
+        return folder.toRealPath();
+      }
+      throw new Refusal(Refusal.Reason.INVALID, "The workspace (cwd) is not a folder: " + folder);
+    } catch (IOException e) {
+      throw new Refusal(Refusal.Reason.INVALID, "The workspace (cwd) cannot be read: " + folder, e);
+    }
+  }
+
+  private static Refusal inUse(SessionId id) {
+    return new Refusal(
+        Refusal.Reason.SESSION_IN_USE,
+        "Session " + id + " is open in another process; close it there first");
+  }
+}

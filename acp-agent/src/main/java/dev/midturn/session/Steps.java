@@ -1,0 +1,141 @@
+package dev.midturn.session;
+
+import dev.midturn.history.Entry;
+import dev.midturn.inbox.Input;
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Message;
+import dev.midturn.port.Model;
+import dev.midturn.port.ModelException;
+import dev.midturn.port.Toolbox;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The waits of a turn: a model response, its tool calls, a {@code !} command. */
+final class Steps {
+  /** A model that is cut off inside a call this often in a row will not do better. */
+  private static final int MAX_CUT_RESPONSES = 2;
+
+  private record Kit(String systemPrompt, ToolRunner tools) {}
+
+  private final Parts session;
+  private final Meter meter;
+  private final GoalPursuit goal;
+  private final StopSwitch stop;
+  private @Nullable Kit kit;
+  private int cutResponses;
+
+  Steps(Parts session, Meter meter, GoalPursuit goal, StopSwitch stop) {
+    this.session = session;
+    this.meter = meter;
+    this.goal = goal;
+    this.stop = stop;
+  }
+
+  /** Streams one response into history. If it breaks off, what the user saw is kept (S1). */
+  Model.Response askModel() throws ModelException {
+    stop.setInTools(false);
+    History history = session.history();
+    Model.Request request =
+        new Model.Request(
+            kit().systemPrompt(), kit().tools().specs(), history.context().messages());
+    ResponseStream stream =
+        new ResponseStream(session.events(), history.transcript().nextMessageId());
+    Model.Response response;
+    try {
+      response = meter.ask(request, stream, stop.signal());
+    } catch (ModelException | RuntimeException e) {
+      stream.partial().ifPresent(session::append);
+      throw e;
+    }
+    stream.complete(response.message());
+    session.append(new Entry.Assistant(response.message(), response.usage()));
+    session
+        .events()
+        .emit(
+            new Event.UsageChanged(
+                history.context().tokens(), meter.contextWindow(), history.spending()));
+    cutResponses = response.finish() == Model.Finish.LENGTH ? cutResponses + 1 : 0;
+    if (response.finish() == Model.Finish.LENGTH) {
+      session.events().notice("The response was cut off by the model's output limit.");
+    } else if (response.message().text().isBlank() && response.message().calls().isEmpty()) {
+      session.events().notice("The model's response was empty.");
+    }
+    return response;
+  }
+
+  boolean isStuck() {
+    return cutResponses >= MAX_CUT_RESPONSES;
+  }
+
+  /** Gives every call of the response a result, a cancelled one once the step is stopped. */
+  void runCalls(Message.Assistant response) {
+    AbortSignal abort = stop.signal();
+    Transcript transcript = session.history().transcript();
+    while (transcript.firstOpenCall().isPresent()) {
+      stop.setInTools(true);
+      Transcript.OpenCall open = transcript.firstOpenCall().orElseThrow();
+      session.append(
+          kit()
+              .tools()
+              .run(open.rowId(), GoalPursuit.vet(open.call(), response), abort, () -> true));
+    }
+    abort.check();
+  }
+
+  /** Runs the user's command at most once (S6). False if it was dropped before it could start. */
+  boolean runCommand(Input command) {
+    stop.setInTools(true);
+    AbortSignal abort = stop.signal();
+    Message.Call call = ToolRow.shellCall(command.text());
+    AtomicBoolean claimed = new AtomicBoolean();
+    Entry.Result result =
+        kit()
+            .tools()
+            .run(
+                ToolRow.shellId(command),
+                call,
+                abort,
+                () ->
+                    session
+                        .order()
+                        .call(
+                            () -> {
+                              claimed.set(
+                                  !abort.isRaised() && session.delivery().claim(command.id()));
+                              return claimed.get();
+                            }));
+    boolean consumed =
+        session
+            .order()
+            .call(
+                () -> {
+                  // Stopped before its claim, the command has not run, and stays in the queue.
+                  Optional<Entry.Stored> saved =
+                      claimed.get() || !abort.isRaised()
+                          ? session.delivery().settle(command.id(), result)
+                          : Optional.empty();
+                  saved.ifPresentOrElse(
+                      entry -> session.history().delivered(List.of(entry)),
+                      () -> session.events().emit(Transcript.finished(call, result)));
+                  return saved.isPresent();
+                });
+    abort.check();
+    return consumed;
+  }
+
+  /** Fetched at the first need, so that the wait can be stopped, and then fixed (A5). */
+  private Kit kit() {
+    if (kit == null) {
+      Toolbox.Equipment equipment =
+          session.toolbox().equip(session.events()::notice, stop.signal());
+      kit =
+          new Kit(
+              equipment.systemPrompt(),
+              new ToolRunner(
+                  goal.equip(equipment.tools()), session.approvals(), session.events()::emit));
+    }
+    return kit;
+  }
+}
