@@ -15,7 +15,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import org.eclipse.lsp4j.jsonrpc.Endpoint;
 import org.eclipse.lsp4j.jsonrpc.RemoteEndpoint;
 import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
@@ -48,7 +47,6 @@ public final class Connection implements AutoCloseable {
   private final Set<CompletableFuture<?>> awaited = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
   private volatile @Nullable String awaitedFirst;
-  private volatile UnaryOperator<Throwable> translation = UnaryOperator.identity();
 
   /** The answer of the request being dispatched. Only the receiving thread touches it. */
   private @Nullable CompletableFuture<?> dispatched;
@@ -67,11 +65,6 @@ public final class Connection implements AutoCloseable {
   /** Refuses every other call until a request for {@code method} has been accepted. */
   public void requireFirst(String method) {
     awaitedFirst = method;
-  }
-
-  /** Lets the application turn what its handlers throw into an {@link RpcException}. */
-  public void translateErrors(UnaryOperator<Throwable> translation) {
-    this.translation = translation;
   }
 
   /**
@@ -125,12 +118,11 @@ public final class Connection implements AutoCloseable {
     return id == null ? "null" : Json.write(id.get());
   }
 
-  private ResponseError describe(Throwable thrown) {
+  private static ResponseError describe(Throwable thrown) {
     Throwable failure =
-        translation.apply(
-            thrown instanceof CompletionException && thrown.getCause() != null
-                ? thrown.getCause()
-                : thrown);
+        thrown instanceof CompletionException && thrown.getCause() != null
+            ? thrown.getCause()
+            : thrown;
     if (failure instanceof RpcException error) {
       return error.toResponseError();
     }
@@ -143,10 +135,7 @@ public final class Connection implements AutoCloseable {
   /** lsp4j's endpoint, with ACP's cancellation in place of LSP's. */
   private final class AcpEndpoint extends RemoteEndpoint {
     AcpEndpoint() {
-      super(
-          message -> frames.accept(Frames.encode(message)),
-          new Incoming(),
-          Connection.this::describe);
+      super(message -> frames.accept(Frames.encode(message)), new Incoming(), Connection::describe);
     }
 
     @Override

@@ -1,0 +1,87 @@
+package dev.midturn.acp;
+
+import dev.midturn.inbox.EndReason;
+import dev.midturn.inbox.Mode;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.protocol.acp.Prompt;
+import dev.midturn.protocol.acp.Prompt.StopReason;
+import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.rpc.Reply;
+import dev.midturn.protocol.rpc.RpcException;
+import dev.midturn.session.Outcome;
+import dev.midturn.session.Session;
+import dev.midturn.session.Turn;
+
+/**
+ * One {@code session/prompt}, from its arrival to its single answer. It lives in its session's
+ * lane.
+ */
+final class PromptCall {
+  private final Prompt.Request request;
+  private Runnable withdrawal = () -> {};
+
+  PromptCall(Prompt.Request request) {
+    this.request = request;
+  }
+
+  void send(SessionView view, Reply<Prompt.Response> reply) {
+    Session session = view.session();
+    Prompt.StreamingBehavior behavior = request.streamingBehavior();
+    boolean busy = session.openTurn().isPresent();
+    InputId inputId = InputId.random();
+    Turn turn =
+        behavior == null
+            ? session.send(request.prompt())
+            : session.sendOrQueue(
+                request.prompt(),
+                behavior == Prompt.StreamingBehavior.STEER ? Mode.STEER : Mode.FOLLOW_UP,
+                inputId);
+    if (!turn.outcome().isDone()) {
+      if (busy) {
+        view.drew(inputId);
+        withdrawal = () -> drop(session, inputId);
+      } else {
+        view.prompted(turn.id());
+        withdrawal = () -> session.cancel(turn.id());
+      }
+    }
+    turn.outcome().thenAccept(outcome -> answer(outcome, reply));
+  }
+
+  /** {@code $/cancel_request} cancels a running prompt and drops a queued one. */
+  void withdraw() {
+    withdrawal.run();
+  }
+
+  private static void drop(Session session, InputId input) {
+    try {
+      session.drop(input);
+    } catch (Refusal tooLate) {
+      // It is on its way to the model, and is answered with its turn.
+    }
+  }
+
+  private static void answer(Outcome outcome, Reply<Prompt.Response> reply) {
+    EndReason reason = outcome.reason();
+    if (outcome.error() != null) {
+      reply.completeExceptionally(new RpcException(RpcException.INTERNAL_ERROR, outcome.error()));
+    } else if (reason.isCancellation()) {
+      reply.complete(new Prompt.Response(StopReason.CANCELLED, null));
+    } else {
+      StopReason stop =
+          switch (reason) {
+            case MAX_REQUESTS, MAX_SECONDS -> StopReason.MAX_TURN_REQUESTS;
+            case MAX_TOKENS, MAX_COST, OUTPUT_LIMIT -> StopReason.MAX_TOKENS;
+            case REFUSAL -> StopReason.REFUSAL;
+            default -> StopReason.END_TURN;
+          };
+      reply.complete(
+          new Prompt.Response(
+              stop,
+              reason == EndReason.COMPLETED
+                  ? null
+                  : new Prompt.ResponseMeta(new Prompt.Ending(Json.nameOf(reason)))));
+    }
+  }
+}

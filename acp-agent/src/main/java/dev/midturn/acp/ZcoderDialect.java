@@ -1,0 +1,30 @@
+package dev.midturn.acp;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.midturn.dialect.ZcoderInputs;
+import dev.midturn.protocol.dialect.ZcoderInput;
+import java.util.concurrent.CompletableFuture;
+
+/** {@code _zcoder/input}. */
+final class ZcoderDialect implements ZcoderInput {
+  private final Attachments sessions;
+
+  ZcoderDialect(Attachments sessions) {
+    this.sessions = sessions;
+  }
+
+  @Override
+  public CompletableFuture<Result> input(Request request) {
+    return sessions.answer(
+        request.sessionId(),
+        Errors.QUEUE,
+        view -> {
+          Result result = ZcoderInputs.handle(view.session(), request);
+          if (ZcoderInputs.isSubmission(request)) {
+            view.submitted(requireNonNull(result.messageId()));
+          }
+          return result;
+        });
+  }
+}

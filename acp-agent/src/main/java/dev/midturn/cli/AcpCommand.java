@@ -1,0 +1,71 @@
+package dev.midturn.cli;
+
+import dev.midturn.config.ConfigException;
+import dev.midturn.config.Option;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "acp", description = "Run the agent for an editor, on stdin and stdout.")
+final class AcpCommand implements Callable<Integer> {
+  @Mixin private final CommonOptions options = new CommonOptions();
+  @Mixin private final ConnectOptions connect = new ConnectOptions();
+
+  @CommandLine.Option(
+      names = "--setup",
+      description = "Run `midturn setup` instead. Editors add this to sign in.")
+  private boolean setup;
+
+  @Override
+  public Integer call() throws IOException {
+    if (setup) {
+      return SetupCommand.run(options.flags());
+    }
+    return connect.isGiven() ? connect.serve(System.in, claimStdout()) : serve(options.flags());
+  }
+
+  /** The flags of {@code acp --flag value …} with common flags only; null for any other line. */
+  static @Nullable Map<Option, String> plainFlags(String[] args) {
+    if (args.length % 2 == 0 || !args[0].equals("acp")) {
+      return null;
+    }
+    Map<Option, String> flags = new EnumMap<>(Option.class);
+    for (int i = 1; i < args.length; i += 2) {
+      for (Option option : Option.values()) {
+        if (option.flag().equals(args[i]) && !args[i + 1].startsWith("-")) {
+          flags.put(option, args[i + 1]);
+        }
+      }
+    }
+    return flags.size() == args.length / 2 ? flags : null;
+  }
+
+  static int serve(Map<Option, String> flags) {
+    try {
+      LocalAgent agent =
+          new LocalAgent(new Wiring(flags, System.getenv()), System.in, claimStdout());
+      // The end of stdin and SIGTERM both come through here.
+      Runtime.getRuntime().addShutdownHook(new Thread(agent::close));
+      agent.listen();
+      return CommandLine.ExitCode.OK;
+    } catch (ConfigException e) {
+      return Commands.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.USAGE);
+    } catch (IOException e) {
+      return Commands.fail("Cannot read stdin: " + e.getMessage(), CommandLine.ExitCode.SOFTWARE);
+    }
+  }
+
+  /** Stdout belongs to the protocol: whatever else is printed goes to stderr from now on. */
+  static OutputStream claimStdout() {
+    System.setOut(System.err);
+    return new FileOutputStream(FileDescriptor.out);
+  }
+}

@@ -1,0 +1,46 @@
+package dev.midturn.cli;
+
+import dev.midturn.config.Option;
+import java.util.EnumMap;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Spec;
+
+/** A mixin with one flag for each {@link Option}, for every command that runs an agent. */
+@Command
+final class CommonOptions {
+  private final Map<Option, OptionSpec> specs = new EnumMap<>(Option.class);
+
+  @Spec(Spec.Target.MIXEE)
+  void addTo(CommandSpec command) {
+    for (Option option : Option.values()) {
+      OptionSpec spec =
+          OptionSpec.builder(option.flag())
+              .type(String.class)
+              .paramLabel(option.valueLabel())
+              .description(option.description())
+              .build();
+      specs.put(option, spec);
+      command.addOption(spec);
+    }
+  }
+
+  /** The flags that were given. */
+  Map<Option, String> flags() {
+    Map<Option, String> flags = new EnumMap<>(Option.class);
+    specs.forEach(
+        (option, spec) -> {
+          String value = spec.getValue();
+          if (value != null) {
+            flags.put(option, value);
+          }
+        });
+    return flags;
+  }
+
+  Wiring wiring() {
+    return new Wiring(flags(), System.getenv());
+  }
+}

@@ -1,0 +1,53 @@
+package dev.midturn.cli;
+
+import dev.midturn.acp.AcpEndpoint;
+import dev.midturn.protocol.rpc.LineTransport;
+import dev.midturn.session.Daemons;
+import dev.midturn.session.SessionHost;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+
+/** The ACP agent on two streams, with a host of its own. */
+final class LocalAgent implements AutoCloseable {
+  /** An editor gives an agent two seconds to exit (S8). */
+  private static final Duration EXIT_PATIENCE = Duration.ofMillis(1_700);
+
+  private static final Duration DRAIN_PATIENCE = Duration.ofSeconds(1);
+
+  private final SessionHost host;
+  private final LineTransport transport;
+  private final AcpEndpoint endpoint;
+
+  LocalAgent(Wiring wiring, InputStream in, OutputStream out) {
+    this.host = wiring.host();
+    this.transport = new LineTransport(in, out);
+    this.endpoint = AcpEndpoint.local(transport.connection(), host, Wiring.version());
+  }
+
+  /** Serves until the input ends. */
+  void listen() throws IOException {
+    transport.listen();
+  }
+
+  /** Answers what was asked, cancels, parks and ends child processes, in time even if one hangs. */
+  @Override
+  public void close() {
+    Thread stopping =
+        Daemons.named("stopping")
+            .newThread(
+                () -> {
+                  host.stopWaiting();
+                  endpoint.drain(DRAIN_PATIENCE);
+                  host.close();
+                  transport.closeOutput(EXIT_PATIENCE);
+                });
+    stopping.start();
+    try {
+      stopping.join(EXIT_PATIENCE.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

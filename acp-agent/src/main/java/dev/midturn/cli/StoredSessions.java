@@ -1,0 +1,112 @@
+package dev.midturn.cli;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.midturn.config.Home;
+import dev.midturn.inbox.Inbox;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.inbox.Store;
+import dev.midturn.inbox.StoredSession;
+import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.id.SessionId;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Finds the session that a command from outside means (A7). */
+final class StoredSessions implements AutoCloseable {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm").withZone(ZoneId.systemDefault());
+
+  private final Store store = Wiring.store(Home.of(System.getenv()));
+
+  Inbox inbox(SessionId id) {
+    return new Inbox(store, id);
+  }
+
+  /** Latest activity first. A turn shows as open only if its owner is alive. */
+  List<StoredSession> all() {
+    var unused = running();
+    return store.read(tables -> tables.sessions().list(null, null, Integer.MAX_VALUE));
+  }
+
+  /** The one running turn whose workspace contains the current folder, if there is any. */
+  Optional<SessionId> runningHere() throws IOException {
+    return theOne(running().stream().filter(isHere()).toList(), "Several turns are running here");
+  }
+
+  /** The session of this folder that has accepted {@code id}, so that a retry goes to it. */
+  Optional<SessionId> holderOf(InputId id) throws IOException {
+    List<StoredSession> holders =
+        store.read(
+            tables ->
+                tables.inputs().sessionsWith(id).stream()
+                    .flatMap(session -> tables.sessions().find(session).stream())
+                    .toList());
+    return theOne(
+        holders.stream().filter(isHere()).toList(), "Several sessions here have an input " + id);
+  }
+
+  /** The running session of this folder, or else its latest with pending input, or its latest. */
+  SessionId currentHere() throws IOException {
+    List<SessionId> here = all().stream().filter(isHere()).map(StoredSession::id).toList();
+    return runningHere()
+        .or(
+            () ->
+                here.stream()
+                    .filter(id -> store.read(tables -> tables.inputs().pendingCount(id)) > 0)
+                    .findFirst())
+        .or(() -> here.stream().findFirst())
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    Refusal.Reason.UNKNOWN_SESSION,
+                    "No session works in this folder; `midturn sessions` lists them all"));
+  }
+
+  int pendingCount(SessionId id) {
+    return store.read(tables -> tables.inputs().pendingCount(id));
+  }
+
+  static String describe(StoredSession session) {
+    return String.format(
+        "%-20s  %s  %s  %s",
+        session.id(),
+        TIME.format(session.updatedAt()),
+        session.workspace(),
+        requireNonNullElse(session.title(), "(empty)"));
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+
+  /** Asking for a queue is what ends the turn of an owner that has died. */
+  private List<StoredSession> running() {
+    return store.read(tables -> tables.sessions().withOpenTurn()).stream()
+        .filter(session -> inbox(session.id()).queue().openTurn() != null)
+        .toList();
+  }
+
+  private static Predicate<StoredSession> isHere() throws IOException {
+    Path here = Path.of("").toRealPath();
+    return session -> here.startsWith(session.workspace());
+  }
+
+  private static Optional<SessionId> theOne(List<StoredSession> candidates, String ambiguity) {
+    if (candidates.size() > 1) {
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          ambiguity
+              + "; choose one with --session:\n"
+              + candidates.stream().map(StoredSessions::describe).collect(joining("\n")));
+    }
+    return candidates.stream().findFirst().map(StoredSession::id);
+  }
+}
