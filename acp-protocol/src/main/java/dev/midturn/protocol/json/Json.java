@@ -24,7 +24,18 @@ public final class Json {
 
   /** Parses one RFC 8259 document, without the leniency that Gson has by default. */
   public static JsonElement parse(String text) {
-    JsonReader reader = new JsonReader(new StringReader(text));
+    try {
+      return parse(new JsonReader(new StringReader(text)));
+    } catch (JsonException e) {
+      // Half a surrogate pair is grammatical JSON. Binding refuses it, and can name the field.
+      if (String.valueOf(e.getCause()).contains("Unpaired surrogate")) {
+        return parse(new HalfPairReader(text));
+      }
+      throw e;
+    }
+  }
+
+  private static JsonElement parse(JsonReader reader) {
     reader.setStrictness(Strictness.STRICT);
     try {
       // Peeking throws on an empty document, which Gson reads as null, and on trailing text.
@@ -60,6 +71,21 @@ public final class Json {
   @SuppressWarnings("EnumOrdinal") // Both sides come from the same class at run time.
   public static String nameOf(Enum<?> constant) {
     return Shapes.constantNames(constant.getDeclaringClass()).get(constant.ordinal());
+  }
+
+  /** Strict about everything but what is inside a string value. */
+  private static final class HalfPairReader extends JsonReader {
+    HalfPairReader(String text) {
+      super(new StringReader(text));
+    }
+
+    @Override
+    public String nextString() throws IOException {
+      setStrictness(Strictness.LEGACY_STRICT);
+      String value = super.nextString();
+      setStrictness(Strictness.STRICT);
+      return value;
+    }
   }
 
   /** {@link StringWriter} without its lock, which every streamed delta would pay for. */
