@@ -79,7 +79,7 @@ public final class Delivery {
         });
   }
 
-  /** Moves the opening entries of {@code turn}, or with null those of all turns, into history. */
+  /** Moves into history the opening entries of {@code turn} and earlier turns; with null, all. */
   public List<Entry.Stored> begin(@Nullable TurnId turn) {
     return store.write(
         tables ->

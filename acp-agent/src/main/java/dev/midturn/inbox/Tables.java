@@ -92,7 +92,7 @@ public interface Tables {
     /** Keeps a turn's opening prompt safe until history is ready for it. */
     void holdOpening(SessionId session, TurnId turn, Entry opening);
 
-    /** Removes and returns what is held for {@code turn}, or for all turns, oldest first. */
+    /** Removes and returns, oldest first, what is held up to {@code turn}, or with null all. */
     List<Entry> takeOpenings(SessionId session, @Nullable TurnId turn);
   }
 }

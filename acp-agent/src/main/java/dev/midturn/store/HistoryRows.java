@@ -40,7 +40,8 @@ record HistoryRows(Database database) implements Tables.HistoryTable {
 
   @Override
   public List<Entry> takeOpenings(SessionId session, @Nullable TurnId turn) {
-    String held = "FROM openings WHERE session = ?1 AND (?2 IS NULL OR turn = ?2)";
+    String held =
+        "FROM openings WHERE session = ?1 AND (?2 IS NULL OR rowid <= (SELECT max(rowid) FROM openings WHERE session = ?1 AND turn = ?2))";
     List<Entry> openings =
         database.query(
             "SELECT entry " + held + " ORDER BY rowid",

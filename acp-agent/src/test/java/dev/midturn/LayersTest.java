@@ -1,0 +1,110 @@
+package dev.midturn;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The lines of docs/architecture.md. */
+class LayersTest {
+  private static final JavaClasses CODE =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.midturn");
+
+  private static final List<String> CORE = List.of("port", "history", "inbox", "session");
+  private static final List<String> ADAPTERS = List.of("store", "model", "tool", "config");
+  private static final List<String> FRONTS =
+      List.of("acp", "server", "remote", "headless", "terminal", "demo");
+
+  @Test
+  void eachCoreLayerKnowsOnlyThoseBelowItAndAcpsVocabulary() {
+    for (int layer = 0; layer < CORE.size(); layer++) {
+      Stream<String> allowed =
+          Stream.concat(
+              CORE.subList(0, layer + 1).stream(),
+              Stream.of("protocol.content", "protocol.id", "protocol.json"));
+      classes()
+          .that()
+          .resideInAnyPackage(packages(Stream.of(CORE.get(layer))))
+          .should()
+          .onlyDependOnClassesThat(
+              resideInAnyPackage(packages(allowed))
+                  .or(
+                      resideInAnyPackage(
+                          "java..",
+                          "org.jspecify..",
+                          "com.google.errorprone..",
+                          "com.google.gson..")))
+          .check(CODE);
+    }
+  }
+
+  @Test
+  void frontsDoNotKnowEachOtherButTheServerMountsAcp() {
+    for (String front : FRONTS) {
+      Stream<String> others =
+          FRONTS.stream()
+              .filter(
+                  other ->
+                      !other.equals(front) && !(front.equals("server") && other.equals("acp")));
+      noClasses()
+          .that()
+          .resideInAnyPackage(packages(Stream.of(front)))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(packages(others))
+          .allowEmptyShould(true)
+          .check(CODE);
+    }
+  }
+
+  @Test
+  void frontsReachModelsToolsAndTheStoreOnlyThroughASession() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(packages(Stream.concat(FRONTS.stream(), Stream.of("dialect"))))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(packages(Stream.of("store", "model", "tool")))
+        .check(CODE);
+  }
+
+  @Test
+  void adaptersKnowNoFront() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(packages(ADAPTERS.stream()))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(packages(FRONTS.stream()))
+        .check(CODE);
+  }
+
+  @Test
+  void nothingKnowsTheCommandLine() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.midturn.cli")
+        .should()
+        .dependOnClassesThat(resideInAPackage("dev.midturn.cli"))
+        .check(CODE);
+  }
+
+  @Test
+  void staticFieldsAreFinal() {
+    fields().that().areStatic().should().beFinal().check(CODE);
+  }
+
+  private static String[] packages(Stream<String> names) {
+    return names.map(name -> "dev.midturn." + name + "..").toArray(String[]::new);
+  }
+}

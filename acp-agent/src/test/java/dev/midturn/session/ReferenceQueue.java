@@ -1,0 +1,135 @@
+package dev.midturn.session;
+
+import dev.midturn.inbox.Mode;
+import dev.midturn.inbox.Submission;
+import dev.midturn.protocol.content.ContentBlock;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The input rules over plain lists: what the real session is compared with. */
+final class ReferenceQueue {
+  enum Place {
+    WAITING,
+    BACKLOG,
+    PARKED,
+    CONSUMED,
+    DISCARDED
+  }
+
+  static final class Item {
+    final Submission submission;
+    final String text;
+    final boolean shell;
+    final boolean steer;
+    Place place = Place.WAITING;
+
+    Item(Submission submission) {
+      this.submission = submission;
+      this.text = ContentBlock.display(submission.content());
+      this.shell = text.startsWith("!");
+      this.steer = !shell && submission.mode() == Mode.STEER;
+    }
+  }
+
+  final List<Item> items = new ArrayList<>();
+  final List<String> history = new ArrayList<>();
+  boolean running;
+  boolean unanswered;
+  boolean allSteers = true;
+  boolean allFollowUps;
+
+  List<Item> in(Place... places) {
+    return items.stream().filter(item -> List.of(places).contains(item.place)).toList();
+  }
+
+  List<Item> pending() {
+    return in(Place.WAITING, Place.BACKLOG, Place.PARKED);
+  }
+
+  void prompt(String text) {
+    history.add(text);
+    running = true;
+    unanswered = true;
+  }
+
+  void modelCalledATool() {
+    unanswered = false;
+    consume(ready(true));
+  }
+
+  void modelAnswered() {
+    unanswered = false;
+    if (!consume(ready(true))) {
+      nextTask();
+    }
+  }
+
+  /** Returns whether a turn starts. */
+  boolean resume() {
+    List<Item> parked = in(Place.PARKED);
+    running = !parked.isEmpty() || unanswered;
+    boolean starts = running;
+    if (!parked.isEmpty()) {
+      parked.forEach(item -> item.place = Place.BACKLOG);
+      nextTask();
+    }
+    return starts;
+  }
+
+  boolean interrupt() {
+    List<Item> due = in(Place.WAITING, Place.BACKLOG);
+    due.forEach(item -> item.place = Place.BACKLOG);
+    nextTask();
+    return !due.isEmpty();
+  }
+
+  void stop() {
+    running = false;
+    in(Place.WAITING, Place.BACKLOG)
+        .forEach(
+            item ->
+                item.place =
+                    item.submission.reading() == Submission.Reading.STRICT
+                        ? Place.DISCARDED
+                        : Place.PARKED);
+  }
+
+  private void nextTask() {
+    List<Item> due = in(Place.WAITING, Place.BACKLOG);
+    if (due.isEmpty()) {
+      running = false;
+    } else if (due.get(0).shell) {
+      consume(due.subList(0, 1));
+      nextTask();
+    } else if (due.get(0).place == Place.BACKLOG) {
+      consume(due.subList(0, 1));
+      consume(ready(true));
+    } else if (!consume(ready(true))) {
+      consume(ready(false));
+    }
+  }
+
+  /** The waiting steers, or follow-ups, ahead of the first command. */
+  private List<Item> ready(boolean steers) {
+    List<Item> ready = new ArrayList<>();
+    for (Item item : in(Place.WAITING, Place.BACKLOG)) {
+      if (item.shell) {
+        break;
+      } else if (item.place == Place.WAITING
+          && item.steer == steers
+          && (ready.isEmpty() || (steers ? allSteers : allFollowUps))) {
+        ready.add(item);
+      }
+    }
+    return ready;
+  }
+
+  private boolean consume(List<Item> chosen) {
+    for (Item item : chosen) {
+      item.place = Place.CONSUMED;
+      history.add(item.text);
+      unanswered = !item.shell;
+    }
+    return !chosen.isEmpty();
+  }
+}
