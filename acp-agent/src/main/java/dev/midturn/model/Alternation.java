@@ -15,22 +15,28 @@ final class Alternation {
   private static final Pattern COMPLAINT =
       Pattern.compile(
           "must alternate|should alternate|roles? alternat|unexpected role|after role"
-              + "|expected last role|(successive|consecutive) user",
+              + "|(successive|consecutive) user",
           Pattern.CASE_INSENSITIVE);
   private static final Message BRIDGE = new Message.Assistant(List.of(), "Noted.", List.of());
 
-  private Alternation() {}
+  private volatile boolean needed;
 
-  static boolean isKnownToNeedIt(String model) {
-    return STRICT_MODELS.matcher(model).find();
+  Alternation(String model) {
+    needed = STRICT_MODELS.matcher(model).find();
   }
 
-  static boolean isAskedFor(String complaint) {
-    return COMPLAINT.matcher(complaint).find();
+  /** Bridges from now on, if that is what the server complains of. */
+  void heed(String complaint) {
+    if (COMPLAINT.matcher(complaint).find()) {
+      needed = true;
+    }
   }
 
-  /** {@code messages} with an assistant message before each user message that lacks one. */
-  static List<Message> bridged(List<Message> messages) {
+  /** If needed, puts an assistant message before each user message that lacks one. */
+  List<Message> apply(List<Message> messages) {
+    if (!needed) {
+      return messages;
+    }
     List<Message> bridged = new ArrayList<>();
     boolean userMaySpeak = true;
     for (Message message : messages) {

@@ -1,5 +1,8 @@
 package dev.midturn.model;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
 import dev.midturn.protocol.rpc.LineReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * that some llama.cpp versions send.
  */
 final class EventStream {
-  static final int MAX_EVENT_BYTES = 4 << 20;
+  private static final int MAX_EVENT_BYTES = 4 << 20;
 
   private final LineReader lines;
   private boolean started;
@@ -21,8 +24,18 @@ final class EventStream {
     lines = new LineReader(body, MAX_EVENT_BYTES);
   }
 
-  /** The next payload, or null at the end of the body. */
-  @Nullable String next() throws IOException, Failure {
+  /** The next event, or null after the last. */
+  @Nullable JsonElement next() throws IOException, Failure {
+    String payload = payload();
+    try {
+      // Leniently, because a strict parser refuses a delta that ends in half a surrogate pair.
+      return payload == null || payload.equals("[DONE]") ? null : JsonParser.parseString(payload);
+    } catch (JsonParseException e) {
+      throw new Failure(Failure.Kind.CUT_OFF, "an event is not valid JSON");
+    }
+  }
+
+  private @Nullable String payload() throws IOException, Failure {
     StringBuilder data = new StringBuilder();
     for (String line = line(); line != null; line = line()) {
       if (line.startsWith("data:")) {
@@ -30,8 +43,10 @@ final class EventStream {
         if (data.length() > MAX_EVENT_BYTES) {
           throw tooLong();
         }
-      } else if (line.isEmpty() && !data.isEmpty()) {
+      } else if (line.isEmpty() && !data.toString().isBlank()) {
         break;
+      } else if (line.isEmpty()) {
+        data.setLength(0);
       } else if (line.startsWith("error:")) {
         throw Failure.refused(0, line.substring(6), null);
       } else if (line.startsWith("{\"")) {
@@ -42,7 +57,8 @@ final class EventStream {
       }
       started |= !line.isEmpty();
     }
-    return data.isEmpty() ? null : data.toString().strip();
+    String payload = data.toString().strip();
+    return payload.isEmpty() ? null : payload;
   }
 
   private @Nullable String line() throws IOException, Failure {

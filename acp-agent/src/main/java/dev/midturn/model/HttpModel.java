@@ -33,7 +33,12 @@ final class HttpModel implements Model {
 
   HttpModel(ModelSettings settings) {
     this.settings = settings;
-    this.wire = new OpenAiWire(settings);
+    this.wire =
+        switch (settings.endpoint().provider()) {
+          case OPENAI -> new OpenAiWire(settings);
+          case ANTHROPIC -> new AnthropicWire(settings);
+          case OLLAMA -> new OllamaWire(settings);
+        };
   }
 
   @Override
@@ -48,12 +53,13 @@ final class HttpModel implements Model {
         server().stream(wire.path(), body, wire.decoder(draft), abort);
         return draft.toResponse();
       } catch (Failure failure) {
+        abort.check();
         Diagnosis diagnosis = new Diagnosis(failure, settings.endpoint());
         if (draft.wasHeard()) {
           throw diagnosis.toException();
         }
         if (failure.kind() == Failure.Kind.REFUSED) {
-          wire.adapt(failure.detail());
+          wire.adapt(failure.detail(), request);
           if (!Json.write(wire.encode(request)).equals(body)) {
             continue;
           }
@@ -88,9 +94,16 @@ final class HttpModel implements Model {
 
   void warmUp() {
     var unused = server();
-    Tool.Spec tool = new Tool.Spec("tool", "", "{}", Tool.Effect.READ);
-    Message user = new Message.User(ContentBlock.text(""));
-    var unusedBody = Json.write(wire.encode(new Request("", List.of(tool), List.of(user))));
+    var unusedBody = Json.write(wire.encode(sampleRequest()));
+  }
+
+  /** The smallest request that has every part of a real one. */
+  static Request sampleRequest() {
+    String noParameters = "{\"type\":\"object\",\"properties\":{}}";
+    return new Request(
+        "This is a connection test.",
+        List.of(new Tool.Spec("wait", "Does nothing.", noParameters, Tool.Effect.READ)),
+        List.of(new Message.User(ContentBlock.text("Say OK."))));
   }
 
   private synchronized ModelServer server() {

@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.gson.JsonElement;
 import dev.midturn.config.Endpoint;
 import dev.midturn.config.Provider;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
+import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -17,6 +20,7 @@ import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import okhttp3.Call;
@@ -35,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 final class ModelServer {
   private static final MediaType JSON = MediaType.get("application/json");
   private static final int MAX_ERROR_BYTES = 64 * 1024;
+  private static final int MAX_DOCUMENT_BYTES = 8 << 20;
 
   private final Endpoint endpoint;
   private final OkHttpClient client;
@@ -64,20 +69,37 @@ final class ModelServer {
     try (AbortSignal.Registration registration = abort.onRaise(call::cancel);
         Response response = send(call, abort)) {
       EventStream events = new EventStream(response.body().byteStream());
-      for (String event = events.next(); event != null; event = events.next()) {
+      for (JsonElement event = events.next(); event != null; event = events.next()) {
         abort.check();
         if (!decoder.accept(event)) {
           break;
         }
       }
     } catch (IOException e) {
-      abort.check();
       throw e instanceof SocketTimeoutException
           ? new Failure(Failure.Kind.SILENT, "")
           : new Failure(Failure.Kind.CUT_OFF, "the connection was lost");
     } catch (JsonException e) {
-      throw new Failure(Failure.Kind.UNUSABLE, "in its response, " + e.getMessage());
+      throw unexpected(e);
     }
+  }
+
+  /** Fetches one JSON document. */
+  <T> T get(String path, Class<T> type) throws Failure {
+    Call call = client.newCall(request(path).build());
+    call.timeout().timeout(30, TimeUnit.SECONDS);
+    try (Response response = send(call, new AbortSignal())) {
+      return Json.read(response.peekBody(MAX_DOCUMENT_BYTES).string(), type);
+    } catch (IOException e) {
+      throw unanswered(e);
+    } catch (JsonException e) {
+      throw unexpected(e);
+    }
+  }
+
+  private static Failure unexpected(JsonException e) {
+    return new Failure(
+        Failure.Kind.UNUSABLE, "its response is not what the API describes: " + e.getMessage());
   }
 
   private Request.Builder request(String path) throws Failure {
@@ -90,9 +112,14 @@ final class ModelServer {
         endpoint.provider() == Provider.OPENAI
             ? base.encodedPath().replaceFirst("/$", "")
             : base.encodedPath().replaceFirst("/(v1|api(?<=^/api))?$", "");
+    String[] parts = path.split("\\?", 2);
+    HttpUrl.Builder url = base.newBuilder().encodedPath(prefix + parts[0]);
+    if (parts.length > 1) {
+      url.encodedQuery(parts[1]);
+    }
     Request.Builder request =
         new Request.Builder()
-            .url(base.newBuilder().encodedPath(prefix + path).build())
+            .url(url.build())
             // A compressing proxy would hold deltas back.
             .header("Accept-Encoding", "identity")
             .header("User-Agent", "midturn");
@@ -126,7 +153,6 @@ final class ModelServer {
       headers.thenAccept(Response::close);
       throw e;
     } catch (CompletionException e) {
-      abort.check();
       throw unanswered(requireNonNull(e.getCause()));
     }
     if (response.isSuccessful()) {
@@ -141,7 +167,7 @@ final class ModelServer {
     String detail = requireNonNullElse(cause.getMessage(), cause.toString());
     if (cause instanceof SSLPeerUnverifiedException
         || (cause instanceof SSLHandshakeException
-            && cause.getCause() instanceof java.security.cert.CertificateException)) {
+            && cause.getCause() instanceof CertificateException)) {
       return new Failure(Failure.Kind.UNUSABLE, "its certificate is not trusted: " + detail);
     }
     boolean connected = !detail.toLowerCase(Locale.ROOT).contains("connect");

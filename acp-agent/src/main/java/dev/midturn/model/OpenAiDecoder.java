@@ -58,11 +58,7 @@ final class OpenAiDecoder implements Wire.Decoder {
   }
 
   @Override
-  public boolean accept(String event) throws Failure {
-    if (event.equals("[DONE]")) {
-      return false;
-    }
-    JsonElement json = Json.parse(event);
+  public boolean accept(JsonElement json) throws Failure {
     Chunk chunk = Json.bind(json, Chunk.class, "");
     if (chunk.error() != null || "error".equals(chunk.object())) {
       throw Failure.event(requireNonNullElse(chunk.error(), json));
@@ -108,14 +104,12 @@ final class OpenAiDecoder implements Wire.Decoder {
     draft.text(refusal);
     for (CallDelta call : requireNonNullElse(delta.toolCalls(), List.<CallDelta>of())) {
       Invocation function = requireNonNullElse(call.function(), new Invocation(null, null));
-      JsonElement arguments = function.arguments();
+
       calls.accept(
           call.index(),
           requireNonNullElse(call.id(), ""),
           requireNonNullElse(function.name(), ""),
-          arguments == null || arguments.isJsonPrimitive()
-              ? StreamedText.of(arguments)
-              : Json.write(arguments));
+          StreamedText.ofArguments(function.arguments()));
     }
   }
 

@@ -38,12 +38,12 @@ final class OpenAiWire implements Wire {
   record Url(String url) {}
 
   private final ModelSettings model;
-  private volatile boolean alternate;
+  private final Alternation alternation;
   private volatile boolean askForUsage = true;
 
   OpenAiWire(ModelSettings model) {
     this.model = model;
-    this.alternate = Alternation.isKnownToNeedIt(model.id());
+    this.alternation = new Alternation(model.id());
   }
 
   @Override
@@ -57,8 +57,7 @@ final class OpenAiWire implements Wire {
     if (!request.systemPrompt().isEmpty()) {
       chats.add(new Chat("system", request.systemPrompt(), null, null, null));
     }
-    for (Message message :
-        alternate ? Alternation.bridged(request.messages()) : request.messages()) {
+    for (Message message : alternation.apply(request.messages())) {
       chats.add(chat(message));
     }
     return new Body(
@@ -75,10 +74,9 @@ final class OpenAiWire implements Wire {
   }
 
   @Override
-  public void adapt(String complaint) {
-    if (Alternation.isAskedFor(complaint)) {
-      alternate = true;
-    } else if (complaint.contains("stream_options")) {
+  public void adapt(String complaint, Model.Request refused) {
+    alternation.heed(complaint);
+    if (complaint.contains("stream_options")) {
       askForUsage = false;
     }
   }

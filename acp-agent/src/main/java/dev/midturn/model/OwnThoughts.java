@@ -1,5 +1,6 @@
 package dev.midturn.model;
 
+import dev.midturn.config.Provider;
 import dev.midturn.port.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class OwnThoughts {
   private OwnThoughts() {}
+
+  static boolean isModelName(String signature) {
+    return Provider.of(signature) != null;
+  }
 
   static @Nullable String of(Message.Assistant assistant, String modelName) {
     for (Message.Thought thought : assistant.thoughts()) {

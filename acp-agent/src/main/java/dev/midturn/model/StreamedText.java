@@ -3,6 +3,7 @@ package dev.midturn.model;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonPrimitive;
+import dev.midturn.protocol.json.Json;
 import org.jspecify.annotations.Nullable;
 
 /** Text that arrives in pieces, which servers may cut between the halves of a surrogate pair. */
@@ -17,6 +18,11 @@ final class StreamedText {
    */
   static String of(@Nullable JsonElement piece) {
     return piece instanceof JsonPrimitive text ? text.getAsString() : "";
+  }
+
+  /** A piece of a call's arguments, which some servers send whole, as an object. */
+  static String ofArguments(@Nullable JsonElement piece) {
+    return piece == null || piece.isJsonPrimitive() ? of(piece) : Json.write(piece);
   }
 
   /** Adds {@code piece} and returns the whole characters that it brought. */

@@ -1,5 +1,6 @@
 package dev.midturn.model;
 
+import com.google.gson.JsonElement;
 import dev.midturn.port.Model;
 
 /** One provider's format for a streamed exchange. */
@@ -14,12 +15,12 @@ interface Wire {
   Decoder decoder(Draft draft);
 
   /** Changes the encoding from now on, if the server's {@code complaint} asks for another. */
-  void adapt(String complaint);
+  void adapt(String complaint, Model.Request refused);
 
   /** Takes the events of one response. */
   @FunctionalInterface
   interface Decoder {
     /** Returns false after the last event. */
-    boolean accept(String event) throws Failure;
+    boolean accept(JsonElement event) throws Failure;
   }
 }

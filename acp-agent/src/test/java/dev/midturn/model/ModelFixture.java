@@ -1,0 +1,94 @@
+package dev.midturn.model;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.gson.JsonObject;
+import dev.midturn.config.Option;
+import dev.midturn.config.Settings;
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Message;
+import dev.midturn.port.Model;
+import dev.midturn.port.ModelException;
+import dev.midturn.port.Tool;
+import dev.midturn.protocol.content.ContentBlock;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Real clients, opened as the agent opens them, in front of a {@link StubServer}. */
+@Timeout(30)
+abstract class ModelFixture implements Model.Listener {
+  static final String KEY = "sk-test-0123456789";
+  static final Tool.Spec TOOL =
+      new Tool.Spec("read", "Reads.", "{\"type\":\"object\"}", Tool.Effect.READ);
+  static final Message.User IMAGE_PROMPT =
+      new Message.User(
+          List.of(new ContentBlock.Text("see"), new ContentBlock.Image("QUJD", "image/png", null)));
+
+  /** A turn in which a steer follows a tool result. */
+  static final List<Message> STEERED =
+      List.of(
+          user("start"),
+          new Message.Assistant(
+              List.of(), "", List.of(new Message.Call("c1", "read", "{\"a\":1}", null))),
+          new Message.Result("c1", "done", false),
+          user("steer"));
+
+  @TempDir Path home;
+  final StubServer server = new StubServer();
+  final AbortSignal abort = new AbortSignal();
+  final Map<Option, String> flags = new EnumMap<>(Map.of(Option.BASE_URL, server.url()));
+  final List<String> heard = new CopyOnWriteArrayList<>();
+  final BlockingQueue<String> notices = new LinkedBlockingQueue<>();
+
+  @AfterEach
+  void stopServer() {
+    server.close();
+  }
+
+  Model open(String name) throws ModelException {
+    flags.put(Option.MODEL, name);
+    Map<String, String> env =
+        Map.of("MIDTURN_HOME", home.toString(), "OPENAI_API_KEY", KEY, "ANTHROPIC_API_KEY", KEY);
+    return new Models(() -> Settings.load(flags, env)).open(name);
+  }
+
+  @CanIgnoreReturnValue
+  Model.Response ask(Model model, List<Message> messages) throws ModelException {
+    return model.respond(new Model.Request("sys", List.of(TOOL), messages), this, abort);
+  }
+
+  @CanIgnoreReturnValue
+  Model.Response ask(String model) throws ModelException {
+    return ask(open(model), List.of(user("hi")));
+  }
+
+  JsonObject sent(int request) {
+    return server.received().get(request).json();
+  }
+
+  static Message user(String text) {
+    return new Message.User(ContentBlock.text(text));
+  }
+
+  @Override
+  public void text(String delta) {
+    heard.add(delta);
+  }
+
+  @Override
+  public void thought(String delta) {
+    heard.add("thought:" + delta);
+  }
+
+  @Override
+  public void retrying(String notice) {
+    notices.add(notice);
+  }
+}
