@@ -59,6 +59,18 @@
       <version>4.18</version>
     </dependency>
     <dependency>
+      <!-- Only its .gitignore rules are used, and only they are packaged. -->
+      <groupId>org.eclipse.jgit</groupId>
+      <artifactId>org.eclipse.jgit</artifactId>
+      <version>7.8.1.202611041320-r</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.20</version>
@@ -105,6 +117,16 @@
                     <exclude>org/sqlite/native/Windows/**</exclude>
                     <exclude>org/sqlite/native/Linux-Android/**</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.eclipse.jgit:org.eclipse.jgit</artifact>
+                  <includes>
+                    <include>about.html</include>
+                    <include>org/eclipse/jgit/errors/**</include>
+                    <include>org/eclipse/jgit/ignore/**</include>
+                    <include>org/eclipse/jgit/internal/JGitText*</include>
+                    <include>org/eclipse/jgit/nls/**</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers>

@@ -22,22 +22,18 @@ final class HeadAndTail {
   /** Takes all of {@code in} on a new thread, which is returned. */
   @CanIgnoreReturnValue
   Thread drain(InputStream in) {
-    Thread thread =
-        new Thread(
-            () -> {
-              try (in) {
-                byte[] block = new byte[TAIL_BYTES / 2];
-                for (int length = in.read(block); length >= 0; length = in.read(block)) {
-                  append(block, length);
-                }
-              } catch (IOException e) {
-                // The pipe was closed under us, which also ends the output.
-              }
-            },
-            "process-output");
-    thread.setDaemon(true);
-    thread.start();
-    return thread;
+    return Daemons.start(
+        "process-output",
+        () -> {
+          try (in) {
+            byte[] block = new byte[TAIL_BYTES / 2];
+            for (int length = in.read(block); length >= 0; length = in.read(block)) {
+              append(block, length);
+            }
+          } catch (IOException e) {
+            // The pipe was closed under us, which also ends the output.
+          }
+        });
   }
 
   synchronized long total() {

@@ -3,6 +3,8 @@ package dev.midturn.tool;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.config.Provider;
+import dev.midturn.protocol.content.McpServer;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,6 +36,14 @@ final class Launcher {
       """
           .formatted(END_GROUP);
 
+  /** The watcher also passes the input on, and gives the program a moment to leave at its end. */
+  private static final String WITH_INPUT =
+      """
+      (trap '' HUP INT TERM; command -p cat; exec >&-; command -p sleep 0.3; %1$s) 2>/dev/null |
+      ((exec "$@"); echo "exit status $?" >&2; trap '' TERM; %1$s)
+      """
+          .formatted(END_GROUP);
+
   /** For macOS, which has no setsid program: job control also makes a new group. */
   private static final String NEW_JOB = "set -m; \"$@\" & set +m; wait $! 2>/dev/null";
 
@@ -59,6 +69,15 @@ final class Launcher {
   Process shell(String command) throws IOException {
     String shell = requireNonNullElse(find("bash"), "/bin/sh");
     return grouped(WITHOUT_INPUT, List.of(shell, "-c", command)).redirectErrorStream(true).start();
+  }
+
+  /** Starts an MCP server, with its own variables added to those of a command. */
+  Process server(McpServer.Stdio server) throws IOException {
+    List<String> program = new ArrayList<>(List.of(server.command()));
+    program.addAll(server.args());
+    ProcessBuilder builder = grouped(WITH_INPUT, program);
+    server.env().forEach(variable -> builder.environment().put(variable.name(), variable.value()));
+    return builder.start();
   }
 
   /** Ends the group of a process that was started here. It does not block. */
@@ -93,7 +112,7 @@ final class Launcher {
   private @Nullable String find(String program) {
     for (String entry : env.getOrDefault("PATH", "/usr/bin:/bin").split(":", -1)) {
       // A relative entry would let the workspace supply the program.
-      java.io.File file = new java.io.File(entry, program);
+      File file = new File(entry, program);
       if (entry.startsWith("/") && file.isFile() && file.canExecute()) {
         return file.getPath();
       }

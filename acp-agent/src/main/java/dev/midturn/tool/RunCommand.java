@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a shell command in the workspace. It is not sandboxed. */
@@ -75,25 +74,12 @@ final class RunCommand implements Tool {
         Limits.abbreviate(command.strip().replaceAll("\\s*\\R\\s*", " ⏎ "), MAX_TITLE_CHARS);
     // What is approved must be seen whole.
     List<ToolCallContent> content =
-        title.equals(command.strip()) ? List.of() : List.of(ToolCallContent.text(fenced(command)));
+        title.equals(command.strip()) ? List.of() : List.of(CodeBlock.of("sh", command));
     return new Action(
         new Preview(title, ToolKind.EXECUTE, List.of(), content),
         "this exact command",
         command,
         progress -> run(command, seconds, progress, abort));
-  }
-
-  /** Editors render content as Markdown, which could hide part of a command. */
-  private static String fenced(String command) {
-    int longestRun =
-        Pattern.compile("`+")
-            .matcher(command)
-            .results()
-            .mapToInt(run -> run.group().length())
-            .max()
-            .orElse(0);
-    String fence = "`".repeat(Math.max(3, longestRun + 1));
-    return fence + "sh\n" + command + "\n" + fence;
   }
 
   private Output run(String command, int seconds, Consumer<String> progress, AbortSignal abort)

@@ -1,13 +1,19 @@
 package dev.midturn.tool;
 
 import dev.midturn.config.Settings;
+import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
+import dev.midturn.protocol.content.McpServer;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 
-/** Gives each session the built-in tools, confined to its workspace. */
+/** Gives each session the built-in tools, confined to its workspace, and its MCP servers' tools. */
 public final class Toolboxes implements Toolbox.Factory {
   private final Settings settings;
   private final Map<String, String> env;
@@ -23,12 +29,38 @@ public final class Toolboxes implements Toolbox.Factory {
     Boundary boundary = new Boundary(workspace.root(), settings.home());
     TextFiles files = new TextFiles(workspace, boundary);
     Launcher launcher = new Launcher(workspace.root(), env, settings.secrets());
-    List<Tool> tools =
+    List<Tool> builtIn =
         List.of(
             new ReadFile(boundary, files),
             new WriteFile(boundary, files),
             new EditFile(boundary, files),
-            new RunCommand(launcher));
-    return (notices, abort) -> new Toolbox.Equipment(SystemPrompt.of(boundary, notices), tools);
+            new ListFiles(boundary),
+            new Search(boundary, Scan.TIME_LIMIT),
+            new RunCommand(launcher),
+            new UpdatePlan());
+    List<McpSource> servers = new ArrayList<>();
+    for (McpServer server : workspace.mcpServers()) {
+      servers.add(new McpSource(server, launcher));
+    }
+    return new SessionToolbox(boundary, builtIn, servers);
+  }
+
+  private record SessionToolbox(Boundary boundary, List<Tool> builtIn, List<McpSource> servers)
+      implements Toolbox {
+    @Override
+    public Equipment equip(Consumer<String> notices, AbortSignal abort) {
+      List<Tool> tools = new ArrayList<>(builtIn);
+      Set<String> names = new HashSet<>();
+      servers.forEach(McpSource::restartIfLost);
+      for (McpSource server : servers) {
+        tools.addAll(server.tools(names, notices, abort));
+      }
+      return new Equipment(SystemPrompt.of(boundary, notices), List.copyOf(tools));
+    }
+
+    @Override
+    public void close() {
+      servers.forEach(McpSource::close);
+    }
   }
 }

@@ -1,0 +1,119 @@
+package dev.midturn.tool;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.config.Settings;
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Tool;
+import dev.midturn.port.ToolException;
+import dev.midturn.port.Toolbox;
+import dev.midturn.port.Workspace;
+import dev.midturn.protocol.json.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The real tools, opened as a session opens them, in a real folder. */
+@Timeout(60)
+abstract class ToolFixture {
+  @TempDir Path outside;
+  Path root;
+  Workspace workspace;
+  final Map<String, String> env = new HashMap<>(Map.of("PATH", System.getenv("PATH")));
+  final List<String> notices = new CopyOnWriteArrayList<>();
+  final BlockingQueue<String> progress = new LinkedBlockingQueue<>();
+  AbortSignal abort = new AbortSignal();
+  private Toolbox toolbox;
+
+  @BeforeEach
+  void makeWorkspace() throws IOException {
+    root = Files.createDirectory(outside.resolve("work space"));
+    workspace = Workspace.at(root);
+    env.put("MIDTURN_HOME", outside.resolve("home").toString());
+  }
+
+  @AfterEach
+  void closeToolbox() {
+    if (toolbox != null) {
+      toolbox.close();
+    }
+  }
+
+  @CanIgnoreReturnValue
+  Toolbox.Equipment equip() {
+    if (toolbox == null) {
+      toolbox = new Toolboxes(Settings.load(Map.of(), env), env).open(workspace);
+    }
+    return toolbox.equip(notices::add, abort);
+  }
+
+  Tool tool(String name) {
+    return equip().tools().stream()
+        .filter(tool -> tool.spec().name().equals(name))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError("No tool " + name + "; notices: " + notices));
+  }
+
+  /** {@code arguments} are names and values in turn. */
+  Tool.Action prepare(String tool, Object... arguments) throws ToolException {
+    Map<String, Object> json = new LinkedHashMap<>();
+    for (int i = 0; i < arguments.length; i += 2) {
+      json.put((String) arguments[i], arguments[i + 1]);
+    }
+    return tool(tool).prepare(Json.write(json), abort);
+  }
+
+  @CanIgnoreReturnValue
+  String run(String tool, Object... arguments) throws ToolException {
+    return prepare(tool, arguments).run(progress::add).text();
+  }
+
+  Future<Tool.Output> start(Tool.Action action) {
+    FutureTask<Tool.Output> running = new FutureTask<>(() -> action.run(progress::add));
+    new Thread(running).start();
+    return running;
+  }
+
+  @CanIgnoreReturnValue
+  Path write(String name, String text) throws IOException {
+    Path file = root.resolve(name);
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, text);
+  }
+
+  /** Polls, since nothing announces the end of another parent's child. A zombie counts as ended. */
+  static void awaitEnd(String pid) throws IOException, InterruptedException {
+    while (true) {
+      Process ps = new ProcessBuilder("ps", "-o", "stat=", "-p", pid).start();
+      String state = new String(ps.getInputStream().readAllBytes(), UTF_8).strip();
+      if (state.isEmpty() || state.startsWith("Z")) {
+        return;
+      }
+      Thread.sleep(10);
+    }
+  }
+
+  /** The arguments that make this JVM run {@code main}. */
+  static List<String> javaCommand(Class<?> main) {
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-XX:TieredStopAtLevel=1",
+        "-cp",
+        System.getProperty("java.class.path"),
+        main.getName());
+  }
+}
