@@ -1,0 +1,211 @@
+package dev.midturn.setup;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.midturn.config.ConfigException;
+import dev.midturn.config.ConfigWriter;
+import dev.midturn.config.Endpoint;
+import dev.midturn.config.Home;
+import dev.midturn.config.ModelSettings;
+import dev.midturn.config.Option;
+import dev.midturn.config.Provider;
+import dev.midturn.config.Settings;
+import dev.midturn.config.Value;
+import dev.midturn.model.ServerProbe;
+import dev.midturn.port.ModelException;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Picks a provider and one of its server's models, checks it with one request, and saves it. */
+public final class Setup {
+  private static final int MAX_LISTED = 30;
+
+  private final Dialog dialog;
+  private final Map<String, String> env;
+
+  public Setup(Dialog dialog, Map<String, String> env) {
+    this.dialog = dialog;
+    this.env = env;
+  }
+
+  /**
+   * Asks until a model has answered and is saved. Returns false if that did not come about.
+   *
+   * @throws ConfigException if the present settings are broken, which the user has to mend first
+   */
+  public boolean run() {
+    Home home = Settings.load(Map.of(), env).home();
+    try {
+      while (true) {
+        try {
+          attempt(home);
+          return true;
+        } catch (ModelException e) {
+          dialog.say(e.getMessage() + "\nNothing was saved. Try again, or leave with Ctrl+C.\n");
+        }
+      }
+    } catch (IOException e) {
+      dialog.say("\nNothing was saved: " + e.getMessage() + ".");
+      return false;
+    }
+  }
+
+  private void attempt(Home home) throws IOException, ModelException {
+    Provider provider = askProvider();
+    Endpoint endpoint = askKey(knownEndpoint(provider, askUrl(provider)));
+    ServerProbe.Offer offer = askModel(offers(endpoint));
+    ModelSettings model =
+        new ModelSettings(
+            offer.id(),
+            endpoint,
+            requireNonNullElse(offer.contextWindow(), provider.defaultWindow()),
+            null);
+    dialog.say("Checking " + model.name() + " ...");
+    ServerProbe.check(model);
+    String key = endpoint.key();
+    boolean fromVariable = key != null && key.equals(variableKey(provider));
+    ConfigWriter.saveDefault(
+        home, model.name(), endpoint.url(), fromVariable ? null : key, offer.contextWindow());
+    dialog.say("It answers. Saved as the default model in " + home.configFile() + ".");
+    if (fromVariable) {
+      dialog.say("The key stays in " + provider.keyVariable() + ", so your editor needs it too.");
+    }
+    for (Option option : List.of(Option.MODEL, Option.BASE_URL)) {
+      if (!env.getOrDefault(option.variable(), "").isBlank()) {
+        dialog.say(option.variable() + " is set, and goes before the file.");
+      }
+    }
+  }
+
+  private Provider askProvider() throws IOException {
+    dialog.say(
+        """
+        Where does the model run?
+          1  openai     OpenAI, or any server like it: llama.cpp, vLLM, LM Studio, OpenRouter
+          2  anthropic  Anthropic
+          3  ollama     Ollama\
+        """);
+    while (true) {
+      Provider provider =
+          switch (dialog.ask("Provider (1-3)").toLowerCase(Locale.ROOT)) {
+            case "1", "openai" -> Provider.OPENAI;
+            case "2", "anthropic" -> Provider.ANTHROPIC;
+            case "3", "ollama" -> Provider.OLLAMA;
+            default -> null;
+          };
+      if (provider != null) {
+        return provider;
+      }
+    }
+  }
+
+  private URI askUrl(Provider provider) throws IOException {
+    while (true) {
+      String typed = dialog.ask("Address (Enter for " + provider.defaultUrl() + ")");
+      try {
+        return typed.isEmpty() ? provider.defaultUrl() : new Value(typed, "That").url();
+      } catch (ConfigException e) {
+        dialog.say(e.getMessage() + ".");
+      }
+    }
+  }
+
+  /** The endpoint with whatever key the present settings would send to it. */
+  private Endpoint knownEndpoint(Provider provider, URI url) {
+    String any = provider.prefix() + "any";
+    Settings settings =
+        Settings.load(Map.of(Option.MODEL, any, Option.BASE_URL, url.toString()), env);
+    return requireNonNull(settings.model(any)).endpoint();
+  }
+
+  private Endpoint askKey(Endpoint known) throws IOException {
+    Provider provider = known.provider();
+    String key = known.key();
+    String otherwise =
+        key == null
+            ? "none"
+            : key.equals(variableKey(provider)) ? provider.keyVariable() : "the saved one";
+    while (provider != Provider.OLLAMA) {
+      String typed = dialog.askSecret("API key (not shown; Enter for " + otherwise + ")");
+      try {
+        key = typed.isEmpty() ? key : new Value(typed, "That").secret();
+        break;
+      } catch (ConfigException e) {
+        dialog.say(e.getMessage() + ".");
+      }
+    }
+    return new Endpoint(provider, known.url(), key, known.idleTimeout());
+  }
+
+  private String variableKey(Provider provider) {
+    String variable = provider.keyVariable();
+    return variable == null ? "" : env.getOrDefault(variable, "").strip();
+  }
+
+  /** Some gateways have no list, so a failure here still lets the user type a name. */
+  private List<ServerProbe.Offer> offers(Endpoint endpoint) {
+    try {
+      List<ServerProbe.Offer> offers =
+          ServerProbe.offers(endpoint).stream().filter(offer -> isName(offer.id())).toList();
+      if (offers.isEmpty()) {
+        dialog.say("The server lists no models.");
+      }
+      return offers;
+    } catch (ModelException e) {
+      dialog.say(e.getMessage());
+      return List.of();
+    }
+  }
+
+  private ServerProbe.Offer askModel(List<ServerProbe.Offer> offers)
+      throws IOException, ModelException {
+    if (offers.isEmpty()) {
+      String typed = dialog.ask("Model name (Enter to start again)");
+      if (!isName(typed)) {
+        throw new ModelException(ModelException.Kind.NOT_CONFIGURED, "No model was chosen.");
+      }
+      return new ServerProbe.Offer(typed, null);
+    }
+    List<ServerProbe.Offer> shown = offers;
+    while (true) {
+      show(shown);
+      String typed = dialog.ask("Model (its number or name, or part of a name to search)");
+      int number = typed.matches("\\d{1,2}") ? Integer.parseInt(typed) : 0;
+      if (number >= 1 && number <= Math.min(shown.size(), MAX_LISTED)) {
+        return shown.get(number - 1);
+      }
+      String part = typed.toLowerCase(Locale.ROOT);
+      shown =
+          offers.stream()
+              .filter(offer -> offer.id().toLowerCase(Locale.ROOT).contains(part))
+              .toList();
+      for (ServerProbe.Offer offer : shown) {
+        if (offer.id().equals(typed)) {
+          return offer;
+        }
+      }
+      if (shown.isEmpty()) {
+        dialog.say("No model has that in its name.");
+        shown = offers;
+      }
+    }
+  }
+
+  private void show(List<ServerProbe.Offer> offers) {
+    for (int i = 0; i < Math.min(offers.size(), MAX_LISTED); i++) {
+      dialog.say(String.format(Locale.ROOT, "%3d  %s", i + 1, offers.get(i).id()));
+    }
+    if (offers.size() > MAX_LISTED) {
+      dialog.say("     and " + (offers.size() - MAX_LISTED) + " more");
+    }
+  }
+
+  /** Whether it is safe to show at a terminal, and reads back from the config file as it is. */
+  private static boolean isName(String id) {
+    return id.matches("[^\\p{C}\\s#\"']([^\\p{C}#]*[^\\p{C}\\s#\"'])?");
+  }
+}
