@@ -1,20 +1,25 @@
 package dev.midturn.cli;
 
 import dev.midturn.config.Option;
-import java.io.IOException;
+import dev.midturn.setup.Dialog;
+import dev.midturn.setup.Setup;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
-@Command(name = "setup", hidden = true)
+@Command(name = "setup", description = "Choose a model, check it with one request, and save it.")
 final class SetupCommand implements Callable<Integer> {
+  @Mixin private final CommonOptions options = new CommonOptions();
+
   @Override
-  public Integer call() throws IOException {
-    return run(Map.of());
+  public Integer call() {
+    return run(options.flags());
   }
 
-  static int run(Map<Option, String> flags) throws IOException {
-    return Commands.fail("Setup is not built yet", CommandLine.ExitCode.USAGE);
+  static int run(Map<Option, String> flags) {
+    boolean saved = new Setup(Dialog.standard(System.out), flags, System.getenv()).run();
+    return saved ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
   }
 }

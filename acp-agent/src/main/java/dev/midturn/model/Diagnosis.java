@@ -4,6 +4,7 @@ import dev.midturn.config.Endpoint;
 import dev.midturn.config.Provider;
 import dev.midturn.port.ModelException;
 import java.time.Duration;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** What a failure means: whether to try again, and what to tell the user. */
@@ -32,6 +33,12 @@ record Diagnosis(Failure failure, Endpoint endpoint) {
                   || status >= 500
                   || (status == 0 && BUSY.matcher(failure.detail()).find()));
     };
+  }
+
+  /** Whether the server may object to something in the request, and not to its size or sender. */
+  boolean isAboutContent() {
+    // llama.cpp answers 500, and OpenRouter 404, to an image that the model cannot take.
+    return Set.of(0, 400, 404, 415, 422, 500).contains(failure.status()) && !isOverflow();
   }
 
   /** What happened, in one sentence. */

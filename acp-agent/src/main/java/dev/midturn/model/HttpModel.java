@@ -27,6 +27,7 @@ final class HttpModel implements Model {
 
   private final ModelSettings settings;
   private final Wire wire;
+  private final RefusedImages refusedImages = new RefusedImages();
 
   @GuardedBy("this")
   private @Nullable ModelServer server;
@@ -48,7 +49,8 @@ final class HttpModel implements Model {
     while (true) {
       abort.check();
       Draft draft = new Draft(listener);
-      String body = Json.write(wire.encode(request));
+      Request shown = refusedImages.replaceIn(request);
+      String body = Json.write(wire.encode(shown));
       try {
         server().stream(wire.path(), body, wire.decoder(draft), abort);
         return draft.toResponse();
@@ -59,8 +61,12 @@ final class HttpModel implements Model {
           throw diagnosis.toException();
         }
         if (failure.kind() == Failure.Kind.REFUSED) {
-          wire.adapt(failure.detail(), request);
-          if (!Json.write(wire.encode(request)).equals(body)) {
+          wire.adapt(failure.detail(), shown);
+          if (!Json.write(wire.encode(shown)).equals(body)) {
+            continue;
+          }
+          if (diagnosis.isAboutContent() && refusedImages.heed(failure.detail(), shown)) {
+            listener.retrying(diagnosis.summary() + " Going on without the images.");
             continue;
           }
         }

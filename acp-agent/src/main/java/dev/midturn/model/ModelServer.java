@@ -10,6 +10,7 @@ import dev.midturn.config.Provider;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
+import dev.midturn.session.Daemons;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.security.cert.CertificateException;
@@ -46,7 +47,8 @@ final class ModelServer {
 
   ModelServer(Endpoint endpoint) {
     this.endpoint = endpoint;
-    Dispatcher dispatcher = new Dispatcher(Executors.newCachedThreadPool(ModelServer::daemon));
+    Dispatcher dispatcher =
+        new Dispatcher(Executors.newCachedThreadPool(Daemons.named("model-http")));
     dispatcher.setMaxRequests(Integer.MAX_VALUE);
     dispatcher.setMaxRequestsPerHost(Integer.MAX_VALUE);
     boolean secure = endpoint.url().getScheme().equalsIgnoreCase("https");
@@ -200,11 +202,5 @@ final class ModelServer {
     }
     Duration wait = Duration.between(Instant.now(), date);
     return wait.isNegative() ? Duration.ZERO : wait;
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "model-http");
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -22,12 +22,15 @@ import java.util.Map;
 
 /** Picks a provider and one of its server's models, checks it with one request, and saves it. */
 public final class Setup {
-  private static final int MAX_LISTED = 30;
+  private record Choice(Endpoint endpoint, ServerProbe.Offer offer) {}
 
   private final Dialog dialog;
+  private final Map<Option, String> flags;
   private final Map<String, String> env;
 
-  public Setup(Dialog dialog, Map<String, String> env) {
+  /** A model or an address among {@code flags} is not asked for. */
+  public Setup(Dialog dialog, Map<Option, String> flags, Map<String, String> env) {
+    this.flags = flags;
     this.dialog = dialog;
     this.env = env;
   }
@@ -38,14 +41,23 @@ public final class Setup {
    * @throws ConfigException if the present settings are broken, which the user has to mend first
    */
   public boolean run() {
-    Home home = Settings.load(Map.of(), env).home();
+    Settings settings = Settings.load(flags, env);
+    ModelSettings named = settings.model(flags.getOrDefault(Option.MODEL, ""));
     try {
       while (true) {
         try {
-          attempt(home);
+          checkAndSave(
+              named == null
+                  ? choose()
+                  : new Choice(askKey(named.endpoint()), new ServerProbe.Offer(named.id(), null)),
+              settings.home());
           return true;
         } catch (ModelException e) {
-          dialog.say(e.getMessage() + "\nNothing was saved. Try again, or leave with Ctrl+C.\n");
+          dialog.say(e.getMessage() + "\nNothing was saved.");
+          if (named != null) {
+            return false;
+          }
+          dialog.say("Try again, or leave with Ctrl+C.\n");
         }
       }
     } catch (IOException e) {
@@ -54,10 +66,16 @@ public final class Setup {
     }
   }
 
-  private void attempt(Home home) throws IOException, ModelException {
+  private Choice choose() throws IOException, ModelException {
     Provider provider = askProvider();
     Endpoint endpoint = askKey(knownEndpoint(provider, askUrl(provider)));
-    ServerProbe.Offer offer = askModel(offers(endpoint));
+    return new Choice(endpoint, new ModelMenu(dialog).pick(endpoint));
+  }
+
+  private void checkAndSave(Choice choice, Home home) throws IOException, ModelException {
+    Endpoint endpoint = choice.endpoint();
+    Provider provider = endpoint.provider();
+    ServerProbe.Offer offer = choice.offer();
     ModelSettings model =
         new ModelSettings(
             offer.id(),
@@ -104,6 +122,10 @@ public final class Setup {
   }
 
   private URI askUrl(Provider provider) throws IOException {
+    String given = flags.get(Option.BASE_URL);
+    if (given != null) {
+      return new Value(given, Option.BASE_URL.flag()).url();
+    }
     while (true) {
       String typed = dialog.ask("Address (Enter for " + provider.defaultUrl() + ")");
       try {
@@ -144,68 +166,5 @@ public final class Setup {
   private String variableKey(Provider provider) {
     String variable = provider.keyVariable();
     return variable == null ? "" : env.getOrDefault(variable, "").strip();
-  }
-
-  /** Some gateways have no list, so a failure here still lets the user type a name. */
-  private List<ServerProbe.Offer> offers(Endpoint endpoint) {
-    try {
-      List<ServerProbe.Offer> offers =
-          ServerProbe.offers(endpoint).stream().filter(offer -> isName(offer.id())).toList();
-      if (offers.isEmpty()) {
-        dialog.say("The server lists no models.");
-      }
-      return offers;
-    } catch (ModelException e) {
-      dialog.say(e.getMessage());
-      return List.of();
-    }
-  }
-
-  private ServerProbe.Offer askModel(List<ServerProbe.Offer> offers)
-      throws IOException, ModelException {
-    if (offers.isEmpty()) {
-      String typed = dialog.ask("Model name (Enter to start again)");
-      if (!isName(typed)) {
-        throw new ModelException(ModelException.Kind.NOT_CONFIGURED, "No model was chosen.");
-      }
-      return new ServerProbe.Offer(typed, null);
-    }
-    List<ServerProbe.Offer> shown = offers;
-    while (true) {
-      show(shown);
-      String typed = dialog.ask("Model (its number or name, or part of a name to search)");
-      int number = typed.matches("\\d{1,2}") ? Integer.parseInt(typed) : 0;
-      if (number >= 1 && number <= Math.min(shown.size(), MAX_LISTED)) {
-        return shown.get(number - 1);
-      }
-      String part = typed.toLowerCase(Locale.ROOT);
-      shown =
-          offers.stream()
-              .filter(offer -> offer.id().toLowerCase(Locale.ROOT).contains(part))
-              .toList();
-      for (ServerProbe.Offer offer : shown) {
-        if (offer.id().equals(typed)) {
-          return offer;
-        }
-      }
-      if (shown.isEmpty()) {
-        dialog.say("No model has that in its name.");
-        shown = offers;
-      }
-    }
-  }
-
-  private void show(List<ServerProbe.Offer> offers) {
-    for (int i = 0; i < Math.min(offers.size(), MAX_LISTED); i++) {
-      dialog.say(String.format(Locale.ROOT, "%3d  %s", i + 1, offers.get(i).id()));
-    }
-    if (offers.size() > MAX_LISTED) {
-      dialog.say("     and " + (offers.size() - MAX_LISTED) + " more");
-    }
-  }
-
-  /** Whether it is safe to show at a terminal, and reads back from the config file as it is. */
-  private static boolean isName(String id) {
-    return id.matches("[^\\p{C}\\s#\"']([^\\p{C}#]*[^\\p{C}\\s#\"'])?");
   }
 }

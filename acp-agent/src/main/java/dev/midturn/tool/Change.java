@@ -21,7 +21,7 @@ record Change(Boundary.Place place, TextFiles.Snapshot before, String after) {
     }
     String old = before.text();
     int start = old == null ? 0 : firstChangedLineStart(old);
-    int line = 1 + (int) after.chars().limit(start).filter(c -> c == '\n').count();
+    int line = TextStyle.lineAt(after, start);
     Tool.Preview preview =
         new Tool.Preview(
             (old == null ? "Create " : "Edit ") + place.name(),

@@ -7,7 +7,6 @@ import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
 /** Replaces one exact piece of a file, and leaves every other byte as it was. */
@@ -78,39 +77,19 @@ final class EditFile implements Tool {
       matches.add(at);
     }
     if (matches.isEmpty()) {
-      throw new ToolException("old_text was not found in " + name + ". " + hint(text, wanted));
+      throw new ToolException(
+          "old_text was not found in " + name + ". " + Mismatch.hint(text, wanted));
     }
     if (matches.size() > 1) {
       String lines =
           matches.stream()
               .limit(MAX_LISTED_MATCHES)
-              .map(at -> String.valueOf(1 + text.chars().limit(at).filter(c -> c == '\n').count()))
+              .map(at -> String.valueOf(TextStyle.lineAt(text, at)))
               .collect(joining(", ", "", matches.size() > MAX_LISTED_MATCHES ? " and more" : ""));
       throw new ToolException(
           "old_text occurs more than once in %s, at lines %s. Add the lines around it to pick one."
               .formatted(name, lines));
     }
     return matches.get(0);
-  }
-
-  /** Shows what the file has where {@code wanted} seems to have been copied from. */
-  private static String hint(String text, String wanted) {
-    List<String> lines = text.lines().toList();
-    List<String> bare = lines.stream().map(String::strip).toList();
-    List<String> sought = wanted.strip().lines().map(String::strip).toList();
-    if (sought.isEmpty()) {
-      return "Read the file, and copy the text exactly.";
-    }
-    int whole = Collections.indexOfSubList(bare, sought);
-    int at = whole >= 0 ? whole : bare.indexOf(sought.get(0));
-    if (at < 0) {
-      return "Read the file, and copy the text exactly.";
-    }
-    String there = String.join("\n", lines.subList(at, Math.min(lines.size(), at + sought.size())));
-    return "%s at line %s, where the file has:\n%s"
-        .formatted(
-            whole >= 0 ? "It differs only in white space from the text" : "Its first line is",
-            at + 1,
-            Limits.abbreviate(there, 2000));
   }
 }

@@ -2,8 +2,8 @@ package dev.midturn.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.midturn.session.Daemons;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -20,20 +20,10 @@ final class HeadAndTail {
   private long total;
 
   /** Takes all of {@code in} on a new thread, which is returned. */
-  @CanIgnoreReturnValue
   Thread drain(InputStream in) {
-    return Daemons.start(
-        "process-output",
-        () -> {
-          try (in) {
-            byte[] block = new byte[TAIL_BYTES / 2];
-            for (int length = in.read(block); length >= 0; length = in.read(block)) {
-              append(block, length);
-            }
-          } catch (IOException e) {
-            // The pipe was closed under us, which also ends the output.
-          }
-        });
+    Thread reader = Daemons.named("process-output").newThread(() -> takeAll(in));
+    reader.start();
+    return reader;
   }
 
   synchronized long total() {
@@ -49,6 +39,17 @@ final class HeadAndTail {
             new String(kept, 0, HEAD_BYTES, UTF_8),
             total - kept.length,
             new String(kept, HEAD_BYTES, TAIL_BYTES, UTF_8));
+  }
+
+  private void takeAll(InputStream in) {
+    try (in) {
+      byte[] block = new byte[TAIL_BYTES / 2];
+      for (int length = in.read(block); length >= 0; length = in.read(block)) {
+        append(block, length);
+      }
+    } catch (IOException e) {
+      // The pipe was closed under us, which also ends the output.
+    }
   }
 
   private synchronized void append(byte[] block, int length) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.port.Excerpt;
 import dev.midturn.protocol.rpc.LineReader;
+import dev.midturn.session.Daemons;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpClientTransport;
@@ -50,8 +51,8 @@ final class McpPipe implements McpClientTransport {
       Function<Mono<McpSchema.JSONRPCMessage>, Mono<McpSchema.JSONRPCMessage>> handler) {
     Consumer<McpSchema.JSONRPCMessage> deliver =
         message -> handler.apply(Mono.just(message)).subscribe();
-    return Mono.fromRunnable(
-        () -> Daemons.start("mcp-in", () -> onLoss.accept(new IOException(read(deliver)))));
+    Runnable listen = () -> onLoss.accept(new IOException(read(deliver)));
+    return Mono.fromRunnable(() -> Daemons.named("mcp-in").newThread(listen).start());
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.McpServer;
+import dev.midturn.session.Daemons;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -70,8 +71,7 @@ final class McpSource {
 
   private static Attempt connect(McpServer server, Launcher launcher, AbortSignal closed) {
     CompletableFuture<McpConnection> connection = new CompletableFuture<>();
-    Daemons.start(
-        "mcp-connect",
+    Runnable work =
         () -> {
           try {
             connection.complete(McpConnection.open(server, launcher, closed));
@@ -80,7 +80,8 @@ final class McpSource {
           } catch (RuntimeException e) {
             connection.completeExceptionally(new ToolException(McpConnection.reason(e)));
           }
-        });
+        };
+    Daemons.named("mcp-connect").newThread(work).start();
     return new Attempt(
         connection, System.nanoTime() + PATIENCE.toNanos(), ConcurrentHashMap.newKeySet());
   }

@@ -6,8 +6,10 @@ import static java.util.stream.Collectors.joining;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Tool;
+import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.protocol.json.Json;
+import dev.midturn.session.Markdown;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,7 +54,11 @@ final class McpTool implements Tool {
   public Action prepare(String arguments, AbortSignal abort) {
     String title = server + ": " + remoteName;
     return new Action(
-        new Preview(title, ToolKind.OTHER, List.of(), List.of(CodeBlock.of("json", arguments))),
+        new Preview(
+            title,
+            ToolKind.OTHER,
+            List.of(),
+            List.of(ToolCallContent.text(Markdown.fenced(arguments)))),
         title + " with any arguments",
         title,
         progress -> output(connection.call(remoteName, arguments, abort)));

@@ -9,6 +9,7 @@ import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
+import dev.midturn.session.Markdown;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -71,10 +72,12 @@ final class RunCommand implements Tool {
     String command = args.command();
     int seconds = requireNonNullElse(args.timeoutSeconds(), DEFAULT_SECONDS);
     String title =
-        Limits.abbreviate(command.strip().replaceAll("\\s*\\R\\s*", " ⏎ "), MAX_TITLE_CHARS);
+        Limits.abbreviate(command.strip(), MAX_TITLE_CHARS).replaceAll("\\s*\\R\\s*", " ⏎ ");
     // What is approved must be seen whole.
     List<ToolCallContent> content =
-        title.equals(command.strip()) ? List.of() : List.of(CodeBlock.of("sh", command));
+        title.equals(command.strip())
+            ? List.of()
+            : List.of(ToolCallContent.text(Markdown.fenced(command)));
     return new Action(
         new Preview(title, ToolKind.EXECUTE, List.of(), content),
         "this exact command",

@@ -2,6 +2,7 @@ package dev.midturn.tool;
 
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ToolException;
+import dev.midturn.session.Daemons;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -58,8 +59,7 @@ final class Scan {
   static boolean run(Job job, Duration limit, AbortSignal abort) throws ToolException {
     Scan scan = new Scan();
     CompletableFuture<Boolean> finished = new CompletableFuture<>();
-    Daemons.start(
-        "scan",
+    Runnable work =
         () -> {
           try {
             job.run(scan);
@@ -72,7 +72,8 @@ final class Scan {
           } catch (ToolException | RuntimeException e) {
             finished.completeExceptionally(e);
           }
-        });
+        };
+    Daemons.named("scan").newThread(work).start();
     try {
       return abort.await(
           finished.completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS));

@@ -30,6 +30,11 @@ record TextStyle(boolean bom, boolean crlf) {
     return raw;
   }
 
+  /** The number of the line that holds {@code offset}. */
+  static int lineAt(String text, int offset) {
+    return 1 + (int) text.chars().limit(offset).filter(c -> c == '\n').count();
+  }
+
   /** Adds this style's marks to {@code text}. It takes none away. */
   String apply(String text) {
     String ended = crlf ? text.replace("\r\n", "\n").replace("\n", "\r\n") : text;

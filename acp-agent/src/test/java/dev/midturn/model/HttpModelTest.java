@@ -133,6 +133,21 @@ class HttpModelTest extends ModelFixture {
   }
 
   @Test
+  void anImageThatTheModelRefusesDoesNotEndTheSession() throws Exception {
+    server.reply(500, "{\"error\":{\"message\":\"image input is not supported\"}}");
+    server.says("a");
+    server.says("b");
+    Model model = open("openai/m");
+    ask(model, List.of(IMAGE_PROMPT));
+    ask(model, List.of(IMAGE_PROMPT));
+    assertThat(notices).singleElement().asString().endsWith("Going on without the images.");
+    assertThat(server.received().get(1).body())
+        .contains("see\\n[An image was here")
+        .doesNotContain("QUJD")
+        .isEqualTo(server.received().get(2).body());
+  }
+
+  @Test
   void aKeyIsNotSentAcrossARedirect() {
     try (StubServer elsewhere = new StubServer()) {
       server.reply(307, "", "Location", elsewhere.url());

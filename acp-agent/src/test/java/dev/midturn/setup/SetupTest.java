@@ -3,7 +3,9 @@ package dev.midturn.setup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.midturn.config.Endpoint;
 import dev.midturn.config.ModelSettings;
+import dev.midturn.config.Option;
 import dev.midturn.config.Settings;
 import dev.midturn.model.StubServer;
 import java.io.ByteArrayInputStream;
@@ -11,6 +13,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -22,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SetupTest {
   @TempDir Path home;
   private final StubServer server = new StubServer();
+  private final Map<Option, String> flags = new EnumMap<>(Option.class);
   private final Map<String, String> env = new HashMap<>();
   private final ByteArrayOutputStream screen = new ByteArrayOutputStream();
 
@@ -39,7 +43,7 @@ class SetupTest {
           return () -> out.print("</hidden>");
         };
     InputStream in = new ByteArrayInputStream(String.join("\r\n", lines).getBytes(UTF_8));
-    return new Setup(new Dialog(in, out, marks), env).run();
+    return new Setup(new Dialog(in, out, marks), flags, env).run();
   }
 
   private ModelSettings saved() {
@@ -80,6 +84,17 @@ class SetupTest {
         .content()
         .contains("anthropic/c")
         .doesNotContain("secret-key");
+  }
+
+  @Test
+  void flagsAnswerTheirQuestions() {
+    flags.putAll(Map.of(Option.MODEL, "openai/m", Option.BASE_URL, server.url()));
+    server.says("OK");
+    assertThat(answer("secret-key")).isTrue();
+    assertThat(saved().endpoint())
+        .hasToString(server.url())
+        .extracting(Endpoint::key)
+        .isEqualTo("secret-key");
   }
 
   @Test

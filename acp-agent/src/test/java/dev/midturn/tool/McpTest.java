@@ -26,17 +26,8 @@ class McpTest extends ToolFixture {
     workspace = new Workspace(root, List.of(servers), null, null);
   }
 
-  /** On a busy machine a JVM can take longer to start than a turn waits. */
-  private void awaitTiny() throws InterruptedException {
-    while (equip().tools().stream().noneMatch(tool -> tool.spec().name().startsWith("mcp__"))) {
-      assertThat(notices).allMatch(notice -> notice.contains("slow to start"));
-      Thread.sleep(20);
-    }
-  }
-
   private void useTiny() throws InterruptedException {
-    use(stdio("my tiny", javaCommand(TinyMcpServer.class)));
-    awaitTiny();
+    connect(stdio("my tiny", javaCommand(TinyMcpServer.class)));
   }
 
   @Test
@@ -72,7 +63,7 @@ class McpTest extends ToolFixture {
     useTiny();
     assertThatThrownBy(() -> run("mcp__my_tiny__die"))
         .hasMessageContainingAll("my tiny", "asked to die", "exit status 1");
-    awaitTiny();
+    awaitMcpTools();
     assertThat(run("mcp__my_tiny__echo")).isEqualTo("{}");
   }
 

@@ -151,7 +151,7 @@ class RunCommandTest extends ToolFixture {
     Tool.Action action = prepare("run_command", "command", command);
     assertThat(action.preview().title()).startsWith("echo ``` ⏎ rm -r").endsWith("…");
     assertThat(action.preview().content())
-        .containsExactly(ToolCallContent.text("````sh\n" + command + "\n````"));
+        .containsExactly(ToolCallContent.text("````\n" + command + "\n````"));
     assertThat(action.scopeKey()).isEqualTo(command);
   }
 }

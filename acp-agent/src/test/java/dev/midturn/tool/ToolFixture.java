@@ -1,6 +1,7 @@
 package dev.midturn.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.config.Settings;
@@ -9,6 +10,7 @@ import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
+import dev.midturn.protocol.content.McpServer;
 import dev.midturn.protocol.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,6 +61,19 @@ abstract class ToolFixture {
       toolbox = new Toolboxes(Settings.load(Map.of(), env), env).open(workspace);
     }
     return toolbox.equip(notices::add, abort);
+  }
+
+  void connect(McpServer server) throws InterruptedException {
+    workspace = new Workspace(root, List.of(server), null, null);
+    awaitMcpTools();
+  }
+
+  /** On a busy machine a server can take longer to start than a turn waits. */
+  void awaitMcpTools() throws InterruptedException {
+    while (equip().tools().stream().noneMatch(tool -> tool.spec().name().startsWith("mcp__"))) {
+      assertThat(notices).allMatch(notice -> notice.contains("slow to start"));
+      Thread.sleep(20);
+    }
   }
 
   Tool tool(String name) {
