@@ -2,28 +2,19 @@ package dev.midturn.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.midturn.config.ConfigException;
+import dev.midturn.Midturn;
 import dev.midturn.config.Home;
 import dev.midturn.config.Option;
 import dev.midturn.config.Settings;
-import dev.midturn.inbox.Limits;
-import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Store;
-import dev.midturn.inbox.Tables;
-import dev.midturn.model.Models;
-import dev.midturn.session.Budgets;
-import dev.midturn.session.Daemons;
 import dev.midturn.session.SessionConfig;
 import dev.midturn.session.SessionHost;
 import dev.midturn.store.SqliteStore;
-import dev.midturn.tool.Toolboxes;
 import java.util.Map;
 
-/** Puts a host together from flags, the environment and the config file. */
+/** What the commands share: {@link Midturn} with their flags, the store alone, and the version. */
 public final class Wiring {
-  private final Settings settings;
-  private final Map<String, String> env;
-  private final Models models;
+  private final Midturn midturn;
 
   /**
    * Reads the settings.
@@ -31,11 +22,7 @@ public final class Wiring {
    * @throws ConfigException if one of them cannot be used
    */
   public Wiring(Map<Option, String> flags, Map<String, String> env) {
-    this.settings = Settings.load(flags, env);
-    this.env = env;
-    // With no model yet, `midturn setup` may have run since.
-    this.models =
-        new Models(() -> settings.modelNames().isEmpty() ? Settings.load(flags, env) : settings);
+    this.midturn = Midturn.from(flags, env);
   }
 
   static String version() {
@@ -47,36 +34,18 @@ public final class Wiring {
   }
 
   Settings settings() {
-    return settings;
+    return midturn.settings();
   }
 
   SessionConfig config() {
-    return new SessionConfig(
-        settings.approve(),
-        new Budgets(
-            settings.maxRequests(), settings.maxTime(), settings.maxTokens(), settings.maxCost()),
-        new Limits(settings.maxPending(), settings.maxReceipts()),
-        null);
+    return midturn.config();
   }
 
   SessionHost host() {
-    return host(config());
+    return midturn.open();
   }
 
-  /** A host that is ready at once. SQLite and HTTP load beside whatever the caller does next. */
   SessionHost host(SessionConfig config) {
-    Store store = store(settings.home());
-    Daemons.named("warm-up").newThread(() -> warmUp(store)).start();
-    return new SessionHost(
-        store, models, workspace -> new Toolboxes(settings, env).open(workspace), config);
-  }
-
-  private void warmUp(Store store) {
-    try {
-      var unused = store.read(Tables::sessions);
-      models.warmUp();
-    } catch (Refusal | ConfigException e) {
-      // The first request that needs it meets the same failure, and has somebody to tell.
-    }
+    return midturn.withConfig(config).open();
   }
 }
