@@ -2,6 +2,7 @@ package dev.midturn.cli;
 
 import dev.midturn.config.ConfigException;
 import dev.midturn.inbox.Refusal;
+import dev.midturn.port.Printable;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine;
@@ -35,8 +36,12 @@ final class Commands {
 
   /** Prints a failure that the user can act on, and returns the exit code for it. */
   static int fail(String message, int exitCode) {
-    System.err.println("midturn: " + Printable.of(message));
+    tell(message);
     return exitCode;
+  }
+
+  static void tell(String message) {
+    System.err.println("midturn: " + Printable.of(message));
   }
 
   private static void standardise(CommandLine command) {

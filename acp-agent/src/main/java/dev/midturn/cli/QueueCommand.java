@@ -4,6 +4,7 @@ import dev.midturn.dialect.MidturnShapes;
 import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.InputQueue;
+import dev.midturn.port.Printable;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Json;

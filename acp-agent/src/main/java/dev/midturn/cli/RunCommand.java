@@ -1,13 +1,129 @@
 package dev.midturn.cli;
 
-import java.util.concurrent.Callable;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-@Command(name = "run", hidden = true)
+import dev.midturn.headless.Format;
+import dev.midturn.headless.HeadlessRun;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.port.Workspace;
+import dev.midturn.protocol.rpc.LineTransport;
+import dev.midturn.session.Session;
+import dev.midturn.session.SessionHost;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "run",
+    description = "Run one turn for a script, in the current folder.",
+    exitCodeOnInvalidInput = HeadlessRun.USAGE,
+    exitCodeListHeading = "Exit codes:%n",
+    exitCodeList = {
+      "0:Done",
+      "1:Model or internal error",
+      "2:Interrupted",
+      "3:A budget was spent",
+      "4:The prompt is too long",
+      "5:Usage"
+    })
 final class RunCommand implements Callable<Integer> {
+  /** A signalled run has two seconds to write its result and exit (S8). */
+  private static final Duration EXIT_PATIENCE = Duration.ofMillis(1_700);
+
+  @Option(
+      names = {"-p", "--prompt"},
+      paramLabel = "TEXT",
+      required = true,
+      description = "What to do.")
+  private String prompt = "";
+
+  @Option(
+      names = "--output-format",
+      paramLabel = "text|json|stream-json",
+      description = "The final answer (default), one object, or a record for each event.")
+  private String outputFormat = "text";
+
+  @Option(
+      names = "--input-format",
+      paramLabel = "text|ndjson",
+      description =
+          "Read stdin: as text to add to the prompt, or as control frames that steer the turn.")
+  private @Nullable String inputFormat;
+
+  @Mixin private final CommonOptions options = new CommonOptions();
+
   @Override
-  public Integer call() {
-    return Commands.fail("Headless runs are not built yet", CommandLine.ExitCode.USAGE);
+  public Integer call() throws IOException {
+    Format format =
+        switch (outputFormat) {
+          case "text" -> Format.TEXT;
+          case "json" -> Format.JSON;
+          case "stream-json" -> Format.STREAM_JSON;
+          default -> null;
+        };
+    boolean steered = "ndjson".equals(inputFormat);
+    if (format == null) {
+      return usage("--output-format must be one of: text, json, stream-json");
+    } else if (inputFormat != null && !steered && !inputFormat.equals("text")) {
+      return usage("--input-format must be one of: text, ndjson");
+    } else if (steered && format != Format.STREAM_JSON) {
+      return usage("--input-format ndjson needs --output-format stream-json");
+    } else if (prompt.isBlank()) {
+      return usage("-p needs a prompt that is not empty");
+    }
+    String whole = prompt;
+    if ("text".equals(inputFormat)) {
+      byte[] piped = System.in.readNBytes(LineTransport.MAX_FRAME_BYTES + 1);
+      if (piped.length > LineTransport.MAX_FRAME_BYTES) {
+        return Commands.fail("The text on stdin is over the limit of 32 MiB", HeadlessRun.TOO_LONG);
+      }
+      whole += piped.length == 0 ? "" : "\n\n" + new String(piped, UTF_8);
+    }
+    return run(whole, format, steered ? System.in : null);
+  }
+
+  private int run(String text, Format format, @Nullable InputStream control) throws IOException {
+    CompletableFuture<Integer> exit = new CompletableFuture<>();
+    int exitCode = HeadlessRun.FAILED;
+    try (SessionHost host = options.wiring().host()) {
+      Session session = host.create(Workspace.at(Path.of("")));
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(session, exit)));
+      exitCode =
+          new HeadlessRun(session, format, AcpCommand.claimStdout(), Commands::tell)
+              .run(text, control);
+      if (inputFormat == null && System.in.available() > 0) {
+        Commands.tell("The text on stdin was not read. --input-format text adds it to the prompt.");
+      }
+    } catch (Refusal refusal) {
+      exitCode =
+          Commands.fail(
+              refusal.getMessage(),
+              refusal.reason() == Refusal.Reason.NO_MODEL ? HeadlessRun.USAGE : HeadlessRun.FAILED);
+    } finally {
+      exit.complete(exitCode);
+    }
+    return exitCode;
+  }
+
+  /** After a signal the JVM would exit with 128 and its number, and before the result is out. */
+  private static void stop(Session session, CompletableFuture<Integer> exit) {
+    if (!exit.isDone()) {
+      exit.completeOnTimeout(
+          HeadlessRun.INTERRUPTED, EXIT_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+      session.close();
+      Runtime.getRuntime().halt(exit.join());
+    }
+  }
+
+  private static int usage(String message) {
+    return Commands.fail(message, HeadlessRun.USAGE);
   }
 }

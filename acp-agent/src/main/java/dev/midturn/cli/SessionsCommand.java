@@ -1,6 +1,7 @@
 package dev.midturn.cli;
 
 import dev.midturn.inbox.StoredSession;
+import dev.midturn.port.Printable;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.json.Json;

@@ -1,0 +1,142 @@
+package dev.midturn.headless;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.midturn.dialect.KernelEvents;
+import dev.midturn.dialect.TansrInputs;
+import dev.midturn.history.Spending;
+import dev.midturn.inbox.EndReason;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.port.Printable;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.json.Json;
+import dev.midturn.session.Decision;
+import dev.midturn.session.Event;
+import dev.midturn.session.Outcome;
+import dev.midturn.session.Session;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One prompt, its turn and its result. Nobody is there to ask, so every question is denied. */
+public final class HeadlessRun {
+  public static final int FAILED = 1;
+  public static final int INTERRUPTED = 2;
+  public static final int USAGE = 5;
+
+  private static final int OVER_BUDGET = 3;
+  public static final int TOO_LONG = 4;
+
+  /** The last three are for {@link Format#JSON}, which has no events to tell them. */
+  private record Result(
+      String type,
+      String reason,
+      int exitCode,
+      KernelEvents.Tokens usage,
+      @Nullable SessionId sessionId,
+      @Nullable String text,
+      @Nullable String error) {}
+
+  private final Session session;
+  private final Format format;
+  private final Output output;
+  private final KernelEvents kernel;
+
+  // These change only in the session's order.
+  private long seq;
+  private String answer = "";
+  private boolean modelAnswered;
+
+  /** {@code messages} takes what belongs on stderr. */
+  public HeadlessRun(Session session, Format format, OutputStream out, Consumer<String> messages) {
+    this.session = session;
+    this.format = format;
+    this.output = new Output(out, messages, session::cancel);
+    this.kernel = new KernelEvents(session, KernelEvents.Decider.MODE);
+  }
+
+  /**
+   * Runs the turn to its end and returns the exit code.
+   *
+   * @param control where control frames come from, if they do
+   */
+  public int run(String prompt, @Nullable InputStream control) {
+    Outcome outcome = session.inOrder(() -> start(prompt, control)).join();
+    return session.inOrder(() -> finish(outcome));
+  }
+
+  private CompletableFuture<Outcome> start(String prompt, @Nullable InputStream control) {
+    session.subscribe(this::hear);
+    CompletableFuture<Outcome> outcome;
+    try {
+      outcome = session.send(prompt).outcome();
+    } catch (Refusal refusal) {
+      outcome =
+          completedFuture(
+              new Outcome(EndReason.INTERNAL_ERROR, refusal.getMessage(), Spending.NONE));
+    }
+    if (control != null) {
+      new Control(session, output).start(control);
+    }
+    stream(kernel.sessionCreated());
+    return outcome;
+  }
+
+  private void hear(Event event) {
+    kernel.translate(event).forEach(this::stream);
+    Event.Body body = event.body();
+    if (body instanceof Event.PermissionAsked asked) {
+      output.tell(
+          "Denied, because nobody can be asked (see --approve): " + asked.row().preview().title());
+      session.answer(asked.row().id(), Decision.DENY);
+    } else if (body instanceof Event.Notice notice) {
+      output.tell(notice.text());
+    } else if (body instanceof Event.ResponseSaved saved) {
+      answer = saved.message().text();
+      modelAnswered = true;
+    } else if (body instanceof Event.ToolFinished command && !modelAnswered) {
+      answer = command.output(); // The prompt was a `!` command.
+    }
+  }
+
+  private void stream(KernelEvents.Unnumbered event) {
+    if (format == Format.STREAM_JSON) {
+      output.write(event.json(++seq));
+    }
+  }
+
+  private int finish(Outcome outcome) {
+    int exitCode = exitCode(outcome.reason());
+    String reason = TansrInputs.reason(outcome.reason());
+    KernelEvents.Tokens usage = KernelEvents.Tokens.of(outcome.spending().usage());
+    stream(kernel.sessionEnded());
+    if (format == Format.STREAM_JSON) {
+      output.write(Json.write(new Result("result", reason, exitCode, usage, null, null, null)));
+    } else if (format == Format.JSON) {
+      output.write(
+          Json.write(
+              new Result(
+                  "result", reason, exitCode, usage, session.id(), answer, outcome.error())));
+    } else if (!answer.isBlank()) {
+      output.write(Printable.of(answer.replace("\r\n", "\n").stripTrailing()));
+    }
+    if (outcome.error() != null) {
+      output.tell(outcome.error());
+    }
+    boolean lost = output.isEnded();
+    output.end();
+    return lost && exitCode == 0 ? FAILED : exitCode;
+  }
+
+  private static int exitCode(EndReason reason) {
+    return switch (reason) {
+      case COMPLETED, OUTPUT_LIMIT, REFUSAL -> 0;
+      case MODEL_ERROR, INTERNAL_ERROR, GOAL_BLOCKED -> FAILED;
+      case ABORTED_STREAMING, ABORTED_TOOLS, SHUTDOWN -> INTERRUPTED;
+      case MAX_REQUESTS, MAX_SECONDS, MAX_TOKENS, MAX_COST -> OVER_BUDGET;
+      case PROMPT_TOO_LONG -> TOO_LONG;
+    };
+  }
+}
