@@ -27,6 +27,13 @@
       <scope>compile</scope>
     </dependency>
     <dependency>
+      <!-- Only to run SQLite's own checks on the agent's database. -->
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.54.1.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <!-- Has the reactor build the agent first, and puts none of it on the class path. -->
       <groupId>dev.midturn</groupId>
       <artifactId>acp-agent</artifactId>
@@ -55,6 +62,63 @@
           </environmentVariables>
         </configuration>
       </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <!-- For bin/midturn-conformance. -->
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Tests that need Node and the official ACP SDK. -->
+      <id>node</id>
+      <properties>
+        <midturn.node>${project.basedir}/src/test/node</midturn.node>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>npm</executable>
+                  <commandlineArgs>ci --ignore-scripts --no-audit --no-fund</commandlineArgs>
+                  <workingDirectory>${midturn.node}</workingDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <midturn.node>${midturn.node}</midturn.node>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

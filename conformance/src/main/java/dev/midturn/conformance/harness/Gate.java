@@ -39,8 +39,16 @@ public final class Gate {
 
   /** Waits until the command's shell has been ended from outside. */
   public void awaitKilled() {
-    String pid = Io.get(() -> Files.readString(entered)).strip();
-    Wait.until("the command's shell to be killed", () -> !isRunning(pid));
+    Wait.until("the command's shell to be killed", () -> !isRunning(pid()));
+  }
+
+  /** Whether {@code agent} runs the command itself, and not a server that it talks to. */
+  public boolean isRunBy(Child agent) {
+    return agent.handle().descendants().anyMatch(process -> pid().equals("" + process.pid()));
+  }
+
+  private String pid() {
+    return Io.get(() -> Files.readString(entered)).strip();
   }
 
   /** Asks ps, because {@link ProcessHandle} takes an orphan that nobody has reaped for alive. */

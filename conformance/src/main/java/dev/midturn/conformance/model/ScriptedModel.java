@@ -71,6 +71,11 @@ public final class ScriptedModel implements AutoCloseable {
     script(request -> true, exchange -> exchange.say("ok"));
   }
 
+  /** From now on, answers what some agents ask on the side, with no tools: a title, say. */
+  public void answerSideRequests() {
+    script(request -> request.tools().isEmpty(), exchange -> exchange.say("Scripted"));
+  }
+
   /** Every request so far, in order of arrival. */
   public List<ModelRequest> requests() {
     return requests.all();

@@ -1,0 +1,53 @@
+package dev.midturn.conformance.dialect;
+
+import dev.midturn.conformance.harness.AcpSession;
+import dev.midturn.conformance.support.Node;
+import java.util.List;
+import java.util.Locale;
+
+/** The dialects, and how {@code initialize} advertises each. */
+public enum Dialect {
+  ZCODER(ZcoderInbox.class),
+  TANSR(TansrInbox.class),
+  STEERING(SteeringInbox.class),
+  MIDTURN(MidturnInbox.class);
+
+  private final Class<? extends Inbox> type;
+
+  Dialect(Class<? extends Inbox> type) {
+    this.type = type;
+  }
+
+  /** Whether this dialect's inbox is a {@code kind}. */
+  public boolean provides(Class<?> kind) {
+    return kind.isAssignableFrom(type);
+  }
+
+  public boolean offeredIn(Node offer) {
+    Node meta = offer.get("agentCapabilities", "_meta");
+    return switch (this) {
+      case ZCODER -> meta.get("zcoder/inputQueue").is(true);
+      case TANSR -> meta.get("tansr.com", "midTurnInput").exists();
+      case STEERING -> offer.get("_meta", "steering", "supported").is(true);
+      case MIDTURN -> midturnMethods(offer).contains("input/submit");
+    };
+  }
+
+  public static List<String> midturnMethods(Node offer) {
+    return offer.get("agentCapabilities", "_meta", "midturn", "methods").texts();
+  }
+
+  public Inbox inbox(AcpSession session) {
+    return switch (this) {
+      case ZCODER -> new ZcoderInbox(session);
+      case TANSR -> new TansrInbox(session);
+      case STEERING -> new SteeringInbox(session);
+      case MIDTURN -> new MidturnInbox(session);
+    };
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.midturn.conformance.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.stream.Stream;
+
+/** midturn's database, seen from outside as any SQLite file. */
+public record StoreFile(Path path) {
+  public static StoreFile of(Stage stage) {
+    try (Stream<Path> files = Files.walk(stage.home())) {
+      return new StoreFile(
+          files.filter(file -> file.endsWith("midturn.db")).findFirst().orElseThrow());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Runs a pragma, and gives the first value of its result if it has one. */
+  @CanIgnoreReturnValue
+  public String pragma(String pragma) {
+    try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + path);
+        Statement statement = connection.createStatement()) {
+      if (!statement.execute("PRAGMA " + pragma)) {
+        return "";
+      }
+      try (ResultSet rows = statement.getResultSet()) {
+        return rows.next() ? rows.getString(1) : "";
+      }
+    } catch (SQLException e) {
+      throw new AssertionError("PRAGMA " + pragma + " failed: " + e.getMessage(), e);
+    }
+  }
+
+  public void assertIntact() {
+    assertThat(pragma("integrity_check")).as("SQLite's integrity check").isEqualTo("ok");
+  }
+}

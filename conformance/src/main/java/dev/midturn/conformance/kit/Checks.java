@@ -1,0 +1,16 @@
+package dev.midturn.conformance.kit;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks a static method as a scenario for a rule. It takes a {@link Trial}, and perhaps an {@link
+ * Inbox}: it then runs in every dialect whose inbox has that parameter's type.
+ */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+@interface Checks {
+  Rule value();
+}

@@ -1,0 +1,71 @@
+package dev.midturn.conformance.kit;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.midturn.conformance.dialect.Dialect;
+import dev.midturn.conformance.harness.Launcher;
+import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.kit.Outcome.Verdict;
+import dev.midturn.conformance.support.Node;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs scenarios against one agent. */
+public final class Kit {
+  private final Launcher launcher;
+  private final Node offer;
+
+  /** Starts the agent once, to read what it offers. */
+  public Kit(Launcher launcher) {
+    this.launcher = launcher;
+    try (Stage stage = new Stage()) {
+      try {
+        offer = stage.connect(launcher).initialize().offer();
+      } catch (AssertionError e) {
+        throw new AssertionError(e.getMessage() + "\n" + stage.transcript(), e);
+      }
+    }
+  }
+
+  public List<Dialect> dialects() {
+    return Stream.of(Dialect.values()).filter(dialect -> dialect.offeredIn(offer)).toList();
+  }
+
+  public Outcome run(Scenario scenario) {
+    Dialect dialect = scenario.dialect();
+    if (dialect != null && !dialect.offeredIn(offer)) {
+      return new Outcome(
+          scenario, Verdict.NOT_OFFERED, "the dialect is not advertised", "", Duration.ZERO);
+    }
+    long start = System.nanoTime();
+    Verdict verdict = Verdict.PASS;
+    String detail = "";
+    String transcript = "";
+    Stage stage = new Stage();
+    try (stage) {
+      scenario.play(new Trial(stage, launcher));
+    } catch (NotOffered e) {
+      verdict = Verdict.NOT_OFFERED;
+      detail = String.valueOf(e.getMessage());
+    } catch (Throwable failure) {
+      verdict = Verdict.FAIL;
+      detail = describe(failure);
+      transcript = stage.transcript();
+    }
+    return new Outcome(
+        scenario, verdict, detail, transcript, Duration.ofNanos(System.nanoTime() - start));
+  }
+
+  private static String describe(Throwable failure) {
+    String message =
+        failure instanceof AssertionError
+            ? String.valueOf(failure.getMessage())
+            : failure.toString();
+    return message.strip()
+        + Stream.of(failure.getStackTrace())
+            .filter(frame -> frame.getClassName().endsWith("Scenarios"))
+            .map(frame -> "\nat " + frame.getFileName() + ":" + frame.getLineNumber())
+            .collect(joining());
+  }
+}

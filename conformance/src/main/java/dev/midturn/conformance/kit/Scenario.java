@@ -1,0 +1,69 @@
+package dev.midturn.conformance.kit;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.midturn.conformance.dialect.Dialect;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One scenario in one dialect, or in plain ACP if {@code dialect} is null. */
+public record Scenario(Method method, @Nullable Dialect dialect) {
+  private static final List<Class<?>> SOURCES =
+      List.of(
+          AdmissionScenarios.class,
+          DeliveryScenarios.class,
+          CommandScenarios.class,
+          StoppingScenarios.class,
+          RecoveryScenarios.class);
+
+  /** Every scenario, in the order of the rules. */
+  public static List<Scenario> all() {
+    return SOURCES.stream()
+        .flatMap(source -> Stream.of(source.getDeclaredMethods()))
+        .filter(method -> method.isAnnotationPresent(Checks.class))
+        .flatMap(Scenario::inEachDialect)
+        .sorted(Comparator.comparing(Scenario::rule).thenComparing(Scenario::title))
+        .toList();
+  }
+
+  private static Stream<Scenario> inEachDialect(Method method) {
+    if (method.getParameterCount() == 1) {
+      return Stream.of(new Scenario(method, null));
+    }
+    return Stream.of(Dialect.values())
+        .filter(dialect -> dialect.provides(method.getParameterTypes()[1]))
+        .map(dialect -> new Scenario(method, dialect));
+  }
+
+  public Rule rule() {
+    return method.getAnnotation(Checks.class).value();
+  }
+
+  /** The method's name as words, and the dialect. */
+  public String title() {
+    String words = method.getName().replaceAll("([A-Z]|\\d+)", " $1").toLowerCase(Locale.ROOT);
+    return words + " [" + (dialect == null ? "acp" : dialect) + "]";
+  }
+
+  void play(Trial trial) throws Throwable {
+    try {
+      if (dialect == null) {
+        method.invoke(null, trial);
+      } else {
+        method.invoke(null, trial, trial.inbox(dialect));
+      }
+    } catch (InvocationTargetException e) {
+      throw requireNonNullElse(e.getCause(), e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return rule() + " " + title();
+  }
+}

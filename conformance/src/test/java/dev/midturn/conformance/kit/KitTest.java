@@ -1,0 +1,36 @@
+package dev.midturn.conformance.kit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.midturn.conformance.harness.Midturn;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** midturn passes every scenario of the kit. For it, "not offered" is a failure. */
+@Execution(ExecutionMode.CONCURRENT)
+class KitTest {
+  private static Kit kit;
+
+  @BeforeAll
+  static void readWhatMidturnOffers() {
+    Midturn.prepare();
+    kit = new Kit(Midturn.acp());
+  }
+
+  static Stream<Scenario> scenarios() {
+    return Scenario.all().stream();
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("scenarios")
+  void midturnPasses(Scenario scenario) {
+    Outcome outcome = kit.run(scenario);
+    assertThat(outcome.verdict())
+        .withFailMessage(() -> Report.describe(outcome))
+        .isEqualTo(Outcome.Verdict.PASS);
+  }
+}
