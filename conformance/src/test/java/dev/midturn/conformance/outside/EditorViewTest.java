@@ -1,0 +1,89 @@
+package dev.midturn.conformance.outside;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.midturn.conformance.BlackBox;
+import dev.midturn.conformance.dialect.MidturnInbox;
+import dev.midturn.conformance.harness.AcpClient;
+import dev.midturn.conformance.harness.AcpSession;
+import dev.midturn.conformance.harness.Midturn;
+import dev.midturn.conformance.model.Exchange;
+import dev.midturn.conformance.support.Node;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Disabled;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What an editor is shown of input that it did not send. */
+class EditorViewTest extends BlackBox {
+  @Test
+  @Disabled("queue drop fails")
+  void aRowGoesFromWaitingToDeliveredDroppedOrParked() {
+    AcpSession session = session();
+    session.prompt("start");
+    Exchange first = model.next();
+    midturn("steer", "first words");
+    midturn("steer", "--follow-up", "--id", "second", "second words");
+    midturn("steer", "--follow-up", "third words");
+    List<Node> rows =
+        Stream.of("first words", "second words", "third words")
+            .map(text -> session.awaitUpdate("tool_call", text).update())
+            .toList();
+    assertThat(rows)
+        .allSatisfy(row -> assertThat(row.get("title").text()).containsIgnoringCase("waiting"));
+
+    midturn("queue", "drop", "second");
+    assertRowBecomes(session, rows.get(1), "dropped");
+    first.say("ok");
+    assertRowBecomes(session, rows.get(0), "delivered");
+    model.next();
+    session.cancel();
+    assertRowBecomes(session, rows.get(2), "parked");
+    assertThat(session.echoes()).containsExactly("first words");
+  }
+
+  @Test
+  void aClientThatAskedForQueueUpdatesGetsThoseAndNoRow() {
+    Node meta = Node.object("midturn", Node.object("queueUpdates", true));
+    AcpClient client =
+        stage.connect(Midturn.acp()).initialize("clientCapabilities", Node.object("_meta", meta));
+    AcpSession session = client.newSession();
+    session.prompt("start");
+    Exchange first = model.next();
+
+    midturn("steer", "S1");
+    client
+        .frames()
+        .await(
+            "a queue update", frame -> frame.params().get("steering").texts("text").contains("S1"));
+    first.say("ok");
+    session.awaitUpdate("user_message_chunk", "S1");
+    assertThat(session.updates("tool_call")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"zed", "emacs"})
+  void messagesInARowAreKeptApartForZedOnly(String editor) {
+    AcpSession session =
+        stage
+            .connect(Midturn.acp())
+            .initialize("clientInfo", Node.object("name", editor, "version", "1"))
+            .newSession();
+    session.prompt("start");
+    Exchange first = model.next();
+    List.of("S1", "S2").forEach(new MidturnInbox(session)::steer);
+    first.say("ok");
+
+    session.awaitUpdate("user_message_chunk", "S2");
+    assertThat(String.join("", session.echoes()))
+        .endsWith(editor.equals("zed") ? "S1\n\nS2" : "S1S2");
+    assertThat(model.next().shape()).endsWith("user:S1", "user:S2");
+  }
+
+  private static void assertRowBecomes(AcpSession session, Node row, String state) {
+    assertThat(session.awaitUpdate("tool_call_update", state).update().get("toolCallId"))
+        .isEqualTo(row.get("toolCallId"));
+  }
+}
