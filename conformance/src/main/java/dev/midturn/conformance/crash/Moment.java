@@ -1,0 +1,26 @@
+package dev.midturn.conformance.crash;
+
+import java.util.Random;
+
+/** Where a kill is aimed. It lands a random time after the event, up to {@code spread}. */
+enum Moment {
+  /** Submissions have been written, and not all are acknowledged. */
+  SUBMIT(4),
+  /** A response has just ended, with steers waiting. */
+  CONSUME(20),
+  /** A queued shell command has just been approved. */
+  SHELL(120),
+  /** The turn's last response has just ended, with one more submission on its way. */
+  TURN_END(10);
+
+  private final int spreadMillis;
+
+  Moment(int spreadMillis) {
+    this.spreadMillis = spreadMillis;
+  }
+
+  /** Short delays are the likelier, because the transactions come early and close together. */
+  long delayNanos(Random random) {
+    return (long) (Math.pow(random.nextDouble(), 2) * spreadMillis * 1e6);
+  }
+}
