@@ -1,0 +1,116 @@
+package dev.midturn.conformance.bench;
+
+import static dev.midturn.conformance.bench.Quantity.ACKNOWLEDGE;
+import static dev.midturn.conformance.bench.Quantity.CANCEL_COMMAND;
+import static dev.midturn.conformance.bench.Quantity.CANCEL_STREAM;
+import static dev.midturn.conformance.bench.Quantity.FIRST_TOKEN;
+import static dev.midturn.conformance.bench.Quantity.INITIALIZE;
+import static dev.midturn.conformance.bench.Quantity.MEMORY;
+import static dev.midturn.conformance.bench.Quantity.NEXT_REQUEST;
+import static dev.midturn.conformance.bench.Quantity.RELAY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.midturn.conformance.harness.AcpSession;
+import dev.midturn.conformance.harness.Call;
+import dev.midturn.conformance.harness.Gate;
+import dev.midturn.conformance.harness.Midturn;
+import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.model.Exchange;
+import dev.midturn.conformance.model.ScriptedModel;
+import java.time.Duration;
+import java.util.Locale;
+
+/** One way to exercise an agent. Each starts from a new process. */
+public enum Experiment {
+  START,
+  STEER,
+  STREAM,
+  CANCEL,
+  HISTORY,
+  SERVE;
+
+  private static final String TOKEN = "tok~";
+  private static final int STEERS = 100;
+  private static final int DELTAS = 20_000;
+
+  boolean suits(Subject subject) {
+    return switch (this) {
+      case START, STREAM -> true;
+      case STEER -> subject == Subject.MIDTURN || subject == Subject.PI;
+      case CANCEL, HISTORY, SERVE -> subject == Subject.MIDTURN;
+    };
+  }
+
+  void run(Subject subject, Stage stage, Samples samples) {
+    stage.model().answerSideRequests();
+    switch (this) {
+      case START -> start(subject, stage, samples);
+      case STEER -> steer(subject.start(stage), stage.model(), samples);
+      case STREAM -> stream(subject.start(stage), stage.model(), samples);
+      case CANCEL -> cancel(stage, samples);
+      case HISTORY -> LongHistory.measure(stage, samples);
+      case SERVE -> new ServeLoad(stage, samples).measure();
+    }
+  }
+
+  private static void start(Subject subject, Stage stage, Samples samples) {
+    stage.model().script(request -> true, exchange -> exchange.say(TOKEN));
+    Driver agent = subject.start(stage);
+    agent.prompt("start");
+    agent.awaitTurn();
+    long started = agent.process().startedNanos();
+    agent.initialized().ifPresent(answered -> samples.addSpan(INITIALIZE, started, answered));
+    assertThat(agent.relayed(TOKEN)).hasSize(1);
+    samples.addSpan(FIRST_TOKEN, started, agent.relayed(TOKEN).get(0));
+    samples.addMemory(MEMORY, agent.process());
+  }
+
+  private static void steer(Driver agent, ScriptedModel model, Samples samples) {
+    agent.prompt("start");
+    Exchange step = model.next();
+    for (int i = 0; i < STEERS; i++) {
+      String text = "steer " + i;
+      samples.add(ACKNOWLEDGE, agent.steer(text));
+      long ended = System.nanoTime();
+      step.say("ok");
+      step = model.next();
+      samples.addSpan(NEXT_REQUEST, ended, step.arrivedNanos());
+      assertThat(step.request().last().text()).isEqualTo(text);
+    }
+  }
+
+  private static void stream(Driver agent, ScriptedModel model, Samples samples) {
+    agent.prompt("start");
+    Exchange response = model.next();
+    long begun = System.nanoTime();
+    response.stream(TOKEN, DELTAS).say(".");
+    samples.addSpan(RELAY, begun, agent.awaitTurn());
+    assertThat(agent.relayed(TOKEN).size()).isEqualTo(DELTAS);
+  }
+
+  private static void cancel(Stage stage, Samples samples) {
+    AcpSession session = stage.connect(Midturn.acp()).initialize().newSession();
+    Call turn = session.prompt("stream");
+    stage.model().next().stream(TOKEN);
+    session.awaitUpdate("agent_message_chunk", TOKEN);
+    samples.add(CANCEL_STREAM, timeCancel(session, turn));
+
+    Gate gate = stage.gate();
+    turn = session.prompt("command");
+    stage.model().next().run(gate.command());
+    gate.awaitEntered();
+    samples.add(CANCEL_COMMAND, timeCancel(session, turn));
+  }
+
+  private static Duration timeCancel(AcpSession session, Call turn) {
+    long sent = System.nanoTime();
+    session.cancel();
+    assertThat(turn.stopReason()).isEqualTo("cancelled");
+    return Duration.ofNanos(turn.response().nanos() - sent);
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,187 @@
+package dev.midturn.conformance.bench;
+
+import static dev.midturn.conformance.bench.Quantity.SERVE_ACKNOWLEDGE;
+import static dev.midturn.conformance.bench.Quantity.SERVE_LOST;
+import static dev.midturn.conformance.bench.Quantity.SERVE_MEMORY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.conformance.harness.Child;
+import dev.midturn.conformance.harness.Midturn;
+import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.model.Exchange;
+import dev.midturn.conformance.support.Io;
+import dev.midturn.conformance.support.Node;
+import dev.midturn.conformance.support.Wait;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+
+/**
+ * {@code midturn serve} with 200 sessions under {@code /v2}. For five seconds each streams ten
+ * deltas a second to a subscriber, and is steered once a second at a seeded moment.
+ */
+final class ServeLoad {
+  private static final int SESSIONS = 200;
+  private static final int SECONDS = 5;
+  private static final int DELTAS_PER_SECOND = 10;
+
+  private record Running(String name, String path, Node target, Exchange response) {}
+
+  private final Stage stage;
+  private final Samples samples;
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final String token = UUID.randomUUID().toString();
+  private final int port = freePort();
+
+  ServeLoad(Stage stage, Samples samples) {
+    this.stage = stage;
+    this.samples = samples;
+  }
+
+  void measure() {
+    Child server = startServer();
+    List<Running> sessions =
+        IntStream.range(0, SESSIONS).mapToObj(i -> open("session " + i)).toList();
+    streamAndSteer(sessions);
+    samples.addMemory(SERVE_MEMORY, server);
+
+    int lost = 0;
+    for (Running session : sessions) {
+      session.response().say("ok");
+      Exchange next = stage.model().next();
+      String[] steers =
+          IntStream.range(0, SECONDS)
+              .mapToObj(second -> steerText(session, second))
+              .toArray(String[]::new);
+      List<String> delivered = next.request().delivered(steers);
+      assertThat(delivered).doesNotHaveDuplicates();
+      lost += steers.length - delivered.size();
+      next.say("done");
+    }
+    samples.add(SERVE_LOST, lost);
+  }
+
+  private Child startServer() {
+    Path tokenFile =
+        Io.get(
+            () ->
+                Files.writeString(
+                    Files.createTempFile(stage.folder("secrets"), "token", ""), token));
+    Child server =
+        stage.spawn(
+            Midturn.onModel(
+                stage,
+                "serve",
+                "--workspace",
+                stage.workspace().toString(),
+                "--port",
+                "" + port,
+                "--token-file",
+                tokenFile.toString()));
+    Wait.until(
+        "the server to listen",
+        () ->
+            http.sendAsync(request("").build(), BodyHandlers.discarding())
+                .handle((ok, failure) -> ok != null)
+                .join());
+    return server;
+  }
+
+  private Running open(String name) {
+    String path = "/" + send(post("", Node.object("prompt", name))).get("sessionId").text();
+    Exchange response = stage.model().next();
+    http.sendAsync(
+        request(path + "/events").header("Accept", "text/event-stream").build(),
+        BodyHandlers.discarding());
+    return new Running(
+        name, path, send(request(path + "/input-capabilities")).get("target"), response);
+  }
+
+  private void streamAndSteer(List<Running> sessions) {
+    ScheduledExecutorService streamer = Executors.newSingleThreadScheduledExecutor();
+    ScheduledExecutorService steerers = Executors.newScheduledThreadPool(SESSIONS / 4);
+    try {
+      Random random = new Random(1);
+      List<Future<?>> work = new ArrayList<>();
+      for (Running session : sessions) {
+        int phase = random.nextInt(1000 / DELTAS_PER_SECOND);
+        for (int at = phase; at < SECONDS * 1000; at += 1000 / DELTAS_PER_SECOND) {
+          work.add(
+              streamer.schedule(
+                  () -> session.response().stream("token "), at, TimeUnit.MILLISECONDS));
+        }
+        for (int second = 0; second < SECONDS; second++) {
+          String text = steerText(session, second);
+          work.add(
+              steerers.schedule(
+                  () -> steer(session, text),
+                  second * 1000L + random.nextInt(1000),
+                  TimeUnit.MILLISECONDS));
+        }
+      }
+      work.forEach(task -> Wait.of("streaming and steering", task));
+    } finally {
+      streamer.shutdownNow();
+      steerers.shutdownNow();
+    }
+  }
+
+  private void steer(Running session, String text) {
+    Node input =
+        Node.object(
+            "inputId", text, "target", session.target(), "content", Node.object("text", text));
+    long sent = System.nanoTime();
+    send(post(session.path() + "/inputs", input));
+    samples.addSpan(SERVE_ACKNOWLEDGE, sent, System.nanoTime());
+  }
+
+  private static String steerText(Running session, int second) {
+    return session.name() + " steer " + second;
+  }
+
+  private HttpRequest.Builder request(String path) {
+    return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/v2/sessions" + path))
+        .header("Authorization", "Bearer " + token);
+  }
+
+  private HttpRequest.Builder post(String path, Node body) {
+    return request(path)
+        .header("Content-Type", "application/json")
+        .POST(HttpRequest.BodyPublishers.ofString(body.toString()));
+  }
+
+  @CanIgnoreReturnValue
+  private Node send(HttpRequest.Builder request) {
+    HttpResponse<String> response =
+        Wait.of("the server's answer", http.sendAsync(request.build(), BodyHandlers.ofString()));
+    assertThat(response.statusCode()).as(response.body()).isBetween(200, 202);
+    return Node.parse(response.body());
+  }
+
+  private static int freePort() {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

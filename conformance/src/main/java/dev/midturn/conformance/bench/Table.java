@@ -1,0 +1,69 @@
+package dev.midturn.conformance.bench;
+
+import static java.util.stream.Collectors.joining;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The figures as a Markdown table. */
+record Table(Map<Subject, Samples> samples) {
+  private static final String NOT_MEASURED = "not measured";
+
+  String render(List<Row> rows) {
+    List<String> heads = new ArrayList<>(List.of("measure"));
+    Stream.of(Subject.values()).map(Subject::toString).forEach(heads::add);
+    heads.addAll(List.of("ratio", "target", "result"));
+    return line(heads)
+        + line(Collections.nCopies(heads.size(), "---"))
+        + rows.stream().map(row -> line(cells(row))).collect(joining());
+  }
+
+  private List<String> cells(Row row) {
+    List<String> cells = new ArrayList<>(List.of(row.label()));
+    String unit = row.quantity().unit();
+    for (Subject subject : Subject.values()) {
+      String otherwise =
+          samples.containsKey(subject) || !row.experiment().suits(subject) ? "-" : NOT_MEASURED;
+      cells.add(
+          figure(subject, row.quantity(), row)
+              .map(value -> format(value) + unit)
+              .orElse(otherwise));
+    }
+    double own = figure(Subject.MIDTURN, row.quantity(), row).orElseThrow();
+    if (row.goal() instanceof Row.Ratio goal) {
+      Optional<Double> ratio = figure(goal.subject(), goal.quantity(), row).map(base -> own / base);
+      cells.add(ratio.map(Table::format).orElse("-"));
+      cells.add(format(goal.limit()) + " x " + goal.name());
+      cells.add(ratio.map(value -> verdict(value, goal.limit())).orElse(NOT_MEASURED));
+    } else if (row.goal() instanceof Row.Limit goal) {
+      cells.addAll(List.of("-", goal.limit() + unit, verdict(own, goal.limit())));
+    }
+    return cells;
+  }
+
+  private Optional<Double> figure(Subject subject, Quantity quantity, Row row) {
+    return Optional.ofNullable(samples.get(subject))
+        .flatMap(each -> each.percentile(quantity, row.percentile()));
+  }
+
+  private static String verdict(double value, double limit) {
+    return value <= limit ? "met" : "missed";
+  }
+
+  /** Three significant digits. */
+  private static String format(double value) {
+    return BigDecimal.valueOf(value)
+        .round(new java.math.MathContext(3))
+        .stripTrailingZeros()
+        .toPlainString();
+  }
+
+  private static String line(List<String> cells) {
+    return "| " + String.join(" | ", cells) + " |\n";
+  }
+}
