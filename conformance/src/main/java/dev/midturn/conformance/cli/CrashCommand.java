@@ -1,0 +1,37 @@
+package dev.midturn.conformance.cli;
+
+import dev.midturn.conformance.crash.CrashRun;
+import dev.midturn.conformance.harness.Midturn;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code midturn-conformance crash}. */
+@Command(
+    name = "crash",
+    description = "Kills midturn at random moments, and checks that nothing is lost or doubled.")
+final class CrashCommand implements Callable<Integer> {
+  @Option(names = "--kills", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+  private int kills = 1000;
+
+  @Option(names = "--seed", paramLabel = "S", description = "Default: ${DEFAULT-VALUE}.")
+  private long seed = 1;
+
+  @Override
+  public Integer call() {
+    if (kills < 1) {
+      throw new IllegalArgumentException("--kills must be at least 1");
+    }
+    Midturn.prepare();
+    try {
+      System.out.print(
+          CrashRun.run(kills, seed, tally -> System.err.println(tally.kills() + " of " + kills)));
+    } catch (AssertionError e) {
+      System.out.println("FAILED " + e.getMessage());
+      return 1;
+    }
+    System.out.println(
+        "Nothing acknowledged was lost or doubled, no command ran twice, and the store is intact.");
+    return 0;
+  }
+}

@@ -1,0 +1,23 @@
+package dev.midturn.conformance;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Starts a class of the tests' own as a program. */
+public final class Java {
+  private Java() {}
+
+  public static List<String> command(Class<?> main, String... arguments) {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    Stream<String> head =
+        Stream.of(
+            java,
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-cp",
+            System.getProperty("java.class.path"),
+            main.getName());
+    return Stream.concat(head, Stream.of(arguments)).toList();
+  }
+}
