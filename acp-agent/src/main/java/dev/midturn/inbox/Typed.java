@@ -9,7 +9,13 @@ public sealed interface Typed {
 
   record Shell(String command) implements Typed {}
 
-  record Slash(SlashCommand command, String arguments) implements Typed {}
+  record Slash(SlashCommand command, String arguments) implements Typed {
+    /** Whether it is answered at once, so that it needs no idle session (D10). */
+    public boolean worksDuringTurn() {
+      return command == SlashCommand.STATUS
+          || (command == SlashCommand.QUEUE && !arguments.equals("resume"));
+    }
+  }
 
   static Typed read(List<ContentBlock> content) {
     if (content.size() != 1 || !(content.get(0) instanceof ContentBlock.Text block)) {

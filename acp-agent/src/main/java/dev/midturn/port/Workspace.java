@@ -12,6 +12,10 @@ public record Workspace(
     List<McpServer> mcpServers,
     @Nullable BufferReader bufferReader,
     @Nullable BufferWriter bufferWriter) {
+  public Workspace {
+    root = root.toAbsolutePath();
+  }
+
   /** A plain folder, with no editor behind it. */
   public static Workspace at(Path root) {
     return new Workspace(root, List.of(), null, null);

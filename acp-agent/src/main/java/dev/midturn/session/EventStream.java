@@ -35,6 +35,10 @@ final class EventStream {
     this.lock = lock;
   }
 
+  boolean hasListeners() {
+    return !listeners.isEmpty();
+  }
+
   void notice(String text) {
     emit(new Event.Notice(text));
   }

@@ -26,6 +26,10 @@ final class Sequencer {
     }
   }
 
+  boolean isHeld() {
+    return lock.isHeldByCurrentThread();
+  }
+
   void run(Runnable change) {
     call(
         () -> {

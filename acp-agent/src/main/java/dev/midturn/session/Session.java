@@ -105,7 +105,8 @@ public final class Session implements AutoCloseable {
   public Turn sendOrQueue(List<ContentBlock> prompt, Mode mode, InputId id) {
     return inOrder(
         () ->
-            openTurn().isEmpty() || Typed.read(prompt) instanceof Typed.Slash
+            openTurn().isEmpty()
+                    || (Typed.read(prompt) instanceof Typed.Slash slash && slash.worksDuringTurn())
                 ? send(prompt)
                 : turns.follow(
                     submit(new Submission(id, null, mode, prompt, Submission.Reading.TYPED))));
@@ -241,6 +242,16 @@ public final class Session implements AutoCloseable {
   /** Runs {@code action} in order, once the latest turn has answered; now, if it has. */
   public void afterAnswer(Runnable action) {
     parts.order().run(() -> turns.afterAnswer(action));
+  }
+
+  /** Whether anybody is subscribed. */
+  public boolean isWatched() {
+    return parts.events().hasListeners();
+  }
+
+  /** Whether the calling thread is holding the session up, as a listener of live events is. */
+  public boolean isInOrder() {
+    return parts.order().isHeld();
   }
 
   public boolean isClosed() {

@@ -97,6 +97,10 @@ public final class SessionHost implements AutoCloseable {
     return Optional.ofNullable(open.get(id));
   }
 
+  public List<Session> openSessions() {
+    return List.copyOf(open.values());
+  }
+
   public Optional<StoredSession> stored(SessionId id) {
     return store.read(tables -> tables.sessions().find(id));
   }
