@@ -71,7 +71,7 @@ class LayersTest {
   void frontsReachModelsToolsAndTheStoreOnlyThroughASession() {
     noClasses()
         .that()
-        .resideInAnyPackage(packages(Stream.concat(FRONTS.stream(), Stream.of("dialect"))))
+        .resideInAnyPackage(packages(Stream.concat(FRONTS.stream(), Stream.of("dialect", "wire"))))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(packages(Stream.of("store", "model", "tool")))

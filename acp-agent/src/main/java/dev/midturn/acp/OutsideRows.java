@@ -58,7 +58,8 @@ final class OutsideRows {
     String title = title(input, input.stage());
     String shown = titles.replace(input.id(), title);
     if (shown != null && !shown.equals(title)) {
-      bubbles.updateRow(new SessionUpdate.ToolCallUpdate(row, title, status(input.stage()), null));
+      bubbles.updateRow(
+          new SessionUpdate.ToolCallUpdate(row, title, null, status(input.stage()), null));
     }
     if (input.state() != Input.State.ACCEPTED) {
       titles.remove(input.id());

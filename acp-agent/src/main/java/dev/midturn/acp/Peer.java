@@ -42,6 +42,11 @@ final class Peer {
     return zed;
   }
 
+  /** Zed cannot unfold a row of kind "execute" unless its own terminal ran the command. */
+  boolean hidesCommandOutput() {
+    return zed;
+  }
+
   /** Made at first use, because generating a proxy would delay the handshake. */
   <T> T as(Class<T> api) {
     return api.cast(proxies.computeIfAbsent(api, connection::peer));

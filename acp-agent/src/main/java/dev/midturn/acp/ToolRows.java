@@ -7,6 +7,7 @@ import dev.midturn.protocol.acp.Permission;
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.acp.SessionUpdate.ToolStatus;
 import dev.midturn.protocol.content.ToolCallContent;
+import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.rpc.RpcException;
@@ -56,9 +57,11 @@ final class ToolRows {
     } else if (body instanceof Event.PermissionAsked asked) {
       ask(asked.row(), asked.scope());
     } else if (body instanceof Event.ToolStarted started) {
-      update(started.row().id(), ToolStatus.IN_PROGRESS, null);
+      update(started.row(), ToolStatus.IN_PROGRESS, null);
     } else if (body instanceof Event.ToolProgress progress) {
-      update(progress.id(), null, List.of(verbatim(progress.output())));
+      bubbles.updateRow(
+          new SessionUpdate.ToolCallUpdate(
+              progress.id(), null, null, null, List.of(verbatim(progress.output()))));
     } else if (body instanceof Event.ToolFinished finished) {
       // Failing a row is also what withdraws its question in an editor.
       boolean succeeded = finished.status() == Entry.Status.SUCCEEDED;
@@ -69,7 +72,7 @@ final class ToolRows {
       if (content.stream().noneMatch(ToolCallContent.Diff.class::isInstance)) {
         content.add(verbatim(finished.output()));
       }
-      update(finished.row().id(), succeeded ? ToolStatus.COMPLETED : ToolStatus.FAILED, content);
+      update(finished.row(), succeeded ? ToolStatus.COMPLETED : ToolStatus.FAILED, content);
     }
   }
 
@@ -119,9 +122,13 @@ final class ToolRows {
     }
   }
 
-  private void update(
-      ToolCallId id, @Nullable ToolStatus status, @Nullable List<ToolCallContent> content) {
-    bubbles.updateRow(new SessionUpdate.ToolCallUpdate(id, null, status, content));
+  /** Only past its question does a row change its kind: the dialog for a command shows it whole. */
+  private void update(ToolRow row, ToolStatus status, @Nullable List<ToolCallContent> content) {
+    ToolKind kind =
+        row.preview().kind() == ToolKind.EXECUTE && peer.hidesCommandOutput()
+            ? ToolKind.OTHER
+            : null;
+    bubbles.updateRow(new SessionUpdate.ToolCallUpdate(row.id(), null, kind, status, content));
   }
 
   private static ToolCallContent verbatim(String output) {

@@ -106,7 +106,7 @@ public final class Inbox {
             Reason.INVALID,
             "/"
                 + slash.command().word()
-                + " is a command and cannot be queued; send it as a prompt");
+                + " is a command and cannot be queued; send it as a plain prompt");
       } else if (typed instanceof Typed.Shell shell && shell.command().isBlank()) {
         throw new Refusal(Reason.INVALID, "The command after ! is empty");
       }

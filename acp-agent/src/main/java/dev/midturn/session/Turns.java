@@ -148,8 +148,15 @@ final class Turns {
       try {
         recordEnd();
       } catch (Refusal unavailable) {
-        session.events().notice(unavailable.getMessage());
+        report(unavailable, reason);
       }
+    }
+  }
+
+  /** A turn that has failed on the store already says so in its answer. */
+  private void report(Refusal unavailable, EndReason ending) {
+    if (ending != EndReason.INTERNAL_ERROR) {
+      session.events().notice(unavailable.getMessage());
     }
   }
 
@@ -204,7 +211,7 @@ final class Turns {
                   reminders.aboutInput().forEach(session.events()::notice);
                 }
               } catch (Refusal unavailable) {
-                session.events().notice(unavailable.getMessage());
+                report(unavailable, outcome.reason());
               }
               if (latest == turn) {
                 latest = null;

@@ -62,6 +62,7 @@ public sealed interface SessionUpdate {
   record ToolCallUpdate(
       ToolCallId toolCallId,
       @Nullable String title,
+      @Nullable ToolKind kind,
       @Nullable ToolStatus status,
       @Nullable List<ToolCallContent> content)
       implements SessionUpdate {}
