@@ -2,13 +2,13 @@ package dev.midturn.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Matches a pattern against each line of file after file, holding one block at a time. */
+/** Matches a pattern against the lines of file after file, holding one block at a time. */
 final class LineFinder {
   private static final int BLOCK_BYTES = 256 * 1024;
 
@@ -18,7 +18,7 @@ final class LineFinder {
   private static final int SHOWN_CHARS = 300;
 
   private final Matcher matcher;
-  private final String required;
+  private final WordScanner candidates;
   private final Scan scan;
   private final Findings found;
   private final byte[] block = new byte[BLOCK_BYTES];
@@ -27,7 +27,7 @@ final class LineFinder {
 
   LineFinder(Pattern pattern, Scan scan, Findings found) {
     this.matcher = pattern.matcher("");
-    this.required = requiredText(pattern.pattern());
+    this.candidates = new WordScanner(RequiredWords.of(pattern.pattern()));
     this.scan = scan;
     this.found = found;
   }
@@ -39,21 +39,18 @@ final class LineFinder {
     }
     line = 1;
     lastMatchedLine = 0;
-    try (InputStream in = Files.newInputStream(file.path())) {
+    try (InputStream in = new FileInputStream(file.path().toString())) {
       int length = in.readNBytes(block, 0, BLOCK_BYTES);
       if (TextFiles.isBinary(block, length)) {
         return true;
       }
       while (length == BLOCK_BYTES) {
         scan.check();
-        int end = length;
-        while (end > 0 && block[end - 1] != '\n') {
-          end--;
-        }
-        if (!findIn(file.name(), end == 0 ? length : end, false)) {
+        int wholeLines = lineStart(length);
+        if (!findIn(file.name(), wholeLines == 0 ? length : wholeLines, false)) {
           return false;
         }
-        int kept = end == 0 ? OVERLAP_BYTES : length - end;
+        int kept = wholeLines == 0 ? OVERLAP_BYTES : length - wholeLines;
         System.arraycopy(block, length - kept, block, 0, kept);
         length = kept + in.readNBytes(block, kept, BLOCK_BYTES - kept);
       }
@@ -63,50 +60,60 @@ final class LineFinder {
     }
   }
 
-  private boolean findIn(String name, int length, boolean last) {
-    String text = new String(block, 0, length, UTF_8);
-    int candidate = text.indexOf(required);
-    if (candidate < 0 && last) {
-      return true;
-    }
-    matcher.reset(scan.guard(text));
-    int start = line == 1 && text.startsWith("\ufeff") ? 1 : 0;
-    while (start < text.length()) {
-      int newline = text.indexOf('\n', start);
-      int end = newline < 0 ? text.length() : newline;
-      if (candidate >= 0 && candidate <= end) {
-        int textEnd = end > start && text.charAt(end - 1) == '\r' ? end - 1 : end;
-        if (line != lastMatchedLine && matcher.region(start, textEnd).find()) {
-          lastMatchedLine = line;
-          if (!found.add(name + ":" + line + ":" + shown(text, start, textEnd))) {
-            return false;
-          }
-        }
-        candidate = text.indexOf(required, end + 1);
+  private boolean findIn(String name, int length, boolean lastBlock) {
+    int counted = 0;
+    for (int at = candidates.next(block, 0, length); at < length; ) {
+      int start = lineStart(at);
+      int end = at;
+      while (end < length && block[end] != '\n') {
+        end++;
       }
-      line += newline < 0 ? 0 : 1;
-      start = end + 1;
+      countLines(counted, start);
+      counted = end;
+      String text = text(start, end);
+      if (line != lastMatchedLine && matcher.reset(scan.guard(text)).find()) {
+        lastMatchedLine = line;
+        if (!found.add(name + ":" + line + ":" + shown(text))) {
+          return false;
+        }
+      }
+      at = candidates.next(block, end + 1, length);
+    }
+    if (!lastBlock) {
+      countLines(counted, length);
     }
     return true;
   }
 
-  /** The line, or if it is long, the part around the match. */
-  private String shown(String text, int start, int end) {
-    int from =
-        end - start <= SHOWN_CHARS ? start : Math.max(start, matcher.start() - SHOWN_CHARS / 3);
-    if (from > start && Character.isLowSurrogate(text.charAt(from))) {
-      from--;
+  private int lineStart(int at) {
+    int start = at;
+    while (start > 0 && block[start - 1] != '\n') {
+      start--;
     }
-    return (from > start ? "…" : "") + Limits.abbreviate(text.substring(from, end), SHOWN_CHARS);
+    return start;
   }
 
-  /**
-   * Text that every match holds, which is far quicker to look for: the plain characters that the
-   * pattern begins with. Empty if it has alternatives.
-   */
-  private static String requiredText(String regex) {
-    Matcher plain =
-        Pattern.compile("(?:\\^|\\\\b|\\.\\*)?([\\w =:,;<>\"'/@#-]+)(?![?*{\\\\])").matcher(regex);
-    return !regex.contains("|") && plain.lookingAt() ? plain.group(1) : "";
+  private void countLines(int from, int to) {
+    byte[] bytes = block;
+    for (int i = from; i < to; i++) {
+      if (bytes[i] == '\n') {
+        line++;
+      }
+    }
+  }
+
+  private String text(int start, int end) {
+    int length = end > start && block[end - 1] == '\r' ? end - start - 1 : end - start;
+    String text = new String(block, start, length, UTF_8);
+    return line == 1 ? TextStyle.plain(text) : text;
+  }
+
+  /** The line, or if it is long, the part around the match. */
+  private String shown(String text) {
+    int from = text.length() <= SHOWN_CHARS ? 0 : Math.max(0, matcher.start() - SHOWN_CHARS / 3);
+    if (from > 0 && Character.isLowSurrogate(text.charAt(from))) {
+      from--;
+    }
+    return (from > 0 ? "…" : "") + Limits.abbreviate(text.substring(from), SHOWN_CHARS);
   }
 }

@@ -45,7 +45,8 @@ final class TextFiles {
 
   /** Git's test: a NUL near the start. */
   static boolean isBinary(byte[] start, int length) {
-    for (int i = 0; i < Math.min(length, SNIFFED_BYTES); i++) {
+    int end = Math.min(length, SNIFFED_BYTES);
+    for (int i = 0; i < end; i++) {
       if (start[i] == 0) {
         return true;
       }

@@ -162,7 +162,7 @@ class SearchTest extends ToolFixture {
 
   @Test
   void aRunawayPatternEndsAtTheTimeLimitWithWhatWasFound() throws Exception {
-    write("a", "x".repeat(12) + "y\n" + "x".repeat(200));
+    write("a", "x".repeat(12) + "y\ny" + "x".repeat(200));
     Search search = new Search(new Boundary(root, Home.of(env)), Duration.ofSeconds(1));
     Tool.Output output = search.prepare("{\"pattern\":\"(.*x){12}y\"}", abort).run(progress::add);
     assertThat(output.failed()).isTrue();
@@ -176,8 +176,8 @@ class SearchTest extends ToolFixture {
 
   @Test
   void aRunawayPatternCanBeAbortedAndADeepOneIsAnError() throws Exception {
-    write("a", "x".repeat(100_000));
-    assertThatThrownBy(() -> run("search", "pattern", "(x|yz)*q"))
+    write("a", "qy" + "x".repeat(100_000));
+    assertThatThrownBy(() -> run("search", "pattern", "(x|yz)+q"))
         .hasMessageContaining("repeats a group too often");
     Future<Tool.Output> running = start(prepare("search", "pattern", "(.*x){12}y"));
     abort.raise();
