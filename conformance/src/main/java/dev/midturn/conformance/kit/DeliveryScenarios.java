@@ -29,7 +29,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
-/** Rules D1 to D9, but for shell commands. */
+/** Rules D1 to D8, but for shell commands. */
 final class DeliveryScenarios {
   private static final int RACES = 300;
   private static final int STEPS_TO_FIND_A_BUDGET = 500;

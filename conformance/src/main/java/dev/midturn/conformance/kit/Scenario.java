@@ -18,6 +18,7 @@ public record Scenario(Method method, @Nullable Dialect dialect) {
           AdmissionScenarios.class,
           DeliveryScenarios.class,
           CommandScenarios.class,
+          GoalScenarios.class,
           StoppingScenarios.class,
           RecoveryScenarios.class);
 

@@ -49,7 +49,7 @@ final class AnthropicFormat implements WireFormat {
           switch (block.get("type").textOr("")) {
             case "text" -> !block.get("text").textOr("").isBlank();
             case "thinking" -> block.get("signature").is(SIGNATURE);
-            case "tool_use" -> block.get("input").toString().startsWith("{");
+            case "tool_use" -> block.get("input").isObject();
             case "image" -> block.get("source").exists();
             case "tool_result", "redacted_thinking" -> true;
             default -> false;

@@ -116,7 +116,7 @@ public final class Exchange {
     Wait.until(
         "the agent to close its model connection",
         () -> {
-          write(": ping\n\n");
+          write("\n");
           return hungUp;
         });
   }
@@ -131,7 +131,7 @@ public final class Exchange {
       OutputStream body = http.getResponseBody();
       if (!started) {
         started = true;
-        http.getResponseHeaders().set("Content-Type", "text/event-stream");
+        http.getResponseHeaders().set("Content-Type", format.contentType());
         http.sendResponseHeaders(200, 0);
         body.write(format.start(inputTokens).getBytes(UTF_8));
       }

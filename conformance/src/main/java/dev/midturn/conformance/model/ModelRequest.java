@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * One request that an agent really made, in terms common to both wire formats.
+ * One request that an agent really made, in terms common to all wire formats.
  *
  * @param tools the JSON schema of each tool's arguments, by name
  */
@@ -76,7 +76,7 @@ public record ModelRequest(
     return arguments.with("command", command);
   }
 
-  /** Reports what both providers refuse: above all, calls and results that do not pair up. */
+  /** Reports what every provider refuses: above all, calls and results that do not pair up. */
   void check(Consumer<String> fault) {
     if (!body.get("model").isText() || !body.get("stream").is(true)) {
       fault.accept("it must name a model and ask for a stream");

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** OpenAI's chat completions. */
 final class OpenAiFormat implements WireFormat {
@@ -15,6 +16,11 @@ final class OpenAiFormat implements WireFormat {
 
   @Override
   public ModelRequest read(Node body, Consumer<String> fault) {
+    return readChat(body, arguments -> Node.tryParse(arguments.textOr("")).exists(), fault);
+  }
+
+  /** Reads a request whose calls must have {@code valid} arguments. */
+  static ModelRequest readChat(Node body, Predicate<Node> valid, Consumer<String> fault) {
     StringBuilder system = new StringBuilder();
     List<Entry> messages = new ArrayList<>();
     for (Node message : body.get("messages").items()) {
@@ -27,7 +33,7 @@ final class OpenAiFormat implements WireFormat {
           system.append(text);
         }
         case "user" -> messages.add(new Entry(Role.USER, text, List.of()));
-        case "assistant" -> messages.add(assistant(message, text, fault));
+        case "assistant" -> messages.add(assistant(message, valid, fault));
         case "tool" ->
             messages.add(
                 new Entry(Role.TOOL, text, List.of(message.get("tool_call_id").textOr(""))));
@@ -41,12 +47,13 @@ final class OpenAiFormat implements WireFormat {
     return new ModelRequest(system.toString(), messages, tools, body);
   }
 
-  private static Entry assistant(Node message, String text, Consumer<String> fault) {
+  private static Entry assistant(Node message, Predicate<Node> valid, Consumer<String> fault) {
+    String text = WireFormat.textOf(message.get("content"));
     List<String> ids = new ArrayList<>();
     for (Node call : message.get("tool_calls").items()) {
       ids.add(call.get("id").textOr(""));
-      if (!Node.tryParse(call.get("function", "arguments").textOr("")).exists()) {
-        fault.accept("the arguments of a call are not JSON in a string: " + call);
+      if (!valid.test(call.get("function", "arguments"))) {
+        fault.accept("the arguments of a call are not JSON in the right form:  " + call);
       }
     }
     if (ids.isEmpty() && (text.isEmpty() || message.get("tool_calls").exists())) {

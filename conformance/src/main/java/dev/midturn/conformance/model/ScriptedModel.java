@@ -50,7 +50,7 @@ public final class ScriptedModel implements AutoCloseable {
     server.start();
   }
 
-  /** The base URL for either wire format. */
+  /** The base URL for every wire format. */
   public String url() {
     return "http://127.0.0.1:" + server.getAddress().getPort() + "/v1";
   }
@@ -107,6 +107,8 @@ public final class ScriptedModel implements AutoCloseable {
         faults.add("a Messages request has no anthropic-version header");
       }
       dispatch(http, new AnthropicFormat(), body, arrived);
+    } else if (path.endsWith("/api/chat")) {
+      dispatch(http, new OllamaFormat(), body, arrived);
     } else if (path.endsWith("/models")) {
       reply(http, 200, Node.object("data", List.of(Node.object("id", NAME))));
     } else {

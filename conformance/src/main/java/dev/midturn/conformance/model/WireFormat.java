@@ -10,7 +10,11 @@ interface WireFormat {
   /** Reads a request, reporting to {@code fault} what only this provider would refuse. */
   ModelRequest read(Node body, Consumer<String> fault);
 
-  /** The events that open a response. Like the rest, this gives server-sent events as text. */
+  default String contentType() {
+    return "text/event-stream";
+  }
+
+  /** The events that open a response. Like the rest, this gives the text to send. */
   String start(long inputTokens);
 
   String thought(String text);

@@ -77,6 +77,10 @@ public final class Node {
     return value instanceof JsonNull;
   }
 
+  public boolean isObject() {
+    return value instanceof JsonObject;
+  }
+
   public boolean isText() {
     return value instanceof JsonPrimitive primitive && primitive.isString();
   }

@@ -7,8 +7,6 @@ import dev.midturn.conformance.dialect.MidturnInbox;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.model.Exchange;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -24,9 +22,8 @@ class BudgetsTest extends BlackBox {
     "--max-cost,     1.5,  max_tokens,        cost"
   })
   void aSpentBudgetEndsTheTurnAndLeavesInputParked(
-      String option, String limit, String stopReason, String name) throws IOException {
-    Files.createDirectories(stage.home());
-    Files.writeString(stage.home().resolve("config"), "input-price = 1000\noutput-price = 1000\n");
+      String option, String limit, String stopReason, String name) {
+    configure("input-price = 1000\noutput-price = 1000\n");
     AcpSession session = session(option, limit);
     MidturnInbox inbox = new MidturnInbox(session);
     Call turn = session.prompt("start");

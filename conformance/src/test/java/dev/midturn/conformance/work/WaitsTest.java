@@ -1,0 +1,153 @@
+package dev.midturn.conformance.work;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.midturn.conformance.BlackBox;
+import dev.midturn.conformance.Java;
+import dev.midturn.conformance.dialect.Fate;
+import dev.midturn.conformance.dialect.Input;
+import dev.midturn.conformance.dialect.MidturnInbox;
+import dev.midturn.conformance.harness.AcpSession;
+import dev.midturn.conformance.harness.Call;
+import dev.midturn.conformance.harness.Gate;
+import dev.midturn.conformance.harness.Question;
+import dev.midturn.conformance.model.Exchange;
+import dev.midturn.conformance.model.ToolUse;
+import dev.midturn.conformance.support.Node;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A steer sent during each kind of wait lands once, at the documented point. */
+class WaitsTest extends BlackBox {
+  @Test
+  void duringAPermissionDialogItFollowsTheApprovedCallsResult() {
+    AcpSession session = session();
+    session.client().holdQuestions();
+    Call turn = session.prompt("start");
+    model.next().call(ToolUse.of("write_file", "path", "a", "content", "written"));
+    Question question = session.client().nextQuestion();
+
+    new MidturnInbox(session).steer("S1");
+    assertThat(stage.read("a")).isEmpty();
+    question.allow();
+
+    finishWith(turn, "user:start", "assistant", "tool", "user:S1");
+    assertThat(stage.read("a")).isEqualTo("written");
+  }
+
+  @Test
+  void duringARetryWaitItIsDeliveredOnceInThatTurn() {
+    AcpSession session = session();
+    Call turn = session.prompt("start");
+    Exchange first = model.next();
+    model.agree();
+    long throttled = System.nanoTime();
+    first.throttle(Duration.ofSeconds(1));
+
+    new MidturnInbox(session).steer("S1");
+
+    assertThat(turn.stopReason()).isEqualTo("end_turn");
+    assertThat(Duration.ofNanos(turn.response().nanos() - throttled))
+        .isGreaterThanOrEqualTo(Duration.ofSeconds(1));
+    assertThat(model.lastRequest().delivered("S1")).containsExactly("S1");
+    assertThat(session.echoes()).containsExactly("S1");
+  }
+
+  @Test
+  void aRetryWaitCanBeCancelled() {
+    AcpSession session = session();
+    Call turn = session.prompt("start");
+    model.next().throttle(Duration.ofSeconds(50));
+    MidturnInbox inbox = new MidturnInbox(session);
+    inbox.steer("S1");
+
+    session.cancel();
+
+    assertThat(turn.stopReason()).isEqualTo("cancelled");
+    assertThat(inbox.pending()).containsExactly("S1");
+  }
+
+  @Test
+  void duringAnMcpCallItFollowsTheCallsResult() {
+    Gate gate = stage.gate();
+    List<Node> servers =
+        List.of(
+            mcp("gated", Java.command(GatedMcpServer.class, gate.command())),
+            mcp("dead", List.of("/bin/sh", "-c", "exit 3")));
+    AcpSession session = agent().newSession("mcpServers", servers);
+    session.client().holdQuestions();
+    Call turn = session.prompt("start");
+    Exchange first = model.next();
+    String tool =
+        first.request().tools().keySet().stream()
+            .filter(name -> name.endsWith("slow"))
+            .findFirst()
+            .orElseThrow();
+    first.call(ToolUse.of(tool));
+    session.client().nextQuestion().allow();
+    gate.awaitEntered();
+
+    new MidturnInbox(session).steer("S1");
+    gate.open();
+
+    finishWith(turn, "user:start", "assistant", "tool", "user:S1");
+    assertThat(model.lastRequest().allText()).contains(Gate.OUTPUT);
+    assertThat(session.said()).as("the report of the dead server").contains("dead");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void duringCompactionItFollowsTheSummaryAndAnOlderSteerIsNotNew(boolean afterOverflow) {
+    AcpSession session = session("--context-window", "10000");
+    MidturnInbox inbox = new MidturnInbox(session);
+    Call turn = session.prompt("start");
+    Exchange first = model.next();
+    inbox.steer("older steer");
+    first.say("ok");
+    model.next().usage(afterOverflow ? 100 : 9_500, 10).run("true");
+    if (afterOverflow) {
+      model.next().fail(400, "This model's maximum context length is 10000 tokens");
+    }
+
+    Exchange compaction = model.next();
+    assertThat(compaction.request().tools()).isEmpty();
+    Input newer = inbox.steer("newer steer");
+    assertThat(inbox.status(newer)).isEqualTo(Fate.ACCEPTED);
+    compaction.say("the summary");
+
+    Exchange next = model.next();
+    assertThat(next.request().allText())
+        .contains("older steer")
+        .containsSubsequence("the summary", "newer steer")
+        .containsOnlyOnce("newer steer");
+    assertThat(next.request().delivered("older steer", "newer steer"))
+        .containsExactly("newer steer");
+    next.say("done");
+    assertThat(turn.stopReason()).isEqualTo("end_turn");
+    stage.crash();
+    assertThat(agent().load(session.id()).echoes())
+        .containsExactly("start", "older steer", "newer steer");
+  }
+
+  private void finishWith(Call turn, String... shape) {
+    Exchange last = model.next();
+    assertThat(last.shape()).containsExactly(shape);
+    last.say("done");
+    assertThat(turn.stopReason()).isEqualTo("end_turn");
+  }
+
+  private static Node mcp(String name, List<String> command) {
+    return Node.object(
+        "name",
+        name,
+        "command",
+        command.get(0),
+        "args",
+        command.subList(1, command.size()),
+        "env",
+        List.of());
+  }
+}
