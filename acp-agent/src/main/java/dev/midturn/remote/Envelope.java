@@ -1,0 +1,78 @@
+package dev.midturn.remote;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.json.JsonException;
+import dev.midturn.protocol.json.WriteNull;
+import dev.midturn.protocol.rpc.RpcException;
+import org.jspecify.annotations.Nullable;
+
+/** As much of a JSON-RPC frame as the relay needs. The rest passes through unread. */
+final class Envelope {
+  private final JsonObject json;
+
+  private record Call(String jsonrpc, @Nullable JsonElement id, String method, Object params) {}
+
+  private record Failure(String jsonrpc, @WriteNull @Nullable JsonElement id, Problem error) {}
+
+  private record Problem(int code, String message) {}
+
+  private Envelope(JsonObject json) {
+    this.json = json;
+  }
+
+  /** A frame that is no JSON object has no fields. The other end says what is wrong with it. */
+  static Envelope of(String frame) {
+    try {
+      return new Envelope(
+          Json.parse(frame) instanceof JsonObject object ? object : new JsonObject());
+    } catch (JsonException e) {
+      return new Envelope(new JsonObject());
+    }
+  }
+
+  static String call(@Nullable JsonElement id, String method, Object params) {
+    return Json.write(new Call("2.0", id, method, params));
+  }
+
+  static String failure(@Nullable JsonElement id, RpcException error) {
+    return Json.write(new Failure("2.0", id, new Problem(error.code(), error.getMessage())));
+  }
+
+  @Nullable JsonElement id() {
+    return json.get("id") instanceof JsonPrimitive id ? id : null;
+  }
+
+  String method() {
+    return json.get("method") instanceof JsonPrimitive method ? method.getAsString() : "";
+  }
+
+  boolean isRequest() {
+    return id() != null && json.has("method");
+  }
+
+  boolean isResponse() {
+    return !json.has("method") && (isSuccess() || json.has("error"));
+  }
+
+  boolean isSuccess() {
+    return json.has("result");
+  }
+
+  /** The session that its parameters or its result name. */
+  @Nullable SessionId session() {
+    return json.get(isSuccess() ? "result" : "params") instanceof JsonObject fields
+            && fields.get("sessionId") instanceof JsonPrimitive id
+        ? new SessionId(id.getAsString())
+        : null;
+  }
+
+  String withId(JsonElement id) {
+    JsonObject copy = json.deepCopy();
+    copy.add("id", id);
+    return Json.write(copy);
+  }
+}

@@ -1,0 +1,134 @@
+package dev.midturn.remote;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.midturn.protocol.acp.Prompt;
+import dev.midturn.protocol.acp.Prompt.StopReason;
+import dev.midturn.protocol.rpc.RpcException;
+import dev.midturn.wire.V1Event;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** Shows the events of one turn to the editor, up to its end. */
+final class Follower {
+  private final Poller poller;
+  private final Updates updates;
+  private final Questions questions;
+  private final Executor inOrder;
+  private final Set<String> replayed;
+
+  /** While a joined turn's past is read. The transcript has shown most of that. */
+  private boolean catchingUp;
+
+  /** Not shown until it is clear that it is neither stale nor the turn's own failure. */
+  private @Nullable V1Event held;
+
+  private @Nullable String lastError;
+
+  /** {@code replayed} is null for a turn that is followed from its start. */
+  Follower(
+      Poller poller,
+      Updates updates,
+      Questions questions,
+      Executor inOrder,
+      @Nullable Set<String> replayed) {
+    this.poller = poller;
+    this.updates = updates;
+    this.questions = questions;
+    this.inOrder = inOrder;
+    this.catchingUp = replayed != null;
+    this.replayed = requireNonNullElse(replayed, Set.of());
+  }
+
+  Prompt.Response follow() {
+    try {
+      while (true) {
+        V1Event event = poller.next(!catchingUp && held == null);
+        if (event instanceof V1Event.Complete end) {
+          return answer(end);
+        } else if (!(event instanceof V1Event.Status || event instanceof V1Event.Other)) {
+          inOrder.execute(() -> take(event));
+        }
+      }
+    } finally {
+      questions.settle();
+      updates.failOpenRow();
+    }
+  }
+
+  private void take(V1Event event) {
+    if (held instanceof V1Event.Question
+        && (event instanceof V1Event.ToolUse || event instanceof V1Event.Question)) {
+      held = null;
+    }
+    if (event instanceof V1Event.None) {
+      catchingUp = false;
+      release();
+    } else if (event instanceof V1Event.Question) {
+      release();
+      held = event;
+    } else if (!isShown(event)) {
+      lastError =
+          event instanceof V1Event.Message it && it.role().equals("error") ? it.content() : null;
+      if (!(held instanceof V1Event.Question)) {
+        release();
+      }
+      if (lastError == null) {
+        show(event);
+      } else {
+        held = event;
+      }
+    }
+  }
+
+  private boolean isShown(V1Event event) {
+    String id =
+        event instanceof V1Event.ToolUse tool
+            ? tool.id().value()
+            : event instanceof V1Event.Message message ? message.id() : null;
+    return (id != null && poller.namesItsEvents()) ? replayed.contains(id) : catchingUp;
+  }
+
+  private void release() {
+    if (held != null) {
+      show(held);
+      held = null;
+    }
+  }
+
+  private void show(V1Event event) {
+    if (event instanceof V1Event.Question question) {
+      questions.ask(question, updates.rowFor(question));
+    } else if (event instanceof V1Event.ToolUse tool) {
+      questions.settle();
+      updates.show(tool);
+    } else if (event instanceof V1Event.Message message) {
+      updates.show(message);
+    }
+  }
+
+  private Prompt.Response answer(V1Event.Complete end) {
+    if (end.exitCode() == V1Event.Complete.STOPPED) {
+      return new Prompt.Response(StopReason.CANCELLED, null);
+    }
+    String reason = requireNonNullElse(end.reason(), "completed");
+    StopReason stop =
+        switch (reason) {
+          case "max_requests", "max_seconds" -> StopReason.MAX_TURN_REQUESTS;
+          case "max_tokens", "max_cost", "output_limit" -> StopReason.MAX_TOKENS;
+          case "refusal" -> StopReason.REFUSAL;
+          default -> StopReason.END_TURN;
+        };
+    if (end.exitCode() != V1Event.Complete.OK && (lastError != null || end.reason() == null)) {
+      throw new RpcException(
+          RpcException.INTERNAL_ERROR,
+          requireNonNullElse(lastError, "The turn failed on the server"));
+    } else if (held instanceof V1Event.Message) {
+      release();
+    }
+    return new Prompt.Response(
+        stop,
+        reason.equals("completed") ? null : new Prompt.ResponseMeta(new Prompt.Ending(reason)));
+  }
+}

@@ -1,0 +1,142 @@
+package dev.midturn.remote;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.midturn.protocol.rpc.RpcException;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.nio.channels.UnresolvedAddressException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Paces the attempts to reach one server, and decides for all of them when to give up. */
+final class Outage {
+  /** A server that has never answered is more likely mistyped than restarting. */
+  private static final Duration FIRST_PATIENCE = Duration.ofSeconds(2);
+
+  private static final Duration SHORTEST_PAUSE = Duration.ofMillis(10);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
+
+  /** The server cannot be reached. Whoever knows what became of the request adds that. */
+  static final class GaveUp extends RuntimeException {
+    private GaveUp(String message, Throwable cause) {
+      super(message, cause);
+    }
+
+    RpcException knowing(String known) {
+      return new RpcException(RpcException.INTERNAL_ERROR, getMessage() + " " + known);
+    }
+  }
+
+  private final ServerAddress target;
+  private final Duration patience;
+
+  @GuardedBy("this")
+  private boolean everHeard;
+
+  @GuardedBy("this")
+  private @Nullable Instant since;
+
+  @GuardedBy("this")
+  private Instant lastFailure = Instant.EPOCH;
+
+  @GuardedBy("this")
+  private int mended;
+
+  Outage(ServerAddress target, Duration patience) {
+    this.target = target;
+    this.patience = patience;
+  }
+
+  synchronized void heard() {
+    everHeard = true;
+    if (since != null) {
+      mended++;
+      since = null;
+    }
+  }
+
+  /** How many outages have ended. The server may have restarted in any of them. */
+  synchronized int mended() {
+    return mended;
+  }
+
+  /** Waits for the next try after one that began at {@code attempt}, or throws {@link GaveUp}. */
+  void endure(Instant attempt, Throwable failure) {
+    pause(nextPause(attempt, failure));
+  }
+
+  private synchronized Duration nextPause(Instant attempt, Throwable failure) {
+    // Requests that queue behind one another share an outage. One that comes later has its own.
+    if (since == null || attempt.isAfter(lastFailure.plus(LONGEST_PAUSE).plusSeconds(1))) {
+      since = attempt;
+    }
+    lastFailure = Instant.now();
+    Duration lasted = Duration.between(since, lastFailure);
+    Duration left = (everHeard ? patience : FIRST_PATIENCE).minus(lasted);
+    if (left.isNegative()) {
+      throw new GaveUp(
+          everHeard
+              ? "The server at %s has not answered for %d s (%s)."
+                  .formatted(target, lasted.toSeconds(), describe(failure))
+              : "Cannot reach a server at %s (%s).".formatted(target, describe(failure)),
+          failure);
+    }
+    // Pausing for as long as the outage has lasted doubles the pause each time.
+    return Collections.min(List.of(lasted, LONGEST_PAUSE, left)).plus(SHORTEST_PAUSE);
+  }
+
+  static void pause(Duration time) {
+    try {
+      Thread.sleep(time.toMillis());
+    } catch (InterruptedException e) {
+      throw interrupted();
+    }
+  }
+
+  /** The result of network I/O, which is abandoned after {@code limit}. */
+  static <T> T await(CompletableFuture<T> io, Duration limit) throws IOException {
+    try {
+      return io.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+    } catch (TimeoutException e) {
+      throw new IOException("timed out", e);
+    } catch (InterruptedException e) {
+      throw interrupted();
+    } finally {
+      if (!io.isDone()) {
+        io.cancel(true);
+      }
+    }
+  }
+
+  private static RpcException interrupted() {
+    Thread.currentThread().interrupt();
+    return new RpcException(
+        RpcException.REQUEST_CANCELLED,
+        "The connection is closing. A running turn goes on at the server");
+  }
+
+  private static String describe(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof CertificateException) {
+        return "its certificate is not trusted for this name; see --ca-cert";
+      } else if (cause instanceof UnresolvedAddressException) {
+        return "unknown host";
+      }
+    }
+    return failure instanceof ConnectException
+        ? "nothing accepts connections there"
+        : requireNonNullElse(failure.getMessage(), "the connection broke");
+  }
+}

@@ -1,0 +1,102 @@
+package dev.midturn.remote;
+
+import dev.midturn.protocol.rpc.LineReader;
+import dev.midturn.protocol.rpc.LineTransport;
+import dev.midturn.protocol.rpc.LineWriter;
+import dev.midturn.protocol.rpc.RpcException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.http.HttpClient;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes frames between an editor and a server's WebSocket, and outlives the socket.
+ *
+ * <p>The lane alone connects and sends. What has been asked and not answered is kept in {@link
+ * Conversation}, one for each socket, so nothing of a dropped socket can reach the next one.
+ */
+final class Relay {
+  private final HttpClient http;
+  private final RemoteAgent remote;
+  private final Outage outage;
+  private final LineWriter editor;
+  private final Lane lane = new Lane();
+  private final Conversation.Memory memory = new Conversation.Memory();
+  private volatile @Nullable Conversation current;
+
+  Relay(HttpClient http, RemoteAgent remote, Outage outage, OutputStream out) {
+    this.http = http;
+    this.remote = remote;
+    this.outage = outage;
+    this.editor = new LineWriter(out);
+  }
+
+  void serve(InputStream in) throws IOException {
+    LineReader reader = new LineReader(in, LineTransport.MAX_FRAME_BYTES);
+    try {
+      for (LineReader.Line line = reader.next(); line != null; line = reader.next()) {
+        if (!(line instanceof LineReader.Line.Text frame)) {
+          RpcException error =
+              line instanceof LineReader.Line.TooLong
+                  ? new RpcException(
+                      RpcException.INVALID_REQUEST, "The line is over the limit of 32 MiB")
+                  : new RpcException(RpcException.PARSE_ERROR, "The line is not valid UTF-8");
+          editor.accept(Envelope.failure(null, error));
+        } else if (!frame.text().isBlank()) {
+          lane.execute(() -> forward(frame.text()));
+        }
+      }
+    } finally {
+      Instant deadline = Instant.now().plus(RemoteAgent.EXIT_PATIENCE);
+      lane.close(deadline);
+      Conversation last = current;
+      if (last != null) {
+        last.close(deadline);
+      }
+      editor.close(RemoteAgent.EXIT_PATIENCE);
+    }
+  }
+
+  private void forward(String frame) {
+    Envelope envelope = Envelope.of(frame);
+    try {
+      Methods.STANDARD.translating(
+          "This request was not sent. A running turn goes on.",
+          () -> {
+            while (!connected().send(frame, envelope)) {
+              // The socket ended just before the frame could leave, so the next one takes it.
+            }
+          });
+    } catch (RpcException e) {
+      if (envelope.isRequest()) {
+        editor.accept(Envelope.failure(envelope.id(), e));
+      }
+    }
+  }
+
+  private Conversation connected() {
+    Conversation conversation = current;
+    while (conversation == null || conversation.hasEnded()) {
+      Instant attempt = Instant.now();
+      try {
+        conversation = new Conversation(http, remote, memory, editor);
+        outage.heard();
+        current = conversation;
+        conversation.afterEnd(this::reconnect);
+      } catch (IOException e) {
+        outage.endure(attempt, e);
+      }
+    }
+    return conversation;
+  }
+
+  private void reconnect() {
+    // Not at once, or a server that drops every socket would be called in a tight loop.
+    CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS)
+        .execute(() -> lane.execute(() -> Methods.quietly(this::connected)));
+  }
+}

@@ -1,0 +1,53 @@
+package dev.midturn.server;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.protocol.id.SessionId;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Protocol 1's one selected session, which is meant by every request that names none. */
+final class Selection {
+  private final OpenSessions sessions;
+  private volatile @Nullable SessionId selected;
+
+  Selection(OpenSessions sessions) {
+    this.sessions = sessions;
+  }
+
+  boolean is(SessionId id) {
+    return id.equals(selected);
+  }
+
+  /** The named session, or else the selected one if that is open. */
+  Optional<Watched> find(@Nullable SessionId named) {
+    return named == null || named.value().isEmpty()
+        ? Optional.ofNullable(selected).flatMap(sessions::find)
+        : Optional.of(sessions.open(named));
+  }
+
+  /** Runs {@code work} in the selected session, which must be idle. Makes one if there is none. */
+  synchronized <T> T whileIdle(Function<Watched, T> work) {
+    requireIdle();
+    SessionId id = selected;
+    return work.apply(id == null ? select(sessions::create) : sessions.open(id));
+  }
+
+  @CanIgnoreReturnValue
+  synchronized Watched select(Supplier<Watched> choice) {
+    requireIdle();
+    Watched chosen = choice.get();
+    selected = chosen.session().id();
+    return chosen;
+  }
+
+  void requireIdle() {
+    if (find(null).flatMap(it -> it.session().openTurn()).isPresent()) {
+      throw new Refusal(
+          Refusal.Reason.TURN_IN_PROGRESS,
+          "A turn is running in the selected session. Wait for it, cancel it, or send this as input");
+    }
+  }
+}
