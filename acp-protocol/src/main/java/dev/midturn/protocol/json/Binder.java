@@ -129,16 +129,10 @@ final class Binder {
     if (!(json instanceof JsonPrimitive primitive && primitive.isString())) {
       throw invalid(path, "must be a string");
     }
-    String text = primitive.getAsString();
-    // UTF-8 cannot carry half a pair: it would turn into '?' on the way to the store or the model.
-    for (int i = 0; i < text.length(); ) {
-      int codePoint = text.codePointAt(i);
-      if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
-        throw invalid(path, "holds a lone surrogate, which is not Unicode text");
-      }
-      i += Character.charCount(codePoint);
+    if (!Json.isText(primitive)) {
+      throw invalid(path, "holds a lone surrogate, which is not Unicode text");
     }
-    return text;
+    return primitive.getAsString();
   }
 
   private static boolean bool(JsonElement json, String path) {

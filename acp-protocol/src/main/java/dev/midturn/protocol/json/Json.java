@@ -3,6 +3,7 @@ package dev.midturn.protocol.json;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
@@ -65,6 +66,25 @@ public final class Json {
       throw new UncheckedIOException(e);
     }
     return text.toString();
+  }
+
+  /**
+   * Whether {@code value} is a string of Unicode text. UTF-8 cannot carry half a surrogate pair: it
+   * would turn into '?' on its way to a peer, the store or a model.
+   */
+  public static boolean isText(JsonPrimitive value) {
+    if (!value.isString()) {
+      return false;
+    }
+    String text = value.getAsString();
+    for (int i = 0; i < text.length(); ) {
+      int codePoint = text.codePointAt(i);
+      if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
+        return false;
+      }
+      i += Character.charCount(codePoint);
+    }
+    return true;
   }
 
   /** The string that stands for an enum constant in JSON. */

@@ -61,7 +61,7 @@ final class Frames {
     if (!new JsonPrimitive(VERSION).equals(object.get("jsonrpc"))) {
       throw invalid(id, "jsonrpc must be \"2.0\"");
     }
-    if (object.get("method") instanceof JsonPrimitive method && method.isString()) {
+    if (object.get("method") instanceof JsonPrimitive method && Json.isText(method)) {
       return object.has("id")
           ? request(id, method.getAsString(), object)
           : notification(method.getAsString(), object);
@@ -92,10 +92,10 @@ final class Frames {
   }
 
   /** Reads an id, keeping a number's digits as they were written. */
-  static @Nullable Either<String, Number> id(@Nullable JsonElement json) throws Malformed {
+  private static @Nullable Either<String, Number> id(@Nullable JsonElement json) throws Malformed {
     if (json == null || json.isJsonNull()) {
       return null;
-    } else if (json instanceof JsonPrimitive id && !id.isBoolean()) {
+    } else if (json instanceof JsonPrimitive id && (id.isNumber() || Json.isText(id))) {
       return id.isString() ? Either.forLeft(id.getAsString()) : Either.forRight(id.getAsNumber());
     }
     throw invalid(null, "id must be a string, a number or null");
