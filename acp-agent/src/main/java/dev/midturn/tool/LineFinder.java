@@ -41,7 +41,9 @@ final class LineFinder {
     lastMatchedLine = 0;
     try (InputStream in = new FileInputStream(file.path().toString())) {
       int length = in.readNBytes(block, 0, BLOCK_BYTES);
-      if (TextFiles.isBinary(block, length)) {
+      // Most files are small and hold none of the words, and that is the quicker test.
+boolean hopeless = length < BLOCK_BYTES && candidates.next(block, 0, length) == length;
+if (hopeless || TextFiles.isBinary(block, length)) {
         return true;
       }
       while (length == BLOCK_BYTES) {
