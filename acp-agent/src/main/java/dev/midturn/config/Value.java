@@ -13,7 +13,7 @@ import java.time.Duration;
 public record Value(String text, String origin) {
   /** An http or https address without its trailing slash. */
   public URI url() {
-    boolean bareLoopback = text.startsWith("localhost") || text.startsWith("127.0.0.1");
+    boolean bareLoopback = text.matches("(localhost|127\\.0\\.0\\.1)([:/].*)?");
     try {
       URI url =
           new URI(

@@ -6,6 +6,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Replaces a file so that a reader, or a crash, finds all of the old content or all of the new. */
@@ -22,6 +24,7 @@ final class AtomicFile {
       } else if (Files.isWritable(file)) {
         // A copy brings the mode, the owner and the extended attributes along.
         Files.copy(file, draft, StandardCopyOption.COPY_ATTRIBUTES);
+        keepMode(file, draft);
       } else {
         throw new AccessDeniedException(file.toString());
       }
@@ -31,9 +34,18 @@ final class AtomicFile {
           StandardOpenOption.WRITE,
           StandardOpenOption.TRUNCATE_EXISTING,
           StandardOpenOption.DSYNC);
+
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
+    }
+  }
+
+  /** A copy of another user's file loses the mode along with the owner. */
+  private static void keepMode(Path file, Path draft) throws IOException {
+    Set<PosixFilePermission> mode = Files.getPosixFilePermissions(file);
+    if (!mode.equals(Files.getPosixFilePermissions(draft))) {
+      Files.setPosixFilePermissions(draft, mode);
     }
   }
 }

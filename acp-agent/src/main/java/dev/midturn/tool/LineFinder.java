@@ -42,8 +42,8 @@ final class LineFinder {
     try (InputStream in = new FileInputStream(file.path().toString())) {
       int length = in.readNBytes(block, 0, BLOCK_BYTES);
       // Most files are small and hold none of the words, and that is the quicker test.
-boolean hopeless = length < BLOCK_BYTES && candidates.next(block, 0, length) == length;
-if (hopeless || TextFiles.isBinary(block, length)) {
+      boolean hopeless = length < BLOCK_BYTES && candidates.next(block, 0, length) == length;
+      if (hopeless || TextFiles.isBinary(block, length)) {
         return true;
       }
       while (length == BLOCK_BYTES) {
