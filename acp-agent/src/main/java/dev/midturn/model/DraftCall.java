@@ -1,5 +1,7 @@
 package dev.midturn.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.midturn.port.Message;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
@@ -58,7 +60,9 @@ final class DraftCall {
 
   private static boolean isObject(String json) {
     try {
-      return json.stripTrailing().endsWith("}") && Json.parse(json).isJsonObject();
+      // An escape for half a surrogate pair is grammatical, but servers refuse it in a replay.
+      return json.stripTrailing().endsWith("}")
+          && UTF_8.newEncoder().canEncode(Json.write(Json.parse(json)));
     } catch (JsonException e) {
       return false;
     }

@@ -1,8 +1,8 @@
 package dev.midturn.model;
 
 import com.google.gson.JsonElement;
-import com.google.gson.JsonParseException;
-import com.google.gson.JsonParser;
+import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.json.JsonException;
 import dev.midturn.protocol.rpc.LineReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,9 +28,8 @@ final class EventStream {
   @Nullable JsonElement next() throws IOException, Failure {
     String payload = payload();
     try {
-      // Leniently, because a strict parser refuses a delta that ends in half a surrogate pair.
-      return payload == null || payload.equals("[DONE]") ? null : JsonParser.parseString(payload);
-    } catch (JsonParseException e) {
+      return payload == null || payload.equals("[DONE]") ? null : Json.parse(payload);
+    } catch (JsonException e) {
       throw new Failure(Failure.Kind.CUT_OFF, "an event is not valid JSON");
     }
   }

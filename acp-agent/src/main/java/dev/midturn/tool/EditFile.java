@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Replaces one exact piece of a file, and leaves every other byte as it was. */
-final class EditFile implements Tool {
+record EditFile(Boundary boundary, TextFiles files) implements Tool {
   private static final int MAX_LISTED_MATCHES = 5;
   private static final Spec SPEC =
       new Spec(
@@ -28,14 +28,6 @@ final class EditFile implements Tool {
       String path,
       @SerializedName("old_text") String oldText,
       @SerializedName("new_text") String newText) {}
-
-  private final Boundary boundary;
-  private final TextFiles files;
-
-  EditFile(Boundary boundary, TextFiles files) {
-    this.boundary = boundary;
-    this.files = files;
-  }
 
   @Override
   public Spec spec() {

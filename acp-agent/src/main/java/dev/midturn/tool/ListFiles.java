@@ -10,7 +10,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the workspace's files. If there are too many, the shallowest are the ones shown. */
-final class ListFiles implements Tool {
+record ListFiles(Boundary boundary) implements Tool {
   private static final int MAX_FILES = 1000;
   private static final Spec SPEC =
       new Spec(
@@ -23,12 +23,6 @@ final class ListFiles implements Tool {
           Effect.READ);
 
   record Args(@Nullable String pattern) {}
-
-  private final Boundary boundary;
-
-  ListFiles(Boundary boundary) {
-    this.boundary = boundary;
-  }
 
   @Override
   public Spec spec() {

@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads part of a text file of any size, holding no more of it than is returned. */
-final class ReadFile implements Tool {
+record ReadFile(Boundary boundary, TextFiles files) implements Tool {
   private static final int DEFAULT_LINES = 2000;
   private static final Spec SPEC =
       new Spec(
@@ -36,14 +36,6 @@ final class ReadFile implements Tool {
         throw new IllegalArgumentException("offset and limit must be 1 or more");
       }
     }
-  }
-
-  private final Boundary boundary;
-  private final TextFiles files;
-
-  ReadFile(Boundary boundary, TextFiles files) {
-    this.boundary = boundary;
-    this.files = files;
   }
 
   @Override

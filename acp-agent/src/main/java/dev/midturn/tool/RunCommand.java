@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a shell command in the workspace. It is not sandboxed. */
-final class RunCommand implements Tool {
+record RunCommand(Launcher launcher) implements Tool {
   private static final int DEFAULT_SECONDS = 300;
   private static final int MAX_SECONDS = 3600;
   private static final int MAX_COMMAND_BYTES = 100_000;
@@ -53,12 +53,6 @@ final class RunCommand implements Tool {
         throw new IllegalArgumentException("timeout_seconds must be from 1 to " + MAX_SECONDS);
       }
     }
-  }
-
-  private final Launcher launcher;
-
-  RunCommand(Launcher launcher) {
-    this.launcher = launcher;
   }
 
   @Override

@@ -11,7 +11,7 @@ import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the lines of the workspace's text files that match a regular expression. */
-final class Search implements Tool {
+record Search(Boundary boundary, Duration timeLimit) implements Tool {
   private static final int MAX_MATCHES = 200;
   private static final int MAX_PATTERN_CHARS = 2000;
   private static final Spec SPEC =
@@ -32,14 +32,6 @@ final class Search implements Tool {
         throw new IllegalArgumentException("pattern has 1 to " + MAX_PATTERN_CHARS + " characters");
       }
     }
-  }
-
-  private final Boundary boundary;
-  private final Duration timeLimit;
-
-  Search(Boundary boundary, Duration timeLimit) {
-    this.boundary = boundary;
-    this.timeLimit = timeLimit;
   }
 
   @Override

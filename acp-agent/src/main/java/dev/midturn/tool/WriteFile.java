@@ -7,7 +7,7 @@ import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 
 /** Creates or replaces a file. A replaced file keeps its line ends, BOM and mode. */
-final class WriteFile implements Tool {
+record WriteFile(Boundary boundary, TextFiles files) implements Tool {
   private static final Spec SPEC =
       new Spec(
           "write_file",
@@ -20,14 +20,6 @@ final class WriteFile implements Tool {
           Effect.EDIT);
 
   record Args(String path, String content) {}
-
-  private final Boundary boundary;
-  private final TextFiles files;
-
-  WriteFile(Boundary boundary, TextFiles files) {
-    this.boundary = boundary;
-    this.files = files;
-  }
 
   @Override
   public Spec spec() {

@@ -93,6 +93,14 @@ class OpenAiStreamTest extends ModelFixture {
   }
 
   @Test
+  void argumentsWithHalfASurrogatePairAreNotReplayed() throws Exception {
+    Message.Call call =
+        calls("stop", "{'function':{'name':'f','arguments':'{\\'a\\':\\'\\\\ud83d\\'}'}}").get(0);
+    assertThat(call.arguments()).isEqualTo("{}");
+    assertThat(call.defect()).contains("ud83d");
+  }
+
+  @Test
   void noArgumentsAreAnEmptyObjectButNoNameIsADefect() throws Exception {
     List<Message.Call> calls =
         calls("tool_calls", "{'id':'a','function':{'name':'f'}}", "{'id':'b'}");
