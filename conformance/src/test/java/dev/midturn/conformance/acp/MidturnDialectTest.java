@@ -19,7 +19,6 @@ import dev.midturn.conformance.support.Node;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 
 /** The exact results and errors of {@code _midturn/*}. */
@@ -129,7 +128,6 @@ class MidturnDialectTest extends BlackBox {
   }
 
   @Test
-  @Disabled("It is still refused as busy")
   void aSlashCommandCannotBeQueuedAsAPrompt() {
     session.prompt("start");
 

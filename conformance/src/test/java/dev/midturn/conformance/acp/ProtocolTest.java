@@ -19,7 +19,6 @@ import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.support.Node;
 import java.util.List;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 
 /** The handshake, and what bad frames get. */
@@ -92,7 +91,6 @@ class ProtocolTest extends BlackBox {
   }
 
   @Test
-  @Disabled("It is still answered as a parse error")
   void aLoneSurrogateIsAnInvalidParameter() {
     AcpSession session = session();
     String frame =

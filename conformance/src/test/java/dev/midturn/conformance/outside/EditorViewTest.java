@@ -6,20 +6,21 @@ import dev.midturn.conformance.BlackBox;
 import dev.midturn.conformance.dialect.MidturnInbox;
 import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
+import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Midturn;
+import dev.midturn.conformance.harness.Question;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.support.Node;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an editor is shown of input that it did not send. */
 class EditorViewTest extends BlackBox {
   @Test
-  @Disabled("queue drop fails")
   void aRowGoesFromWaitingToDeliveredDroppedOrParked() {
     AcpSession session = session();
     session.prompt("start");
@@ -66,11 +67,7 @@ class EditorViewTest extends BlackBox {
   @ParameterizedTest
   @ValueSource(strings = {"zed", "emacs"})
   void messagesInARowAreKeptApartForZedOnly(String editor) {
-    AcpSession session =
-        stage
-            .connect(Midturn.acp())
-            .initialize("clientInfo", Node.object("name", editor, "version", "1"))
-            .newSession();
+    AcpSession session = sessionIn(editor);
     session.prompt("start");
     Exchange first = model.next();
     List.of("S1", "S2").forEach(new MidturnInbox(session)::steer);
@@ -80,6 +77,33 @@ class EditorViewTest extends BlackBox {
     assertThat(String.join("", session.echoes()))
         .endsWith(editor.equals("zed") ? "S1\n\nS2" : "S1S2");
     assertThat(model.next().shape()).endsWith("user:S1", "user:S2");
+  }
+
+  /** Zed cannot unfold the output of a row whose kind is still "execute". */
+  @ParameterizedTest
+  @CsvSource({"zed, other", "emacs, execute"})
+  void aCommandIsApprovedAsOneAndThenChangesKindForZedOnly(String editor, String lastKind) {
+    AcpSession session = sessionIn(editor);
+    session.client().holdQuestions();
+    Call turn = session.prompt("!echo out");
+    Question question = session.client().nextQuestion();
+    assertThat(question.toolCall().get("kind").text()).isEqualTo("execute");
+    question.allow();
+    turn.result();
+
+    assertThat(session.updates("tool_call", "tool_call_update"))
+        .map(row -> row.update().get("kind"))
+        .filteredOn(Node::exists)
+        .map(Node::text)
+        .startsWith("execute")
+        .endsWith(lastKind);
+  }
+
+  private AcpSession sessionIn(String editor) {
+    return stage
+        .connect(Midturn.acp())
+        .initialize("clientInfo", Node.object("name", editor, "version", "1"))
+        .newSession();
   }
 
   private static void assertRowBecomes(AcpSession session, Node row, String state) {

@@ -19,7 +19,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -130,7 +129,6 @@ class SteerCommandTest extends BlackBox {
   }
 
   @Test
-  @Disabled("queue drop fails")
   void queueListsDropsAndClears() {
     Input steer = inbox.steer("S1");
     Call queued = inbox.prompt("F1", "followUp");

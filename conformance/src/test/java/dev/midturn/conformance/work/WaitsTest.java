@@ -39,21 +39,21 @@ class WaitsTest extends BlackBox {
   }
 
   @Test
-  void duringARetryWaitItIsDeliveredOnceInThatTurn() {
+  void duringARetryWaitItFollowsTheRetriedStep() {
     AcpSession session = session();
     Call turn = session.prompt("start");
     Exchange first = model.next();
-    model.agree();
     long throttled = System.nanoTime();
     first.throttle(Duration.ofSeconds(1));
 
     new MidturnInbox(session).steer("S1");
 
-    assertThat(turn.stopReason()).isEqualTo("end_turn");
-    assertThat(Duration.ofNanos(turn.response().nanos() - throttled))
+    Exchange retried = model.next();
+    assertThat(Duration.ofNanos(retried.arrivedNanos() - throttled))
         .isGreaterThanOrEqualTo(Duration.ofSeconds(1));
-    assertThat(model.lastRequest().delivered("S1")).containsExactly("S1");
-    assertThat(session.echoes()).containsExactly("S1");
+    assertThat(retried.shape()).containsExactly("user:start");
+    retried.say("ok");
+    finishWith(turn, "user:start", "assistant", "user:S1");
   }
 
   @Test
