@@ -12,9 +12,15 @@ import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Frame;
 import dev.midturn.conformance.harness.Gate;
+import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.support.Node;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -58,6 +64,7 @@ class OwnershipTest extends BlackBox {
         other.request("session/load", other.place().with("sessionId", session.id())),
         -32600,
         "session_in_use");
+    assertRefused(other.session(session.id()).call("session/delete"), -32600, "session_in_use");
     new MidturnInbox(session).steer("still open");
   }
 
@@ -81,6 +88,25 @@ class OwnershipTest extends BlackBox {
     load.result();
     assertThat(new MidturnInbox(next.session(session.id())).receipt(input).get("parked").is(true))
         .isTrue();
+  }
+
+  @Test
+  void agentsThatStartTogetherMakeOneStoreThatOnlyItsOwnerCanRead() throws IOException {
+    List<AcpClient> clients = Stream.generate(() -> stage.connect(Midturn.acp())).limit(4).toList();
+    Node hello = Node.object("protocolVersion", 1);
+    clients.forEach(client -> client.request("initialize", hello));
+    List<Call> created =
+        clients.stream().map(client -> client.request("session/new", client.place())).toList();
+
+    assertThat(created).map(call -> call.result().get("sessionId")).doesNotHaveDuplicates();
+    try (Stream<Path> files = Files.walk(stage.home().resolve("data"))) {
+      assertThat(files)
+          .allSatisfy(
+              file ->
+                  assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                      .as("%s", file)
+                      .endsWith("------"));
+    }
   }
 
   @Test

@@ -63,6 +63,18 @@ class SteerCommandTest extends BlackBox {
   }
 
   @Test
+  void stdinThatIsEmptyOrNotUtf8IsRefusedWhole() {
+    for (byte[] bytes : List.of(new byte[0], new byte[] {'a', (byte) 0xff})) {
+      Child piped = stage.spawn(Midturn.command("steer", "-"));
+      piped.write(bytes);
+      piped.closeInput();
+      assertThat(piped.awaitEnd()).isNotZero();
+      assertThat(piped.errors()).isNotBlank().doesNotContain("Exception");
+    }
+    assertThat(inbox.pending()).isEmpty();
+  }
+
+  @Test
   void anIdMakesARetrySafeEvenAfterTheTurn() {
     String[] steer = {"steer", "--id", "once", "--json", "S1"};
     Node receipt = Node.parse(midturn(steer).output());

@@ -14,6 +14,7 @@ import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Child;
+import dev.midturn.conformance.harness.Gate;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.StoreFile;
 import dev.midturn.conformance.model.Exchange;
@@ -57,6 +58,30 @@ class StoreFaultsTest extends BlackBox {
     assertThat(model.lastRequest().delivered("before", "refused", "after"))
         .containsExactly("before", "after");
     StoreFile.of(stage).assertIntact();
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aCancelThatCannotBeWrittenStillStopsTheTurnAndDeliversNothing() {
+    AcpSession session = session();
+    MidturnInbox inbox = new MidturnInbox(session);
+    Gate gate = stage.gate();
+    Call turn = session.prompt("start");
+    model.next().run(gate.command());
+    gate.awaitEntered();
+    inbox.steer("S1");
+
+    limitFileSize(session, "0");
+    session.cancel();
+    gate.awaitKilled();
+    assertThat(turn.stopReason()).isEqualTo("cancelled");
+    limitFileSize(session, "unlimited");
+
+    model.agree();
+    session.ask("again");
+    assertThat(model.lastRequest().shape())
+        .containsExactly("user:start", "assistant", "tool", "user:again");
+    assertThat(inbox.pending()).containsExactly("S1");
   }
 
   @Test
