@@ -171,10 +171,17 @@ final class ServeLoad {
 
   @CanIgnoreReturnValue
   private Node send(HttpRequest.Builder request) {
-    HttpResponse<String> response =
-        Wait.of("the server's answer", http.sendAsync(request.build(), BodyHandlers.ofString()));
-    assertThat(response.statusCode()).as(response.body()).isBetween(200, 202);
-    return Node.parse(response.body());
+    try {
+      // Not sendAsync, which on two cores starts a thread for each response.
+      HttpResponse<String> response =
+          http.send(request.timeout(Wait.PATIENCE).build(), BodyHandlers.ofString());
+      assertThat(response.statusCode()).as(response.body()).isBetween(200, 202);
+      return Node.parse(response.body());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      throw Wait.interrupted(e);
+    }
   }
 
   private static int freePort() {

@@ -11,7 +11,7 @@ import java.util.function.BooleanSupplier;
 /** Bounded waits. One that runs out is a failed assertion that names what did not happen. */
 public final class Wait {
   /** Long enough for a loaded machine: only a failing run ever waits this long. */
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  public static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private static final Duration POLL = Duration.ofMillis(5);
 
@@ -49,7 +49,7 @@ public final class Wait {
     return left;
   }
 
-  static AssertionError interrupted(InterruptedException cause) {
+  public static AssertionError interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return new AssertionError("interrupted", cause);
   }
