@@ -25,7 +25,11 @@ final class CrashCommand implements Callable<Integer> {
     Midturn.prepare();
     try {
       System.out.print(
-          CrashRun.run(kills, seed, tally -> System.err.println(tally.kills() + " of " + kills)));
+          CrashRun.run(
+              Midturn.acp(),
+              kills,
+              seed,
+              tally -> System.err.println(tally.kills() + " of " + kills)));
     } catch (AssertionError e) {
       System.out.println("FAILED " + e.getMessage());
       return 1;

@@ -1,5 +1,6 @@
 package dev.midturn.conformance.crash;
 
+import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -16,13 +17,14 @@ public final class CrashRun {
    *
    * @throws AssertionError at the first broken promise, with the frames that led to it
    */
-  public static Tally run(int kills, long seed, Consumer<Tally> progress) {
+  public static Tally run(Launcher midturn, int kills, long seed, Consumer<Tally> progress) {
     Random random = new Random(seed);
     Tally tally = new Tally();
     while (tally.kills() < kills) {
       Stage stage = new Stage();
       try (stage) {
-        new Ordeal(stage, random, tally).endure(Math.min(KILLS_PER_SESSION, kills - tally.kills()));
+        new Ordeal(stage, midturn, random, tally)
+            .endure(Math.min(KILLS_PER_SESSION, kills - tally.kills()));
       } catch (AssertionError e) {
         throw new AssertionError(
             "at kill "

@@ -10,10 +10,9 @@ import dev.midturn.conformance.dialect.Input.Mode;
 import dev.midturn.conformance.dialect.MidturnInbox;
 import dev.midturn.conformance.dialect.QueueInbox;
 import dev.midturn.conformance.dialect.ZcoderInbox;
-import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Call;
-import dev.midturn.conformance.harness.Midturn;
+import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.harness.StoreFile;
 import dev.midturn.conformance.model.Exchange;
@@ -31,6 +30,7 @@ import java.util.function.UnaryOperator;
 /** One session that is killed, loaded and resumed again and again. */
 final class Ordeal {
   private final Stage stage;
+  private final Launcher midturn;
   private final Random random;
   private final Tally tally;
   private final Ledger ledger;
@@ -38,16 +38,13 @@ final class Ordeal {
   private final Log<Exchange> held = new Log<>();
   private AcpSession session;
 
-  Ordeal(Stage stage, Random random, Tally tally) {
+  Ordeal(Stage stage, Launcher midturn, Random random, Tally tally) {
     this.stage = stage;
+    this.midturn = midturn;
     this.random = random;
     this.tally = tally;
     ledger = new Ledger(stage, tally);
-    session = start(stage).newSession();
-  }
-
-  private static AcpClient start(Stage stage) {
-    return stage.connect(Midturn.acp()).initialize();
+    session = stage.connect(midturn).initialize().newSession();
   }
 
   void endure(int kills) {
@@ -141,7 +138,7 @@ final class Ordeal {
 
   private void recover() {
     session.client().process().awaitEnd();
-    session = start(stage).load(session.id());
+    session = stage.connect(midturn).initialize().load(session.id());
     // Only now: a check before the load would replay the log in the agent's place.
     StoreFile.of(stage).assertIntact();
     MidturnInbox inbox = new MidturnInbox(session);

@@ -38,8 +38,10 @@ public final class Midturn {
   }
 
   /** Starts midturn once as the user would, so that what a first start builds is not timed. */
-  public static void prepare() {
+  public static synchronized void prepare() {
     try (Child child = Child.start(new ProcessBuilder(command("--version")))) {
+      // No limit: this may be a whole Maven build.
+      child.handle().onExit().join();
       assertThat(child.awaitEnd()).as("midturn --version: %s", child.errors()).isZero();
     }
   }

@@ -1,18 +1,40 @@
 package dev.midturn.conformance.crash;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.midturn.conformance.FaultyRelay;
+import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Midturn;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A short version of {@code midturn-conformance crash}. */
 class CrashRunTest {
+  /** Its first kill comes after receipts in zcoder's dialect, which is the one the relay spoils. */
+  private static final long SEED_FOR_THE_RELAY = 6145;
+
+  @BeforeAll
+  static void prepareMidturn() {
+    Midturn.prepare();
+  }
+
   @Test
   void killsAtEveryKindOfMomentLoseAndDoubleNothing() {
-    Midturn.prepare();
-
-    Tally tally = CrashRun.run(16, 1, unused -> {});
+    Tally tally = CrashRun.run(Midturn.acp(), 16, 1, unused -> {});
 
     assertThat(tally.toString()).contains("16 kills", "submit", "consume", "shell", "turn_end");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"DROP, the state of mark", "DOUBLE, x in history"})
+  void theAuditFindsInputThatIsLostOrDoubled(FaultyRelay.Fault fault, String finding) {
+    Launcher faulty =
+        stage -> stage.spawn(FaultyRelay.command(fault, Midturn.onModel(stage, "acp")));
+
+    assertThatThrownBy(() -> CrashRun.run(faulty, 1, SEED_FOR_THE_RELAY, unused -> {}))
+        .hasMessageContaining(finding);
   }
 }

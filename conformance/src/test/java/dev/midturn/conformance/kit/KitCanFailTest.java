@@ -3,6 +3,7 @@ package dev.midturn.conformance.kit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.BlackBox;
+import dev.midturn.conformance.FaultyRelay;
 import dev.midturn.conformance.Java;
 import dev.midturn.conformance.cli.KitCommand;
 import dev.midturn.conformance.harness.Child;
@@ -73,8 +74,8 @@ class KitCanFailTest extends BlackBox {
                 "--env",
                 "MIDTURN_BASE_URL={modelUrl}",
                 "--"));
-    command.addAll(Java.command(FaultyRelay.class, fault.name()));
-    command.addAll(Midturn.command("acp", "--model", "openai/scripted"));
+    command.addAll(
+        FaultyRelay.command(fault, Midturn.command("acp", "--model", "openai/scripted")));
     return stage.spawn(command);
   }
 }

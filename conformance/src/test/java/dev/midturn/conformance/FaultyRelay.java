@@ -1,4 +1,4 @@
-package dev.midturn.conformance.kit;
+package dev.midturn.conformance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,13 +8,14 @@ import dev.midturn.conformance.support.Node;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Stands between a client and an agent, and mishandles {@code _zcoder/input} submissions in one
  * way. Its arguments are the fault and the agent's command.
  */
-final class FaultyRelay {
-  enum Fault {
+public final class FaultyRelay {
+  public enum Fault {
     NONE,
     /** Acknowledges a submission and throws it away. */
     DROP,
@@ -36,6 +37,12 @@ final class FaultyRelay {
   private FaultyRelay(Fault fault, Child agent) {
     this.fault = fault;
     this.agent = agent;
+  }
+
+  /** The command line of a relay with {@code fault} in front of {@code agent}. */
+  public static List<String> command(Fault fault, List<String> agent) {
+    return Stream.concat(Java.command(FaultyRelay.class, fault.name()).stream(), agent.stream())
+        .toList();
   }
 
   public static void main(String[] arguments) {
