@@ -42,12 +42,6 @@
     <dependency>
       <groupId>org.jline</groupId>
       <artifactId>jline-terminal-jni</artifactId>
-      <version>4.6.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.jline</groupId>
-      <artifactId>jline-reader</artifactId>
-      <version>4.6.0</version>
     </dependency>
     <dependency>
       <groupId>io.github.java-diff-utils</groupId>

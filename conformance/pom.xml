@@ -47,6 +47,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <!-- A pseudo-terminal, and a model of its screen. -->
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal-jni</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,14 +1,190 @@
 package dev.midturn.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.session.Daemons;
+import dev.midturn.terminal.Opening;
+import dev.midturn.terminal.TerminalClient;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Stack;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
 
-@Command(name = "midturn", description = "A coding agent that takes input while it works.")
+@Command(
+    name = "midturn",
+    description = {
+      "A coding agent that takes input while it works.",
+      "With no command, it opens the terminal client in the current folder."
+    },
+    preprocessor = TerminalCommand.CommandComesFirst.class)
 final class TerminalCommand implements Callable<Integer> {
+  /** How long a relay gets to tell the server that this client has left. */
+  private static final Duration RELAY_PATIENCE = Duration.ofSeconds(2);
+
+  @Option(
+      names = {"-c", "--continue"},
+      description = "Reopen the latest session of this folder.")
+  private boolean latest;
+
+  @Option(names = "--session", paramLabel = "ID", description = "Reopen this session.")
+  private @Nullable String session;
+
+  @Option(
+      names = "--escape",
+      paramLabel = "send|restore",
+      description =
+          "What Esc does with queued input: send it at once (default), or return it to the editor.")
+  private String escape = "send";
+
+  @Mixin private final CommonOptions options = new CommonOptions();
+  @Mixin private final ConnectOptions connect = new ConnectOptions();
+
+  private @Nullable CommandSpec spec;
+
+  /** One end of an ACP connection. */
+  private record Streams(InputStream in, OutputStream out) {
+    Streams(Pipe from, Pipe to) {
+      this(Channels.newInputStream(from.source()), Channels.newOutputStream(to.sink()));
+    }
+  }
+
+  @CommandLine.Spec
+  void describe(CommandSpec root) {
+    root.parser().allowSubcommandsAsOptionParameters(true); // For --model demo.
+    spec = root;
+  }
+
   @Override
-  public Integer call() {
-    return Commands.fail(
-        "The terminal client is not built yet; see --help", CommandLine.ExitCode.USAGE);
+  public Integer call() throws IOException, InterruptedException {
+    if (latest && session != null) {
+      return Commands.fail("Give --continue or --session, not both", CommandLine.ExitCode.USAGE);
+    } else if (!List.of("send", "restore").contains(escape)) {
+      return Commands.fail("--escape must be one of: send, restore", CommandLine.ExitCode.USAGE);
+    }
+    Pipe toAgent = Pipe.open();
+    Pipe toClient = Pipe.open();
+    Streams agentEnd = new Streams(toAgent, toClient);
+    Streams clientEnd = new Streams(toClient, toAgent);
+    return connect.isGiven() ? runRemote(agentEnd, clientEnd) : runLocal(agentEnd, clientEnd);
+  }
+
+  private int runLocal(Streams agentEnd, Streams clientEnd)
+      throws IOException, InterruptedException {
+    try (LocalAgent agent = new LocalAgent(options.wiring(), agentEnd.in(), agentEnd.out())) {
+      inBackground(
+          () -> {
+            agent.listen();
+            return CommandLine.ExitCode.OK;
+          });
+      return runClient(clientEnd, folder().toString());
+    }
+  }
+
+  private int runRemote(Streams agentEnd, Streams clientEnd)
+      throws IOException, InterruptedException {
+    if (!options.flags().isEmpty()) {
+      String flag = options.flags().keySet().iterator().next().flag();
+      return Commands.fail(
+          flag + " is the server's to set, so it cannot go with --connect",
+          CommandLine.ExitCode.USAGE);
+    }
+    CompletableFuture<Void> serving = new CompletableFuture<>();
+    InputStream watched =
+        new FilterInputStream(agentEnd.in()) {
+          @Override
+          public int read(byte[] buffer, int offset, int length) throws IOException {
+            serving.complete(null);
+            return super.read(buffer, offset, length);
+          }
+        };
+    CompletableFuture<Integer> relay = inBackground(() -> connect.serve(watched, agentEnd.out()));
+    // What the relay has to say about its options belongs on a terminal that is not yet taken over.
+    CompletableFuture.anyOf(serving, relay).join();
+    if (relay.isDone()) {
+      return relay.join();
+    }
+    try {
+      return runClient(clientEnd, requireNonNull(spec).findOption("--connect").getValue());
+    } finally {
+      relay.completeOnTimeout(0, RELAY_PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join();
+    }
+  }
+
+  private int runClient(Streams end, String place) throws IOException, InterruptedException {
+    Opening opening =
+        session != null
+            ? new Opening.Named(new SessionId(session))
+            : latest ? new Opening.Latest() : new Opening.New();
+    TerminalClient.Escape onEscape =
+        escape.equals("send") ? TerminalClient.Escape.SEND : TerminalClient.Escape.RESTORE;
+    return TerminalClient.run(
+        end.in(),
+        end.out(),
+        new TerminalClient.Options(folder(), place, opening, onEscape, Wiring.version()));
+  }
+
+  private static Path folder() {
+    return Path.of("").toAbsolutePath();
+  }
+
+  @CanIgnoreReturnValue
+  private static CompletableFuture<Integer> inBackground(Callable<Integer> work) {
+    return CompletableFuture.supplyAsync(
+        () -> {
+          try {
+            return work.call();
+          } catch (Exception e) {
+            return Commands.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.SOFTWARE);
+          }
+        },
+        task -> Daemons.named("agent").newThread(task).start());
+  }
+
+  /**
+   * In {@code midturn --approve none run …} this command would take the option, and run go without.
+   */
+  static final class CommandComesFirst implements CommandLine.IParameterPreprocessor {
+    @Override
+    public boolean preprocess(
+        Stack<String> reversed, CommandSpec root, ArgSpec none, Map<String, Object> info) {
+      String taken = null;
+      for (int i = reversed.size() - 1; i >= 0; i--) {
+        String argument = reversed.get(i);
+        if (root.subcommands().containsKey(argument)) {
+          if (taken != null) {
+            throw new CommandLine.ParameterException(
+                root.commandLine(),
+                "Options go after the command: midturn " + argument + " " + taken + " ...");
+          }
+          break;
+        }
+        OptionSpec option = root.optionsMap().get(argument);
+        if (option == null || !(option.usageHelp() || option.versionHelp())) {
+          taken = argument;
+          i -= option == null ? 0 : option.arity().min();
+        }
+      }
+      return false;
+    }
   }
 }

@@ -1,0 +1,147 @@
+package dev.midturn.terminal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.midturn.protocol.acp.Permission;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jline.utils.AttributedString;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The open permission questions, one at a time. Only a key that was meant for a question answers
+ * it: one pressed while it has the focus, and after it has stood on the screen for a moment.
+ */
+final class Dialog {
+  /** The columns of the first row that the heading does not get. */
+  static final int MARGIN = "Allow? ".length();
+
+  private static final long NOTICE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+  record Question(Permission.Request request, CompletableFuture<Permission.Response> answer) {}
+
+  private final Transcript transcript;
+  private final Draft draft;
+  private final Deque<Question> questions = new ArrayDeque<>();
+  private @Nullable Question shown;
+  private AttributedString heading = AttributedString.EMPTY;
+  private boolean focused;
+  private int selected;
+  private long shownAt;
+  private long readyAt;
+
+  Dialog(Transcript transcript, Draft draft) {
+    this.transcript = transcript;
+    this.draft = draft;
+  }
+
+  void ask(Question question) {
+    questions.add(question);
+  }
+
+  /**
+   * Drops what is answered or withdrawn, and brings up the next question. Called before each frame.
+   */
+  void advance(int width) {
+    if (shown != null && !transcript.isOpen(shown.request().toolCall().toolCallId())) {
+      cancel(shown); // Its row has ended, which is how an agent withdraws a question.
+    }
+    questions.removeIf(question -> question.answer().isDone());
+    if (!isOpen()) {
+      shown = questions.peek();
+      if (shown != null) {
+        heading = transcript.preview(shown.request().toolCall(), width - MARGIN);
+        focused = draft.isEmpty();
+        selected = 0;
+        shownAt = System.nanoTime();
+        readyAt = shownAt + NOTICE_NANOS;
+      }
+    }
+  }
+
+  /** The questions that are open now, to withdraw once their step has been stopped. */
+  Runnable withdrawal() {
+    List<Question> open = List.copyOf(questions);
+    return () -> open.forEach(Dialog::cancel);
+  }
+
+  boolean isOpen() {
+    return shown != null && !shown.answer().isDone();
+  }
+
+  boolean isFocused() {
+    return isOpen() && focused;
+  }
+
+  boolean isReady() {
+    return isFocused() && System.nanoTime() - readyAt >= 0;
+  }
+
+  void switchFocus(Key key) {
+    if (isOpen() && key.nanos() - shownAt > 0) {
+      focused = !focused;
+    }
+  }
+
+  /**
+   * Takes a key while it has the focus. False if the key is for the editor, which has the focus
+   * then.
+   */
+  boolean press(Key key) {
+    Question question = requireNonNull(shown);
+    List<Permission.Option> options = question.request().options();
+    boolean meant = key.nanos() - readyAt >= 0 && !options.isEmpty();
+    int digit = key.text().matches("[1-9]") ? Integer.parseInt(key.text()) : 0;
+    if (meant && digit > 0 && digit <= options.size()) {
+      choose(question, options.get(digit - 1));
+    } else if (key.action() == Key.Action.ENTER) {
+      if (meant) {
+        choose(question, options.get(selected));
+      } else {
+        readyAt =
+            System.nanoTime() + NOTICE_NANOS; // An Enter that is held down never gets through.
+      }
+    } else if (key.action() == Key.Action.UP || key.action() == Key.Action.DOWN) {
+      if (meant) {
+        selected =
+            Math.floorMod(selected + (key.action() == Key.Action.UP ? -1 : 1), options.size());
+      }
+    } else {
+      focused = false;
+    }
+    return focused;
+  }
+
+  List<AttributedString> rows(int width) {
+    if (shown == null || !isOpen()) {
+      return List.of();
+    }
+    List<AttributedString> rows = new ArrayList<>();
+    rows.add(Rows.join(Style.WARNING.of("Allow? "), Rows.clip(heading, width - MARGIN)));
+    List<Permission.Option> options = shown.request().options();
+    for (int i = 0; i < options.size(); i++) {
+      boolean chosen = isReady() && i == selected;
+      Style style = chosen ? Style.USER : isReady() ? Style.PLAIN : Style.FAINT;
+      rows.addAll(
+          Rows.wrap(
+              style.of((chosen ? "▸ " : "  ") + (i + 1) + " "),
+              style.of(options.get(i).name()),
+              width));
+    }
+    return rows;
+  }
+
+  private static void choose(Question question, Permission.Option option) {
+    question
+        .answer()
+        .complete(new Permission.Response(new Permission.Outcome.Selected(option.optionId())));
+  }
+
+  private static void cancel(Question question) {
+    question.answer().complete(new Permission.Response(new Permission.Outcome.Cancelled()));
+  }
+}

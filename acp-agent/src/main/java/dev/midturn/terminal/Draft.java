@@ -1,0 +1,213 @@
+package dev.midturn.terminal;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jline.utils.AttributedString;
+
+/** The text in the editor, its cursor, and what was sent from it before. */
+final class Draft {
+  /** Only this much on either side of the cursor is laid out, however much was pasted. */
+  private static final int WINDOW = 4_096;
+
+  private static final Pattern GRAPHEME = Pattern.compile("\\X");
+  private static final Pattern WORD = Pattern.compile("\\S+");
+
+  private final StringBuilder text = new StringBuilder();
+  private final List<String> history = new ArrayList<>();
+  private int cursor;
+
+  /** How many steps back in history the text is from, and what stood here before the first. */
+  private int recalled;
+
+  private String unsent = "";
+  private String cut = "";
+
+  String text() {
+    return text.toString();
+  }
+
+  boolean isEmpty() {
+    return text.isEmpty();
+  }
+
+  /** Empties the editor. Up brings the text back. */
+  void clear() {
+    remember(text());
+    replace(recalled == 0 ? "" : unsent);
+    recalled = 0;
+  }
+
+  void remember(String sent) {
+    if (!sent.isBlank() && !Rows.last(history, 1).contains(sent)) {
+      history.add(sent);
+    }
+  }
+
+  /** Puts text that has come back before what is being typed. */
+  void prepend(String returned) {
+    replace(isEmpty() ? returned : returned + "\n" + text);
+  }
+
+  private void insert(String typed) {
+    text.insert(cursor, typed);
+    cursor += typed.length();
+  }
+
+  /** Ignores keys that do not edit. */
+  void edit(Key key) {
+    switch (key.action()) {
+      case TEXT -> insert(key.text());
+      case NEWLINE -> insert("\n");
+      case TAB -> insert("\t");
+      case YANK -> insert(cut);
+      case LEFT -> cursor = previous();
+      case RIGHT -> cursor = next();
+      case WORD_LEFT -> cursor = wordStart();
+      case WORD_RIGHT -> cursor = wordEnd();
+      case HOME -> cursor = lineStart(cursor);
+      case END -> cursor = lineEnd(cursor);
+      case UP -> up();
+      case DOWN -> down();
+      case BACKSPACE -> remove(previous(), cursor);
+      case DELETE, END_OF_INPUT -> remove(cursor, next());
+      case CUT_WORD -> cut(wordStart(), cursor);
+      case CUT_TO_START ->
+          cut(lineStart(cursor) == cursor ? previous() : lineStart(cursor), cursor);
+      case CUT_TO_END -> cut(cursor, lineEnd(cursor) == cursor ? next() : lineEnd(cursor));
+      default -> {}
+    }
+  }
+
+  /** At most {@code height} rows around the cursor. */
+  Screen.Frame frame(int width, int height, boolean focused) {
+    int from = Math.max(0, cursor / WINDOW - 1) * WINDOW;
+    AttributedString before = Style.PLAIN.of(text.substring(from, cursor));
+    // The space is where a cursor at the very end stands.
+    AttributedString all =
+        Rows.join(
+            before,
+            Style.PLAIN.of(text.substring(cursor, Math.min(text.length(), cursor + WINDOW)) + " "));
+    List<AttributedString> rows = new ArrayList<>();
+    int cursorRow = 0;
+    AttributedString beforeCursor = AttributedString.EMPTY;
+    for (int start = 0; start < all.length(); ) {
+      int end = Rows.end(all, start, width - 2);
+      if (start <= before.length() && before.length() < end) {
+        cursorRow = rows.size();
+        beforeCursor = Rows.row(all, start, before.length());
+      }
+      rows.add(Rows.row(all, start, end));
+      start = end;
+    }
+    int first = Math.max(0, Math.min(cursorRow - height / 2, rows.size() - height));
+    int end = Math.min(rows.size(), first + height);
+    List<AttributedString> shown = new ArrayList<>();
+    for (int row = first; row < end; row++) {
+      boolean hidesMore = (row == first && first > 0) || (row == end - 1 && end < rows.size());
+      AttributedString mark =
+          row == 0
+              ? (focused ? Transcript.PROMPT : Style.FAINT.of("› "))
+              : Style.FAINT.of(hidesMore ? "⋮ " : "  ");
+      shown.add(Rows.join(mark, rows.get(row)));
+      if (row == cursorRow) {
+        beforeCursor = Rows.join(mark, beforeCursor);
+      }
+    }
+    return new Screen.Frame(shown, cursorRow - first, beforeCursor, focused);
+  }
+
+  private void up() {
+    int start = lineStart(cursor);
+    if (start > 0) {
+      moveToLine(lineStart(start - 1));
+    } else if (recalled < history.size()) {
+      recall(recalled + 1);
+    }
+  }
+
+  private void down() {
+    int end = lineEnd(cursor);
+    if (end < text.length()) {
+      moveToLine(end + 1);
+    } else if (recalled > 0) {
+      recall(recalled - 1);
+    }
+  }
+
+  private void moveToLine(int start) {
+    int column = text.codePointCount(lineStart(cursor), cursor);
+    cursor =
+        text.offsetByCodePoints(
+            start, Math.min(column, text.codePointCount(start, lineEnd(start))));
+  }
+
+  private void recall(int steps) {
+    if (recalled == 0) {
+      unsent = text();
+    }
+    recalled = steps;
+    replace(steps == 0 ? unsent : history.get(history.size() - steps));
+  }
+
+  void replace(String whole) {
+    text.replace(0, text.length(), whole);
+    cursor = text.length();
+  }
+
+  private void cut(int start, int end) {
+    if (start < end) {
+      cut = text.substring(start, end);
+      remove(start, end);
+    }
+  }
+
+  private void remove(int start, int end) {
+    text.delete(start, end);
+    cursor = start;
+  }
+
+  /** An accented letter or a joined emoji is one step, however many code points it has. */
+  private int previous() {
+    int start = Math.max(0, cursor - 64);
+    return start
+        + GRAPHEME
+            .matcher(text.substring(start, cursor))
+            .results()
+            .mapToInt(MatchResult::start)
+            .max()
+            .orElse(0);
+  }
+
+  private int next() {
+    Matcher grapheme = GRAPHEME.matcher(text);
+    return grapheme.find(cursor) ? grapheme.end() : cursor;
+  }
+
+  private int wordStart() {
+    int at = cursor;
+    while (at > 0 && Character.isWhitespace(text.charAt(at - 1))) {
+      at--;
+    }
+    while (at > 0 && !Character.isWhitespace(text.charAt(at - 1))) {
+      at--;
+    }
+    return at;
+  }
+
+  private int wordEnd() {
+    Matcher word = WORD.matcher(text);
+    return word.find(cursor) ? word.end() : text.length();
+  }
+
+  private int lineStart(int at) {
+    return text.lastIndexOf("\n", at - 1) + 1;
+  }
+
+  private int lineEnd(int at) {
+    int end = text.indexOf("\n", at);
+    return end < 0 ? text.length() : end;
+  }
+}

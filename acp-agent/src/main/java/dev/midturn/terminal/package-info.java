@@ -1,0 +1,12 @@
+/**
+ * The terminal client: an ACP client like any editor, so it serves a remote agent as well as a
+ * local one. The transcript scrolls in the terminal's own buffer, and only the panel under it is
+ * redrawn.
+ *
+ * <p>Concurrency: keys, updates, answers and signals become tasks on one {@code Loop}. Its thread
+ * owns all state and the screen, and never waits for the agent.
+ */
+@NullMarked
+package dev.midturn.terminal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,41 @@
+package dev.midturn.conformance.terminal;
+
+import dev.midturn.conformance.BlackBox;
+import dev.midturn.conformance.harness.Midturn;
+import dev.midturn.conformance.model.Exchange;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+
+/** A test of the terminal client, on the stage's scripted model. */
+abstract class AtTerminal extends BlackBox {
+  private final List<PseudoTerminal> terminals = new ArrayList<>();
+
+  @AfterEach
+  final void closeTerminals() {
+    terminals.forEach(PseudoTerminal::close);
+  }
+
+  final PseudoTerminal spawn(List<String> command) {
+    PseudoTerminal terminal = new PseudoTerminal(stage, command, 80, 24);
+    terminals.add(terminal);
+    return terminal;
+  }
+
+  /** The client at 80x24, once it is ready. */
+  final PseudoTerminal open(String... options) {
+    PseudoTerminal terminal = spawn(Midturn.onModel(stage, options));
+    terminal.awaitText("Ready");
+    return terminal;
+  }
+
+  /**
+   * Sends the prompt "start", and gives its model request once some of the answer is on the screen.
+   */
+  final Exchange startTurn(PseudoTerminal terminal) {
+    terminal.send("start", PseudoTerminal.ENTER);
+    Exchange first = model.next().stream("Thinking it over");
+    terminal.awaitText("Thinking it over");
+    return first;
+  }
+}

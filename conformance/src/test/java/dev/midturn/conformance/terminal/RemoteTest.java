@@ -1,0 +1,148 @@
+package dev.midturn.conformance.terminal;
+
+import static dev.midturn.conformance.terminal.PseudoTerminal.ALT_UP;
+import static dev.midturn.conformance.terminal.PseudoTerminal.CTRL_D;
+import static dev.midturn.conformance.terminal.PseudoTerminal.CTRL_G;
+import static dev.midturn.conformance.terminal.PseudoTerminal.ENTER;
+import static dev.midturn.conformance.terminal.PseudoTerminal.ESCAPE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.midturn.conformance.harness.Child;
+import dev.midturn.conformance.harness.Midturn;
+import dev.midturn.conformance.model.Exchange;
+import dev.midturn.conformance.model.ToolUse;
+import dev.midturn.conformance.support.Wait;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class RemoteTest extends AtTerminal {
+  private final Path token = stage.folder("secrets").resolve("token");
+
+  /** Starts {@code midturn serve} and gives its host and port. */
+  private String serve() {
+    Child server =
+        stage.spawn(
+            Midturn.onModel(
+                stage,
+                "serve",
+                "--workspace",
+                ".",
+                "--port",
+                "0",
+                "--token-file",
+                token.toString()));
+    Pattern address = Pattern.compile("127\\.0\\.0\\.1:\\d+");
+    String line =
+        server.out().await("the server's address", it -> address.matcher(it.text()).find()).text();
+    return address.matcher(line).results().findFirst().orElseThrow().group();
+  }
+
+  private PseudoTerminal connect(String target, String... more) {
+    List<String> command = Midturn.command("--connect", target, "--token-file", token.toString());
+    return spawn(Stream.concat(command.stream(), Stream.of(more)).toList());
+  }
+
+  @Test
+  void overTheBridgeItQueuesAndOffersOnlyTheKeysThatWork() {
+    PseudoTerminal terminal = connect(serve());
+    terminal.awaitText("Ready");
+    Exchange first = startTurn(terminal);
+    terminal.send("later", CTRL_G);
+    terminal.send("left", ENTER);
+    assertThat(terminal.awaitText("↳ steer: left").text())
+        .contains("↳ follow-up: later", "esc send now")
+        .doesNotContain("take back");
+    terminal.press(ALT_UP);
+
+    first.call(ToolUse.of("write_file", "path", "a.txt", "content", "new\n"));
+    terminal.awaitText("▸ 1 Allow");
+    assertThat(terminal.written()).contains("\033[32m  +new");
+    terminal.press(ENTER);
+    assertThat(model.next().shape()).endsWith("tool", "user:left");
+    assertThat(terminal.awaitGone("↳ steer").lines()).contains("› left", "↳ follow-up: later");
+    terminal.press(ESCAPE);
+    Exchange third = model.next();
+    assertThat(third.shape()).endsWith("user:later");
+    third.say("Done.");
+    assertThat(terminal.awaitText("Ready").editor()).isEmpty();
+  }
+
+  @Test
+  void overAWebSocketATurnOutlivesTheClientAndIsJoinedAgain() {
+    String target = "ws://" + serve();
+    PseudoTerminal left = connect(target);
+    left.awaitText("Ready");
+    Exchange first = startTurn(left);
+    left.press(CTRL_D);
+    assertThat(left.awaitRestored()).isZero();
+
+    PseudoTerminal joined = connect(target, "--continue");
+    assertThat(joined.awaitText("Working").lines()).contains("› start", "Thinking it over");
+    joined.send("again", ENTER);
+    first.say(".");
+    Exchange second = model.next();
+    assertThat(second.shape()).containsExactly("user:start", "assistant", "user:again");
+    second.say("Done.");
+    assertThat(joined.awaitText("Ready").lines()).containsSubsequence("› again", "Done.");
+  }
+
+  @Test
+  void againstAServerWithNoQueueEnterKeepsTheDraft() throws IOException {
+    Files.createFile(
+        token, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    Files.writeString(token, "t".repeat(32));
+    Map<String, String> answers =
+        Map.of("/v1/hello", "{\"protocol\":1}", "/v1/turn", "{\"turn_id\":\"1_1\"}");
+    List<String> posts = new CopyOnWriteArrayList<>();
+    HttpServer old =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    old.createContext(
+        "/",
+        http -> {
+          String path = http.getRequestURI().getPath();
+          if (http.getRequestMethod().equals("POST")) {
+            posts.add(path);
+          }
+          byte[] body = answers.getOrDefault(path, "{\"event\":\"none\"}").getBytes(UTF_8);
+          http.sendResponseHeaders(200, body.length);
+          http.getResponseBody().write(body);
+          http.close();
+        });
+    old.start();
+    try {
+      PseudoTerminal terminal = connect("127.0.0.1:" + old.getAddress().getPort());
+      terminal.awaitText("Ready");
+      terminal.send("start", ENTER);
+      Wait.until("the prompt to arrive", () -> !posts.isEmpty());
+      terminal.type("draft");
+      terminal.press(ENTER);
+
+      PseudoTerminal.View refused = terminal.awaitText("takes no input while it works");
+      assertThat(refused.editor()).isEqualTo("draft");
+      assertThat(refused.text()).contains("esc stop").doesNotContain("steer", "follow-up");
+      assertThat(posts).containsExactly("/v1/turn");
+    } finally {
+      old.stop(0);
+    }
+  }
+
+  @Test
+  void aBadOptionIsToldBeforeTheTerminalIsTakenOver() {
+    PseudoTerminal terminal = connect("127.0.0.1:1");
+    assertThat(terminal.child().awaitExit()).isEqualTo(2);
+    terminal.awaitText("token");
+    assertThat(terminal.written()).doesNotContain("\033");
+  }
+}
