@@ -38,7 +38,7 @@ public sealed interface ControlFrame {
     try {
       if (Json.parse(line) instanceof JsonObject frame
           && frame.get("id") instanceof JsonPrimitive id
-          && !id.isBoolean()) {
+          && (id.isNumber() || Json.isText(id))) {
         return bind(id, frame, session);
       }
       return new Invalid(null, "a frame must be an object with an id");
