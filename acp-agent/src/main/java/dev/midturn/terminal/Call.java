@@ -2,6 +2,7 @@ package dev.midturn.terminal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.acp.SessionUpdate.ToolStatus;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.content.ToolCallContent;
@@ -47,6 +48,15 @@ final class Call {
     return status == ToolStatus.COMPLETED || status == ToolStatus.FAILED;
   }
 
+  /** The call as a question describes it, which may be in other words than its row has. */
+  Call asked(SessionUpdate.ToolCallFields question) {
+    Call asked = new Call(requireNonNullElse(question.title(), title), kind);
+    asked.content = requireNonNullElse(question.content(), content);
+    previewed = !asked.content.isEmpty();
+    status = ToolStatus.PENDING;
+    return asked;
+  }
+
   AttributedString heading() {
     return Style.PLAIN.of(kind == ToolKind.EXECUTE ? "$ " + title : title);
   }
@@ -58,7 +68,7 @@ final class Call {
     if (content.isEmpty() && Rows.clip(heading(), room).equals(heading())) {
       return List.of();
     }
-    previewed = true;
+
     List<AttributedString> rows =
         new ArrayList<>(Rows.wrap(Style.WARNING.of("? "), heading(), width));
     diffs().forEach(diff -> diff.rows(width).forEach(rows::add));

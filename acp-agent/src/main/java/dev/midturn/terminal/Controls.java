@@ -33,6 +33,7 @@ final class Controls {
       """;
 
   private final Conversation conversation;
+  private final Progress progress;
   private final Draft draft;
   private final Dialog dialog;
   private final Status status;
@@ -47,6 +48,7 @@ final class Controls {
 
   Controls(
       Conversation conversation,
+      Progress progress,
       Draft draft,
       Dialog dialog,
       Status status,
@@ -54,6 +56,7 @@ final class Controls {
       TerminalClient.Escape escape,
       Program program) {
     this.conversation = conversation;
+    this.progress = progress;
     this.draft = draft;
     this.dialog = dialog;
     this.status = status;
@@ -88,19 +91,19 @@ final class Controls {
     List<String> hints = new ArrayList<>();
     if (aboutToQuit) {
       return List.of("ctrl+c again to quit");
-    } else if (!conversation.isOpen()) {
+    } else if (!progress.isOpen()) {
       return List.of();
     } else if (dialog.isFocused()) {
       return List.of("enter choose", "ctrl+o editor", escapeHint());
     } else if (dialog.isOpen()) {
       hints.add("ctrl+o answer");
     }
-    boolean running = conversation.isRunning();
+    boolean running = progress.isRunning();
     offer(hints, !running, "enter send");
     offer(hints, running && conversation.canSteer(), "enter steer");
     offer(hints, running, escapeHint());
     offer(hints, running && conversation.canFollowUp(), "ctrl+g follow-up");
-    offer(hints, conversation.canTakeBack() && !conversation.queue().isEmpty(), "alt+↑ take back");
+    offer(hints, conversation.canTakeBack() && !progress.queue().isEmpty(), "alt+↑ take back");
     offer(hints, !running, "/help");
     offer(hints, !running, "alt+enter new line");
     offer(hints, !running && draft.isEmpty(), "ctrl+d quit");
@@ -115,7 +118,7 @@ final class Controls {
 
   private String escapeHint() {
     boolean sends = escape == TerminalClient.Escape.SEND && conversation.canGoOnWithQueue();
-    return sends && conversation.queue().stream().anyMatch(input -> !input.parked())
+    return sends && progress.queue().stream().anyMatch(input -> !input.parked())
         ? "esc send now"
         : "esc stop";
   }
@@ -176,24 +179,24 @@ final class Controls {
   }
 
   private void stopStep() {
-    if (!conversation.isRunning()) {
+    if (!progress.isRunning()) {
       return;
     }
     if (escape == TerminalClient.Escape.SEND) {
-      conversation.interrupt(dialog.withdrawal());
+      conversation.interrupt();
       return;
     }
     if (conversation.canTakeBack()) {
       conversation.takeBack();
     }
-    conversation.cancel(dialog.withdrawal());
+    conversation.cancel();
   }
 
   private void interrupt() {
     if (aboutToQuit) {
       program.quit();
-    } else if (conversation.isRunning() && !conversation.isStopping()) {
-      conversation.cancel(dialog.withdrawal());
+    } else if (progress.isRunning() && !progress.isStopping()) {
+      conversation.cancel();
     } else if (!draft.isEmpty() && !conversation.isUndecided()) {
       draft.clear();
       conversation.forgetProblem();

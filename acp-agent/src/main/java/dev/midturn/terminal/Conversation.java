@@ -1,6 +1,5 @@
 package dev.midturn.terminal;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -11,39 +10,24 @@ import dev.midturn.protocol.client.Dialect;
 import dev.midturn.protocol.client.Steer;
 import dev.midturn.protocol.client.Steered;
 import dev.midturn.protocol.dialect.MidturnInput;
-import dev.midturn.protocol.dialect.ZcoderInput;
-import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.RpcException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The session at the other end: what is sent to it, and whether its turn runs. */
+/** Sends the user's text and stops to the agent, and keeps in the editor what it does not take. */
 final class Conversation {
   private static final Duration SLOW_ANSWER = Duration.ofMillis(500);
 
   private final AgentClient client;
   private final Executor loop;
+  private final Progress progress;
   private final Transcript transcript;
   private final Draft draft;
-
-  /** Null until the agent has opened it. */
-  private @Nullable SessionId id;
-
-  private List<Pending> queue = List.of();
-
-  /** Whether the agent reports an open turn, which another client may have started. */
-  private boolean turnOpen;
-
-  private boolean prompted;
-  private boolean compacting;
-  private boolean stopping;
-  private long startedAt;
+  private final Dialog dialog;
 
   /** How many requests are out on whose answer the meaning of the next key depends. */
   private int awaited;
@@ -58,56 +42,29 @@ final class Conversation {
 
   private long problemAt;
 
-  Conversation(AgentClient client, Executor loop, Transcript transcript, Draft draft) {
+  Conversation(
+      AgentClient client,
+      Executor loop,
+      Progress progress,
+      Transcript transcript,
+      Draft draft,
+      Dialog dialog) {
     this.client = client;
     this.loop = loop;
+    this.progress = progress;
     this.transcript = transcript;
     this.draft = draft;
-  }
-
-  void opened(SessionId session) {
-    change(() -> id = session);
-    if (!isRunning()) {
-      transcript.endTurn();
-    }
-    refreshQueue();
-  }
-
-  boolean isOpen() {
-    return id != null;
-  }
-
-  SessionId session() {
-    return requireNonNull(id);
-  }
-
-  boolean isRunning() {
-    return isOpen() && (prompted || turnOpen);
-  }
-
-  boolean isStopping() {
-    return stopping;
-  }
-
-  /** What the status line calls it while a turn runs. */
-  String activity() {
-    if (awaited > 0 && System.nanoTime() - awaitedSince > SLOW_ANSWER.toNanos()) {
-      return "Waiting for the agent"; // And so do the keys, which would otherwise seem lost.
-    }
-    return stopping ? "Stopping" : compacting ? "Compacting" : "Working";
+    this.dialog = dialog;
   }
 
   /** Whether keys should wait, because the agent is about to say what becomes of the last one. */
   boolean isUndecided() {
-    return !isOpen() || awaited > 0 || stopping;
+    return !progress.isOpen() || awaited > 0 || progress.isStopping();
   }
 
-  Duration elapsed() {
-    return Duration.ofNanos(System.nanoTime() - startedAt);
-  }
-
-  List<Pending> queue() {
-    return queue;
+  /** Whether keys have waited for so long that they would seem lost. */
+  boolean isSlow() {
+    return awaited > 0 && System.nanoTime() - awaitedSince > SLOW_ANSWER.toNanos();
   }
 
   String problem() {
@@ -123,11 +80,11 @@ final class Conversation {
   }
 
   boolean canSteer() {
-    return !compacting && client.dialect().isPresent();
+    return !progress.isCompacting() && client.dialect().isPresent();
   }
 
   boolean canFollowUp() {
-    return !compacting && client.dialect().filter(Dialect::hasFollowUps).isPresent();
+    return canSteer() && client.dialect().filter(Dialect::hasFollowUps).isPresent();
   }
 
   boolean canTakeBack() {
@@ -144,49 +101,53 @@ final class Conversation {
    */
   void send(String command, boolean followUp) {
     String text = draft.text();
-    problem = "";
+    forgetProblem();
     if (uncertain != null && uncertain.text().equals(text)) {
       submit(uncertain);
-    } else if (!isRunning()) {
-      startTurn(text, command.equals("compact"));
+    } else if (!progress.isRunning()) {
+      progress.prompted(command.equals("compact"));
+      prompt(text, progress::answered);
     } else if (!command.isEmpty() && !followUp) {
       prompt(text, () -> {}); // The agent answers at once, or says that it must be idle (D10).
-    } else if (compacting) {
+    } else if (progress.isCompacting()) {
       refused("Not sent: the conversation is being compacted.");
     } else {
-      submit(followUp ? Steer.followUp(session(), text) : Steer.of(session(), text));
+      submit(
+          followUp ? Steer.followUp(progress.session(), text) : Steer.of(progress.session(), text));
     }
   }
 
   /** Stops the current step and, where the agent can, goes on with what is queued (S3). */
-  void interrupt(Runnable stepStopped) {
+  void interrupt() {
     if (!canGoOnWithQueue()) {
-      cancel(stepStopped);
+      cancel();
       return;
     }
+    Runnable withdrawQuestions = dialog.withdrawal();
     await(
         client
             .extension(MidturnInput.class)
-            .interrupt(new MidturnInput.Interrupt(session(), true, null)),
+            .interrupt(new MidturnInput.Interrupt(progress.session(), true, null)),
         result -> {
-          stepStopped.run();
-          stopping = !result.continued() && isRunning();
+          withdrawQuestions.run();
           if (result.continued()) {
             transcript.notice(Style.FAINT, "Interrupted. Sending what is queued.");
+          } else {
+            progress.stopped();
           }
         });
   }
 
-  void cancel(Runnable stepStopped) {
-    client.agent().cancel(new SessionRef(session()));
-    stopping = true;
-    stepStopped.run();
+  void cancel() {
+    client.agent().cancel(new SessionRef(progress.session()));
+    progress.stopped();
+    dialog.turnCancelled();
   }
 
   /** Moves the queued text into the editor. Only what the agent has given up comes back. */
   void takeBack() {
     await(
-        client.extension(MidturnInput.class).clear(new SessionRef(session())),
+        client.extension(MidturnInput.class).clear(new SessionRef(progress.session())),
         removed -> {
           List<Pending> returned = Pending.of(removed.steering(), removed.followUp());
           if (!returned.isEmpty()) {
@@ -195,38 +156,16 @@ final class Conversation {
         });
   }
 
-  void queueChanged(MidturnInput.QueueUpdate update) {
-    queue = Pending.of(update.steering(), update.followUp());
-    change(() -> turnOpen = update.turnId() != null);
-  }
-
-  /** zcoder's queue does not report changes, so it is asked whenever there may have been one. */
-  void refreshQueue() {
-    if (isOpen() && client.dialect().equals(Optional.of(Dialect.ZCODER))) {
-      client
-          .extension(ZcoderInput.class)
-          .input(new ZcoderInput.Request(session(), "list", null, null, null, null))
-          .thenAcceptAsync(listing -> queue = Pending.of(listing), loop);
-    }
-  }
-
-  private void startTurn(String text, boolean compacts) {
-    change(() -> prompted = true);
-    compacting = compacts;
-    prompt(text, () -> change(() -> prompted = false));
-  }
-
   /** ACP does not acknowledge a prompt, so the editor clears at once and a refusal refills it. */
   private void prompt(String text, Runnable answered) {
     draft.clear();
     transcript.user(text, null);
     client
         .agent()
-        .prompt(Prompt.Request.of(session(), text))
+        .prompt(Prompt.Request.of(progress.session(), text))
         .whenCompleteAsync(
             (response, failure) -> {
               answered.run();
-              refreshQueue();
               if (failure == null) {
                 tell(response.stopReason());
               } else if (failure instanceof RpcException error
@@ -235,27 +174,9 @@ final class Conversation {
                 refused("Not sent: " + error.getMessage());
               } else {
                 transcript.notice(Style.BAD, describe(failure));
-                rejoin();
               }
             },
             loop);
-  }
-
-  /** A prompt also fails when a relay's socket drops, and then its turn may well go on. */
-  private void rejoin() {
-    if (turnOpen) {
-      client
-          .extension(MidturnInput.class)
-          .list(new SessionRef(session()))
-          .whenCompleteAsync(
-              (now, failure) -> {
-                if (failure == null) {
-                  queue = Pending.of(now.steering(), now.followUp());
-                }
-                change(() -> turnOpen = failure == null && now.turnId() != null);
-              },
-              loop);
-    }
   }
 
   /** The agent itself says which budget or limit was reached. */
@@ -272,7 +193,7 @@ final class Conversation {
     await(
         client.steer(steer),
         result -> {
-          refreshQueue();
+          progress.refreshQueue();
           if (result instanceof Steered.Accepted accepted
               && accepted.state() != MidturnInput.State.DISCARDED) {
             draft.clear();
@@ -282,11 +203,11 @@ final class Conversation {
                 "Not confirmed: "
                     + unknown.message()
                     + ". Enter asks again, and cannot add it twice.");
-          } else if (result instanceof Steered.Refused refused) {
+          } else if (result instanceof Steered.Refused refusal) {
             refused(
                 "Not sent: "
-                    + refused.message()
-                    + (refused.reason() == Steered.Reason.NO_TURN
+                    + refusal.message()
+                    + (refusal.reason() == Steered.Reason.NO_TURN
                         ? ". Enter starts a new one."
                         : ""));
           } else {
@@ -316,24 +237,7 @@ final class Conversation {
         loop);
   }
 
-  /** Makes a change that may start or end the running turn. */
-  private void change(Runnable change) {
-    boolean was = isRunning();
-    change.run();
-    if (!was && isRunning()) {
-      startedAt = System.nanoTime();
-    } else if (was && !isRunning()) {
-      stopping = false;
-      compacting = false;
-      transcript.endTurn();
-    }
-  }
-
-  static String describe(Throwable thrown) {
-    Throwable failure =
-        thrown instanceof CompletionException && thrown.getCause() != null
-            ? thrown.getCause()
-            : thrown;
+  static String describe(Throwable failure) {
     return requireNonNullElse(failure.getMessage(), failure.toString());
   }
 }

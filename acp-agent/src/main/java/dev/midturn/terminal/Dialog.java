@@ -48,7 +48,7 @@ final class Dialog {
    */
   void advance(int width) {
     if (shown != null && !transcript.isOpen(shown.request().toolCall().toolCallId())) {
-      cancel(shown); // Its row has ended, which is how an agent withdraws a question.
+      withdraw(shown); // Its row has ended, which is how an agent withdraws a question.
     }
     questions.removeIf(question -> question.answer().isDone());
     if (!isOpen()) {
@@ -66,7 +66,16 @@ final class Dialog {
   /** The questions that are open now, to withdraw once their step has been stopped. */
   Runnable withdrawal() {
     List<Question> open = List.copyOf(questions);
-    return () -> open.forEach(Dialog::cancel);
+    return () -> open.forEach(Dialog::withdraw);
+  }
+
+  /** Answers as ACP has a client do once it has cancelled the turn. */
+  void turnCancelled() {
+    questions.forEach(
+        question ->
+            question
+                .answer()
+                .complete(new Permission.Response(new Permission.Outcome.Cancelled())));
   }
 
   boolean isOpen() {
@@ -102,8 +111,8 @@ final class Dialog {
       if (meant) {
         choose(question, options.get(selected));
       } else {
-        readyAt =
-            System.nanoTime() + NOTICE_NANOS; // An Enter that is held down never gets through.
+        // An Enter that is held down never gets through.
+        readyAt = Math.max(readyAt, key.nanos() + NOTICE_NANOS);
       }
     } else if (key.action() == Key.Action.UP || key.action() == Key.Action.DOWN) {
       if (meant) {
@@ -141,7 +150,8 @@ final class Dialog {
         .complete(new Permission.Response(new Permission.Outcome.Selected(option.optionId())));
   }
 
-  private static void cancel(Question question) {
-    question.answer().complete(new Permission.Response(new Permission.Outcome.Cancelled()));
+  /** As an error, because the outcome "cancelled" would end a turn that is to go on. */
+  private static void withdraw(Question question) {
+    question.answer().cancel(false);
   }
 }

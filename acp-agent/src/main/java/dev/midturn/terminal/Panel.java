@@ -14,6 +14,7 @@ import org.jline.utils.AttributedString;
 record Panel(
     Transcript transcript,
     Conversation conversation,
+    Progress progress,
     Dialog dialog,
     Status status,
     Draft draft,
@@ -23,7 +24,7 @@ record Panel(
 
   /** On a small screen the rows are given out in order of need, not in order of place. */
   Screen.Frame frame(int width, int height) {
-    int tick = (int) (conversation.elapsed().toMillis() / 100 % SPINNER.length());
+    int tick = (int) (progress.elapsed().toMillis() / 100 % SPINNER.length());
     String spinner = SPINNER.substring(tick, tick + 1);
     Screen.Frame editor = editor(width, Math.max(1, height / 3));
     Room room = new Room(height - editor.rows().size());
@@ -53,7 +54,7 @@ record Panel(
       return typed;
     }
     String invitation =
-        !conversation.isRunning()
+        !progress.isRunning()
             ? "Type a task"
             : conversation.canSteer() ? "Type to steer while it works" : "";
     return new Screen.Frame(
@@ -68,9 +69,9 @@ record Panel(
     AttributedString state;
     if (dialog.isOpen()) {
       state = Style.WARNING.of("● Waiting for you");
-    } else if (conversation.isRunning()) {
-      String doing = conversation.activity();
-      Duration time = conversation.elapsed();
+    } else if (progress.isRunning()) {
+      String doing = activity();
+      Duration time = progress.elapsed();
       state =
           Style.ACCENT.of(
               spinner
@@ -81,14 +82,21 @@ record Panel(
                   + time.toSecondsPart()
                   + "s");
     } else {
-      state = Style.FAINT.of(conversation.isOpen() ? "○ Ready" : "○ Starting");
+      state = Style.FAINT.of(progress.isOpen() ? "○ Ready" : "○ Starting");
     }
     facts.add(0, "");
     return Rows.join(state, Style.FAINT.of(fit(facts, width - state.length())));
   }
 
+  private String activity() {
+    if (conversation.isSlow()) {
+      return "Waiting for the agent";
+    }
+    return progress.isStopping() ? "Stopping" : progress.isCompacting() ? "Compacting" : "Working";
+  }
+
   private List<AttributedString> queue(int width, int height) {
-    List<Pending> queue = conversation.queue();
+    List<Pending> queue = progress.queue();
     int shown = queue.size() <= height ? queue.size() : height - 1;
     List<AttributedString> rows = new ArrayList<>();
     for (Pending input : queue.subList(0, shown)) {

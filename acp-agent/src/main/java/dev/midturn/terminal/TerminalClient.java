@@ -48,7 +48,7 @@ public final class TerminalClient {
   private final Transcript transcript;
   private final Dialog dialog;
   private final AgentClient client;
-  private final Conversation conversation;
+  private final Progress progress;
   private final Controls controls;
   private final Panel panel;
   private @Nullable String failure;
@@ -62,11 +62,19 @@ public final class TerminalClient {
     this.client =
         AgentClient.connect(
             fromAgent, toAgent, new Inbound(loop, this::update, this::queueUpdate, dialog::ask));
-    this.conversation = new Conversation(client, loop, transcript, draft);
+    this.progress = new Progress(client, loop, transcript::endTurn);
+    Conversation conversation = new Conversation(client, loop, progress, transcript, draft, dialog);
     this.controls =
         new Controls(
-            conversation, draft, dialog, status, transcript, options.escape(), new Program());
-    this.panel = new Panel(transcript, conversation, dialog, status, draft, controls);
+            conversation,
+            progress,
+            draft,
+            dialog,
+            status,
+            transcript,
+            options.escape(),
+            new Program());
+    this.panel = new Panel(transcript, conversation, progress, dialog, status, draft, controls);
   }
 
   /**
@@ -98,7 +106,7 @@ public final class TerminalClient {
       CompletableFuture.supplyAsync(
               this::open, work -> Daemons.named("opening").newThread(work).start())
           .whenCompleteAsync(this::opened, loop);
-      int exitCode = loop.run(this::draw, () -> conversation.isRunning() || dialog.isOpen());
+      int exitCode = loop.run(this::draw, () -> progress.isRunning() || dialog.isOpen());
       sayGoodbye();
       if (failure != null) {
         throw new IOException(failure);
@@ -119,14 +127,14 @@ public final class TerminalClient {
   private void opened(Sessions.Created session, @Nullable Throwable thrown) {
     if (thrown == null) {
       status.configure(requireNonNullElse(session.configOptions(), List.of()));
-      conversation.opened(session.sessionId());
+      progress.opened(session.sessionId());
     } else if (thrown.getCause() instanceof RpcException error
         && error.code() == RpcException.AUTH_REQUIRED) {
       fail(
           error.getMessage().replaceFirst("^Authentication required\\. ", "")
               + "\nTo try it with no set-up: midturn --model demo");
     } else {
-      fail(Conversation.describe(thrown));
+      fail(Conversation.describe(requireNonNullElse(thrown.getCause(), thrown)));
     }
   }
 
@@ -134,15 +142,15 @@ public final class TerminalClient {
     transcript.show(update);
     status.take(update);
     if (update instanceof SessionUpdate.UserChunk echo) {
-      conversation.refreshQueue();
-      if (!conversation.isOpen() && echo.content() instanceof ContentBlock.Text earlier) {
+      progress.refreshQueue();
+      if (!progress.isOpen() && echo.content() instanceof ContentBlock.Text earlier) {
         draft.remember(earlier.text());
       }
     }
   }
 
   private void queueUpdate(MidturnInput.QueueUpdate update) {
-    conversation.queueChanged(update);
+    progress.queueChanged(update);
   }
 
   private void draw() {
@@ -162,14 +170,14 @@ public final class TerminalClient {
                   Stream.of(Style.FAINT.of("Not sent:")), draft.text().lines().map(Style.PLAIN::of))
               .toList());
     }
-    if (conversation.isOpen() && transcript.hasMessages()) {
-      int queued = conversation.queue().size();
+    if (progress.isOpen() && transcript.hasMessages()) {
+      int queued = progress.queue().size();
       transcript.add(
           List.of(
               Style.FAINT.of(
                   (queued == 0 ? "" : Rows.count(queued, "input") + " still queued. ")
                       + "Reopen it with --session "
-                      + conversation.session())));
+                      + progress.session())));
     }
     screen.measure();
     screen.draw(transcript.takeSettled(), Screen.Frame.NONE);

@@ -1,6 +1,7 @@
 package dev.midturn.terminal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.content.ContentBlock;
@@ -96,8 +97,11 @@ final class Transcript {
    */
   AttributedString preview(SessionUpdate.ToolCallFields asked, int room) {
     Call call =
-        calls.computeIfAbsent(asked.toolCallId(), id -> new Call("a tool call", asked.kind()));
-    call.update(asked.title(), SessionUpdate.ToolStatus.PENDING, asked.content());
+        calls
+            .computeIfAbsent(
+                asked.toolCallId(),
+                id -> new Call(requireNonNullElse(asked.title(), "A tool call"), asked.kind()))
+            .asked(asked);
     List<AttributedString> rows = call.preview(width.getAsInt(), room);
     if (!rows.isEmpty()) {
       Last before = last;

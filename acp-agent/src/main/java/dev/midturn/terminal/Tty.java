@@ -18,10 +18,13 @@ import org.jline.utils.Signals;
 
 /** The user's terminal, in raw mode until this is closed. */
 final class Tty implements AutoCloseable {
-  /** Marked pastes, and Shift+Enter as xterm and as kitty report it. Others ignore these. */
-  private static final String MODES_ON = "\033[?2004h\033[>4;2m\033[>5u";
+  /**
+   * Marked pastes, and Shift+Enter as xterm and as kitty report it. Others ignore these, or take
+   * kitty's for "restore the cursor", which is why it is saved first.
+   */
+  private static final String MODES_ON = "\033[?2004h\033[>4;2m\033[s\033[>5u";
 
-  private static final String MODES_OFF = "\033[<u\033[>4m\033[?2004l\033[?25h";
+  private static final String MODES_OFF = "\033[s\033[<u\033[>4m\033[?2004l\033[?25h";
   private static final Map<String, Integer> ENDING_SIGNALS = Map.of("HUP", 1, "INT", 2, "TERM", 15);
 
   private final Terminal terminal;

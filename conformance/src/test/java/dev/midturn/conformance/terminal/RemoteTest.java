@@ -70,13 +70,17 @@ class RemoteTest extends AtTerminal {
     terminal.awaitText("▸ 1 Allow");
     assertThat(terminal.written()).contains("\033[32m  +new");
     terminal.press(ENTER);
-    assertThat(model.next().shape()).endsWith("tool", "user:left");
+    Exchange second = model.next();
+    assertThat(second.shape()).endsWith("tool", "user:left");
     assertThat(terminal.awaitGone("↳ steer").lines()).contains("› left", "↳ follow-up: later");
+    second.run("echo x > ran");
+    terminal.awaitText("Allow? $ echo");
     terminal.press(ESCAPE);
     Exchange third = model.next();
     assertThat(third.shape()).endsWith("user:later");
     third.say("Done.");
-    assertThat(terminal.awaitText("Ready").editor()).isEmpty();
+    assertThat(terminal.awaitText("Ready").lines()).contains("Done.").doesNotContain("Stopped.");
+    assertThat(stage.read("ran")).isEmpty();
   }
 
   @Test

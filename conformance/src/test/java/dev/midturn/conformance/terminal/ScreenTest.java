@@ -91,7 +91,9 @@ class ScreenTest extends AtTerminal {
     PseudoTerminal continued = open("--continue");
     assertThat(continued.awaitText("Ready").lines())
         .containsSubsequence("› start", "Thinking it over", "↳ parked: unheard");
-    continued.send("/exit", ENTER);
+    continued.type("/exit");
+    continued.press(ENTER);
+    assertThat(continued.awaitRestored()).isZero();
 
     PseudoTerminal named = open("--session", id);
     named.send("/queue resume", ENTER);

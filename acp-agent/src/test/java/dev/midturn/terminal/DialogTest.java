@@ -1,0 +1,74 @@
+package dev.midturn.terminal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.midturn.protocol.acp.Permission;
+import dev.midturn.protocol.acp.SessionUpdate;
+import dev.midturn.protocol.content.ToolKind;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.id.ToolCallId;
+import dev.midturn.terminal.Key.Action;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** Keys carry the time at which they were read, so these tests choose it and need not wait. */
+class DialogTest {
+  private static final long SECOND = 1_000_000_000L;
+
+  private final Transcript transcript = new Transcript(() -> 80);
+  private final Dialog dialog = new Dialog(transcript, new Draft());
+  private final long beforeQuestion = System.nanoTime();
+  private final CompletableFuture<Permission.Response> answer = ask("first");
+
+  private CompletableFuture<Permission.Response> ask(String id) {
+    var row =
+        new SessionUpdate.ToolCallFields(
+            new ToolCallId(id), id, ToolKind.EXECUTE, null, null, null);
+    var options = List.of(new Permission.Option("yes", "Allow", Permission.Kind.ALLOW_ONCE));
+    var question =
+        new Dialog.Question(
+            new Permission.Request(new SessionId("1_1"), row, options), new CompletableFuture<>());
+    dialog.ask(question);
+    dialog.advance(80);
+    return question.answer();
+  }
+
+  @Test
+  void keysFromBeforeItAppearedOrRightAfterDoNotAnswer() {
+    dialog.press(new Key(Action.ENTER, "", beforeQuestion));
+    dialog.press(new Key(Action.ENTER, "", beforeQuestion + SECOND / 4));
+    boolean taken = dialog.press(new Key(Action.TEXT, "1", beforeQuestion + SECOND / 4));
+    dialog.switchFocus(new Key(Action.SWITCH_FOCUS, "", beforeQuestion));
+
+    assertThat(answer).isNotDone();
+    assertThat(taken).isFalse();
+    assertThat(dialog.isFocused()).isFalse();
+  }
+
+  @Test
+  void anEnterThatIsHeldDownDoesNotAnswerTheNextQuestion() {
+    dialog.press(new Key(Action.ENTER, "", System.nanoTime() + SECOND));
+    assertThat(answer)
+        .isCompletedWithValue(new Permission.Response(new Permission.Outcome.Selected("yes")));
+
+    long start = System.nanoTime();
+    CompletableFuture<Permission.Response> next = ask("second");
+    for (int repeat = 0; repeat < 100; repeat++) {
+      dialog.press(new Key(Action.ENTER, "", start + repeat * SECOND / 30));
+    }
+    assertThat(next).isNotDone();
+  }
+
+  /** The outcome "cancelled" would tell the agent that the whole turn is being cancelled. */
+  @Test
+  void aWithdrawnQuestionGetsNoOutcome() {
+    transcript.show(
+        new SessionUpdate.ToolCallUpdate(
+            new ToolCallId("first"), null, null, SessionUpdate.ToolStatus.FAILED, null));
+    dialog.advance(80);
+
+    assertThat(answer).isCancelled();
+    assertThat(dialog.rows(80)).isEmpty();
+  }
+}
