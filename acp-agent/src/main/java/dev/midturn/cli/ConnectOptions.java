@@ -1,5 +1,7 @@
 package dev.midturn.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.midturn.remote.RemoteAgent;
 import dev.midturn.remote.ServerAddress;
 import dev.midturn.wire.Tls;
@@ -10,7 +12,9 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** A mixin with the flags that put a remote agent behind an ACP endpoint. */
 final class ConnectOptions {
@@ -32,6 +36,9 @@ final class ConnectOptions {
       description = "With --connect: trust the certificates in this PEM file.")
   private @Nullable Path caCert;
 
+  @Spec(Spec.Target.MIXEE)
+  private @Nullable CommandSpec command;
+
   /** Also true for the other flags alone: a forgotten --connect must not start a local agent. */
   boolean isGiven() {
     return target != null || tokenFile != null || caCert != null;
@@ -52,6 +59,14 @@ final class ConnectOptions {
   private RemoteAgent agent() throws IOException {
     if (target == null || tokenFile == null) {
       throw new IllegalArgumentException("A remote agent needs both --connect and --token-file");
+    }
+    // Ignoring --approve none, say, would leave somebody feeling safer than they are.
+    for (dev.midturn.config.Option option : dev.midturn.config.Option.values()) {
+      if (requireNonNull(command).commandLine().getParseResult().hasMatchedOption(option.flag())) {
+        throw new IllegalArgumentException(
+            option.flag()
+                + " is for the server to say; pass it to `midturn serve`, not with --connect");
+      }
     }
     ServerAddress server = ServerAddress.parse(target);
     if (caCert != null && !server.isEncrypted()) {

@@ -91,13 +91,14 @@ final class ServeCommand implements Callable<Integer> {
               tls,
               token,
               wiring.config().approval(),
+              Site.PERMISSION_TIMEOUT,
               Site.IDLE_LIMIT,
               Wiring.version());
     } catch (IOException e) {
       return Commands.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.USAGE);
     }
     SessionHost sessions =
-        wiring.host(wiring.config().withPermissionTimeout(Site.PERMISSION_TIMEOUT));
+        wiring.host(wiring.config().withPermissionTimeout(site.permissionTimeout()));
     sessions.requireModel();
     Server server = Server.start(sessions, site);
     Runtime.getRuntime()

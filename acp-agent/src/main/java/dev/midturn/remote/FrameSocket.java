@@ -14,8 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One WebSocket connection that carries whole text frames, and notices when it has died. */
 final class FrameSocket implements WebSocket.Listener {
-  private static final Duration HEARTBEAT = Duration.ofSeconds(15);
-  private static final Duration SILENCE_OF_THE_DEAD = HEARTBEAT.multipliedBy(3);
+  /**
+   * Short, because the JDK's client can miss an end of stream that comes right behind a message.
+   * Only a write that fails then shows it.
+   */
+  private static final Duration HEARTBEAT = Duration.ofSeconds(1);
+
+  private static final Duration SILENCE_OF_THE_DEAD = Duration.ofSeconds(45);
   private static final Duration SLOWEST_SEND = Duration.ofMinutes(1);
 
   private final BiConsumer<FrameSocket, String> frames;
@@ -80,6 +85,11 @@ final class FrameSocket implements WebSocket.Listener {
   }
 
   @Override
+  public @Nullable CompletionStage<?> onPing(WebSocket socket, ByteBuffer message) {
+    return heard(socket);
+  }
+
+  @Override
   public @Nullable CompletionStage<?> onPong(WebSocket socket, ByteBuffer message) {
     return heard(socket);
   }
@@ -109,7 +119,18 @@ final class FrameSocket implements WebSocket.Listener {
               if (System.nanoTime() - heardNanos > SILENCE_OF_THE_DEAD.toNanos()) {
                 drop();
               } else if (!ended.isDone()) {
-                opened.join().sendPing(ByteBuffer.allocate(0));
+                opened
+                    .join()
+                    .sendPing(ByteBuffer.allocate(0))
+                    .whenComplete(
+                        (sent, failure) -> {
+                          // Any other failure says that the last ping still waits behind a long
+                          // frame.
+                          if (failure instanceof IOException
+                              || (failure != null && failure.getCause() instanceof IOException)) {
+                            drop();
+                          }
+                        });
                 beat();
               }
             });

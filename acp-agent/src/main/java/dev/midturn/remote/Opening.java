@@ -85,7 +85,7 @@ record Opening(V1Client server, V1.Hello hello, SessionId session, BooleanSuppli
     }
     throw new RpcException(
         RpcException.INTERNAL_ERROR,
-        "The connection broke, and the server shows no turn. " + UNCERTAIN);
+        "The connection broke, and no turn could be found. " + UNCERTAIN);
   }
 
   private Optional<TurnId> turnOf(String promptId) {

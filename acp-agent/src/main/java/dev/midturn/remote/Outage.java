@@ -70,15 +70,28 @@ final class Outage {
     return mended;
   }
 
-  /** Waits for the next try after one that began at {@code attempt}, or throws {@link GaveUp}. */
-  void endure(Instant attempt, Throwable failure) {
-    pause(nextPause(attempt, failure));
+  /** The tries of one request, from now on. */
+  final class Tries {
+    private final Instant first = Instant.now();
+    private Duration pause = SHORTEST_PAUSE;
+
+    /** Waits for the next try, twice as long each time, or throws {@link GaveUp}. */
+    void failed(Throwable failure) {
+      pause(Collections.min(List.of(pause, timeLeft(first, failure).plus(SHORTEST_PAUSE))));
+      pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+    }
   }
 
-  private synchronized Duration nextPause(Instant attempt, Throwable failure) {
+  Tries begin() {
+    return new Tries();
+  }
+
+  private synchronized Duration timeLeft(Instant firstTry, Throwable failure) {
     // Requests that queue behind one another share an outage. One that comes later has its own.
-    if (since == null || attempt.isAfter(lastFailure.plus(LONGEST_PAUSE).plusSeconds(1))) {
-      since = attempt;
+    if (since == null
+        || firstTry.isBefore(since)
+        || firstTry.isAfter(lastFailure.plus(LONGEST_PAUSE))) {
+      since = firstTry;
     }
     lastFailure = Instant.now();
     Duration lasted = Duration.between(since, lastFailure);
@@ -91,8 +104,7 @@ final class Outage {
               : "Cannot reach a server at %s (%s).".formatted(target, describe(failure)),
           failure);
     }
-    // Pausing for as long as the outage has lasted doubles the pause each time.
-    return Collections.min(List.of(lasted, LONGEST_PAUSE, left)).plus(SHORTEST_PAUSE);
+    return left;
   }
 
   static void pause(Duration time) {

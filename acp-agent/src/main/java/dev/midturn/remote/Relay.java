@@ -80,15 +80,15 @@ final class Relay {
 
   private Conversation connected() {
     Conversation conversation = current;
+    Outage.Tries tries = outage.begin();
     while (conversation == null || conversation.hasEnded()) {
-      Instant attempt = Instant.now();
       try {
         conversation = new Conversation(http, remote, memory, editor);
         outage.heard();
         current = conversation;
         conversation.afterEnd(this::reconnect);
       } catch (IOException e) {
-        outage.endure(attempt, e);
+        tries.failed(e);
       }
     }
     return conversation;

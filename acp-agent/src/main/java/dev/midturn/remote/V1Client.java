@@ -20,7 +20,6 @@ import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -108,8 +107,8 @@ final class V1Client {
   }
 
   private <T> Optional<T> send(HttpRequest request, Class<T> reply, boolean repeatable) {
+    Outage.Tries tries = outage.begin();
     while (true) {
-      Instant attempt = Instant.now();
       try {
         return Optional.of(
             read(
@@ -122,7 +121,7 @@ final class V1Client {
             && !(e instanceof ConnectException || e instanceof HttpConnectTimeoutException)) {
           return Optional.empty();
         }
-        outage.endure(attempt, e);
+        tries.failed(e);
       }
     }
   }

@@ -9,6 +9,8 @@ import dev.midturn.session.SessionHost;
 import io.javalin.config.RoutesConfig;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -28,7 +30,7 @@ final class AcpSocket {
    */
   private static final long PATIENT_CHARS = Bodies.MIB;
 
-  /** A client that is this far behind has stopped reading. */
+  /** A client that is this far behind, besides the frame it is being sent, has stopped reading. */
   private static final long MAX_CHARS = 16L * Bodies.MIB;
 
   private final org.eclipse.jetty.websocket.api.Session socket;
@@ -37,6 +39,9 @@ final class AcpSocket {
   private final Connection connection = new Connection(this::send);
   private final AcpEndpoint endpoint;
   private final Future<?> pings;
+
+  @GuardedBy("this")
+  private final Deque<Integer> unwritten = new ArrayDeque<>();
 
   @GuardedBy("this")
   private long unwrittenChars;
@@ -99,14 +104,18 @@ final class AcpSocket {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    if (unwrittenChars > MAX_CHARS) {
+    if (!unwritten.isEmpty() && unwrittenChars - unwritten.element() > MAX_CHARS) {
       drop();
     }
-    unwrittenChars += chars;
+    if (!closed) {
+      unwritten.add(chars);
+      unwrittenChars += chars;
+    }
     return !closed;
   }
 
   private synchronized void written(int chars) {
+    unwritten.removeFirstOccurrence(chars);
     unwrittenChars -= chars;
     notifyAll();
   }

@@ -39,7 +39,7 @@ final class OpenSessions implements AutoCloseable {
   }
 
   Watched create() {
-    Watched created = new Watched(host.create(Workspace.at(site.workspace())), true);
+    Watched created = new Watched(host.create(Workspace.at(site.workspace())), site, true);
     watched.put(created.session().id(), created);
     return created;
   }
@@ -131,7 +131,7 @@ final class OpenSessions implements AutoCloseable {
           } else if (earlier != null) {
             earlier.close();
           }
-          Watched fresh = new Watched(session, false);
+          Watched fresh = new Watched(session, site, false);
           watched.put(session.id(), fresh);
           return fresh;
         });

@@ -78,8 +78,13 @@ public final class Server implements AutoCloseable {
   public void close() {
     host.close();
     sessions.close();
-    app.stop();
+    stopListening();
     timer.shutdownNow();
+  }
+
+  /** Ends every connection. Turns go on. */
+  void stopListening() {
+    app.stop();
   }
 
   private void configure(JavalinConfig config) {

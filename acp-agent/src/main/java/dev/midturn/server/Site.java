@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param workspace a real path
  * @param port 0 for any free one
+ * @param permissionTimeout after which the host denies a question that nobody has answered
  * @param idleLimit how long a session that nobody uses stays open
  */
 public record Site(
@@ -22,10 +23,9 @@ public record Site(
     @Nullable SSLContext tls,
     Token token,
     ApprovalPolicy approval,
+    Duration permissionTimeout,
     Duration idleLimit,
     String version) {
   public static final Duration IDLE_LIMIT = Duration.ofMinutes(10);
-
-  /** After this a question that nobody has answered is denied. */
   public static final Duration PERMISSION_TIMEOUT = Duration.ofMinutes(5);
 }

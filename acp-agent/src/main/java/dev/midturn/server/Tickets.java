@@ -12,6 +12,7 @@ import dev.midturn.session.Session;
 import dev.midturn.session.ToolRow;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -53,11 +54,13 @@ final class Tickets {
 
   private final Session session;
   private final EventFeed feed;
+  private final Duration timeout;
 
   @GuardedBy("this")
   private final Map<ToolCallId, Ticket> tickets = new LinkedHashMap<>();
 
-  Tickets(Session session, EventFeed feed) {
+  Tickets(Session session, EventFeed feed, Duration timeout) {
+    this.timeout = timeout;
     this.session = session;
     this.feed = feed;
   }
@@ -66,7 +69,7 @@ final class Tickets {
     if (event.body() instanceof Event.PermissionAsked asked) {
       ToolRow row = asked.row();
       long ts = event.at().toEpochMilli();
-      long ttl = Site.PERMISSION_TIMEOUT.toMillis();
+      long ttl = timeout.toMillis();
       String digest = digest(row);
       tickets.put(row.id(), new Ticket(digest, Instant.ofEpochMilli(ts + ttl), false));
       if (tickets.size() > REMEMBERED) {

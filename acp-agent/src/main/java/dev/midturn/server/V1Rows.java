@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
-import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
 import dev.midturn.history.Entry;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.port.Message;
@@ -167,8 +166,7 @@ final class V1Rows {
                   it.path(),
                   it.path(),
                   before,
-                  DiffUtils.diff(
-                      before, it.newText().lines().toList(), new MyersDiffWithLinearSpace<>()),
+                  DiffUtils.diff(before, it.newText().lines().toList()),
                   DIFF_CONTEXT)
                   .stream();
             })

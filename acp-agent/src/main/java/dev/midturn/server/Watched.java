@@ -17,11 +17,11 @@ final class Watched implements AutoCloseable {
   private final Subscription subscription;
   private final AtomicBoolean used = new AtomicBoolean(true);
 
-  Watched(Session session, boolean isNew) {
+  Watched(Session session, Site site, boolean isNew) {
     this.session = session;
     // Earlier ids are not stored. Counting on from the clock makes a stale cursor show as a gap.
     this.feed = new EventFeed(session.id(), isNew ? 0 : Instant.now().toEpochMilli());
-    this.tickets = new Tickets(session, feed);
+    this.tickets = new Tickets(session, feed, site.permissionTimeout());
     this.kernel = new KernelEvents(session, KernelEvents.Decider.USER);
     if (isNew) {
       feed.add(kernel.sessionCreated());

@@ -1,0 +1,62 @@
+package dev.midturn.conformance.remote;
+
+import dev.midturn.conformance.support.Io;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Accepts connections on a free loopback port, and gives each a thread. */
+final class Loopback implements AutoCloseable {
+  interface Handler {
+    void serve(Socket socket) throws IOException;
+  }
+
+  private final ServerSocket listener =
+      Io.get(() -> new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final Set<Socket> open = ConcurrentHashMap.newKeySet();
+
+  Loopback(Handler handler) {
+    inBackground(
+        () -> {
+          while (!listener.isClosed()) {
+            Socket socket = listener.accept();
+            socket.setTcpNoDelay(true);
+            open.add(socket);
+            inBackground(
+                () -> {
+                  try (socket) {
+                    handler.serve(socket);
+                  } finally {
+                    open.remove(socket);
+                  }
+                });
+          }
+        });
+  }
+
+  int port() {
+    return listener.getLocalPort();
+  }
+
+  /** A closed socket is the usual end of such work, so its failure is not reported. */
+  void inBackground(Io.Action work) {
+    threads.submit(() -> Io.run(work));
+  }
+
+  void cutAll() {
+    open.forEach(socket -> Io.run(socket::close));
+  }
+
+  @Override
+  public void close() {
+    Io.run(listener::close);
+    cutAll();
+    threads.shutdownNow();
+  }
+}
