@@ -15,8 +15,6 @@ import dev.midturn.conformance.support.Node;
 import dev.midturn.conformance.support.Wait;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -50,15 +48,19 @@ final class ServeLoad {
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final String token = UUID.randomUUID().toString();
-  private final int port = freePort();
+  private final Child server;
+  private final String url;
 
   ServeLoad(Stage stage, Samples samples) {
     this.stage = stage;
     this.samples = samples;
+    server = startServer(stage, token);
+    String serving =
+        server.out().await("the server's address", line -> line.text().contains("http://")).text();
+    url = serving.substring(serving.indexOf("http://"));
   }
 
   void measure() {
-    Child server = startServer();
     List<Running> sessions =
         IntStream.range(0, SESSIONS).mapToObj(i -> open("session " + i)).toList();
     streamAndSteer(sessions);
@@ -80,30 +82,22 @@ final class ServeLoad {
     samples.add(SERVE_LOST, lost);
   }
 
-  private Child startServer() {
+  private static Child startServer(Stage stage, String token) {
     Path tokenFile =
         Io.get(
             () ->
                 Files.writeString(
                     Files.createTempFile(stage.folder("secrets"), "token", ""), token));
-    Child server =
-        stage.spawn(
-            Midturn.onModel(
-                stage,
-                "serve",
-                "--workspace",
-                stage.workspace().toString(),
-                "--port",
-                "" + port,
-                "--token-file",
-                tokenFile.toString()));
-    Wait.until(
-        "the server to listen",
-        () ->
-            http.sendAsync(request("").build(), BodyHandlers.discarding())
-                .handle((ok, failure) -> ok != null)
-                .join());
-    return server;
+    return stage.spawn(
+        Midturn.onModel(
+            stage,
+            "serve",
+            "--workspace",
+            stage.workspace().toString(),
+            "--port",
+            "0",
+            "--token-file",
+            tokenFile.toString()));
   }
 
   private Running open(String name) {
@@ -159,7 +153,7 @@ final class ServeLoad {
   }
 
   private HttpRequest.Builder request(String path) {
-    return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/v2/sessions" + path))
+    return HttpRequest.newBuilder(URI.create(url + "/v2/sessions" + path))
         .header("Authorization", "Bearer " + token);
   }
 
@@ -181,14 +175,6 @@ final class ServeLoad {
       throw new UncheckedIOException(e);
     } catch (InterruptedException e) {
       throw Wait.interrupted(e);
-    }
-  }
-
-  private static int freePort() {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 }
