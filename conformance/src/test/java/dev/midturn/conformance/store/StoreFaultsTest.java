@@ -127,7 +127,7 @@ class StoreFaultsTest extends BlackBox {
     assertThat(inbox.pending()).containsExactly("accepted");
     model.agree();
     session.ask("/queue resume");
-    assertThat(model.lastRequest().delivered("accepted", "refused")).containsExactly("accepted");
+    assertThat(model.lastRequest().shape()).containsExactly("user:start", "user:accepted");
   }
 
   @ParameterizedTest
