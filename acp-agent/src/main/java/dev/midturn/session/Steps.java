@@ -33,6 +33,11 @@ final class Steps {
     this.stop = stop;
   }
 
+  /** Waits for the turn's tools, so that a steer sent meanwhile makes the first request. */
+  void equip() {
+    var unused = kit();
+  }
+
   /** Streams one response into history. If it breaks off, what the user saw is kept (S1). */
   Model.Response askModel() throws ModelException {
     stop.setInTools(false);

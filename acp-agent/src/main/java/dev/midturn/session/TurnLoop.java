@@ -73,6 +73,7 @@ final class TurnLoop {
           compactFirst = false;
           compactor.compact(stop.signal());
         } else if (taskOpen) {
+          steps.equip();
           takeSteers();
           step();
         } else if (!takeNext()) {

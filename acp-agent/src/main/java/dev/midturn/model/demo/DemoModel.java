@@ -15,7 +15,10 @@ import java.util.List;
  * be steered, and then repeats what it was told. It changes nothing.
  */
 public final class DemoModel implements Model {
-  private static final Duration WORD_TIME = Duration.ofMillis(90);
+  /** While it "works", there must be time to type a sentence. */
+  private static final Duration SLOW_WORD = Duration.ofMillis(220);
+
+  private static final Duration QUICK_WORD = Duration.ofMillis(40);
   private static final String LABEL = "[scripted demo model] ";
   private static final String LOOK = "list_files";
   private static final int QUOTE_LENGTH = 200;
@@ -48,7 +51,7 @@ public final class DemoModel implements Model {
     }
     for (String word : (LABEL + text).split("(?<= )", -1)) {
       listener.text(word);
-      abort.sleep(WORD_TIME);
+      abort.sleep(calls.isEmpty() ? QUICK_WORD : SLOW_WORD);
     }
     return new Response(
         new Message.Assistant(List.of(), LABEL + text, calls), Finish.COMPLETE, null);
