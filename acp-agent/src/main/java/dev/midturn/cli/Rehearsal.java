@@ -16,6 +16,7 @@ import dev.midturn.protocol.client.AgentClient;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.dialect.SessionSteering;
+import dev.midturn.protocol.dialect.TansrInput;
 import dev.midturn.protocol.dialect.ZcoderInput;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.session.Daemons;
@@ -27,10 +28,15 @@ import java.net.Socket;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Plays one steered turn against a scripted model on loopback, in a scratch folder. The launcher
@@ -47,11 +53,15 @@ public final class Rehearsal implements Client {
       """
       {"choices":[{"delta":{"content":"c"},"finish_reason":"stop"}],"usage":{"prompt_tokens":1,"completion_tokens":1}}""";
 
+  private static final Pattern OTHER_FRONTS =
+      Pattern.compile(
+          "(dev/midturn/(?:protocol|dialect|session|terminal|headless|server|remote|wire)/.*)\\.class");
+
   private final CompletableFuture<Permission.Response> approval = new CompletableFuture<>();
 
   private Rehearsal() {}
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, ClassNotFoundException {
     try (Scratch scratch = Scratch.create("midturn-rehearsal");
         ServerSocket model = new ServerSocket(0, 2, InetAddress.getLoopbackAddress())) {
       Daemons.named("scripted-model").newThread(() -> answer(model)).start();
@@ -86,6 +96,21 @@ public final class Rehearsal implements Client {
       }
     }
     var unused = Commands.commandLine().parseArgs("steer", "text");
+    loadTheOtherFronts();
+  }
+
+  /**
+   * These have no part in the turn, and would otherwise be read from the jar while a user waits.
+   */
+  private static void loadTheOtherFronts() throws IOException, ClassNotFoundException {
+    try (JarFile jar = new JarFile(System.getProperty("java.class.path"))) {
+      for (JarEntry entry : Collections.list(jar.entries())) {
+        Matcher name = OTHER_FRONTS.matcher(entry.getName());
+        if (name.matches()) {
+          Class.forName(name.group(1).replace('/', '.'), false, Rehearsal.class.getClassLoader());
+        }
+      }
+    }
   }
 
   @Override
@@ -119,6 +144,14 @@ public final class Rehearsal implements Client {
     client
         .extension(ZcoderInput.class)
         .input(new ZcoderInput.Request(session, "list", null, null, null, null))
+        .join();
+    TansrInput tansr = client.extension(TansrInput.class);
+    TansrInput.Target target =
+        requireNonNull(tansr.inputCapabilities(new SessionRef(session)).join().target());
+    tansr
+        .steer(
+            new TansrInput.Steer(
+                session, "steer", target, new TansrInput.Content("steer", null), null))
         .join();
     approval.complete(new Permission.Response(new Permission.Outcome.Selected("allow_once")));
     turn.join();

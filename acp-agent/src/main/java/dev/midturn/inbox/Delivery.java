@@ -106,8 +106,8 @@ public final class Delivery {
     return store.write(
         tables -> {
           DeliveryOrder order = order(tables);
-          List<Input> next =
-              afterAnswer && !order.steers().isEmpty() ? order.steers() : order.nextTask();
+          List<Input> steers = afterAnswer ? order.steers() : List.of();
+          List<Input> next = steers.isEmpty() ? order.nextTask() : steers;
           if (next.isEmpty()) {
             tables.sessions().setOpenTurn(session, null);
             return new Next.Closed();
@@ -211,8 +211,8 @@ public final class Delivery {
   }
 
   private DeliveryOrder order(Tables tables) {
-    List<Input> pending = tables.inputs().pending(session);
-    return new DeliveryOrder(pending, StoredSession.require(tables, session).preferences());
+    return new DeliveryOrder(
+        tables.inputs().pending(session), tables.sessions().preferences(session));
   }
 
   private List<Entry.Stored> consume(Tables tables, List<Input> messages) {

@@ -9,6 +9,7 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The way into one session's queue, for its owner and for any other process alike (A7). */
 public final class Inbox {
@@ -51,11 +52,7 @@ public final class Inbox {
 
   public InputQueue queue() {
     endOrphanedTurn();
-    return store.read(
-        tables ->
-            new InputQueue(
-                StoredSession.require(tables, session).openTurn(),
-                tables.inputs().pending(session)));
+    return store.read(tables -> new InputQueue(openTurn(tables), tables.inputs().pending(session)));
   }
 
   /** Discards one input. Doing so again returns the same receipt (S5). */
@@ -90,7 +87,7 @@ public final class Inbox {
                   .filter(input -> input.stage() != Stage.CLAIMED)
                   .toList();
           removed.forEach(input -> discard(tables, input, Stage.CLEARED));
-          return new InputQueue(StoredSession.require(tables, session).openTurn(), removed);
+          return new InputQueue(openTurn(tables), removed);
         });
   }
 
@@ -130,12 +127,11 @@ public final class Inbox {
   }
 
   private Input admit(Tables tables, Submission submission) {
-    StoredSession stored = StoredSession.require(tables, session);
-    TurnId open = stored.openTurn();
+    TurnId open = openTurn(tables);
     if (open == null || (submission.turn() != null && !submission.turn().equals(open))) {
       throw Refusal.notOpen(open);
     }
-    Limits limits = stored.limits();
+    Limits limits = tables.sessions().limits(session);
     long receipts = tables.inputs().lastOrdinal(session);
     if (receipts >= limits.maxReceipts()) {
       throw new Refusal(
@@ -163,6 +159,10 @@ public final class Inbox {
     return input;
   }
 
+  private @Nullable TurnId openTurn(Tables tables) {
+    return tables.sessions().openTurn(session).orElse(null);
+  }
+
   @CanIgnoreReturnValue
   private Input discard(Tables tables, Input input, Stage how) {
     Input discarded = input.movedTo(how);
@@ -175,8 +175,9 @@ public final class Inbox {
     if (!store.owns(session)) {
       store.change(
           tables -> {
-            if (StoredSession.require(tables, session).openTurn() != null
-                && !tables.hasOwner(session)) {
+            StoredSession stored =
+                tables.sessions().find(session).orElseThrow(() -> Refusal.unknownSession(session));
+            if (stored.openTurn() != null && !tables.hasOwner(session)) {
               Delivery.endOpenTurn(tables, session, EndReason.SHUTDOWN);
             }
           });

@@ -32,8 +32,4 @@ public record StoredSession(
   public Position position() {
     return new Position(updatedAt, id);
   }
-
-  static StoredSession require(Tables tables, SessionId id) {
-    return tables.sessions().find(id).orElseThrow(() -> Refusal.unknownSession(id));
-  }
 }

@@ -26,6 +26,9 @@ public interface Tables {
   /** Whether any living process owns the session. Only in a write transaction (A7). */
   boolean hasOwner(SessionId id);
 
+  /** A number that changes when another process commits, and at no other time. */
+  long outsideCommits();
+
   interface SessionTable {
     SessionId create(Path workspace, Limits limits);
 
@@ -38,6 +41,12 @@ public interface Tables {
     List<StoredSession> withOpenTurn();
 
     Optional<TurnId> openTurn(SessionId id);
+
+    /** The session must exist. */
+    Limits limits(SessionId id);
+
+    /** The session must exist. */
+    Preferences preferences(SessionId id);
 
     void setOpenTurn(SessionId id, @Nullable TurnId turn);
 

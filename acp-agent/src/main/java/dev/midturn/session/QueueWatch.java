@@ -26,6 +26,7 @@ final class QueueWatch {
   private long lastOrdinal;
   private @Nullable TurnId openTurn;
   private volatile boolean changeable;
+  private volatile boolean behind;
 
   QueueWatch(Store store, SessionId session, EventStream events) {
     this.store = store;
@@ -36,9 +37,13 @@ final class QueueWatch {
     this.changeable = store.read(tables -> tables.inputs().pendingCount(session)) > 0;
   }
 
-  /** Whether another process could change the queue: a turn is open, or input is parked. */
   boolean isChangeable() {
-    return changeable;
+    return changeable || behind;
+  }
+
+  /** Whether the store could not be read the last time. */
+  boolean isBehind() {
+    return behind;
   }
 
   void publish() {
@@ -46,9 +51,10 @@ final class QueueWatch {
     try {
       found = store.read(this::news);
     } catch (Refusal unavailable) {
-      changeable = true; // Nothing is lost: the next poll reports from the same version.
+      behind = true; // Nothing is lost: the next poll reports from the same version.
       return;
     }
+    behind = false;
     found.ifPresent(this::report);
   }
 

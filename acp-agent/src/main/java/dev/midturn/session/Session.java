@@ -282,9 +282,14 @@ public final class Session implements AutoCloseable {
     return closed;
   }
 
-  /** Looks for what other processes have done to the queue, if they could have done anything. */
-  void poll() {
-    if (parts.watch().isChangeable()) {
+  /** Whether another process could change the queue: a turn is open, or input is parked. */
+  boolean isChangeable() {
+    return parts.watch().isChangeable();
+  }
+
+  /** Reports what other processes did, and makes up for whatever the store has failed to do. */
+  void poll(boolean othersWrote) {
+    if (othersWrote || parts.watch().isBehind() || turns.hasUnrecordedEnd()) {
       parts.order().run(turns::recordEnd);
     }
   }

@@ -20,8 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -34,15 +32,13 @@ public final class SessionHost implements AutoCloseable {
 
   private static final Duration LOCK_RETRY = Duration.ofMillis(20);
   private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(1);
-  private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
   private final Store store;
   private final ModelCatalog models;
   private final Toolbox.Factory toolboxes;
   private final SessionConfig config;
   private final Map<SessionId, Session> open = new ConcurrentHashMap<>();
-  private final ScheduledExecutorService poller =
-      new ScheduledThreadPoolExecutor(1, Daemons.named("queue-poller"));
+  private final QueuePoller poller;
   private final AbortSignal closing = new AbortSignal();
 
   /** Closing the host closes {@code store} too. */
@@ -52,8 +48,7 @@ public final class SessionHost implements AutoCloseable {
     this.models = models;
     this.toolboxes = toolboxes;
     this.config = config;
-    poller.scheduleWithFixedDelay(
-        this::poll, POLL_INTERVAL.toMillis(), POLL_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+    this.poller = new QueuePoller(store, open.values());
   }
 
   /** The models on offer, the default first; empty if none is configured. */
@@ -143,7 +138,7 @@ public final class SessionHost implements AutoCloseable {
   @Override
   public void close() {
     stopWaiting();
-    poller.shutdown();
+    poller.close();
     CompletableFuture.allOf(
             open.values().stream().map(Session::beginClosing).toArray(CompletableFuture<?>[]::new))
         .completeOnTimeout(null, CLOSE_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
@@ -198,16 +193,6 @@ public final class SessionHost implements AutoCloseable {
       return true;
     } catch (AbortSignal.Aborted e) {
       return false;
-    }
-  }
-
-  private void poll() {
-    for (Session session : open.values()) {
-      try {
-        session.poll();
-      } catch (Refusal unavailable) {
-        // The turn has told the user, and the next poll tries again.
-      }
     }
   }
 

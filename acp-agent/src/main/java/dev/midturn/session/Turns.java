@@ -41,7 +41,7 @@ final class Turns {
   private volatile @Nullable Unanswered latest;
 
   /** Set while the store still shows a turn as open because it could not record its end. */
-  private @Nullable EndReason unrecordedEnd;
+  private volatile @Nullable EndReason unrecordedEnd;
 
   private volatile boolean closed;
 
@@ -121,6 +121,10 @@ final class Turns {
     return CompletableFuture.runAsync(() -> session.order().run(() -> {}), thread)
         .thenRunAsync(last, thread)
         .whenComplete((done, failure) -> thread.shutdown());
+  }
+
+  boolean hasUnrecordedEnd() {
+    return unrecordedEnd != null;
   }
 
   /** Makes up for an end that the store could not record, or throws if it still cannot. */

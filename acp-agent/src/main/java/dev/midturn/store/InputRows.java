@@ -19,6 +19,9 @@ record InputRows(Database database) implements Tables.InputTable {
   private static final String SELECT =
       "SELECT id, turn, ordinal, revision, requested_mode, kind, text, stage, ended_by FROM inputs ";
 
+  private static final String NEXT_VERSION =
+      "(SELECT ifnull(max(version), 0) + 1 FROM inputs WHERE session = ?1)";
+
   private record Content(List<ContentBlock> blocks) {}
 
   @Override
@@ -57,9 +60,9 @@ record InputRows(Database database) implements Tables.InputTable {
 
   @Override
   public long lastOrdinal(SessionId session) {
-    // Each half is one step into the index; a single max() would scan every receipt.
-    String last = "SELECT max(ordinal) FROM inputs WHERE session = ? AND pending = ?";
-    return Math.max(database.number(last, session, true), database.number(last, session, false));
+    // Naming both values lets the index find each maximum in one step.
+    return database.number(
+        "SELECT max(ordinal) FROM inputs WHERE session = ? AND pending IN (0, 1)", session);
   }
 
   @Override
@@ -79,13 +82,14 @@ record InputRows(Database database) implements Tables.InputTable {
   @Override
   public void add(SessionId session, Input input, List<ContentBlock> content) {
     database.update(
-        "INSERT INTO inputs VALUES (?, ?, ?, ?, ?, ?, 1, ?, ?, ?, NULL, ?, ?)",
+        "INSERT INTO inputs VALUES (?1, ?2, ?3, ?4, ?5, "
+            + NEXT_VERSION
+            + ", 1, ?6, ?7, ?8, NULL, ?9, ?10)",
         session,
         input.id(),
         input.turnId(),
         input.ordinal(),
         input.revision(),
-        version(session) + 1,
         input.requestedMode(),
         input.kind(),
         input.stage(),
@@ -96,14 +100,15 @@ record InputRows(Database database) implements Tables.InputTable {
   @Override
   public void update(SessionId session, Input input) {
     database.update(
-        "UPDATE inputs SET revision = ?, version = ?, pending = ?, stage = ?, ended_by = ? WHERE session = ? AND id = ?",
+        "UPDATE inputs SET version = "
+            + NEXT_VERSION
+            + ", revision = ?3, pending = ?4, stage = ?5, ended_by = ?6 WHERE session = ?1 AND id = ?2",
+        session,
+        input.id(),
         input.revision(),
-        version(session) + 1,
         input.state() == Input.State.ACCEPTED,
         input.stage(),
-        input.endedBy(),
-        session,
-        input.id());
+        input.endedBy());
   }
 
   private static Input read(ResultSet row) throws SQLException {

@@ -12,6 +12,16 @@ final class Schema {
   /** "midt", so that another program's database is never taken for an empty store. */
   private static final int APPLICATION_ID = 0x6d696474;
 
+  /** A short log is soon written over, which syncs faster than a file that grows. */
+  private static final String SETTINGS =
+      """
+      PRAGMA journal_mode = WAL;
+      PRAGMA wal_autocheckpoint = 128;
+      PRAGMA synchronous = FULL;
+      PRAGMA fullfsync = ON;
+      PRAGMA foreign_keys = ON;
+      """;
+
   private static final List<String> MIGRATIONS =
       List.of(
           """
@@ -75,8 +85,7 @@ final class Schema {
     Database database = new Database(file);
     try {
       long version = knownVersion(database, file);
-      database.script(
-          "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON");
+      database.script(SETTINGS);
       if (version < MIGRATIONS.size()) {
         database.transact("BEGIN IMMEDIATE", () -> migrate(database, (int) version));
       }

@@ -72,6 +72,26 @@ record SessionRows(Database database) implements Tables.SessionTable {
   }
 
   @Override
+  public Limits limits(SessionId id) {
+    return database
+        .first(
+            "SELECT max_pending, max_receipts FROM sessions WHERE id = ?",
+            row -> new Limits(row.getInt(1), row.getInt(2)),
+            id)
+        .orElseThrow();
+  }
+
+  @Override
+  public Preferences preferences(SessionId id) {
+    return database
+        .first(
+            "SELECT preferences FROM sessions WHERE id = ?",
+            row -> Json.read(row.getString(1), Preferences.class),
+            id)
+        .orElseThrow();
+  }
+
+  @Override
   public void setOpenTurn(SessionId id, @Nullable TurnId turn) {
     database.update(
         "UPDATE sessions SET open_turn = ?, updated_at = ? WHERE id = ?", turn, Instant.now(), id);

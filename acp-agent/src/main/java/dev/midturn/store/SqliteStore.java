@@ -152,6 +152,11 @@ public final class SqliteStore implements Store {
     }
 
     @Override
+    public long outsideCommits() {
+      return database.number("PRAGMA data_version");
+    }
+
+    @Override
     public boolean tryOwn(SessionId id) {
       return locks.tryTake(id);
     }

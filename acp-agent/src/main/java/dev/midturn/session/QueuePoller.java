@@ -1,0 +1,56 @@
+package dev.midturn.session;
+
+import dev.midturn.inbox.Refusal;
+import dev.midturn.inbox.Store;
+import dev.midturn.inbox.Tables;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Notices what other processes do to the queues of open sessions. It costs one query a tick however
+ * many sessions there are, and none while no queue could change.
+ */
+final class QueuePoller implements AutoCloseable {
+  private static final long INTERVAL_MILLIS = 50;
+
+  private final Store store;
+  private final Collection<Session> open;
+  private final ScheduledExecutorService timer =
+      new ScheduledThreadPoolExecutor(1, Daemons.named("queue-poller"));
+
+  /** The store's count of outside commits when each changeable session was last polled. */
+  private Map<Session, Long> seen = Map.of();
+
+  /** {@code open} is a live view. */
+  QueuePoller(Store store, Collection<Session> open) {
+    this.store = store;
+    this.open = open;
+    timer.scheduleWithFixedDelay(
+        this::tick, INTERVAL_MILLIS, INTERVAL_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  @Override
+  public void close() {
+    timer.shutdown();
+  }
+
+  private void tick() {
+    List<Session> changeable = open.stream().filter(Session::isChangeable).toList();
+    Map<Session, Long> polled = new HashMap<>();
+    try {
+      Long commits = changeable.isEmpty() ? 0L : store.read(Tables::outsideCommits);
+      for (Session session : changeable) {
+        session.poll(!commits.equals(seen.get(session)));
+        polled.put(session, commits);
+      }
+    } catch (Refusal unavailable) {
+      // The turn has told the user, and the next tick tries again.
+    }
+    seen = polled;
+  }
+}
