@@ -1,5 +1,7 @@
 package dev.midturn;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.midturn.config.ConfigException;
 import dev.midturn.config.Option;
 import dev.midturn.config.Settings;
@@ -90,6 +92,11 @@ public final class Midturn {
                 settings.maxCost()),
             new Limits(settings.maxPending(), settings.maxReceipts()),
             null));
+  }
+
+  /** This build's version. */
+  public static String version() {
+    return requireNonNullElse(Midturn.class.getPackage().getImplementationVersion(), "unpackaged");
   }
 
   /** Uses {@code model} in place of the configured ones. */

@@ -62,7 +62,6 @@ class LayersTest {
           .should()
           .dependOnClassesThat()
           .resideInAnyPackage(packages(others))
-          .allowEmptyShould(true)
           .check(CODE);
     }
   }

@@ -1,5 +1,6 @@
 package dev.midturn.cli;
 
+import dev.midturn.Midturn;
 import dev.midturn.config.ConfigException;
 import dev.midturn.config.Option;
 import java.io.FileDescriptor;
@@ -51,7 +52,7 @@ final class AcpCommand implements Callable<Integer> {
   static int serve(Map<Option, String> flags) {
     try {
       LocalAgent agent =
-          new LocalAgent(new Wiring(flags, System.getenv()), System.in, claimStdout());
+          new LocalAgent(Midturn.from(flags, System.getenv()), System.in, claimStdout());
       // The end of stdin and SIGTERM both come through here.
       Runtime.getRuntime().addShutdownHook(new Thread(agent::close));
       agent.listen();

@@ -1,5 +1,6 @@
 package dev.midturn.cli;
 
+import dev.midturn.Midturn;
 import dev.midturn.config.ConfigException;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.port.Printable;
@@ -45,7 +46,7 @@ final class Commands {
   }
 
   private static void standardise(CommandLine command) {
-    command.getCommandSpec().mixinStandardHelpOptions(true).version("midturn " + Wiring.version());
+    command.getCommandSpec().mixinStandardHelpOptions(true).version("midturn " + Midturn.version());
     command.getCommandSpec().usageMessage().abbreviateSynopsis(true).sortOptions(false);
     command.getSubcommands().values().forEach(Commands::standardise);
   }

@@ -1,5 +1,6 @@
 package dev.midturn.cli;
 
+import dev.midturn.Midturn;
 import dev.midturn.config.Option;
 import java.util.EnumMap;
 import java.util.Map;
@@ -40,7 +41,7 @@ final class CommonOptions {
     return flags;
   }
 
-  Wiring wiring() {
-    return new Wiring(flags(), System.getenv());
+  Midturn midturn() {
+    return Midturn.from(flags(), System.getenv());
   }
 }

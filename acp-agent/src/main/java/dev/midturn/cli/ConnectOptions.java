@@ -2,6 +2,7 @@ package dev.midturn.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.midturn.Midturn;
 import dev.midturn.remote.RemoteAgent;
 import dev.midturn.remote.ServerAddress;
 import dev.midturn.wire.Tls;
@@ -77,6 +78,6 @@ final class ConnectOptions {
         Token.read(tokenFile),
         caCert == null ? null : Tls.trusting(caCert),
         RemoteAgent.PATIENCE,
-        Wiring.version());
+        Midturn.version());
   }
 }

@@ -1,5 +1,6 @@
 package dev.midturn.cli;
 
+import dev.midturn.Midturn;
 import dev.midturn.acp.AcpEndpoint;
 import dev.midturn.protocol.rpc.LineTransport;
 import dev.midturn.session.Daemons;
@@ -20,10 +21,10 @@ final class LocalAgent implements AutoCloseable {
   private final LineTransport transport;
   private final AcpEndpoint endpoint;
 
-  LocalAgent(Wiring wiring, InputStream in, OutputStream out) {
-    this.host = wiring.host();
+  LocalAgent(Midturn midturn, InputStream in, OutputStream out) {
+    this.host = midturn.open();
     this.transport = new LineTransport(in, out);
-    this.endpoint = AcpEndpoint.local(transport.connection(), host, Wiring.version());
+    this.endpoint = AcpEndpoint.local(transport.connection(), host, Midturn.version());
   }
 
   /** Serves until the input ends. */

@@ -3,6 +3,7 @@ package dev.midturn.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.midturn.Midturn;
 import dev.midturn.protocol.acp.Agent;
 import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.ClientCapabilities;
@@ -72,15 +73,15 @@ public final class Rehearsal implements Client {
         "--base-url",
         "http://127.0.0.1:" + model.getLocalPort() + "/v1"
       };
-      Wiring wiring =
-          new Wiring(
+      Midturn midturn =
+          Midturn.from(
               requireNonNull(AcpCommand.plainFlags(line)),
               Map.of("MIDTURN_HOME", scratch.folder().toString(), "PATH", "/usr/bin:/bin"));
       Pipe toAgent = Pipe.open();
       Pipe toClient = Pipe.open();
       try (LocalAgent agent =
           new LocalAgent(
-              wiring,
+              midturn,
               Channels.newInputStream(toAgent.source()),
               Channels.newOutputStream(toClient.sink()))) {
         Rehearsal editor = new Rehearsal();

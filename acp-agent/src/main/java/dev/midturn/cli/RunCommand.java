@@ -93,7 +93,7 @@ final class RunCommand implements Callable<Integer> {
   private int run(String text, Format format, @Nullable InputStream control) throws IOException {
     CompletableFuture<Integer> exit = new CompletableFuture<>();
     int exitCode = HeadlessRun.FAILED;
-    try (SessionHost host = options.wiring().host()) {
+    try (SessionHost host = options.midturn().open()) {
       Session session = host.create(Workspace.at(Path.of("")));
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(session, exit)));
       exitCode =

@@ -2,10 +2,12 @@ package dev.midturn.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.midturn.Midturn;
 import dev.midturn.port.Printable;
 import dev.midturn.server.Server;
 import dev.midturn.server.Site;
 import dev.midturn.session.SessionHost;
+import dev.midturn.tool.Toolboxes;
 import dev.midturn.wire.Tls;
 import dev.midturn.wire.Token;
 import dev.midturn.wire.V1;
@@ -15,9 +17,13 @@ import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -72,17 +78,14 @@ final class ServeCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Site site;
-    Wiring wiring;
+    Midturn midturn;
     try {
       InetAddress address = address();
       SSLContext tls = tls(address);
       Path root = root();
       Token token = Token.readOrCreate(requireNonNull(tokenFile));
-      if (tokenFile.toRealPath().startsWith(root)) {
-        Commands.tell(
-            "The token file is inside the workspace, where the model can read it. Keep it elsewhere.");
-      }
-      wiring = new Wiring(options.flags(), token.scrub(System.getenv()));
+
+      midturn = keepingSecrets(token);
       site =
           new Site(
               root,
@@ -90,15 +93,15 @@ final class ServeCommand implements Callable<Integer> {
               port,
               tls,
               token,
-              wiring.config().approval(),
+              midturn.config().approval(),
               Site.PERMISSION_TIMEOUT,
               Site.IDLE_LIMIT,
-              Wiring.version());
+              Midturn.version());
     } catch (IOException e) {
       return Commands.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.USAGE);
     }
     SessionHost sessions =
-        wiring.host(wiring.config().withPermissionTimeout(site.permissionTimeout()));
+        midturn.withConfig(midturn.config().withPermissionTimeout(site.permissionTimeout())).open();
     sessions.requireModel();
     Server server = Server.start(sessions, site);
     Runtime.getRuntime()
@@ -118,6 +121,15 @@ final class ServeCommand implements Callable<Integer> {
                 server.port()));
     Thread.currentThread().join(); // Until a signal ends the process.
     return CommandLine.ExitCode.OK;
+  }
+
+  /** Reading needs no approval, so the file tools must not reach these even in the workspace. */
+  private Midturn keepingSecrets(Token token) {
+    Map<String, String> env = token.scrub(System.getenv());
+    Midturn configured = Midturn.from(options.flags(), env);
+    List<Path> secrets =
+        Stream.of(tokenFile, tlsKey).filter(Objects::nonNull).map(Path::toAbsolutePath).toList();
+    return configured.withToolboxes(new Toolboxes(configured.settings(), env, secrets));
   }
 
   private InetAddress address() throws IOException {

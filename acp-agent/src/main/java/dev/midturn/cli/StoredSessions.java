@@ -10,6 +10,7 @@ import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.store.SqliteStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -23,7 +24,8 @@ final class StoredSessions implements AutoCloseable {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm").withZone(ZoneId.systemDefault());
 
-  private final Store store = Wiring.store(Home.of(System.getenv()));
+  private final Home home = Home.of(System.getenv());
+  private final Store store = new SqliteStore(home.dataDir(), home.cacheDir());
 
   Inbox inbox(SessionId id) {
     return new Inbox(store, id);

@@ -3,6 +3,7 @@ package dev.midturn.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.Midturn;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.session.Daemons;
 import dev.midturn.terminal.Opening;
@@ -90,7 +91,7 @@ final class TerminalCommand implements Callable<Integer> {
 
   private int runLocal(Streams agentEnd, Streams clientEnd)
       throws IOException, InterruptedException {
-    try (LocalAgent agent = new LocalAgent(options.wiring(), agentEnd.in(), agentEnd.out())) {
+    try (LocalAgent agent = new LocalAgent(options.midturn(), agentEnd.in(), agentEnd.out())) {
       inBackground(
           () -> {
             agent.listen();
@@ -140,7 +141,7 @@ final class TerminalCommand implements Callable<Integer> {
     return TerminalClient.run(
         end.in(),
         end.out(),
-        new TerminalClient.Options(folder(), place, opening, onEscape, Wiring.version()));
+        new TerminalClient.Options(folder(), place, opening, onEscape, Midturn.version()));
   }
 
   private static Path folder() {

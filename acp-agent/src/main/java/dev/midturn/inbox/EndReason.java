@@ -24,8 +24,4 @@ public enum EndReason {
   public boolean isCancellation() {
     return this == ABORTED_STREAMING || this == ABORTED_TOOLS || this == SHUTDOWN;
   }
-
-  public boolean isFailure() {
-    return this == MODEL_ERROR || this == PROMPT_TOO_LONG || this == INTERNAL_ERROR;
-  }
 }

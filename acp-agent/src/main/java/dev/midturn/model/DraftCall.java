@@ -2,6 +2,7 @@ package dev.midturn.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.port.Excerpt;
 import dev.midturn.port.Message;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
@@ -51,9 +52,14 @@ final class DraftCall {
     if (cutShort) {
       defect = "The response was cut off inside this call, so it was not run. Send less at once.";
     } else if (!named) {
-      defect = "\"" + start(name) + "\" is not the name of a tool, so the call was not run.";
+      defect =
+          "\""
+              + Excerpt.abbreviate(name, MAX_QUOTED)
+              + "\" is not the name of a tool, so the call was not run.";
     } else if (!isObject(json)) {
-      defect = "The arguments are not a JSON object, so the call was not run: " + start(json);
+      defect =
+          "The arguments are not a JSON object, so the call was not run: "
+              + Excerpt.abbreviate(json, MAX_QUOTED);
     }
     return new Message.Call(callId, named ? name : "unknown", defect == null ? json : "{}", defect);
   }
@@ -66,11 +72,5 @@ final class DraftCall {
     } catch (JsonException e) {
       return false;
     }
-  }
-
-  private static String start(String text) {
-    return text.length() <= MAX_QUOTED
-        ? text
-        : new StreamedText().append(text.substring(0, MAX_QUOTED)) + "…";
   }
 }

@@ -4,11 +4,20 @@ package dev.midturn.port;
 public final class Excerpt {
   private Excerpt() {}
 
+  /** At most {@code maxChars} from the start of {@code text}. */
+  public static String start(String text, int maxChars) {
+    return text.substring(0, boundary(text, Math.min(text.length(), maxChars)));
+  }
+
+  /** {@link #start}, with an ellipsis if anything was left out. */
+  public static String abbreviate(String text, int maxChars) {
+    return text.length() <= maxChars ? text : start(text, maxChars) + "…";
+  }
+
   /** The first line that is not blank, with an ellipsis if anything was left out. */
   public static String firstLine(String text, int maxChars) {
     String whole = text.strip();
-    String line = whole.lines().findFirst().orElse("");
-    String shown = line.substring(0, boundary(line, Math.min(line.length(), maxChars)));
+    String shown = start(whole.lines().findFirst().orElse(""), maxChars);
     return shown.length() < whole.length() ? shown + "…" : shown;
   }
 
@@ -17,7 +26,7 @@ public final class Excerpt {
     if (text.length() <= maxChars) {
       return text;
     }
-    return text.substring(0, boundary(text, maxChars / 2))
+    return start(text, maxChars / 2)
         + "\n[…]\n"
         + text.substring(boundary(text, text.length() - maxChars / 2));
   }

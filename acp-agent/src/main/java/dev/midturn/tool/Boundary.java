@@ -2,7 +2,7 @@ package dev.midturn.tool;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.midturn.config.Home;
+import dev.midturn.port.Excerpt;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.Location;
 import java.io.IOException;
@@ -37,11 +37,11 @@ final class Boundary {
   }
 
   private final Path root;
-  private final Home home;
+  private final List<Path> ownPaths;
 
-  Boundary(Path root, Home home) {
+  Boundary(Path root, List<Path> ownPaths) {
     this.root = root;
-    this.home = home;
+    this.ownPaths = ownPaths;
   }
 
   Path root() {
@@ -52,7 +52,7 @@ final class Boundary {
     if (path.isEmpty()) {
       throw new ToolException("The path is empty.");
     }
-    String quoted = Limits.abbreviate(path, 300);
+    String quoted = Excerpt.abbreviate(path, 300);
     try {
       Path realRoot = root.toRealPath();
       Path real = real(root.resolve(path));
@@ -88,7 +88,7 @@ final class Boundary {
   /** The keys, the sessions and the cached code, for a workspace that happens to contain them. */
   List<Path> ownPaths() {
     List<Path> own = new ArrayList<>();
-    for (Path path : List.of(home.configFile(), home.dataDir(), home.cacheDir())) {
+    for (Path path : ownPaths) {
       try {
         own.add(real(path));
       } catch (IOException e) {

@@ -2,6 +2,7 @@ package dev.midturn.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.port.Excerpt;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -116,6 +117,6 @@ final class LineFinder {
     if (from > 0 && Character.isLowSurrogate(text.charAt(from))) {
       from--;
     }
-    return (from > 0 ? "…" : "") + Limits.abbreviate(text.substring(from), SHOWN_CHARS);
+    return (from > 0 ? "…" : "") + Excerpt.abbreviate(text.substring(from), SHOWN_CHARS);
   }
 }

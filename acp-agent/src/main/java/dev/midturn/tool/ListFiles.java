@@ -1,6 +1,7 @@
 package dev.midturn.tool;
 
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Excerpt;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolKind;
@@ -33,7 +34,7 @@ record ListFiles(Boundary boundary) implements Tool {
   public Action prepare(String arguments, AbortSignal abort) throws ToolException {
     String pattern = Arguments.read(arguments, Args.class).pattern();
     Glob glob = Glob.parse(pattern, boundary.root());
-    String what = pattern == null || pattern.isBlank() ? "files" : Limits.abbreviate(pattern, 200);
+    String what = pattern == null || pattern.isBlank() ? "files" : Excerpt.abbreviate(pattern, 200);
     return new Action(
         Preview.titled("List " + what, ToolKind.SEARCH),
         "listing files",

@@ -3,6 +3,7 @@ package dev.midturn.tool;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Excerpt;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.McpServer;
@@ -121,7 +122,7 @@ final class McpConnection {
     }
     return cause instanceof TimeoutException
         ? "it did not answer in time."
-        : Limits.abbreviate(requireNonNullElse(cause.getMessage(), cause.toString()), 1000);
+        : Excerpt.abbreviate(requireNonNullElse(cause.getMessage(), cause.toString()), 1000);
   }
 
   private <T> T await(Mono<T> request, AbortSignal abort) throws ToolException {

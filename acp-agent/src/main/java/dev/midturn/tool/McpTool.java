@@ -39,8 +39,8 @@ final class McpTool implements Tool {
     schema.putIfAbsent("properties", Map.of());
     this.spec =
         new Spec(
-            freeName("mcp__" + Limits.start(server, 20) + "__" + remoteName, taken),
-            Limits.abbreviate(description, MAX_DESCRIPTION_CHARS),
+            freeName("mcp__" + Excerpt.start(server, 20) + "__" + remoteName, taken),
+            Excerpt.abbreviate(description, MAX_DESCRIPTION_CHARS),
             Json.write(schema),
             Effect.EXECUTE);
   }
@@ -89,7 +89,7 @@ final class McpTool implements Tool {
   }
 
   private static String freeName(String wanted, Set<String> taken) {
-    String base = Limits.start(wanted.replaceAll("[^\\w-]", "_"), MAX_NAME_CHARS);
+    String base = Excerpt.start(wanted.replaceAll("[^\\w-]", "_"), MAX_NAME_CHARS);
     String name = base;
     for (int number = 2; !taken.add(name); number++) {
       name = base + "_" + number;

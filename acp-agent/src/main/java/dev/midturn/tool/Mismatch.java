@@ -1,5 +1,6 @@
 package dev.midturn.tool;
 
+import dev.midturn.port.Excerpt;
 import java.util.List;
 
 /** Explains an edit whose old text is missing. */
@@ -31,7 +32,7 @@ final class Mismatch {
         .formatted(
             finding,
             TextStyle.lineAt(text, at),
-            Limits.abbreviate(linesAt(text, at, lines), MAX_QUOTED_CHARS));
+            Excerpt.abbreviate(linesAt(text, at, lines), MAX_QUOTED_CHARS));
   }
 
   /** The line that holds {@code offset} and those after it, {@code count} in all. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Excerpt;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolKind;
@@ -119,7 +120,7 @@ record ReadFile(Boundary boundary, TextFiles files) implements Tool {
     }
     if (lines == 0) {
       return "%s\n[Line %s is too long and was cut. Any next line is at offset %s.]"
-          .formatted(Limits.start(text, Limits.OUTPUT_CHARS), first, first + 1);
+          .formatted(Excerpt.start(text, Limits.OUTPUT_CHARS), first, first + 1);
     }
     return end == text.length()
         ? text

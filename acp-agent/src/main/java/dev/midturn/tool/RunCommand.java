@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Excerpt;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolCallContent;
@@ -66,7 +67,7 @@ record RunCommand(Launcher launcher) implements Tool {
     String command = args.command();
     int seconds = requireNonNullElse(args.timeoutSeconds(), DEFAULT_SECONDS);
     String title =
-        Limits.abbreviate(command.strip(), MAX_TITLE_CHARS).replaceAll("\\s*\\R\\s*", " ⏎ ");
+        Excerpt.abbreviate(command.strip(), MAX_TITLE_CHARS).replaceAll("\\s*\\R\\s*", " ⏎ ");
     // What is approved must be seen whole.
     List<ToolCallContent> content =
         title.equals(command.strip())

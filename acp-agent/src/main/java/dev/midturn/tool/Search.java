@@ -1,6 +1,7 @@
 package dev.midturn.tool;
 
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Excerpt;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolKind;
@@ -54,7 +55,7 @@ record Search(Boundary boundary, Duration timeLimit) implements Tool {
     String where = args.glob() == null || args.glob().isBlank() ? "" : " in " + args.glob();
     return new Action(
         Preview.titled(
-            Limits.abbreviate("Search for " + args.pattern() + where, 200), ToolKind.SEARCH),
+            Excerpt.abbreviate("Search for " + args.pattern() + where, 200), ToolKind.SEARCH),
         "searching",
         "",
         progress -> search(pattern, glob, abort));

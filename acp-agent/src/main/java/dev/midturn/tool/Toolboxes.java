@@ -1,11 +1,13 @@
 package dev.midturn.tool;
 
+import dev.midturn.config.Home;
 import dev.midturn.config.Settings;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.content.McpServer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -17,16 +19,25 @@ import java.util.function.Consumer;
 public final class Toolboxes implements Toolbox.Factory {
   private final Settings settings;
   private final Map<String, String> env;
+  private final List<Path> ownPaths;
 
   /** {@code env} is the agent's own environment, from which that of commands is made. */
   public Toolboxes(Settings settings, Map<String, String> env) {
+    this(settings, env, List.of());
+  }
+
+  /** The file tools refuse the absolute paths {@code secrets} as they do midturn's own files. */
+  public Toolboxes(Settings settings, Map<String, String> env, List<Path> secrets) {
     this.settings = settings;
     this.env = env;
+    Home home = settings.home();
+    this.ownPaths = new ArrayList<>(List.of(home.configFile(), home.dataDir(), home.cacheDir()));
+    ownPaths.addAll(secrets);
   }
 
   @Override
   public Toolbox open(Workspace workspace) {
-    Boundary boundary = new Boundary(workspace.root(), settings.home());
+    Boundary boundary = new Boundary(workspace.root(), ownPaths);
     TextFiles files = new TextFiles(workspace, boundary);
     Launcher launcher = new Launcher(workspace.root(), env, settings.secrets());
     List<Tool> builtIn =

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.midturn.config.Home;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Tool;
 import java.nio.file.Files;
@@ -163,7 +162,7 @@ class SearchTest extends ToolFixture {
   @Test
   void aRunawayPatternEndsAtTheTimeLimitWithWhatWasFound() throws Exception {
     write("a", "x".repeat(12) + "y\ny" + "x".repeat(200));
-    Search search = new Search(new Boundary(root, Home.of(env)), Duration.ofSeconds(1));
+    Search search = new Search(new Boundary(root, List.of()), Duration.ofSeconds(1));
     Tool.Output output = search.prepare("{\"pattern\":\"(.*x){12}y\"}", abort).run(progress::add);
     assertThat(output.failed()).isTrue();
     assertThat(output.text()).startsWith("a:1:").contains("took too long");

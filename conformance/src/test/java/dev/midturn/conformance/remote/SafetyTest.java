@@ -172,6 +172,20 @@ class SafetyTest extends BlackBox {
     assertThat(stage.workspace().resolve("started")).doesNotExist();
   }
 
+  @Test
+  void aTokenFileInsideTheWorkspaceIsClosedToTheFileTools() {
+    Served.writeToken(stage, TOKEN, "rw-------");
+    Served server = new Served(stage, "--workspace", stage.folder("secrets").toString());
+    server.post("/v2/sessions", "prompt", "start").expect(201);
+    model
+        .next()
+        .call(
+            ToolUse.of("read_file", "path", "token"), ToolUse.of("search", "pattern", "[a-f]{6}"));
+    assertThat(model.next().request().allText())
+        .contains("belongs to midturn", "No matches")
+        .doesNotContain(TOKEN);
+  }
+
   private String handshakeError(Launcher launcher) {
     return stage
         .connect(launcher)
