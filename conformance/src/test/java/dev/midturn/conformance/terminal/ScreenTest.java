@@ -127,6 +127,7 @@ class ScreenTest extends AtTerminal {
     PseudoTerminal terminal = spawn(Midturn.command("--model", "demo"));
     terminal.awaitText("demo (scripted)");
     terminal.send("look", ENTER);
+    terminal.awaitText("You asked for"); // Any sooner, and the steer could join the first request.
     terminal.send("left", ENTER);
     terminal.awaitText("you said \"left\"");
   }
