@@ -6,9 +6,6 @@ import dev.midturn.config.ConfigException;
 import dev.midturn.config.Option;
 import dev.midturn.config.Settings;
 import dev.midturn.inbox.Limits;
-import dev.midturn.inbox.Refusal;
-import dev.midturn.inbox.Store;
-import dev.midturn.inbox.Tables;
 import dev.midturn.model.Models;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Model;
@@ -16,7 +13,6 @@ import dev.midturn.port.ModelCatalog;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
 import dev.midturn.session.Budgets;
-import dev.midturn.session.Daemons;
 import dev.midturn.session.SessionConfig;
 import dev.midturn.session.SessionHost;
 import dev.midturn.store.SqliteStore;
@@ -132,22 +128,10 @@ public final class Midturn {
     return config;
   }
 
-  /** A host that is ready at once. SQLite and HTTP load beside whatever the caller does next. */
+  /** A host that is ready at once: SQLite and HTTP load with its first session. */
   public SessionHost open() {
-    Store store = new SqliteStore(storeFolder, settings.home().cacheDir());
-    Daemons.named("warm-up").newThread(() -> warmUp(store)).start();
-    return new SessionHost(store, models, toolboxes, config);
-  }
-
-  private void warmUp(Store store) {
-    try {
-      var unused = store.read(Tables::sessions);
-      if (models instanceof Models configured) {
-        configured.warmUp();
-      }
-    } catch (Refusal | ConfigException e) {
-      // The first request that needs it meets the same failure, and has somebody to tell.
-    }
+    return new SessionHost(
+        new SqliteStore(storeFolder, settings.home().cacheDir()), models, toolboxes, config);
   }
 
   private record Extended(Toolbox others, Tool tool) implements Toolbox {

@@ -56,7 +56,7 @@ public final class Rehearsal implements Client {
 
   private static final Pattern OTHER_FRONTS =
       Pattern.compile(
-          "(dev/midturn/(?:protocol|dialect|session|terminal|headless|server|remote|wire)/.*)\\.class");
+          "(dev/midturn/(?:cli|protocol|dialect|session|terminal|headless|server|remote|wire)/.*)\\.class");
 
   private final CompletableFuture<Permission.Response> approval = new CompletableFuture<>();
 

@@ -55,6 +55,7 @@ public final class Models implements ModelCatalog {
   }
 
   /** Loads what the default model's first request will need, without touching the network. */
+  @Override
   public void warmUp() {
     List<String> names = names();
     ModelSettings model = names.isEmpty() ? null : settings().model(names.get(0));

@@ -9,6 +9,9 @@ public interface ModelCatalog {
 
   Model open(String name) throws ModelException;
 
+  /** Loads what a first request will need. A host calls it once, on a thread of its own. */
+  default void warmUp() {}
+
   /** A catalog of one model. */
   static ModelCatalog of(String name, Model model) {
     return new ModelCatalog() {

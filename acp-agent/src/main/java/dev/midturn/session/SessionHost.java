@@ -39,6 +39,7 @@ public final class SessionHost implements AutoCloseable {
   private final SessionConfig config;
   private final Map<SessionId, Session> open = new ConcurrentHashMap<>();
   private final QueuePoller poller;
+  private final AtomicBoolean warmedUp = new AtomicBoolean();
   private final AbortSignal closing = new AbortSignal();
 
   /** Closing the host closes {@code store} too. */
@@ -58,7 +59,7 @@ public final class SessionHost implements AutoCloseable {
 
   /** Creates a session, which is stored at once. */
   public Session create(Workspace workspace) {
-    requireModel();
+    prepareModel();
     Path root = realFolder(workspace.root());
     return open(store.write(tables -> tables.sessions().create(root, config.limits())), workspace);
   }
@@ -68,7 +69,7 @@ public final class SessionHost implements AutoCloseable {
    * another process owns it, this waits two seconds for that one to end.
    */
   public Session open(SessionId id, Workspace workspace) {
-    requireModel();
+    prepareModel();
     Path root = realFolder(workspace.root());
     long deadline = System.nanoTime() + OWNER_PATIENCE.toNanos();
     do {
@@ -184,6 +185,14 @@ public final class SessionHost implements AutoCloseable {
         store.release(id);
       }
       throw e;
+    }
+  }
+
+  /** The model's client loads while the store does. Any earlier, it would delay the handshake. */
+  private void prepareModel() {
+    requireModel();
+    if (warmedUp.compareAndSet(false, true)) {
+      Daemons.named("warm-up").newThread(models::warmUp).start();
     }
   }
 
