@@ -25,6 +25,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <formatter.version>1.28.0</formatter.version>
     <!-- Futures of RPC replies are routinely left to complete by themselves. -->
     <linter>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</linter>
   </properties>
@@ -174,7 +175,7 @@
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>${formatter.version}</version>
               </googleJavaFormat>
               <removeUnusedImports/>
             </java>
@@ -251,6 +252,16 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- No one release of the formatter runs on both JDK 17 and JDK 25. -->
+      <id>jdk25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
     </profile>
   </profiles>
 </project>
