@@ -1,5 +1,6 @@
 package dev.midturn.acp;
 
+import dev.midturn.dialect.MidturnShapes;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Mode;
 import dev.midturn.inbox.Refusal;
@@ -69,19 +70,7 @@ final class PromptCall {
     } else if (reason.isCancellation()) {
       reply.complete(new Prompt.Response(StopReason.CANCELLED, null));
     } else {
-      StopReason stop =
-          switch (reason) {
-            case MAX_REQUESTS, MAX_SECONDS -> StopReason.MAX_TURN_REQUESTS;
-            case MAX_TOKENS, MAX_COST, OUTPUT_LIMIT -> StopReason.MAX_TOKENS;
-            case REFUSAL -> StopReason.REFUSAL;
-            default -> StopReason.END_TURN;
-          };
-      reply.complete(
-          new Prompt.Response(
-              stop,
-              reason == EndReason.COMPLETED
-                  ? null
-                  : new Prompt.ResponseMeta(new Prompt.Ending(Json.nameOf(reason)))));
+      reply.complete(MidturnShapes.ending(Json.nameOf(reason)));
     }
   }
 }

@@ -21,6 +21,7 @@ import java.util.function.Predicate;
 
 /** Finds the session that a command from outside means (A7). */
 final class StoredSessions implements AutoCloseable {
+  private static final String SEVERAL_RUNNING = "Several turns are running here";
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm").withZone(ZoneId.systemDefault());
 
@@ -39,7 +40,7 @@ final class StoredSessions implements AutoCloseable {
 
   /** The one running turn whose workspace contains the current folder, if there is any. */
   Optional<SessionId> runningHere() throws IOException {
-    return theOne(running().stream().filter(isHere()).toList(), "Several turns are running here");
+    return theOne(running().stream().filter(isHere()).toList(), SEVERAL_RUNNING);
   }
 
   /** The session of this folder that has accepted {@code id}, so that a retry goes to it. */
@@ -56,13 +57,10 @@ final class StoredSessions implements AutoCloseable {
 
   /** The running session of this folder, or else its latest with pending input, or its latest. */
   SessionId currentHere() throws IOException {
-    List<SessionId> here = all().stream().filter(isHere()).map(StoredSession::id).toList();
-    return runningHere()
-        .or(
-            () ->
-                here.stream()
-                    .filter(id -> store.read(tables -> tables.inputs().pendingCount(id)) > 0)
-                    .findFirst())
+    List<StoredSession> sessions = all().stream().filter(isHere()).toList();
+    List<SessionId> here = sessions.stream().map(StoredSession::id).toList();
+    return theOne(sessions.stream().filter(it -> it.openTurn() != null).toList(), SEVERAL_RUNNING)
+        .or(() -> here.stream().filter(id -> pendingCount(id) > 0).findFirst())
         .or(() -> here.stream().findFirst())
         .orElseThrow(
             () ->

@@ -3,10 +3,12 @@ package dev.midturn.dialect;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.InputQueue;
 import dev.midturn.inbox.Mode;
+import dev.midturn.protocol.acp.Prompt;
+import dev.midturn.protocol.acp.Prompt.StopReason;
 import dev.midturn.protocol.dialect.MidturnInput;
 import java.util.List;
 
-/** Receipts and queues as the {@code _midturn/} methods and the command line show them. */
+/** Receipts, queues and endings as midturn's ACP extension and the command line show them. */
 public final class MidturnShapes {
   private MidturnShapes() {}
 
@@ -27,6 +29,20 @@ public final class MidturnShapes {
   public static MidturnInput.Queue queue(InputQueue queue) {
     return new MidturnInput.Queue(
         queue.openTurn(), items(queue, Mode.STEER), items(queue, Mode.FOLLOW_UP));
+  }
+
+  /** The answer to a prompt that neither failed nor was cancelled, by its exact reason's name. */
+  public static Prompt.Response ending(String reason) {
+    StopReason stop =
+        switch (reason) {
+          case "max_requests", "max_seconds" -> StopReason.MAX_TURN_REQUESTS;
+          case "max_tokens", "max_cost", "output_limit" -> StopReason.MAX_TOKENS;
+          case "refusal" -> StopReason.REFUSAL;
+          default -> StopReason.END_TURN;
+        };
+    return new Prompt.Response(
+        stop,
+        reason.equals("completed") ? null : new Prompt.ResponseMeta(new Prompt.Ending(reason)));
   }
 
   static MidturnInput.State state(Input input) {

@@ -2,6 +2,7 @@ package dev.midturn.remote;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.midturn.dialect.MidturnShapes;
 import dev.midturn.protocol.acp.Prompt;
 import dev.midturn.protocol.acp.Prompt.StopReason;
 import dev.midturn.protocol.rpc.RpcException;
@@ -112,14 +113,6 @@ final class Follower {
     if (end.exitCode() == V1Event.Complete.STOPPED) {
       return new Prompt.Response(StopReason.CANCELLED, null);
     }
-    String reason = requireNonNullElse(end.reason(), "completed");
-    StopReason stop =
-        switch (reason) {
-          case "max_requests", "max_seconds" -> StopReason.MAX_TURN_REQUESTS;
-          case "max_tokens", "max_cost", "output_limit" -> StopReason.MAX_TOKENS;
-          case "refusal" -> StopReason.REFUSAL;
-          default -> StopReason.END_TURN;
-        };
     if (end.exitCode() != V1Event.Complete.OK && (lastError != null || end.reason() == null)) {
       throw new RpcException(
           RpcException.INTERNAL_ERROR,
@@ -127,8 +120,6 @@ final class Follower {
     } else if (held instanceof V1Event.Message) {
       release();
     }
-    return new Prompt.Response(
-        stop,
-        reason.equals("completed") ? null : new Prompt.ResponseMeta(new Prompt.Ending(reason)));
+    return MidturnShapes.ending(requireNonNullElse(end.reason(), "completed"));
   }
 }

@@ -1,5 +1,6 @@
 package dev.midturn.remote;
 
+import dev.midturn.session.Daemons;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Executor;
@@ -22,7 +23,7 @@ final class Lane implements Executor {
           30,
           TimeUnit.SECONDS,
           new LinkedBlockingQueue<>(),
-          Lane::daemon,
+          Daemons.named("remote"),
           new ThreadPoolExecutor.DiscardPolicy());
 
   @Override
@@ -49,11 +50,5 @@ final class Lane implements Executor {
       Thread.currentThread().interrupt();
     }
     thread.shutdownNow();
-  }
-
-  static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "remote");
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -1,6 +1,5 @@
 package dev.midturn.remote;
 
-import dev.midturn.protocol.rpc.LineReader;
 import dev.midturn.protocol.rpc.LineTransport;
 import dev.midturn.protocol.rpc.LineWriter;
 import dev.midturn.protocol.rpc.RpcException;
@@ -36,20 +35,11 @@ final class Relay {
   }
 
   void serve(InputStream in) throws IOException {
-    LineReader reader = new LineReader(in, LineTransport.MAX_FRAME_BYTES);
     try {
-      for (LineReader.Line line = reader.next(); line != null; line = reader.next()) {
-        if (!(line instanceof LineReader.Line.Text frame)) {
-          RpcException error =
-              line instanceof LineReader.Line.TooLong
-                  ? new RpcException(
-                      RpcException.INVALID_REQUEST, "The line is over the limit of 32 MiB")
-                  : new RpcException(RpcException.PARSE_ERROR, "The line is not valid UTF-8");
-          editor.accept(Envelope.failure(null, error));
-        } else if (!frame.text().isBlank()) {
-          lane.execute(() -> forward(frame.text()));
-        }
-      }
+      LineTransport.readFrames(
+          in,
+          frame -> lane.execute(() -> forward(frame)),
+          error -> editor.accept(Envelope.failure(null, error)));
     } finally {
       Instant deadline = Instant.now().plus(RemoteAgent.EXIT_PATIENCE);
       lane.close(deadline);

@@ -7,6 +7,7 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.rpc.Reply;
 import dev.midturn.protocol.rpc.RpcException;
+import dev.midturn.session.Daemons;
 import dev.midturn.wire.V1;
 import java.time.Instant;
 import java.util.List;
@@ -30,7 +31,7 @@ final class Seat {
   private final V1.Hello hello;
   private final Client editor;
   private final Lane lane = new Lane();
-  private final ExecutorService threads = Executors.newCachedThreadPool(Lane::daemon);
+  private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("remote"));
 
   /** Held from a request to its answer, and while an event is shown. */
   private final ReentrantLock order = new ReentrantLock(true);

@@ -4,17 +4,18 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.function.Consumer;
 
 /** ACP's stdio transport: a {@link Connection} with one frame on each line. */
 public final class LineTransport {
   public static final int MAX_FRAME_BYTES = 32 * 1024 * 1024;
 
-  private final LineReader reader;
+  private final InputStream in;
   private final LineWriter writer;
   private final Connection connection;
 
   public LineTransport(InputStream in, OutputStream out) {
-    this.reader = new LineReader(in, MAX_FRAME_BYTES);
+    this.in = in;
     this.writer = new LineWriter(out);
     this.connection = new Connection(writer);
   }
@@ -25,17 +26,23 @@ public final class LineTransport {
 
   /** Receives frames on the calling thread until the input ends. */
   public void listen() throws IOException {
+    readFrames(in, connection::receive, connection::refuse);
+  }
+
+  /** Reads to the end of {@code in}. A line that cannot be a frame goes to {@code refusals}. */
+  public static void readFrames(
+      InputStream in, Consumer<String> frames, Consumer<RpcException> refusals) throws IOException {
+    LineReader reader = new LineReader(in, MAX_FRAME_BYTES);
     for (LineReader.Line line = reader.next(); line != null; line = reader.next()) {
       if (line instanceof LineReader.Line.Text frame) {
         if (!frame.text().isBlank()) {
-          connection.receive(frame.text());
+          frames.accept(frame.text());
         }
       } else if (line instanceof LineReader.Line.TooLong) {
-        connection.refuse(
+        refusals.accept(
             new RpcException(RpcException.INVALID_REQUEST, "The line is over the limit of 32 MiB"));
       } else {
-        connection.refuse(
-            new RpcException(RpcException.PARSE_ERROR, "The line is not valid UTF-8"));
+        refusals.accept(new RpcException(RpcException.PARSE_ERROR, "The line is not valid UTF-8"));
       }
     }
   }
