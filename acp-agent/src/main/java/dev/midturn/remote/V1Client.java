@@ -138,6 +138,9 @@ final class V1Client {
         return body;
       }
       V1.Problem problem = Json.read(response.body(), V1.Problem.class);
+      if (V1.INCOMPLETE.equals(problem.reason())) {
+        throw new IOException("the request broke off on its way");
+      }
       outage.heard();
       throw new Refused(status, problem);
     } catch (JsonException e) {

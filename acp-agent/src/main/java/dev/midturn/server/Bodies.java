@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonElement;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
+import dev.midturn.wire.V1;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -37,7 +38,7 @@ final class Bodies {
     } catch (CharacterCodingException e) {
       throw new HttpFailure(400, "invalid_json", "The body is not valid UTF-8");
     } catch (IOException e) {
-      throw new HttpFailure(400, "invalid_json", "The body did not arrive whole");
+      throw new HttpFailure(400, V1.INCOMPLETE, "The body did not arrive whole");
     }
   }
 

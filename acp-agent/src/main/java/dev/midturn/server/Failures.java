@@ -41,8 +41,10 @@ final class Failures {
   }
 
   static Object body(String path, HttpFailure failure) {
+    // tansr has no code for a request that broke off.
+    String v2Code = failure.code().equals(V1.INCOMPLETE) ? "validation_failed" : failure.code();
     return isV2(path)
-        ? new V2Error(new Detail(failure.code(), failure.getMessage()))
+        ? new V2Error(new Detail(v2Code, failure.getMessage()))
         : new V1.Problem(failure.getMessage(), failure.code());
   }
 
@@ -55,7 +57,11 @@ final class Failures {
     HttpFailure failure =
         new HttpFailure(
             status,
-            status == 413 ? "payload_too_large" : "validation_failed",
+            switch (status) {
+              case 400 -> V1.INCOMPLETE;
+              case 413 -> "payload_too_large";
+              default -> "validation_failed";
+            },
             HttpStatus.getMessage(response.getStatus()));
     response.setStatus(status);
     response.getHeaders().put("Content-Type", Bodies.JSON);

@@ -13,6 +13,9 @@ public interface V1 {
   int PROTOCOL = 1;
   int DEFAULT_PORT = 7337;
 
+  /** The reason of a 400 for a request that broke off, which says nothing about its content. */
+  String INCOMPLETE = "incomplete_request";
+
   /** Only {@code protocol} is certain. The last two are midturn's. */
   record Hello(
       int protocol,

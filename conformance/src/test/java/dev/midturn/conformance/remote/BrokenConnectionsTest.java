@@ -1,5 +1,6 @@
 package dev.midturn.conformance.remote;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +12,9 @@ import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Question;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.support.Node;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -72,6 +76,29 @@ class BrokenConnectionsTest extends BlackBox {
     assertThat(proxy.cuts.all())
         .anyMatch(cut -> cut.isReply() && cut.request().startsWith("POST /v1/input "))
         .anyMatch(cut -> cut.isReply() && cut.request().startsWith("GET /v1/events"));
+  }
+
+  @Test
+  void aRequestThatBreaksOffIsNotRefusedForItsContent() throws IOException {
+    String whole =
+        "POST /v1/input HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer "
+            + server.token()
+            + "\r\nContent-Length: 9\r\n\r\n{\"a\":\"b\"}";
+    assertThat(replyTo(whole.substring(0, whole.length() - 2)))
+        .startsWith("HTTP/1.1 400")
+        .contains("incomplete_request");
+    // Inside the headers, Jetty sometimes hangs up before it has answered.
+    for (int sent = 1; sent < whole.indexOf('{'); sent++) {
+      assertThat(replyTo(whole.substring(0, sent))).matches("|(?s).*incomplete_request.*");
+    }
+  }
+
+  private String replyTo(String halfARequest) throws IOException {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port)) {
+      socket.getOutputStream().write(halfARequest.getBytes(UTF_8));
+      socket.shutdownOutput();
+      return new String(socket.getInputStream().readAllBytes(), UTF_8);
+    }
   }
 
   @Test
