@@ -138,8 +138,8 @@ final class V1Client {
         return body;
       }
       V1.Problem problem = Json.read(response.body(), V1.Problem.class);
-      if (V1.INCOMPLETE.equals(problem.reason())) {
-        throw new IOException("the request broke off on its way");
+      if (!problem.isRefusal()) {
+        throw new IOException(problem.error());
       }
       outage.heard();
       throw new Refused(status, problem);

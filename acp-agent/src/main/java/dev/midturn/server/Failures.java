@@ -14,13 +14,19 @@ import org.eclipse.jetty.util.Callback;
 
 /** Tells every failure in the status and shape of the dialect that its path belongs to. */
 final class Failures {
+
   private record V2Error(Detail error) {}
 
   private record Detail(String code, String message) {}
 
-  private Failures() {}
+  private volatile boolean stopping;
 
-  static void addTo(RoutesConfig routes) {
+  /** From now on a failure may come of the stop, so none is told as a verdict on its request. */
+  void blameTheStop() {
+    stopping = true;
+  }
+
+  void addTo(RoutesConfig routes) {
     routes.exception(HttpFailure.class, (failure, ctx) -> reply(ctx, failure));
     routes.exception(
         Refusal.class,
@@ -31,8 +37,10 @@ final class Failures {
     routes.exception(
         Exception.class,
         (failure, ctx) -> {
-          System.getLogger(Server.class.getName())
-              .log(System.Logger.Level.ERROR, "A request failed", failure);
+          if (!stopping) {
+            System.getLogger(Server.class.getName())
+                .log(System.Logger.Level.ERROR, "A request failed", failure);
+          }
           reply(
               ctx,
               new HttpFailure(
@@ -41,29 +49,29 @@ final class Failures {
   }
 
   static Object body(String path, HttpFailure failure) {
-    // tansr has no code for a request that broke off.
-    String v2Code = failure.code().equals(V1.INCOMPLETE) ? "validation_failed" : failure.code();
+    // tansr has codes for neither.
+    String v2Code =
+        switch (failure.code()) {
+          case V1.INCOMPLETE -> "validation_failed";
+          case V1.STOPPING -> "internal_error";
+          default -> failure.code();
+        };
     return isV2(path)
         ? new V2Error(new Detail(v2Code, failure.getMessage()))
         : new V1.Problem(failure.getMessage(), failure.code());
   }
 
-  /** For a request that Jetty could not parse. */
-  static boolean fromJetty(Request request, Response response, Callback done) {
-    int status =
-        response.getStatus() == HttpStatus.REQUEST_HEADER_FIELDS_TOO_LARGE_431
-            ? 413
-            : response.getStatus();
+  /** For a request that Jetty could not parse, or whose connection failed. */
+  boolean fromJetty(Request request, Response response, Callback done) {
+    String message = HttpStatus.getMessage(response.getStatus());
     HttpFailure failure =
-        new HttpFailure(
-            status,
-            switch (status) {
-              case 400 -> V1.INCOMPLETE;
-              case 413 -> "payload_too_large";
-              default -> "validation_failed";
-            },
-            HttpStatus.getMessage(response.getStatus()));
-    response.setStatus(status);
+        told(
+            switch (response.getStatus()) {
+              case 400, 408, 500 -> new HttpFailure(response.getStatus(), V1.INCOMPLETE, message);
+              case 413, 431 -> new HttpFailure(413, "payload_too_large", message);
+              default -> new HttpFailure(response.getStatus(), "validation_failed", message);
+            });
+    response.setStatus(failure.status());
     response.getHeaders().put("Content-Type", Bodies.JSON);
     Content.Sink.write(
         response,
@@ -73,8 +81,18 @@ final class Failures {
     return true;
   }
 
-  private static void reply(Context ctx, HttpFailure failure) {
+  private void reply(Context ctx, HttpFailure cause) {
+    HttpFailure failure = told(cause);
     Bodies.reply(ctx, failure.status(), body(ctx.path(), failure));
+  }
+
+  private HttpFailure told(HttpFailure failure) {
+    return stopping
+        ? new HttpFailure(
+            503,
+            V1.STOPPING,
+            "The server is stopping; this request may or may not have taken effect")
+        : failure;
   }
 
   private static boolean isV2(String path) {

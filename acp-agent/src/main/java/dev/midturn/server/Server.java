@@ -37,6 +37,7 @@ public final class Server implements AutoCloseable {
   private final Site site;
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, Daemons.named("server-timer"));
+  private final Failures failures = new Failures();
   private final OpenSessions sessions;
   private final Javalin app;
 
@@ -76,6 +77,7 @@ public final class Server implements AutoCloseable {
   /** Turns end first, so that their clients hear of it (S8). */
   @Override
   public void close() {
+    failures.blameTheStop();
     host.close();
     sessions.close();
     stopListening();
@@ -84,6 +86,7 @@ public final class Server implements AutoCloseable {
 
   /** Ends every connection. Turns go on. */
   void stopListening() {
+    failures.blameTheStop();
     app.stop();
   }
 
@@ -96,7 +99,7 @@ public final class Server implements AutoCloseable {
     // A thread for each connection, because a long poll or a stream keeps one.
     config.jetty.threadPool = new QueuedThreadPool(MAX_CONNECTIONS + SPARE_THREADS, 4);
     config.jetty.addConnector(this::connector);
-    config.jetty.modifyServer(jetty -> jetty.setErrorHandler(Failures::fromJetty));
+    config.jetty.modifyServer(jetty -> jetty.setErrorHandler(failures::fromJetty));
     config.jetty.modifyServletContextHandler(
         context -> {
           context.getServletHandler().setDecodeAmbiguousURIs(true);
@@ -111,7 +114,7 @@ public final class Server implements AutoCloseable {
           sockets.setIdleTimeout(IDLE_TIMEOUT);
         });
 
-    Failures.addTo(config.routes);
+    failures.addTo(config.routes);
     Selection selection = new Selection(sessions);
     new V1TurnRoutes(sessions, selection).addTo(config.routes);
     new V1SessionRoutes(host, site, sessions, selection).addTo(config.routes);

@@ -13,8 +13,11 @@ public interface V1 {
   int PROTOCOL = 1;
   int DEFAULT_PORT = 7337;
 
-  /** The reason of a 400 for a request that broke off, which says nothing about its content. */
+  /** The reason for a request whose connection broke off. */
   String INCOMPLETE = "incomplete_request";
+
+  /** The reason of the 503 that takes the place of every error while the server stops. */
+  String STOPPING = "server_stopping";
 
   /** Only {@code protocol} is certain. The last two are midturn's. */
   record Hello(
@@ -94,5 +97,10 @@ public interface V1 {
       @Nullable String text) {}
 
   /** {@code reason} is midturn's: what ACP sends as {@code data.reason}. */
-  record Problem(String error, @Nullable String reason) {}
+  record Problem(String error, @Nullable String reason) {
+    /** If not, it says no more about the request than a dropped connection would. */
+    public boolean isRefusal() {
+      return !INCOMPLETE.equals(reason) && !STOPPING.equals(reason);
+    }
+  }
 }

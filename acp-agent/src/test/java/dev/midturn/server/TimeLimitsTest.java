@@ -9,6 +9,7 @@ import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelCatalog;
 import dev.midturn.port.Tool;
+import dev.midturn.port.Workspace;
 import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.Initialize;
 import dev.midturn.protocol.acp.Permission;
@@ -40,11 +41,19 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,6 +64,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Timeout(60)
 class TimeLimitsTest {
   private static final Duration SHORT = Duration.ofMillis(300);
+  private static final int CLIENTS = 8;
 
   @TempDir Path folder;
   private final CompletableFuture<String> toolResult = new CompletableFuture<>();
@@ -171,6 +181,42 @@ class TimeLimitsTest {
               .input(new ZcoderInput.Request(session, null, "1_1", "m1", null, "text"));
       assertThatThrownBy(input::get).hasMessageContainingAll("has not answered for", known);
     }
+  }
+
+  @RepeatedTest(10)
+  void aStoppingServerRefusesNothing() throws Exception {
+    serve(Site.PERMISSION_TIMEOUT, Site.IDLE_LIMIT);
+    SessionId session = host.create(Workspace.at(folder)).id();
+    HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    HttpRequest list =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.port() + "/v1/input/list"))
+            .header("Authorization", token.authorization())
+            .POST(HttpRequest.BodyPublishers.ofString("{\"session_id\":\"" + session + "\"}"))
+            .build();
+    Set<String> failures = ConcurrentHashMap.newKeySet();
+    CountDownLatch answered = new CountDownLatch(CLIENTS * 5);
+    Callable<Boolean> client =
+        () -> {
+          while (true) {
+            HttpResponse<String> response = http.send(list, HttpResponse.BodyHandlers.ofString());
+            answered.countDown();
+            if (response.statusCode() != 200 && !response.body().isEmpty()) {
+              failures.add(response.statusCode() + " " + response.body());
+            }
+          }
+        };
+    ExecutorService threads = Executors.newCachedThreadPool();
+    List<Future<Boolean>> clients =
+        Stream.generate(() -> threads.submit(client)).limit(CLIENTS).toList();
+    answered.await();
+    server.close();
+
+    for (Future<Boolean> ended : clients) {
+      assertThatThrownBy(ended::get).hasCauseInstanceOf(IOException.class);
+    }
+    threads.shutdown();
+    assertThat(failures)
+        .allSatisfy(it -> assertThat(it).startsWith("503").contains("server_stopping"));
   }
 
   private static SessionId newSession(AgentClient client) throws Exception {
