@@ -127,18 +127,18 @@ public final class Inbox {
   }
 
   private Input admit(Tables tables, Submission submission) {
-    TurnId open = openTurn(tables);
+    Tables.Room room = tables.inputs().room(session);
+    TurnId open = room.openTurn();
     if (open == null || (submission.turn() != null && !submission.turn().equals(open))) {
       throw Refusal.notOpen(open);
     }
-    Limits limits = tables.sessions().limits(session);
-    long receipts = tables.inputs().lastOrdinal(session);
-    if (receipts >= limits.maxReceipts()) {
+    Limits limits = room.limits();
+    if (room.receipts() >= limits.maxReceipts()) {
       throw new Refusal(
           Reason.RECEIPT_LIMIT,
           "This session has reached its limit of %d receipts; start a new session or raise --max-receipts"
               .formatted(limits.maxReceipts()));
-    } else if (tables.inputs().pendingCount(session) >= limits.maxPending()) {
+    } else if (room.pending() >= limits.maxPending()) {
       throw new Refusal(
           Reason.QUEUE_FULL,
           "The queue is at its limit of %d pending inputs; wait, use /queue drop or /queue clear, or raise --max-pending"
@@ -148,7 +148,7 @@ public final class Inbox {
         new Input(
             submission.id(),
             open,
-            receipts + 1,
+            room.receipts() + 1,
             1,
             submission.mode(),
             submission.kind(),

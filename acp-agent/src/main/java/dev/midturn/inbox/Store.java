@@ -7,6 +7,7 @@ import java.util.function.Function;
 /**
  * Durable state shared by all of a user's processes. When it cannot be read or written, a method
  * throws a {@link Refusal} for {@link Refusal.Reason#STORE_UNAVAILABLE} and has changed nothing.
+ * Work may run on another caller's thread, so it must use nothing but its tables.
  */
 public interface Store extends AutoCloseable {
   /** Runs {@code work} on one consistent snapshot. */

@@ -29,6 +29,9 @@ public interface Tables {
   /** A number that changes when another process commits, and at no other time. */
   long outsideCommits();
 
+  /** All that decides whether a session takes one more input. */
+  record Room(@Nullable TurnId openTurn, Limits limits, long receipts, int pending) {}
+
   interface SessionTable {
     SessionId create(Path workspace, Limits limits);
 
@@ -41,9 +44,6 @@ public interface Tables {
     List<StoredSession> withOpenTurn();
 
     Optional<TurnId> openTurn(SessionId id);
-
-    /** The session must exist. */
-    Limits limits(SessionId id);
 
     /** The session must exist. */
     Preferences preferences(SessionId id);
@@ -78,6 +78,9 @@ public interface Tables {
     List<Input> pending(SessionId session);
 
     int pendingCount(SessionId session);
+
+    /** The session must exist. */
+    Room room(SessionId session);
 
     /** The last ordinal given out, which is also the number of receipts. */
     long lastOrdinal(SessionId session);

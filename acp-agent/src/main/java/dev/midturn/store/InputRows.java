@@ -2,6 +2,7 @@ package dev.midturn.store;
 
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Input;
+import dev.midturn.inbox.Limits;
 import dev.midturn.inbox.Mode;
 import dev.midturn.inbox.Tables;
 import dev.midturn.protocol.content.ContentBlock;
@@ -21,6 +22,13 @@ record InputRows(Database database) implements Tables.InputTable {
 
   private static final String NEXT_VERSION =
       "(SELECT ifnull(max(version), 0) + 1 FROM inputs WHERE session = ?1)";
+
+  private static final String PENDING_COUNT =
+      "SELECT count(*) FROM inputs WHERE session = ?1 AND pending = 1";
+
+  /** Naming both values lets the index find each maximum in one step. */
+  private static final String LAST_ORDINAL =
+      "SELECT max(ordinal) FROM inputs WHERE session = ?1 AND pending IN (0, 1)";
 
   private record Content(List<ContentBlock> blocks) {}
 
@@ -54,15 +62,34 @@ record InputRows(Database database) implements Tables.InputTable {
 
   @Override
   public int pendingCount(SessionId session) {
-    return (int)
-        database.number("SELECT count(*) FROM inputs WHERE session = ? AND pending = 1", session);
+    return (int) database.number(PENDING_COUNT, session);
   }
 
   @Override
   public long lastOrdinal(SessionId session) {
-    // Naming both values lets the index find each maximum in one step.
-    return database.number(
-        "SELECT max(ordinal) FROM inputs WHERE session = ? AND pending IN (0, 1)", session);
+
+    return database.number(LAST_ORDINAL, session);
+  }
+
+  @Override
+  public Tables.Room room(SessionId session) {
+    return database
+        .first(
+            "SELECT open_turn, max_pending, max_receipts, ("
+                + LAST_ORDINAL
+                + "), ("
+                + PENDING_COUNT
+                + ") FROM sessions WHERE id = ?1",
+            row -> {
+              String turn = row.getString(1);
+              return new Tables.Room(
+                  turn == null ? null : new TurnId(turn),
+                  new Limits(row.getInt(2), row.getInt(3)),
+                  row.getLong(4),
+                  row.getInt(5));
+            },
+            session)
+        .orElseThrow();
   }
 
   @Override

@@ -72,16 +72,6 @@ record SessionRows(Database database) implements Tables.SessionTable {
   }
 
   @Override
-  public Limits limits(SessionId id) {
-    return database
-        .first(
-            "SELECT max_pending, max_receipts FROM sessions WHERE id = ?",
-            row -> new Limits(row.getInt(1), row.getInt(2)),
-            id)
-        .orElseThrow();
-  }
-
-  @Override
   public Preferences preferences(SessionId id) {
     return database
         .first(

@@ -12,26 +12,26 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileLock;
 import java.nio.file.Path;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One SQLite file in WAL mode, synced at every commit.
  *
- * <p>A process has one connection, which its threads take in turn; between processes, {@code BEGIN
- * IMMEDIATE} orders the writers. Nothing is opened before the first use, and a failed opening is
- * tried again at the next.
+ * <p>A process has one connection, which its threads share through a {@link GroupCommit}; between
+ * processes, {@code BEGIN IMMEDIATE} orders the writers. Nothing is opened before the first use,
+ * and a failed opening is tried again at the next.
  */
 public final class SqliteStore implements Store {
   private final Path folder;
   private final Path cache;
-  private final ReentrantLock lock = new ReentrantLock(true);
+  private final GroupCommit commits = new GroupCommit(this::run);
 
-  @GuardedBy("lock")
+  @GuardedBy("this")
   private @Nullable Database database;
 
-  @GuardedBy("lock")
+  @GuardedBy("this")
   private boolean closed;
 
   private volatile @Nullable OwnerLocks owners;
@@ -44,12 +44,12 @@ public final class SqliteStore implements Store {
 
   @Override
   public <T> T read(Function<Tables, T> work) {
-    return transact("BEGIN", work);
+    return transact(new Transaction<>(false, work));
   }
 
   @Override
   public <T> T write(Function<Tables, T> work) {
-    return transact("BEGIN IMMEDIATE", work);
+    return transact(new Transaction<>(true, work));
   }
 
   @Override
@@ -67,52 +67,52 @@ public final class SqliteStore implements Store {
   }
 
   @Override
-  public void close() {
-    lock.lock();
-    try {
-      closed = true;
-      // The database goes first: once the locks are free, another process may take over.
-      try (OwnerLocks locks = owners) {
-        if (database != null) {
-          database.close();
-          database = null;
-        }
+  public synchronized void close() {
+    closed = true;
+    // The database goes first: once the locks are free, another process may take over.
+    try (OwnerLocks locks = owners) {
+      if (database != null) {
+        database.close();
+        database = null;
       }
     } catch (IOException | Database.Failure e) {
       throw unavailable(e);
     } finally {
       owners = null;
-      lock.unlock();
     }
   }
 
-  private <T> T transact(String begin, Function<Tables, T> work) {
-    lock.lock();
+  private <T> T transact(Transaction<T> transaction) {
     try {
-      Database open = database();
-      OwnerLocks locks = requireNonNull(owners);
-      return open.transact(begin, () -> work.apply(new SqliteTables(open, locks)));
-    } catch (IOException | UncheckedIOException | Database.Failure | JsonException e) {
+      return commits.run(transaction);
+    } catch (UncheckedIOException e) {
+      throw unavailable(requireNonNull(e.getCause()));
+    } catch (Database.Failure | JsonException e) {
       throw unavailable(e);
-    } finally {
-      lock.unlock();
     }
   }
 
-  @GuardedBy("lock")
-  private Database database() throws IOException {
+  private synchronized void run(List<Transaction<?>> batch) {
     if (closed) {
       throw new Refusal(Refusal.Reason.STORE_UNAVAILABLE, "The store is closed");
     }
     if (database == null) {
+      database = open();
+    }
+    new Batches(database, new SqliteTables(database, requireNonNull(owners))).run(batch);
+  }
+
+  private Database open() {
+    try {
       NativeLibrary.unpackOnce(cache);
       OwnerLocks locks = owners == null ? OwnerLocks.open(folder) : owners;
       owners = locks;
       try (FileLock alone = locks.lockForOpening()) {
-        database = Schema.open(file());
+        return Schema.open(file());
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return database;
   }
 
   private Path file() {
@@ -133,37 +133,5 @@ public final class SqliteStore implements Store {
         Refusal.Reason.STORE_UNAVAILABLE,
         "The store " + file() + " " + problem + ": " + cause,
         failure);
-  }
-
-  private record SqliteTables(Database database, OwnerLocks locks) implements Tables {
-    @Override
-    public SessionTable sessions() {
-      return new SessionRows(database);
-    }
-
-    @Override
-    public InputTable inputs() {
-      return new InputRows(database);
-    }
-
-    @Override
-    public HistoryTable history() {
-      return new HistoryRows(database);
-    }
-
-    @Override
-    public long outsideCommits() {
-      return database.number("PRAGMA data_version");
-    }
-
-    @Override
-    public boolean tryOwn(SessionId id) {
-      return locks.tryTake(id);
-    }
-
-    @Override
-    public boolean hasOwner(SessionId id) {
-      return locks.isTaken(id);
-    }
   }
 }

@@ -61,8 +61,8 @@ final class Printer {
     for (Component component : shape.components()) {
       Object value;
       try {
-        value = component.accessor().invoke(record);
-      } catch (ReflectiveOperationException e) {
+        value = component.field().get(record);
+      } catch (IllegalAccessException e) {
         throw new IllegalStateException(e);
       }
       if (value != null || component.writeNull()) {

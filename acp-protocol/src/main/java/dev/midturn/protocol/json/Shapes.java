@@ -2,7 +2,7 @@ package dev.midturn.protocol.json;
 
 import com.google.gson.annotations.SerializedName;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.Method;
+import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What reflection says about each bound class, looked up once. */
 final class Shapes {
-  record Component(String name, Type type, boolean optional, boolean writeNull, Method accessor) {}
+  /**
+   * A field, because Java 17 stalls on a method's 16th reflective call to generate a class for it.
+   */
+  record Component(String name, Type type, boolean optional, boolean writeNull, Field field) {}
 
   record Discriminator(String field, String value) {}
 
@@ -47,25 +50,25 @@ final class Shapes {
   private static RecordShape inspectRecord(Class<?> record) {
     List<Component> components = new ArrayList<>();
     List<Class<?>> types = new ArrayList<>();
-    for (RecordComponent component : record.getRecordComponents()) {
-      Method accessor = component.getAccessor();
-      accessor.setAccessible(true);
-      SerializedName renamed = accessor.getAnnotation(SerializedName.class);
-      components.add(
-          new Component(
-              renamed == null ? component.getName() : renamed.value(),
-              component.getGenericType(),
-              component.getAnnotatedType().isAnnotationPresent(Nullable.class),
-              component.isAnnotationPresent(WriteNull.class),
-              accessor));
-      types.add(component.getType());
-    }
     try {
+      for (RecordComponent component : record.getRecordComponents()) {
+        Field field = record.getDeclaredField(component.getName());
+        field.setAccessible(true);
+        SerializedName renamed = field.getAnnotation(SerializedName.class);
+        components.add(
+            new Component(
+                renamed == null ? component.getName() : renamed.value(),
+                component.getGenericType(),
+                component.getAnnotatedType().isAnnotationPresent(Nullable.class),
+                component.isAnnotationPresent(WriteNull.class),
+                field));
+        types.add(component.getType());
+      }
       Constructor<?> constructor = record.getDeclaredConstructor(types.toArray(new Class<?>[0]));
       constructor.setAccessible(true);
       return new RecordShape(constructor, List.copyOf(components), discriminator(record));
-    } catch (NoSuchMethodException e) {
-      throw new LinkageError("A record has its canonical constructor", e);
+    } catch (NoSuchFieldException | NoSuchMethodException e) {
+      throw new LinkageError("A record has its fields and its canonical constructor", e);
     }
   }
 

@@ -1,0 +1,37 @@
+package dev.midturn.store;
+
+import dev.midturn.inbox.Tables;
+import dev.midturn.protocol.id.SessionId;
+
+/** The tables of an open store. */
+record SqliteTables(Database database, OwnerLocks locks) implements Tables {
+  @Override
+  public SessionTable sessions() {
+    return new SessionRows(database);
+  }
+
+  @Override
+  public InputTable inputs() {
+    return new InputRows(database);
+  }
+
+  @Override
+  public HistoryTable history() {
+    return new HistoryRows(database);
+  }
+
+  @Override
+  public long outsideCommits() {
+    return database.number("PRAGMA data_version");
+  }
+
+  @Override
+  public boolean tryOwn(SessionId id) {
+    return locks.tryTake(id);
+  }
+
+  @Override
+  public boolean hasOwner(SessionId id) {
+    return locks.isTaken(id);
+  }
+}

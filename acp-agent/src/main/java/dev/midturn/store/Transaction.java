@@ -1,0 +1,64 @@
+package dev.midturn.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.midturn.inbox.Tables;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One caller's work for the store. Another thread may run it, while the caller waits. */
+final class Transaction<T> {
+  private final boolean writes;
+  private final Function<Tables, T> work;
+  private final CompletableFuture<Void> summons = new CompletableFuture<>();
+  private volatile @Nullable Supplier<T> outcome;
+
+  Transaction(boolean writes, Function<Tables, T> work) {
+    this.writes = writes;
+    this.work = work;
+  }
+
+  boolean writes() {
+    return writes;
+  }
+
+  /** Does the work, and returns what tells its caller so, for after the commit. */
+  Runnable run(Tables tables) {
+    T result = work.apply(tables);
+    return () -> end(() -> result);
+  }
+
+  /** Does nothing if it has ended already. */
+  void fail(RuntimeException failure) {
+    end(
+        () -> {
+          throw failure;
+        });
+  }
+
+  boolean hasEnded() {
+    return outcome != null;
+  }
+
+  /** Waits until it has ended or {@link #wake} is called. */
+  void await() {
+    summons.join();
+  }
+
+  void wake() {
+    summons.complete(null);
+  }
+
+  T result() {
+    return requireNonNull(outcome).get();
+  }
+
+  private void end(Supplier<T> how) {
+    if (!hasEnded()) {
+      outcome = how;
+      wake();
+    }
+  }
+}
