@@ -36,15 +36,14 @@ final class LocalAgent implements AutoCloseable {
   @Override
   public void close() {
     Thread stopping =
-        Daemons.named("stopping")
-            .newThread(
-                () -> {
-                  host.stopWaiting();
-                  endpoint.drain(DRAIN_PATIENCE);
-                  host.close();
-                  transport.closeOutput(EXIT_PATIENCE);
-                });
-    stopping.start();
+        Daemons.start(
+            "stopping",
+            () -> {
+              host.stopWaiting();
+              endpoint.drain(DRAIN_PATIENCE);
+              host.close();
+              transport.closeOutput(EXIT_PATIENCE);
+            });
     try {
       stopping.join(EXIT_PATIENCE.toMillis());
     } catch (InterruptedException e) {

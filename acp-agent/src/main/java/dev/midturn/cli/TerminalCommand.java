@@ -11,9 +11,6 @@ import dev.midturn.terminal.TerminalClient;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.Pipe;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -62,13 +59,6 @@ final class TerminalCommand implements Callable<Integer> {
 
   private @Nullable CommandSpec spec;
 
-  /** One end of an ACP connection. */
-  private record Streams(InputStream in, OutputStream out) {
-    Streams(Pipe from, Pipe to) {
-      this(Channels.newInputStream(from.source()), Channels.newOutputStream(to.sink()));
-    }
-  }
-
   @CommandLine.Spec
   void describe(CommandSpec root) {
     root.parser().allowSubcommandsAsOptionParameters(true); // For --model demo.
@@ -82,11 +72,10 @@ final class TerminalCommand implements Callable<Integer> {
     } else if (!List.of("send", "restore").contains(escape)) {
       return Commands.fail("--escape must be one of: send, restore", CommandLine.ExitCode.USAGE);
     }
-    Pipe toAgent = Pipe.open();
-    Pipe toClient = Pipe.open();
-    Streams agentEnd = new Streams(toAgent, toClient);
-    Streams clientEnd = new Streams(toClient, toAgent);
-    return connect.isGiven() ? runRemote(agentEnd, clientEnd) : runLocal(agentEnd, clientEnd);
+    Streams.Pair ends = Streams.pair();
+    return connect.isGiven()
+        ? runRemote(ends.agent(), ends.client())
+        : runLocal(ends.agent(), ends.client());
   }
 
   private int runLocal(Streams agentEnd, Streams clientEnd)
@@ -103,12 +92,6 @@ final class TerminalCommand implements Callable<Integer> {
 
   private int runRemote(Streams agentEnd, Streams clientEnd)
       throws IOException, InterruptedException {
-    if (!options.flags().isEmpty()) {
-      String flag = options.flags().keySet().iterator().next().flag();
-      return Commands.fail(
-          flag + " is the server's to set, so it cannot go with --connect",
-          CommandLine.ExitCode.USAGE);
-    }
     CompletableFuture<Void> serving = new CompletableFuture<>();
     InputStream watched =
         new FilterInputStream(agentEnd.in()) {
@@ -158,7 +141,7 @@ final class TerminalCommand implements Callable<Integer> {
             return Commands.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.SOFTWARE);
           }
         },
-        task -> Daemons.named("agent").newThread(task).start());
+        task -> Daemons.start("agent", task));
   }
 
   /**

@@ -41,9 +41,7 @@ final class Control {
                 "tansr.input.ready",
                 TansrInputs.capabilities(session),
                 ControlFrame.MAX_LINE_CODE_UNITS)));
-    Daemons.named("control-input")
-        .newThread(() -> read(new LineReader(in, MAX_LINE_BYTES)))
-        .start();
+    Daemons.start("control-input", () -> read(new LineReader(in, MAX_LINE_BYTES)));
   }
 
   private void read(LineReader lines) {

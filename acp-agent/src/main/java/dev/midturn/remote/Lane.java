@@ -4,8 +4,6 @@ import dev.midturn.session.Daemons;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -16,15 +14,11 @@ final class Lane implements Executor {
   private static final int MAX_WAITING = 1_024;
 
   private final Semaphore room = new Semaphore(MAX_WAITING);
-  private final ExecutorService thread =
-      new ThreadPoolExecutor(
-          0,
-          1,
-          30,
-          TimeUnit.SECONDS,
-          new LinkedBlockingQueue<>(),
-          Daemons.named("remote"),
-          new ThreadPoolExecutor.DiscardPolicy());
+  private final ThreadPoolExecutor thread = Daemons.serial("remote");
+
+  Lane() {
+    thread.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
+  }
 
   @Override
   public void execute(Runnable task) {

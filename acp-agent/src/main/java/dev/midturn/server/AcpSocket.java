@@ -135,12 +135,11 @@ final class AcpSocket {
       notifyAll();
     }
     pings.cancel(false);
-    Daemons.named("acp-socket-closing")
-        .newThread(
-            () -> {
-              endpoint.drain(Duration.ofSeconds(5));
-              endpoint.close();
-            })
-        .start();
+    Daemons.start(
+        "acp-socket-closing",
+        () -> {
+          endpoint.drain(Duration.ofSeconds(5));
+          endpoint.close();
+        });
   }
 }

@@ -69,7 +69,12 @@ final class Bodies {
 
   static void reply(Context ctx, int status, Object body) {
     byte[] bytes = Json.write(body).getBytes(UTF_8);
-    ctx.status(status).contentType(JSON).result(bytes);
+    ctx.status(status).contentType(JSON);
     ctx.res().setContentLength(bytes.length); // zcoder's client decodes chunks only on success.
+    try {
+      ctx.res().getOutputStream().write(bytes); // Javalin would copy it through 32 KiB of garbage.
+    } catch (IOException e) {
+      // The client has left. What it asked for has happened all the same.
+    }
   }
 }

@@ -192,7 +192,7 @@ public final class SessionHost implements AutoCloseable {
   private void prepareModel() {
     requireModel();
     if (warmedUp.compareAndSet(false, true)) {
-      Daemons.named("warm-up").newThread(models::warmUp).start();
+      Daemons.start("warm-up", models::warmUp);
     }
   }
 

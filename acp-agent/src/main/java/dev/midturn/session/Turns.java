@@ -13,9 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +33,7 @@ final class Turns {
 
   private final Parts session;
   private final Reminders reminders;
-  private final ThreadPoolExecutor thread =
-      new ThreadPoolExecutor(
-          0, 1, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.named("turn"));
+  private final ExecutorService thread = Daemons.serial("turn");
   private volatile @Nullable Unanswered latest;
 
   /** Set while the store still shows a turn as open because it could not record its end. */

@@ -103,8 +103,7 @@ public final class TerminalClient {
                   Style.STRONG.of("midturn "),
                   Style.FAINT.of(options.version() + " · " + options.place())),
               screen.width()));
-      CompletableFuture.supplyAsync(
-              this::open, work -> Daemons.named("opening").newThread(work).start())
+      CompletableFuture.supplyAsync(this::open, work -> Daemons.start("opening", work))
           .whenCompleteAsync(this::opened, loop);
       int exitCode = loop.run(this::draw, () -> progress.isRunning() || dialog.isOpen());
       sayGoodbye();

@@ -66,17 +66,16 @@ final class Tty implements AutoCloseable {
     terminal.handle(Terminal.Signal.WINCH, signal -> resized.run());
     ENDING_SIGNALS.forEach(
         (name, number) -> Signals.register(name, () -> ended.accept(128 + number)));
-    Daemons.named("keys")
-        .newThread(
-            () -> {
-              try {
-                new KeyReader(System.in, keys).read();
-              } catch (IOException e) {
-                // A terminal that hangs up fails the read instead of ending it.
-              }
-              ended.accept(1);
-            })
-        .start();
+    Daemons.start(
+        "keys",
+        () -> {
+          try {
+            new KeyReader(System.in, keys).read();
+          } catch (IOException e) {
+            // A terminal that hangs up fails the read instead of ending it.
+          }
+          ended.accept(1);
+        });
   }
 
   Size size() {

@@ -21,9 +21,7 @@ final class HeadAndTail {
 
   /** Takes all of {@code in} on a new thread, which is returned. */
   Thread drain(InputStream in) {
-    Thread reader = Daemons.named("process-output").newThread(() -> takeAll(in));
-    reader.start();
-    return reader;
+    return Daemons.start("process-output", () -> takeAll(in));
   }
 
   synchronized long total() {

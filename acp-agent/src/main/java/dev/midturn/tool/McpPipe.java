@@ -14,8 +14,6 @@ import java.io.InputStream;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -35,9 +33,7 @@ final class McpPipe implements McpClientTransport {
   private final Thread errorReader;
 
   /** A server that has stopped reading must not block the turn. The thread ends when idle. */
-  private final Executor outbox =
-      new ThreadPoolExecutor(
-          0, 1, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.named("mcp-out"));
+  private final Executor outbox = Daemons.serial("mcp-out");
 
   McpPipe(Process process, McpJsonMapper mapper, Consumer<IOException> onLoss) {
     this.process = process;
@@ -52,7 +48,7 @@ final class McpPipe implements McpClientTransport {
     Consumer<McpSchema.JSONRPCMessage> deliver =
         message -> handler.apply(Mono.just(message)).subscribe();
     Runnable listen = () -> onLoss.accept(new IOException(read(deliver)));
-    return Mono.fromRunnable(() -> Daemons.named("mcp-in").newThread(listen).start());
+    return Mono.fromRunnable(() -> Daemons.start("mcp-in", listen));
   }
 
   @Override

@@ -81,7 +81,7 @@ final class McpSource {
             connection.completeExceptionally(new ToolException(McpConnection.reason(e)));
           }
         };
-    Daemons.named("mcp-connect").newThread(work).start();
+    Daemons.start("mcp-connect", work);
     return new Attempt(
         connection, System.nanoTime() + PATIENCE.toNanos(), ConcurrentHashMap.newKeySet());
   }

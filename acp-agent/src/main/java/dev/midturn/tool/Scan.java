@@ -73,7 +73,7 @@ final class Scan {
             finished.completeExceptionally(e);
           }
         };
-    Daemons.named("scan").newThread(work).start();
+    Daemons.start("scan", work);
     try {
       return abort.await(
           finished.completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS));

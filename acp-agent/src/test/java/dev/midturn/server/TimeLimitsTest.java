@@ -249,7 +249,7 @@ class TimeLimitsTest {
                   Channels.newOutputStream(replies.sink()));
               return true;
             });
-    Daemons.named("remote-agent").newThread(serving).start();
+    Daemons.start("remote-agent", serving);
     AgentClient client =
         AgentClient.connect(
             Channels.newInputStream(replies.source()),

@@ -8,11 +8,14 @@ import java.util.stream.Stream;
 public final class Java {
   private Java() {}
 
+  static String program() {
+    return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  }
+
   public static List<String> command(Class<?> main, String... arguments) {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     Stream<String> head =
         Stream.of(
-            java,
+            program(),
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
             "-cp",

@@ -39,10 +39,12 @@ public final class Midturn {
 
   /** Starts midturn once as the user would, so that what a first start builds is not timed. */
   public static synchronized void prepare() {
-    try (Child child = Child.start(new ProcessBuilder(command("--version")))) {
-      // No limit: this may be a whole Maven build.
-      child.handle().onExit().join();
-      assertThat(child.awaitEnd()).as("midturn --version: %s", child.errors()).isZero();
+    for (List<String> command : List.of(command("--version"), command("serve", "--version"))) {
+      try (Child child = Child.start(new ProcessBuilder(command))) {
+        // No limit: this may be a whole Maven build.
+        child.handle().onExit().join();
+        assertThat(child.awaitEnd()).as("%s: %s", command, child.errors()).isZero();
+      }
     }
   }
 

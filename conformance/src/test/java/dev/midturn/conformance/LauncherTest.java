@@ -1,0 +1,64 @@
+package dev.midturn.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.midturn.conformance.harness.Child;
+import dev.midturn.conformance.harness.Midturn;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The launcher and its class-data archives, in a copy laid out as the packaged archive is. */
+class LauncherTest extends BlackBox {
+  private static final Path JAR = Midturn.root().resolve("acp-agent/target/midturn.jar");
+
+  @ParameterizedTest
+  @ValueSource(strings = {"local", "remote"})
+  void eachRehearsalPlaysToItsEnd(String part) {
+    Child rehearsal =
+        stage.spawn(
+            List.of(
+                Java.program(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                JAR.toString(),
+                "dev.midturn.cli.Rehearsal",
+                part));
+
+    assertThat(rehearsal.awaitEnd()).isZero();
+  }
+
+  @Test
+  void twoFirstStartsAtOnceLeaveAnArchiveThatFitsAndAChangedJarGetsANewOne() throws IOException {
+    Path launcher =
+        Files.copy(
+            Midturn.root().resolve("bin/midturn"),
+            stage.folder("copy/bin").resolve("midturn"),
+            StandardCopyOption.COPY_ATTRIBUTES);
+    Path jar = Files.copy(JAR, stage.folder("copy/lib").resolve("midturn.jar"));
+    // With this, a start fails unless it has an archive that fits, and it lists where classes come
+    // from.
+    stage.environment().put("MIDTURN_JAVA_OPTS", "-Xshare:on -Xlog:class+load:stderr");
+    List<String> version = List.of(launcher.toString(), "--version");
+
+    List.of(stage.spawn(version), stage.spawn(version)).forEach(LauncherTest::assertShares);
+    Files.setLastModifiedTime(jar, FileTime.fromMillis(0));
+    assertShares(stage.spawn(version));
+  }
+
+  private static void assertShares(Child start) {
+    start
+        .handle()
+        .onExit()
+        .join(); // Building an archive on a loaded machine outlasts the usual wait.
+    assertThat(start.awaitEnd()).isZero();
+    assertThat(start.output()).matches("midturn [\\d.]+\n");
+    assertThat(start.errors()).contains("dev.midturn.cli.Main source: shared objects file");
+  }
+}
