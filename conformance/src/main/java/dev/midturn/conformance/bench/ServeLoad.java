@@ -5,7 +5,6 @@ import static dev.midturn.conformance.bench.Quantity.SERVE_LOST;
 import static dev.midturn.conformance.bench.Quantity.SERVE_MEMORY;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Stage;
@@ -13,13 +12,6 @@ import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.support.Io;
 import dev.midturn.conformance.support.Node;
 import dev.midturn.conformance.support.Wait;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,37 +25,40 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /**
- * {@code midturn serve} with 200 sessions under {@code /v2}. For five seconds each streams ten
- * deltas a second to a subscriber, and is steered once a second at a seeded moment.
+ * {@code midturn serve} with 200 sessions under {@code /v2}. Once all of their responses have
+ * begun, each for five seconds streams ten deltas a second to a subscriber, and is steered once a
+ * second at a seeded moment.
  */
 final class ServeLoad {
   private static final int SESSIONS = 200;
   private static final int SECONDS = 5;
   private static final int DELTAS_PER_SECOND = 10;
+  private static final String DELTA = "tok~";
 
-  private record Running(String name, String path, Node target, Exchange response) {}
+  private record Running(
+      String name, String path, Node target, Exchange response, Future<?> relayed) {}
 
   private final Stage stage;
   private final Samples samples;
-  private final HttpClient http =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private final String token = UUID.randomUUID().toString();
+
   private final Child server;
-  private final String url;
+  private final V2Client client;
 
   ServeLoad(Stage stage, Samples samples) {
     this.stage = stage;
     this.samples = samples;
+    String token = UUID.randomUUID().toString();
     server = startServer(stage, token);
     String serving =
         server.out().await("the server's address", line -> line.text().contains("http://")).text();
-    url = serving.substring(serving.indexOf("http://"));
+    client = new V2Client(serving.substring(serving.indexOf("http://")), token);
   }
 
   void measure() {
     List<Running> sessions =
         IntStream.range(0, SESSIONS).mapToObj(i -> open("session " + i)).toList();
     streamAndSteer(sessions);
+    sessions.forEach(it -> Wait.of("every delta of " + it.name(), it.relayed()));
     samples.addMemory(SERVE_MEMORY, server);
 
     int lost = 0;
@@ -101,13 +96,11 @@ final class ServeLoad {
   }
 
   private Running open(String name) {
-    String path = "/" + send(post("", Node.object("prompt", name))).get("sessionId").text();
-    Exchange response = stage.model().next();
-    http.sendAsync(
-        request(path + "/events").header("Accept", "text/event-stream").build(),
-        BodyHandlers.discarding());
+    String path = "/" + client.post("", Node.object("prompt", name)).get("sessionId").text();
+    Exchange response = stage.model().next().stream("begun ");
+    Future<?> relayed = client.awaitEvents(path + "/events", DELTA, SECONDS * DELTAS_PER_SECOND);
     return new Running(
-        name, path, send(request(path + "/input-capabilities")).get("target"), response);
+        name, path, client.get(path + "/input-capabilities").get("target"), response, relayed);
   }
 
   private void streamAndSteer(List<Running> sessions) {
@@ -120,8 +113,7 @@ final class ServeLoad {
         int phase = random.nextInt(1000 / DELTAS_PER_SECOND);
         for (int at = phase; at < SECONDS * 1000; at += 1000 / DELTAS_PER_SECOND) {
           work.add(
-              streamer.schedule(
-                  () -> session.response().stream("token "), at, TimeUnit.MILLISECONDS));
+              streamer.schedule(() -> session.response().stream(DELTA), at, TimeUnit.MILLISECONDS));
         }
         for (int second = 0; second < SECONDS; second++) {
           String text = steerText(session, second);
@@ -144,37 +136,11 @@ final class ServeLoad {
         Node.object(
             "inputId", text, "target", session.target(), "content", Node.object("text", text));
     long sent = System.nanoTime();
-    send(post(session.path() + "/inputs", input));
+    client.post(session.path() + "/inputs", input);
     samples.addSpan(SERVE_ACKNOWLEDGE, sent, System.nanoTime());
   }
 
   private static String steerText(Running session, int second) {
     return session.name() + " steer " + second;
-  }
-
-  private HttpRequest.Builder request(String path) {
-    return HttpRequest.newBuilder(URI.create(url + "/v2/sessions" + path))
-        .header("Authorization", "Bearer " + token);
-  }
-
-  private HttpRequest.Builder post(String path, Node body) {
-    return request(path)
-        .header("Content-Type", "application/json")
-        .POST(HttpRequest.BodyPublishers.ofString(body.toString()));
-  }
-
-  @CanIgnoreReturnValue
-  private Node send(HttpRequest.Builder request) {
-    try {
-      // Not sendAsync, which on two cores starts a thread for each response.
-      HttpResponse<String> response =
-          http.send(request.timeout(Wait.PATIENCE).build(), BodyHandlers.ofString());
-      assertThat(response.statusCode()).as(response.body()).isBetween(200, 202);
-      return Node.parse(response.body());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } catch (InterruptedException e) {
-      throw Wait.interrupted(e);
-    }
   }
 }
