@@ -34,6 +34,11 @@ final class Findings {
     return true;
   }
 
+  synchronized void addAll(Findings later) {
+    later.lines().forEach(this::add);
+    leftOut += later.leftOut();
+  }
+
   synchronized List<String> lines() {
     return new ArrayList<>(lines);
   }

@@ -26,15 +26,16 @@ final class LineFinder {
   private long line;
   private long lastMatchedLine;
 
-  LineFinder(Pattern pattern, Scan scan, Findings found) {
+  LineFinder(Pattern pattern, WordScanner candidates, Scan scan, Findings found) {
     this.matcher = pattern.matcher("");
-    this.candidates = new WordScanner(RequiredWords.of(pattern.pattern()));
+    this.candidates = candidates;
     this.scan = scan;
     this.found = found;
   }
 
   /** Returns false once no more matches are wanted. */
   boolean find(FileTree.Entry file) {
+    scan.check();
     if (!file.regular()) {
       return true;
     }

@@ -4,8 +4,13 @@ import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ToolException;
 import dev.midturn.session.Daemons;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -51,6 +56,18 @@ final class Scan {
     }
   }
 
+  /** With all of them busy, the job's own thread does the part, and so cannot run ahead. */
+  private final Executor helpers =
+      new ThreadPoolExecutor(
+          0,
+          Runtime.getRuntime().availableProcessors(),
+          1,
+          TimeUnit.SECONDS,
+          new SynchronousQueue<>(),
+          Daemons.named("scan"),
+          new ThreadPoolExecutor.CallerRunsPolicy());
+
+  private final List<CompletableFuture<Void>> parts = new ArrayList<>();
   private volatile boolean stopped;
 
   private Scan() {}
@@ -59,32 +76,37 @@ final class Scan {
   static boolean run(Job job, Duration limit, AbortSignal abort) throws ToolException {
     Scan scan = new Scan();
     CompletableFuture<Boolean> finished = new CompletableFuture<>();
-    Runnable work =
+    Daemons.start(
+        "scan",
         () -> {
           try {
             job.run(scan);
+            scan.parts.forEach(CompletableFuture::join);
             finished.complete(true);
-          } catch (StackOverflowError e) {
-            finished.completeExceptionally(
-                new ToolException(
-                    "The pattern repeats a group too often for a long line. Use a character class"
-                        + " such as [ab]* in place of (a|b)*."));
-          } catch (ToolException | RuntimeException e) {
+          } catch (ToolException | RuntimeException | StackOverflowError e) {
             finished.completeExceptionally(e);
           }
-        };
-    Daemons.start("scan", work);
+        });
     try {
       return abort.await(
           finished.completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS));
     } catch (CompletionException e) {
-      if (e.getCause() instanceof ToolException failure) {
+      if (e.getCause() instanceof StackOverflowError) {
+        throw new ToolException(
+            "The pattern repeats a group too often for a long line. Use a character class"
+                + " such as [ab]* in place of (a|b)*.");
+      } else if (e.getCause() instanceof ToolException failure) {
         throw failure;
       }
       throw e;
     } finally {
       scan.stopped = true;
     }
+  }
+
+  /** Runs a part of the job on another core. Only the job's own thread may call this. */
+  void fork(Runnable part) {
+    parts.add(CompletableFuture.runAsync(part, helpers));
   }
 
   /** Unwinds the job once nobody waits for it. */

@@ -62,12 +62,9 @@ record Search(Boundary boundary, Duration timeLimit) implements Tool {
   }
 
   private Output search(Pattern pattern, Glob glob, AbortSignal abort) throws ToolException {
-    Findings found = new Findings(MAX_MATCHES);
-    boolean finished =
-        Scan.run(
-            scan -> FileTree.walk(boundary, glob, scan, new LineFinder(pattern, scan, found)::find),
-            timeLimit,
-            abort);
+    TreeSearch search = new TreeSearch(pattern, MAX_MATCHES);
+    boolean finished = Scan.run(scan -> search.run(boundary, glob, scan), timeLimit, abort);
+    Findings found = search.findings();
     List<String> lines = found.lines();
     if (!finished) {
       lines.add(

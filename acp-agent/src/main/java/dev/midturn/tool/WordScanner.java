@@ -1,18 +1,14 @@
 package dev.midturn.tool;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.Arrays;
 import java.util.List;
 
 /**
- * Looks for any of a few ASCII words in undecoded bytes, in either case, by Horspool's method. It
- * is far faster than a pattern, which then needs to see only the lines that it picks.
+ * Looks for any of a few words in undecoded bytes, by Horspool's method. It is far faster than a
+ * pattern, which then needs to see only the lines that it picks.
  */
 final class WordScanner {
-  private static final int LOWER_CASE = 0x20;
-
-  private final byte[][] words;
+  private final Word[] words;
   private final int window;
 
   /** How far the window may move on, by its last byte. */
@@ -20,15 +16,17 @@ final class WordScanner {
 
   private final boolean[] endsWindow = new boolean[256];
 
-  WordScanner(List<String> words) {
-    this.words = words.stream().map(word -> word.getBytes(UTF_8)).toArray(byte[][]::new);
-    this.window = RequiredWords.shortest(words);
+  /** With no words, every place may hold a match. */
+  WordScanner(List<Word> words) {
+    this.words = words.toArray(Word[]::new);
+    this.window = words.stream().mapToInt(Word::length).min().orElse(0);
     Arrays.fill(skips, window);
-    for (byte[] word : this.words) {
+    for (Word word : words) {
       for (int i = 0; i < window - 1; i++) {
-        skips[fold(word[i])] = Math.min(skips[fold(word[i])], window - 1 - i);
+        int skip = window - 1 - i;
+        word.letters().get(i).stream().forEach(b -> skips[b] = Math.min(skips[b], skip));
       }
-      endsWindow[fold(word[window - 1])] = true;
+      word.letters().get(window - 1).stream().forEach(b -> endsWindow[b] = true);
     }
   }
 
@@ -39,7 +37,7 @@ final class WordScanner {
     }
     int last = from + window - 1;
     while (last < end) {
-      int key = fold(bytes[last]);
+      int key = bytes[last] & 0xff;
       if (endsWindow[key] && startsWord(bytes, last - window + 1, end)) {
         return last - window + 1;
       }
@@ -49,22 +47,11 @@ final class WordScanner {
   }
 
   private boolean startsWord(byte[] bytes, int start, int end) {
-    for (byte[] word : words) {
-      int same = 0;
-      while (same < word.length
-          && start + same < end
-          && fold(bytes[start + same]) == fold(word[same])) {
-        same++;
-      }
-      if (same == word.length) {
+    for (Word word : words) {
+      if (word.isAt(bytes, start, end)) {
         return true;
       }
     }
     return false;
-  }
-
-  /** It also merges some punctuation, which costs no more than a needless look at a line. */
-  private static int fold(byte b) {
-    return (b & 0xff) | LOWER_CASE;
   }
 }

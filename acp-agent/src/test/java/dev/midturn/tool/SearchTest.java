@@ -57,6 +57,23 @@ class SearchTest extends ToolFixture {
   }
 
   @Test
+  void matchesComeInTheOrderOfTheWalkHoweverManyCoresSearch() throws Exception {
+    for (int i = 1000; i < 2500; i++) {
+      write("f" + i, i % 5 == 0 ? "needle" : "hay");
+    }
+
+    List<String> lines = run("search", "pattern", "needle").lines().toList();
+
+    assertThat(lines.subList(0, 200))
+        .isEqualTo(
+            IntStream.range(0, 200).mapToObj(i -> "f" + (1000 + 5 * i) + ":1:needle").toList());
+    assertThat(lines.subList(200, lines.size()))
+        .singleElement()
+        .asString()
+        .contains("more matches");
+  }
+
+  @Test
   void theRulesOfAnEnclosingRepositoryApplyUnlessTheyIgnoreTheWorkspace() throws Exception {
     Files.createDirectory(outside.resolve(".git"));
     write("a", "");
