@@ -7,7 +7,6 @@ import dev.midturn.session.Event;
 import dev.midturn.session.Session;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** Adds to a client's transcript, keeping apart what the editor would run together. */
 final class Bubbles {
@@ -42,11 +41,11 @@ final class Bubbles {
 
   /** As message text, because no editor shows ACP's {@code notice} updates. */
   void notice(String text) {
-    MessageId id =
-        new MessageId("notice_" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+
     add(
         new SessionUpdate.AgentChunk(
-            new ContentBlock.Text((last == Last.AGENT_TEXT ? GAP : "") + text + GAP), id),
+            new ContentBlock.Text((last == Last.AGENT_TEXT ? GAP : "") + text + GAP),
+            MessageId.randomNotice()),
         Last.OTHER);
   }
 

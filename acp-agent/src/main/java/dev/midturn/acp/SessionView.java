@@ -2,7 +2,6 @@ package dev.midturn.acp;
 
 import dev.midturn.dialect.MidturnShapes;
 import dev.midturn.inbox.InputQueue;
-import dev.midturn.inbox.SlashCommand;
 import dev.midturn.protocol.acp.ConfigOption;
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.dialect.MidturnInput;
@@ -17,7 +16,6 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One client's view of one session: renders its events as updates. Used in the session's order. */
@@ -68,18 +66,7 @@ final class SessionView {
   }
 
   void announceCommands() {
-    send(
-        new SessionUpdate.Commands(
-            Stream.of(SlashCommand.values())
-                .map(
-                    command ->
-                        new SessionUpdate.Command(
-                            command.word(),
-                            command.description(),
-                            command.argumentHint() == null
-                                ? null
-                                : new SessionUpdate.CommandInput(command.argumentHint())))
-                .toList()));
+    send(MidturnShapes.commands());
   }
 
   /** Tells a client that has just opened the session what waits in it. */

@@ -107,7 +107,7 @@ public final class ConfigWriter {
   private static void replace(Path file, String text) throws IOException {
     // People keep a link here, into a folder of their dotfiles.
     Path target = Files.exists(file) ? file.toRealPath() : file;
-    Path folder = Home.createPrivateFolder(requireNonNull(target.getParent()));
+    Path folder = OwnerOnly.createFolder(requireNonNull(target.getParent()));
     Path draft = Files.createTempFile(folder, "config", ".tmp"); // Owner-only.
     try {
       Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.DSYNC);

@@ -1,16 +1,9 @@
 package dev.midturn.config;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 
-/**
- * Where midturn keeps its own files. Nothing is created until {@link #createPrivateFolder} is
- * called.
- */
+/** Where midturn keeps its own files. They need not exist yet. */
 public record Home(Path configFile, Path dataDir, Path cacheDir) {
   /** Everything under {@code MIDTURN_HOME} if that is set, and otherwise the XDG folders. */
   public static Home of(Map<String, String> env) {
@@ -27,16 +20,6 @@ public record Home(Path configFile, Path dataDir, Path cacheDir) {
         xdg(env, "XDG_CONFIG_HOME", ".config").resolve("config"),
         xdg(env, "XDG_DATA_HOME", ".local/share"),
         xdg(env, "XDG_CACHE_HOME", ".cache"));
-  }
-
-  /** Creates {@code folder} and its missing parents so that only their owner can enter them. */
-  @CanIgnoreReturnValue
-  public static Path createPrivateFolder(Path folder) throws IOException {
-    if (Files.isDirectory(folder)) {
-      return folder;
-    }
-    return Files.createDirectories(
-        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
   }
 
   private static Path xdg(Map<String, String> env, String variable, String fallback) {

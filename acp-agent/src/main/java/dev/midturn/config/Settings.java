@@ -1,6 +1,8 @@
 package dev.midturn.config;
 
+import dev.midturn.inbox.Limits;
 import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.session.Budgets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,9 +32,9 @@ public final class Settings {
     models = new ModelResolver(layers, env);
     Value policy = Layer.first(layers, Option.APPROVE.key());
     approve = policy == null ? ApprovalPolicy.ASK : policy.policy();
-    maxRequests = count(layers, Option.MAX_REQUESTS, 200);
-    maxPending = count(layers, Option.MAX_PENDING, 100);
-    maxReceipts = count(layers, Option.MAX_RECEIPTS, 1000);
+    maxRequests = count(layers, Option.MAX_REQUESTS, Budgets.DEFAULT.maxRequests());
+    maxPending = count(layers, Option.MAX_PENDING, Limits.DEFAULT.maxPending());
+    maxReceipts = count(layers, Option.MAX_RECEIPTS, Limits.DEFAULT.maxReceipts());
     Value time = Layer.first(layers, Option.MAX_SECONDS.key());
     maxTime = time == null ? null : time.seconds();
     Value tokens = Layer.first(layers, Option.MAX_TOKENS.key());

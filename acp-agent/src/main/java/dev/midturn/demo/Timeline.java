@@ -83,7 +83,7 @@ final class Timeline implements Client {
     SessionUpdate update = notification.update();
     if (update instanceof SessionUpdate.AgentChunk chunk
         && chunk.content() instanceof ContentBlock.Text block) {
-      if (String.valueOf(chunk.messageId()).startsWith("notice")) {
+      if (chunk.isNotice()) {
         afterText("midturn", block.text());
       } else if (!replaying) {
         addWord(chunk.messageId(), block.text());

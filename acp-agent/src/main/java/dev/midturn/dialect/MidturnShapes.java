@@ -3,12 +3,17 @@ package dev.midturn.dialect;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.InputQueue;
 import dev.midturn.inbox.Mode;
+import dev.midturn.inbox.SlashCommand;
 import dev.midturn.protocol.acp.Prompt;
 import dev.midturn.protocol.acp.Prompt.StopReason;
+import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.dialect.MidturnInput;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Receipts, queues and endings as midturn's ACP extension and the command line show them. */
+/**
+ * Receipts, queues, commands and endings as midturn's ACP extension and the command line show them.
+ */
 public final class MidturnShapes {
   private MidturnShapes() {}
 
@@ -29,6 +34,20 @@ public final class MidturnShapes {
   public static MidturnInput.Queue queue(InputQueue queue) {
     return new MidturnInput.Queue(
         queue.openTurn(), items(queue, Mode.STEER), items(queue, Mode.FOLLOW_UP));
+  }
+
+  public static SessionUpdate.Commands commands() {
+    return new SessionUpdate.Commands(
+        Stream.of(SlashCommand.values())
+            .map(
+                command ->
+                    new SessionUpdate.Command(
+                        command.word(),
+                        command.description(),
+                        command.argumentHint() == null
+                            ? null
+                            : new SessionUpdate.CommandInput(command.argumentHint())))
+            .toList());
   }
 
   /** The answer to a prompt that neither failed nor was cancelled, by its exact reason's name. */

@@ -1,7 +1,5 @@
 package dev.midturn.dialect;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Mode;
@@ -17,9 +15,6 @@ import dev.midturn.protocol.dialect.TansrInput.Target;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.session.Session;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 
 /** tansr's strict input, which is the same over ACP, HTTP and NDJSON. */
@@ -77,15 +72,8 @@ public final class TansrInputs {
 
   /** tansr's id is unique only within its target, so the session's id is a digest of all three. */
   public static InputId idOf(String inputId, Target target) {
-    byte[] key =
-        Json.write(List.of(target.historyEpoch(), target.turnId(), inputId)).getBytes(UTF_8);
-    try {
-      return new InputId(
-          "ts_"
-              + HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(key), 0, 12));
-    } catch (NoSuchAlgorithmException e) {
-      throw new LinkageError("Every JVM has SHA-256", e);
-    }
+    String key = Json.write(List.of(target.historyEpoch(), target.turnId(), inputId));
+    return new InputId("ts_" + Sha256.hex(key).substring(0, 24));
   }
 
   /** tansr's word for how a turn ended. */

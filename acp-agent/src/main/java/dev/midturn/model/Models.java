@@ -38,18 +38,11 @@ public final class Models implements ModelCatalog {
     if (name.equals(Settings.DEMO)) {
       return new DemoModel();
     }
-    Settings current = settings();
-    ModelSettings model = current.model(name);
+    ModelSettings model = settings().model(name);
     if (model == null) {
       throw new ModelException(
           ModelException.Kind.NOT_CONFIGURED,
           "\"" + name + "\" is not a model. Run `midturn setup`, or pass --model PROVIDER/NAME.");
-    }
-    if (current.maxCost() != null && model.prices() == null) {
-      throw new ModelException(
-          ModelException.Kind.OTHER,
-          "--max-cost needs the price of %s. Set input-price and output-price under [%s] in %s."
-              .formatted(name, name, current.home().configFile()));
     }
     return opened.computeIfAbsent(model, HttpModel::new);
   }

@@ -5,6 +5,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonPrimitive;
 import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.rpc.Frames;
 import dev.midturn.protocol.rpc.RpcException;
 import java.io.IOException;
 import java.net.http.HttpClient;
@@ -120,7 +121,7 @@ final class Conversation {
         && attached.add(session)
         && !OPENERS.contains(call.method())) {
       socket.send(
-          Envelope.call(ownId(), "session/resume", new Sessions.Open(session, "/", List.of())));
+          Frames.call(ownId(), "session/resume", new Sessions.Open(session, "/", List.of())));
     }
   }
 
@@ -171,9 +172,9 @@ final class Conversation {
             "The connection to the server was lost, and this request may or may not have arrived. A running turn goes on while the server does; load the session to rejoin it");
     questions
         .keySet()
-        .forEach(id -> editor.accept(Envelope.call(null, "$/cancel_request", new Withdrawal(id))));
+        .forEach(id -> editor.accept(Frames.call(null, "$/cancel_request", new Withdrawal(id))));
     questions.clear();
-    pending.keySet().forEach(id -> editor.accept(Envelope.failure(id, dropped)));
+    pending.keySet().forEach(id -> editor.accept(Frames.failure(id, dropped)));
     pending.clear();
     notifyAll();
   }

@@ -6,19 +6,11 @@ import com.google.gson.JsonPrimitive;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
-import dev.midturn.protocol.json.WriteNull;
-import dev.midturn.protocol.rpc.RpcException;
 import org.jspecify.annotations.Nullable;
 
 /** As much of a JSON-RPC frame as the relay needs. The rest passes through unread. */
 final class Envelope {
   private final JsonObject json;
-
-  private record Call(String jsonrpc, @Nullable JsonElement id, String method, Object params) {}
-
-  private record Failure(String jsonrpc, @WriteNull @Nullable JsonElement id, Problem error) {}
-
-  private record Problem(int code, String message) {}
 
   private Envelope(JsonObject json) {
     this.json = json;
@@ -32,14 +24,6 @@ final class Envelope {
     } catch (JsonException e) {
       return new Envelope(new JsonObject());
     }
-  }
-
-  static String call(@Nullable JsonElement id, String method, Object params) {
-    return Json.write(new Call("2.0", id, method, params));
-  }
-
-  static String failure(@Nullable JsonElement id, RpcException error) {
-    return Json.write(new Failure("2.0", id, new Problem(error.code(), error.getMessage())));
   }
 
   @Nullable JsonElement id() {

@@ -1,5 +1,6 @@
 package dev.midturn.remote;
 
+import dev.midturn.protocol.rpc.Frames;
 import dev.midturn.protocol.rpc.LineTransport;
 import dev.midturn.protocol.rpc.LineWriter;
 import dev.midturn.protocol.rpc.RpcException;
@@ -39,7 +40,7 @@ final class Relay {
       LineTransport.readFrames(
           in,
           frame -> lane.execute(() -> forward(frame)),
-          error -> editor.accept(Envelope.failure(null, error)));
+          error -> editor.accept(Frames.failure(null, error)));
     } finally {
       Instant deadline = Instant.now().plus(RemoteAgent.EXIT_PATIENCE);
       lane.close(deadline);
@@ -63,7 +64,7 @@ final class Relay {
           });
     } catch (RpcException e) {
       if (envelope.isRequest()) {
-        editor.accept(Envelope.failure(envelope.id(), e));
+        editor.accept(Frames.failure(envelope.id(), e));
       }
     }
   }

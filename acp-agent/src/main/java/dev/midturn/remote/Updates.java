@@ -3,6 +3,7 @@ package dev.midturn.remote;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonElement;
+import dev.midturn.dialect.MidturnShapes;
 import dev.midturn.port.Excerpt;
 import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.SessionUpdate;
@@ -21,7 +22,6 @@ import dev.midturn.wire.V1Event;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +45,10 @@ final class Updates {
 
   /** Some editors refuse to send a slash command that has not been announced. */
   void announceCommands(V1.Hello hello) {
+    if (hello.isScoped()) { // Only midturn is.
+      send(MidturnShapes.commands());
+      return;
+    }
     List<SessionUpdate.Command> commands = new ArrayList<>();
     if (hello.hasQueue()) {
       commands.add(
@@ -60,29 +64,23 @@ final class Updates {
               "Pursue a verified goal",
               new SessionUpdate.CommandInput("TEXT | status | pause | resume | clear")));
     }
-    if (hello.isScoped()) {
-      commands.add(new SessionUpdate.Command("status", "Show the state of the session", null));
-      commands.add(new SessionUpdate.Command("compact", "Summarise the conversation", null));
-    }
     send(new SessionUpdate.Commands(commands));
   }
 
   void show(V1Event.Message message) {
-    String id = message.id() == null ? freshId("msg_") : message.id();
+    MessageId id = message.id() == null ? MessageId.random() : new MessageId(message.id());
     switch (message.role()) {
       case "user" -> {
         InputId input = message.inputId();
         send(
             new SessionUpdate.UserChunk(
                 new ContentBlock.Text(message.content()),
-                new MessageId(id),
+                id,
                 input == null ? null : new SessionUpdate.EchoMeta(new SessionUpdate.Echo(input))));
       }
       case "assistant" -> {
         if (message.thinking() != null && !message.thinking().isEmpty()) {
-          send(
-              new SessionUpdate.ThoughtChunk(
-                  new ContentBlock.Text(message.thinking()), new MessageId(id)));
+          send(new SessionUpdate.ThoughtChunk(new ContentBlock.Text(message.thinking()), id));
         }
         if (!message.content().isEmpty()) {
           // One with no id is whole, and would run into the one before it.
@@ -93,7 +91,7 @@ final class Updates {
       case "tool" ->
           send(
               new SessionUpdate.ToolCall(
-                  new ToolCallId(id),
+                  new ToolCallId(id.value()),
                   message.title() == null
                       ? Excerpt.firstLine(message.content(), MAX_TITLE)
                       : message.title(),
@@ -108,7 +106,7 @@ final class Updates {
   }
 
   void notice(String text) {
-    say((afterText ? GAP : "") + text + GAP, freshId("notice_"));
+    say((afterText ? GAP : "") + text + GAP, MessageId.randomNotice());
   }
 
   void show(V1Event.ToolUse tool) {
@@ -172,8 +170,8 @@ final class Updates {
     send(row);
   }
 
-  private void say(String text, String id) {
-    send(new SessionUpdate.AgentChunk(new ContentBlock.Text(text), new MessageId(id)));
+  private void say(String text, MessageId id) {
+    send(new SessionUpdate.AgentChunk(new ContentBlock.Text(text), id));
   }
 
   private void send(SessionUpdate update) {
@@ -207,9 +205,5 @@ final class Updates {
         .filter(it -> it != null && !it.isEmpty())
         .map(it -> ToolCallContent.text(Markdown.fenced(it)))
         .toList();
-  }
-
-  private static String freshId(String prefix) {
-    return prefix + Long.toHexString(ThreadLocalRandom.current().nextLong());
   }
 }

@@ -1,8 +1,7 @@
 package dev.midturn.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.midturn.dialect.Sha256;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.json.Json;
@@ -10,11 +9,8 @@ import dev.midturn.session.Decision;
 import dev.midturn.session.Event;
 import dev.midturn.session.Session;
 import dev.midturn.session.ToolRow;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -70,7 +66,7 @@ final class Tickets {
       ToolRow row = asked.row();
       long ts = event.at().toEpochMilli();
       long ttl = timeout.toMillis();
-      String digest = digest(row);
+      String digest = Sha256.hex(row.name() + "\n" + row.arguments());
       tickets.put(row.id(), new Ticket(digest, Instant.ofEpochMilli(ts + ttl), false));
       if (tickets.size() > REMEMBERED) {
         tickets.remove(tickets.keySet().iterator().next());
@@ -129,16 +125,5 @@ final class Tickets {
 
   private synchronized Optional<Ticket> find(ToolCallId id) {
     return Optional.ofNullable(tickets.get(id));
-  }
-
-  private static String digest(ToolRow row) {
-    try {
-      return HexFormat.of()
-          .formatHex(
-              MessageDigest.getInstance("SHA-256")
-                  .digest((row.name() + "\n" + row.arguments()).getBytes(UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new LinkageError("Every JVM has SHA-256", e);
-    }
   }
 }

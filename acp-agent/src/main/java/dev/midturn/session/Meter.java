@@ -28,7 +28,7 @@ final class Meter {
     if (budgets.maxCost() != null && model.cost(Usage.NONE) == null) {
       throw new ModelException(
           ModelException.Kind.NOT_CONFIGURED,
-          "--max-cost needs this model's prices; add them to the config file");
+          "--max-cost needs this model's price. Set input-price and output-price under its [PROVIDER/NAME] in the config file.");
     }
     this.model = model;
     this.budgets = budgets;

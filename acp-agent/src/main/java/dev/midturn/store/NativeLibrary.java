@@ -1,6 +1,6 @@
 package dev.midturn.store;
 
-import dev.midturn.config.Home;
+import dev.midturn.config.OwnerOnly;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -35,7 +35,7 @@ final class NativeLibrary {
           throw new NoSuchFileException(resource, null, "SQLite is not built for this platform");
         }
         // Synced and then renamed, so that no process ever loads half a library.
-        Path partial = Files.createTempFile(Home.createPrivateFolder(folder), name, ".partial");
+        Path partial = Files.createTempFile(OwnerOnly.createFolder(folder), name, ".partial");
         Files.write(
             partial, library.readAllBytes(), StandardOpenOption.WRITE, StandardOpenOption.DSYNC);
         Files.move(partial, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);

@@ -1,6 +1,6 @@
 package dev.midturn.store;
 
-import dev.midturn.config.Home;
+import dev.midturn.config.OwnerOnly;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.protocol.id.SessionId;
 import java.io.IOException;
@@ -9,7 +9,6 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
@@ -40,7 +39,7 @@ final class OwnerLocks implements AutoCloseable {
   }
 
   static OwnerLocks open(Path folder) throws IOException {
-    Path file = Home.createPrivateFolder(folder).toRealPath().resolve("owners.lock");
+    Path file = OwnerOnly.createFolder(folder).toRealPath().resolve("owners.lock");
     if (!OPEN_FILES.add(file)) {
       throw new Refusal(
           Refusal.Reason.STORE_UNAVAILABLE,
@@ -50,9 +49,7 @@ final class OwnerLocks implements AutoCloseable {
       return new OwnerLocks(
           file,
           FileChannel.open(
-              file,
-              Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
-              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))));
+              file, Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE), OwnerOnly.FILE));
     } catch (IOException e) {
       OPEN_FILES.remove(file);
       throw e;

@@ -1,10 +1,10 @@
 package dev.midturn.store;
 
+import dev.midturn.config.OwnerOnly;
 import dev.midturn.inbox.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
 /** The store's format. Released migrations never change; a new format is one more at the end. */
@@ -79,8 +79,7 @@ final class Schema {
   static Database open(Path file) throws IOException {
     if (Files.notExists(file)) {
       // SQLite gives its journal files the permissions of this one.
-      Files.createFile(
-          file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+      Files.createFile(file, OwnerOnly.FILE);
     }
     Database database = new Database(file);
     try {

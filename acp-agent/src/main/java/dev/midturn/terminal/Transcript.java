@@ -45,7 +45,7 @@ final class Transcript {
   /** Ignores updates that are no part of the transcript. */
   void show(SessionUpdate update) {
     if (update instanceof SessionUpdate.AgentChunk chunk) {
-      if (chunk.messageId() != null && chunk.messageId().value().startsWith("notice_")) {
+      if (chunk.isNotice()) {
         notice(Style.WARNING, text(chunk.content()));
       } else {
         stream(Style.PLAIN, chunk.messageId(), chunk.content());

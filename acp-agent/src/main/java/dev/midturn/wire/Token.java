@@ -1,19 +1,18 @@
 package dev.midturn.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.midturn.config.OwnerOnly;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +21,6 @@ public final class Token {
   private static final int MIN_LENGTH = 32;
   private static final int MAX_FILE_BYTES = 4_096;
   private static final Pattern ALPHABET = Pattern.compile("[A-Za-z0-9._~-]*");
-  private static final Set<PosixFilePermission> OWNER_BITS =
-      Set.copyOf(PosixFilePermissions.fromString("rwx------"));
 
   private final String secret;
 
@@ -37,13 +34,8 @@ public final class Token {
       byte[] random = new byte[32];
       new SecureRandom().nextBytes(random);
       try {
-        Path folder = file.toAbsolutePath().getParent();
-        if (Files.notExists(folder)) {
-          Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(OWNER_BITS));
-        }
-        Files.createFile(
-            file,
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        OwnerOnly.createFolder(requireNonNull(file.toAbsolutePath().getParent()));
+        Files.createFile(file, OwnerOnly.FILE);
         Files.writeString(file, HexFormat.of().formatHex(random) + "\n");
       } catch (IOException e) {
         throw new IOException("Cannot create the token file " + file + ": " + e, e);
@@ -56,7 +48,7 @@ public final class Token {
   public static Token read(Path file) throws IOException {
     if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
       throw refusal(file, "does not exist or is not a readable file");
-    } else if (!OWNER_BITS.containsAll(Files.getPosixFilePermissions(file))) {
+    } else if (!OwnerOnly.FOLDER.value().containsAll(Files.getPosixFilePermissions(file))) {
       throw refusal(file, "is open to other users; run chmod 600 on it");
     } else if (Files.size(file) > MAX_FILE_BYTES) {
       throw refusal(file, "is too large to be a token");

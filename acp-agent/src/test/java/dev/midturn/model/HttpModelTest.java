@@ -193,13 +193,6 @@ class HttpModelTest extends ModelFixture {
         .satisfies(request -> assertThat(request.headers()).doesNotContainKey("Authorization"));
   }
 
-  @Test
-  void aCostBudgetNeedsAPrice() {
-    flags.put(Option.MAX_COST, "1");
-    assertThatThrownBy(() -> open("openai/m"))
-        .hasMessageContaining("input-price and output-price under [openai/m]");
-  }
-
   @CanIgnoreReturnValue
   private CountDownLatch fallSilent(boolean afterHeaders) {
     CountDownLatch silent = new CountDownLatch(1);

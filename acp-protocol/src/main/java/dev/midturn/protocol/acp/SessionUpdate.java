@@ -38,7 +38,12 @@ public sealed interface SessionUpdate {
   record Echo(InputId inputId) {}
 
   @Tag("agent_message_chunk")
-  record AgentChunk(ContentBlock content, @Nullable MessageId messageId) implements SessionUpdate {}
+  record AgentChunk(ContentBlock content, @Nullable MessageId messageId) implements SessionUpdate {
+    /** Whether these are midturn's own words, and not the model's. */
+    public boolean isNotice() {
+      return messageId != null && messageId.isNotice();
+    }
+  }
 
   @Tag("agent_thought_chunk")
   record ThoughtChunk(ContentBlock content, @Nullable MessageId messageId)

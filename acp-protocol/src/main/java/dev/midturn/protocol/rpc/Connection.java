@@ -81,7 +81,7 @@ public final class Connection implements AutoCloseable {
     try {
       message = Frames.decode(frame);
     } catch (Frames.Malformed e) {
-      frames.accept(Frames.failure(e.id, e.error.toResponseError()));
+      frames.accept(e.response);
       return;
     }
     if (message instanceof ResponseMessage response
@@ -103,7 +103,7 @@ public final class Connection implements AutoCloseable {
 
   /** Answers a frame that the transport could not hand over, such as one past its size limit. */
   public void refuse(RpcException error) {
-    frames.accept(Frames.failure(null, error.toResponseError()));
+    frames.accept(Frames.failure(null, error));
   }
 
   /** Fails the requests that the peer has not answered, and any later ones. */

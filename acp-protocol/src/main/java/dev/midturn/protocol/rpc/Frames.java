@@ -18,18 +18,16 @@ import org.jspecify.annotations.Nullable;
  * The JSON-RPC envelope. It stands in for lsp4j's {@code MessageJsonHandler}, which accepts broken
  * JSON, overflows on large ids and leaves out nulls. Parameters and results stay JSON trees here.
  */
-final class Frames {
+public final class Frames {
   private static final String VERSION = "2.0";
 
-  /** A frame that is no JSON-RPC message, with its id if one could be read. */
+  /** A frame that is no JSON-RPC message. The response bears its id, if one could be read. */
   static final class Malformed extends Exception {
-    final @Nullable Either<String, Number> id;
-    final RpcException error;
+    final String response;
 
     Malformed(@Nullable Either<String, Number> id, int code, String message) {
       super(message);
-      this.id = id;
-      this.error = new RpcException(code, message);
+      this.response = failure(raw(id), new ResponseError(code, message, null));
     }
   }
 
@@ -46,6 +44,16 @@ final class Frames {
   private record ReceivedProblem(int code, String message, @Nullable JsonElement data) {}
 
   private Frames() {}
+
+  /** A request, or with no {@code id} a notification, for a program that relays frames itself. */
+  public static String call(@Nullable JsonElement id, String method, Object params) {
+    return Json.write(new Request(VERSION, id, method, params));
+  }
+
+  /** The error response to request {@code id}, or with none to a frame that could not be read. */
+  public static String failure(@Nullable JsonElement id, RpcException error) {
+    return failure(id, error.toResponseError());
+  }
 
   static Message decode(String frame) throws Malformed {
     JsonElement json;
@@ -82,13 +90,13 @@ final class Frames {
     ResponseMessage response = (ResponseMessage) message;
     return response.getError() == null
         ? Json.write(new Success(VERSION, raw(response.getRawId()), response.getResult()))
-        : failure(response.getRawId(), response.getError());
+        : failure(raw(response.getRawId()), response.getError());
   }
 
-  static String failure(@Nullable Either<String, Number> id, ResponseError error) {
+  private static String failure(@Nullable Object id, ResponseError error) {
     return Json.write(
         new Failure(
-            VERSION, raw(id), new Problem(error.getCode(), error.getMessage(), error.getData())));
+            VERSION, id, new Problem(error.getCode(), error.getMessage(), error.getData())));
   }
 
   /** Reads an id, keeping a number's digits as they were written. */

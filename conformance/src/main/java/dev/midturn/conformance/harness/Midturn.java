@@ -2,6 +2,7 @@ package dev.midturn.conformance.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.conformance.model.ScriptedModel;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,6 +12,9 @@ import java.util.stream.Stream;
  * Command lines for the midturn of this checkout, which the property {@code midturn.root} names.
  */
 public final class Midturn {
+  @GuardedBy("Midturn.class")
+  private static boolean prepared;
+
   private Midturn() {}
 
   public static Path root() {
@@ -39,6 +43,9 @@ public final class Midturn {
 
   /** Starts midturn once as the user would, so that what a first start builds is not timed. */
   public static synchronized void prepare() {
+    if (prepared) {
+      return;
+    }
     for (List<String> command : List.of(command("--version"), command("serve", "--version"))) {
       try (Child child = Child.start(new ProcessBuilder(command))) {
         // No limit: this may be a whole Maven build.
@@ -46,6 +53,7 @@ public final class Midturn {
         assertThat(child.awaitEnd()).as("%s: %s", command, child.errors()).isZero();
       }
     }
+    prepared = true;
   }
 
   private static List<String> concat(List<String> head, String... tail) {

@@ -44,6 +44,15 @@ class BudgetsTest extends BlackBox {
   }
 
   @Test
+  void aCostBudgetWithNoPriceFailsTheTurnBeforeAnyRequest() {
+    Call turn = session("--max-cost", "1").prompt("start");
+
+    assertThat(turn.error().get("message").text())
+        .contains("--max-cost", "input-price and output-price");
+    assertThat(model.requests()).isEmpty();
+  }
+
+  @Test
   void timeIsCheckedBeforeTheNextRequest() {
     AcpSession session = session("--max-seconds", "2");
     MidturnInbox inbox = new MidturnInbox(session);
