@@ -154,7 +154,7 @@ class SettingsTest {
                 home.resolve(".config/midturn/config"),
                 Path.of("/d/midturn"),
                 home.resolve(".cache/midturn")));
-    assertThat(Files.getPosixFilePermissions(Home.createPrivateFolder(xdg.cacheDir())))
+    assertThat(Files.getPosixFilePermissions(OwnerOnly.createFolder(xdg.cacheDir())))
         .isEqualTo(PosixFilePermissions.fromString("rwx------"));
   }
 

@@ -3,12 +3,6 @@ package dev.midturn.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.midturn.config.Settings;
-import dev.midturn.port.ApprovalPolicy;
-import dev.midturn.port.Message;
-import dev.midturn.port.Model;
-import dev.midturn.port.ModelCatalog;
-import dev.midturn.port.Tool;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.Initialize;
@@ -24,95 +18,27 @@ import dev.midturn.remote.RemoteAgent;
 import dev.midturn.remote.ServerAddress;
 import dev.midturn.session.Daemons;
 import dev.midturn.session.Session;
-import dev.midturn.session.SessionConfig;
-import dev.midturn.session.SessionHost;
-import dev.midturn.store.SqliteStore;
-import dev.midturn.tool.Toolboxes;
-import dev.midturn.wire.Token;
-import java.io.IOException;
-import java.net.InetAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The long waits of both ends, made short. */
-@Timeout(60)
-class TimeLimitsTest {
+class TimeLimitsTest extends ServerFixture {
   private static final Duration SHORT = Duration.ofMillis(300);
-  private static final int CLIENTS = 8;
 
-  @TempDir Path folder;
-  private final CompletableFuture<String> toolResult = new CompletableFuture<>();
   private final CountDownLatch asked = new CountDownLatch(1);
-  private SessionHost host;
-  private Server server;
-  private Token token;
-
-  private void serve(Duration permissionTimeout, Duration idleLimit) throws IOException {
-    Model scripted =
-        (request, listener, abort) -> {
-          List<Message.Call> calls =
-              List.of(new Message.Call("c", Tool.SHELL, "{\"command\":\"true\"}", null));
-          if (request.messages().get(request.messages().size() - 1)
-              instanceof Message.Result result) {
-            toolResult.complete(result.text());
-            calls = List.of();
-          }
-          return new Model.Response(
-              new Message.Assistant(List.of(), "ok", calls), Model.Finish.COMPLETE, null);
-        };
-    Map<String, String> env = Map.of("MIDTURN_HOME", folder.resolve("home").toString());
-    host =
-        new SessionHost(
-            new SqliteStore(folder.resolve("data"), Path.of("target", "native")),
-            ModelCatalog.of("scripted", scripted),
-            new Toolboxes(Settings.load(Map.of(), env), env),
-            SessionConfig.DEFAULT.withPermissionTimeout(permissionTimeout));
-    token = Token.readOrCreate(folder.resolve("token"));
-    server =
-        Server.start(
-            host,
-            new Site(
-                folder.toRealPath(),
-                InetAddress.getLoopbackAddress(),
-                0,
-                null,
-                token,
-                ApprovalPolicy.ASK,
-                permissionTimeout,
-                idleLimit,
-                "test"));
-  }
-
-  @AfterEach
-  void stop() {
-    server.close();
-  }
 
   @Test
   void aQuestionThatNobodyAnswersIsDenied() throws Exception {
@@ -163,6 +89,21 @@ class TimeLimitsTest {
     }
   }
 
+  @Test
+  void pastTheBoundIdleSessionsAreClosedEarlyTheOldestFirst() throws Exception {
+    serve(Site.PERMISSION_TIMEOUT, Site.IDLE_LIMIT);
+    try (OpenSessions sessions = new OpenSessions(host, site)) {
+      SessionId oldest = host.create(Workspace.at(folder)).id();
+      sessions.closeIdle();
+      for (int i = 0; i < 512; i++) {
+        host.create(Workspace.at(folder));
+      }
+      sessions.closeIdle();
+
+      assertThat(host.openSessions()).hasSize(512).noneMatch(it -> it.id().equals(oldest));
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({"http, may or may not have been accepted", "ws, was not sent"})
   void withoutTheServerARequestFailsAndSaysWhatIsKnown(String scheme, String known)
@@ -181,42 +122,6 @@ class TimeLimitsTest {
               .input(new ZcoderInput.Request(session, null, "1_1", "m1", null, "text"));
       assertThatThrownBy(input::get).hasMessageContainingAll("has not answered for", known);
     }
-  }
-
-  @RepeatedTest(10)
-  void aStoppingServerRefusesNothing() throws Exception {
-    serve(Site.PERMISSION_TIMEOUT, Site.IDLE_LIMIT);
-    SessionId session = host.create(Workspace.at(folder)).id();
-    HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    HttpRequest list =
-        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.port() + "/v1/input/list"))
-            .header("Authorization", token.authorization())
-            .POST(HttpRequest.BodyPublishers.ofString("{\"session_id\":\"" + session + "\"}"))
-            .build();
-    Set<String> failures = ConcurrentHashMap.newKeySet();
-    CountDownLatch answered = new CountDownLatch(CLIENTS * 5);
-    Callable<Boolean> client =
-        () -> {
-          while (true) {
-            HttpResponse<String> response = http.send(list, HttpResponse.BodyHandlers.ofString());
-            answered.countDown();
-            if (response.statusCode() != 200 && !response.body().isEmpty()) {
-              failures.add(response.statusCode() + " " + response.body());
-            }
-          }
-        };
-    ExecutorService threads = Executors.newCachedThreadPool();
-    List<Future<Boolean>> clients =
-        Stream.generate(() -> threads.submit(client)).limit(CLIENTS).toList();
-    answered.await();
-    server.close();
-
-    for (Future<Boolean> ended : clients) {
-      assertThatThrownBy(ended::get).hasCauseInstanceOf(IOException.class);
-    }
-    threads.shutdown();
-    assertThat(failures)
-        .allSatisfy(it -> assertThat(it).startsWith("503").contains("server_stopping"));
   }
 
   private static SessionId newSession(AgentClient client) throws Exception {

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 public final class Java {
   private Java() {}
 
-  static String program() {
+  public static String program() {
     return Path.of(System.getProperty("java.home"), "bin", "java").toString();
   }
 

@@ -3,6 +3,7 @@ package dev.midturn.conformance.headless;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.BlackBox;
+import dev.midturn.conformance.Java;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.support.Io;
@@ -39,9 +40,8 @@ class JavaExamplesTest extends BlackBox {
             () ->
                 Files.writeString(
                     stage.folder("example").resolve("Example.java"), block(text, "java")));
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     List<String> command =
-        List.of(java, "-XX:TieredStopAtLevel=1", "-cp", classPath, source.toString());
+        List.of(Java.program(), "-XX:TieredStopAtLevel=1", "-cp", classPath, source.toString());
     Child example = stage.spawn(Stream.concat(command.stream(), arguments.stream()).toList());
 
     assertThat(example.awaitEnd()).isZero();

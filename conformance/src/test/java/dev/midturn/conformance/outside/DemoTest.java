@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.BlackBox;
 import dev.midturn.conformance.harness.Child;
+import dev.midturn.conformance.harness.Midturn;
+import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
 
@@ -11,7 +13,11 @@ import org.junit.jupiter.api.Test;
 class DemoTest extends BlackBox {
   @Test
   void itTellsTheWholeStoryAndLeavesNothingBehind() {
-    Child demo = midturn("demo");
+    Child demo = stage.spawn(Midturn.command("demo"));
+    for (String part :
+        List.of("2. ", "3. ", "Times each input")) { // The whole would outlast one wait.
+      demo.out().await("the demo to reach " + part, line -> line.text().startsWith(part));
+    }
 
     assertThat(demo.awaitEnd()).isZero();
     assertThat(demo.output().toLowerCase(Locale.ROOT))

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
 /** A loopback proxy that cuts connections where a test says. */
-final class CuttingProxy implements AutoCloseable {
+public final class CuttingProxy implements AutoCloseable {
   /** Bytes on their way. {@code request} is the first line of the connection's latest request. */
   record Passing(String request, boolean isReply, int length) {}
 
@@ -26,11 +26,11 @@ final class CuttingProxy implements AutoCloseable {
   private final Loopback listener;
   private volatile Function<Passing, OptionalInt> knife = passing -> OptionalInt.empty();
 
-  CuttingProxy(int serverPort) {
+  public CuttingProxy(int serverPort) {
     listener = new Loopback(client -> connect(client, serverPort));
   }
 
-  int port() {
+  public int port() {
     return listener.port();
   }
 
@@ -59,7 +59,7 @@ final class CuttingProxy implements AutoCloseable {
                 : OptionalInt.empty());
   }
 
-  void cutAll() {
+  public void cutAll() {
     listener.cutAll();
   }
 

@@ -22,7 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A running {@code midturn serve} on a free loopback port. */
-final class Served {
+public final class Served {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -35,10 +35,10 @@ final class Served {
   }
 
   final Child process;
-  final int port;
+  public final int port;
   private final Stage stage;
 
-  Served(Stage stage, String... options) {
+  public Served(Stage stage, String... options) {
     this.stage = stage;
     this.process = spawn(stage, options);
     String address = process.out().await("the server's address", line -> true).text();
@@ -56,11 +56,11 @@ final class Served {
     return stage.spawn(command);
   }
 
-  static Path tokenFile(Stage stage) {
+  public static Path tokenFile(Stage stage) {
     return stage.folder("secrets").resolve("token");
   }
 
-  static void writeToken(Stage stage, String text, String permissions) {
+  public static void writeToken(Stage stage, String text, String permissions) {
     Io.run(
         () ->
             Files.setPosixFilePermissions(

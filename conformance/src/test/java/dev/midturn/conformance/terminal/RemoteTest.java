@@ -9,48 +9,30 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ToolUse;
+import dev.midturn.conformance.remote.CuttingProxy;
+import dev.midturn.conformance.remote.Served;
 import dev.midturn.conformance.support.Wait;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RemoteTest extends AtTerminal {
-  private final Path token = stage.folder("secrets").resolve("token");
-
   /** Starts {@code midturn serve} and gives its host and port. */
   private String serve() {
-    Child server =
-        stage.spawn(
-            Midturn.onModel(
-                stage,
-                "serve",
-                "--workspace",
-                ".",
-                "--port",
-                "0",
-                "--token-file",
-                token.toString()));
-    Pattern address = Pattern.compile("127\\.0\\.0\\.1:\\d+");
-    String line =
-        server.out().await("the server's address", it -> address.matcher(it.text()).find()).text();
-    return address.matcher(line).results().findFirst().orElseThrow().group();
+    return "127.0.0.1:" + new Served(stage).port;
   }
 
   private PseudoTerminal connect(String target, String... more) {
-    List<String> command = Midturn.command("--connect", target, "--token-file", token.toString());
+    List<String> command =
+        Midturn.command("--connect", target, "--token-file", Served.tokenFile(stage).toString());
     return spawn(Stream.concat(command.stream(), Stream.of(more)).toList());
   }
 
@@ -103,10 +85,28 @@ class RemoteTest extends AtTerminal {
   }
 
   @Test
+  void afterADroppedSocketItJoinsTheTurnAgainByItself() {
+    try (CuttingProxy proxy = new CuttingProxy(new Served(stage).port)) {
+      PseudoTerminal terminal = connect("ws://127.0.0.1:" + proxy.port());
+      terminal.awaitText("Ready");
+      Exchange first = startTurn(terminal);
+
+      proxy.cutAll();
+      terminal.awaitText("The connection to the server was lost");
+      terminal.send("left", ENTER);
+      first.say(" and on.");
+      Exchange second = model.next();
+      second.say("Done.");
+
+      assertThat(second.shape()).containsExactly("user:start", "assistant", "user:left");
+      assertThat(terminal.awaitText("Ready").text())
+          .containsSubsequence("lost", "Thinking it over and on.", "› left", "Done.");
+    }
+  }
+
+  @Test
   void againstAServerWithNoQueueEnterKeepsTheDraft() throws IOException {
-    Files.createFile(
-        token, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-    Files.writeString(token, "t".repeat(32));
+    Served.writeToken(stage, "t".repeat(32), "rw-------");
     Map<String, String> answers =
         Map.of("/v1/hello", "{\"protocol\":1}", "/v1/turn", "{\"turn_id\":\"1_1\"}");
     List<String> posts = new CopyOnWriteArrayList<>();
