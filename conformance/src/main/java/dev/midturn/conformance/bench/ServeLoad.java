@@ -107,21 +107,23 @@ final class ServeLoad {
     ScheduledExecutorService streamer = Executors.newSingleThreadScheduledExecutor();
     ScheduledExecutorService steerers = Executors.newScheduledThreadPool(SESSIONS / 4);
     try {
+      // Far enough ahead that setting all this up is over before the first steer is timed.
+      long start = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(500);
       Random random = new Random(1);
       List<Future<?>> work = new ArrayList<>();
       for (Running session : sessions) {
         int phase = random.nextInt(1000 / DELTAS_PER_SECOND);
         for (int at = phase; at < SECONDS * 1000; at += 1000 / DELTAS_PER_SECOND) {
-          work.add(
-              streamer.schedule(() -> session.response().stream(DELTA), at, TimeUnit.MILLISECONDS));
+          work.add(schedule(streamer, start, at, () -> session.response().stream(DELTA)));
         }
         for (int second = 0; second < SECONDS; second++) {
           String text = steerText(session, second);
           work.add(
-              steerers.schedule(
-                  () -> steer(session, text),
-                  second * 1000L + random.nextInt(1000),
-                  TimeUnit.MILLISECONDS));
+              schedule(
+                  steerers,
+                  start,
+                  second * 1000 + random.nextInt(1000),
+                  () -> steer(session, text)));
         }
       }
       work.forEach(task -> Wait.of("streaming and steering", task));
@@ -129,6 +131,14 @@ final class ServeLoad {
       streamer.shutdownNow();
       steerers.shutdownNow();
     }
+  }
+
+  private static Future<?> schedule(
+      ScheduledExecutorService threads, long startNanos, int millis, Runnable task) {
+    return threads.schedule(
+        task,
+        startNanos + TimeUnit.MILLISECONDS.toNanos(millis) - System.nanoTime(),
+        TimeUnit.NANOSECONDS);
   }
 
   private void steer(Running session, String text) {

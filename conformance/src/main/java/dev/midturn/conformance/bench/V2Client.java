@@ -22,6 +22,11 @@ import java.util.concurrent.FutureTask;
  * of two cores from the server that it is measuring.
  */
 record V2Client(String url, String token) {
+  static {
+    // By default only five are kept, and the others would be opened again for each steer.
+    System.setProperty("http.maxConnections", "64");
+  }
+
   Node get(String path) {
     return Io.get(() -> reply(connect(path)));
   }
