@@ -24,13 +24,15 @@ final class Meter {
   private final long startedAt = System.nanoTime();
   private volatile Spending spending = Spending.NONE;
 
-  Meter(Model model, Budgets budgets, Consumer<Spending> charged) throws ModelException {
+  Meter(Profile profile, Budgets budgets, Consumer<Spending> charged) throws ModelException {
+    this.model = profile.model();
     if (budgets.maxCost() != null && model.cost(Usage.NONE) == null) {
       throw new ModelException(
           ModelException.Kind.NOT_CONFIGURED,
-          "--max-cost needs this model's price. Set input-price and output-price under its [PROVIDER/NAME] in the config file.");
+          "--max-cost needs the price of %1$s. Set input-price and output-price under [%1$s] in the config file."
+              .formatted(profile.modelName()));
     }
-    this.model = model;
+
     this.budgets = budgets;
     this.charged = charged;
   }

@@ -48,7 +48,7 @@ final class TurnLoop {
     this.session = session;
     this.stop = stop;
     this.closed = closed;
-    this.meter = new Meter(session.profile().model(), session.budgets(), this::charge);
+    this.meter = new Meter(session.profile(), session.budgets(), this::charge);
     this.compactor = new Compactor(session, meter);
     this.goal = new GoalPursuit(session, meter);
     this.steps = new Steps(session, meter, goal, stop);

@@ -70,9 +70,9 @@ record V2Client(String url, String token) {
     return http;
   }
 
-  /** An error status throws. */
   private static Node reply(HttpURLConnection http) throws IOException {
     try (InputStream body = http.getInputStream()) {
+      assertThat(http.getResponseCode()).isBetween(200, 202);
       return Node.parse(new String(body.readAllBytes(), UTF_8));
     }
   }

@@ -48,7 +48,7 @@ class BudgetsTest extends BlackBox {
     Call turn = session("--max-cost", "1").prompt("start");
 
     assertThat(turn.error().get("message").text())
-        .contains("--max-cost", "input-price and output-price");
+        .contains("--max-cost", "input-price and output-price under [openai/scripted]");
     assertThat(model.requests()).isEmpty();
   }
 

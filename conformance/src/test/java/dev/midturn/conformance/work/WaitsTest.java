@@ -16,6 +16,7 @@ import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.support.Node;
 import dev.midturn.conformance.support.Wait;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +89,8 @@ class WaitsTest extends BlackBox {
           session.ask("ready?");
           return model.lastRequest().tools().containsKey("mcp__gated__slow");
         });
+    List<String> expected = new ArrayList<>(model.lastRequest().shape());
+    expected.addAll(List.of("assistant", "user:start", "assistant", "tool", "user:S1"));
     Call turn = session.prompt("start");
     model.next().call(ToolUse.of("mcp__gated__slow"));
     session.client().nextQuestion().allow();
@@ -96,7 +99,7 @@ class WaitsTest extends BlackBox {
     new MidturnInbox(session).steer("S1");
     gate.open();
 
-    finishWith(turn, "user:start", "assistant", "tool", "user:S1");
+    finishWith(turn, expected.toArray(String[]::new));
     assertThat(model.lastRequest().allText()).contains(Gate.OUTPUT);
     assertThat(session.said()).as("the report of the dead server").contains("dead");
   }
@@ -137,8 +140,7 @@ class WaitsTest extends BlackBox {
 
   private void finishWith(Call turn, String... shape) {
     Exchange last = model.next();
-    assertThat(last.shape()).filteredOn(it -> it.equals("user:S1")).hasSize(1);
-    assertThat(last.shape()).endsWith(shape);
+    assertThat(last.shape()).containsExactly(shape);
     last.say("done");
     assertThat(turn.stopReason()).isEqualTo("end_turn");
   }
