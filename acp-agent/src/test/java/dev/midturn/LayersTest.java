@@ -20,7 +20,8 @@ class LayersTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.midturn");
 
-  private static final List<String> CORE = List.of("port", "history", "inbox", "session");
+  private static final List<String> CORE =
+      List.of("concurrent", "port", "history", "inbox", "session");
   private static final List<String> ADAPTERS = List.of("store", "model", "tool", "config");
   private static final List<String> FRONTS =
       List.of("acp", "server", "remote", "headless", "terminal", "demo");

@@ -3,8 +3,8 @@ package dev.midturn.acp;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.protocol.id.SessionId;
-import dev.midturn.session.Daemons;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -2,8 +2,8 @@ package dev.midturn.cli;
 
 import dev.midturn.Midturn;
 import dev.midturn.acp.AcpEndpoint;
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.protocol.rpc.LineTransport;
-import dev.midturn.session.Daemons;
 import dev.midturn.session.SessionHost;
 import java.io.IOException;
 import java.io.InputStream;

@@ -31,7 +31,7 @@ public final class Rehearsal {
   private static final Duration TIME_LIMIT = Duration.ofSeconds(60);
   private static final Pattern OTHER_FRONTS =
       Pattern.compile(
-          "(dev/midturn/(?:cli|protocol|dialect|session|terminal|headless|server|remote|wire)/.*)\\.class");
+          "(dev/midturn/(?:cli|concurrent|protocol|dialect|session|terminal|headless|server|remote|wire)/.*)\\.class");
 
   private final Path folder;
   private final Midturn midturn;

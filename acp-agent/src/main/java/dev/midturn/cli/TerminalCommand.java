@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.Midturn;
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.protocol.id.SessionId;
-import dev.midturn.session.Daemons;
 import dev.midturn.terminal.Opening;
 import dev.midturn.terminal.TerminalClient;
 import java.io.FilterInputStream;

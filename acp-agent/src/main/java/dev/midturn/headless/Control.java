@@ -1,13 +1,13 @@
 package dev.midturn.headless;
 
 import com.google.gson.JsonPrimitive;
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.dialect.TansrInputs;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.protocol.dialect.TansrInput;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.WriteNull;
 import dev.midturn.protocol.rpc.LineReader;
-import dev.midturn.session.Daemons;
 import dev.midturn.session.Session;
 import java.io.IOException;
 import java.io.InputStream;

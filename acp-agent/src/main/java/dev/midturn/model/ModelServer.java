@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonElement;
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.config.Endpoint;
 import dev.midturn.config.Provider;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
-import dev.midturn.session.Daemons;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.security.cert.CertificateException;

@@ -1,6 +1,6 @@
 package dev.midturn.remote;
 
-import dev.midturn.session.Daemons;
+import dev.midturn.concurrent.Daemons;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Executor;

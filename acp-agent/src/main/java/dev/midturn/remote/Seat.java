@@ -1,13 +1,13 @@
 package dev.midturn.remote;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.Prompt;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.rpc.Reply;
 import dev.midturn.protocol.rpc.RpcException;
-import dev.midturn.session.Daemons;
 import dev.midturn.wire.V1;
 import java.time.Instant;
 import java.util.List;

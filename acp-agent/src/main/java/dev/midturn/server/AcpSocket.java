@@ -2,8 +2,8 @@ package dev.midturn.server;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.acp.AcpEndpoint;
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.protocol.rpc.Connection;
-import dev.midturn.session.Daemons;
 import dev.midturn.session.Session;
 import dev.midturn.session.SessionHost;
 import io.javalin.config.RoutesConfig;

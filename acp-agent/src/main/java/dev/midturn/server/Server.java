@@ -1,7 +1,7 @@
 package dev.midturn.server;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.protocol.rpc.LineTransport;
-import dev.midturn.session.Daemons;
 import dev.midturn.session.SessionHost;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;

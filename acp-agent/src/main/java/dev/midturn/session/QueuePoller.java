@@ -1,5 +1,6 @@
 package dev.midturn.session;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Store;
 import dev.midturn.inbox.Tables;

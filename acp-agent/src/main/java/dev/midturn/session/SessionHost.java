@@ -1,5 +1,6 @@
 package dev.midturn.session;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Inbox;

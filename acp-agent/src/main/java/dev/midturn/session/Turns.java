@@ -2,6 +2,7 @@ package dev.midturn.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.history.Goal;
 import dev.midturn.history.Spending;
 import dev.midturn.inbox.EndReason;

@@ -2,6 +2,7 @@ package dev.midturn.terminal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.protocol.acp.ClientCapabilities;
 import dev.midturn.protocol.acp.Initialize;
 import dev.midturn.protocol.acp.SessionUpdate;
@@ -10,7 +11,6 @@ import dev.midturn.protocol.client.AgentClient;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.rpc.RpcException;
-import dev.midturn.session.Daemons;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -2,7 +2,7 @@ package dev.midturn.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.midturn.session.Daemons;
+import dev.midturn.concurrent.Daemons;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.Map;

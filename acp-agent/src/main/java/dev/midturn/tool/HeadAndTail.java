@@ -3,7 +3,7 @@ package dev.midturn.tool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.midturn.session.Daemons;
+import dev.midturn.concurrent.Daemons;
 import java.io.IOException;
 import java.io.InputStream;
 

@@ -2,9 +2,9 @@ package dev.midturn.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.Excerpt;
 import dev.midturn.protocol.rpc.LineReader;
-import dev.midturn.session.Daemons;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpClientTransport;

@@ -1,10 +1,10 @@
 package dev.midturn.tool;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.McpServer;
-import dev.midturn.session.Daemons;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.midturn.tool;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ToolException;
-import dev.midturn.session.Daemons;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.midturn.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.id.SessionId;
-import dev.midturn.session.Daemons;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

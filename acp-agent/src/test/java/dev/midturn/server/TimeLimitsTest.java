@@ -3,6 +3,7 @@ package dev.midturn.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.Initialize;
@@ -16,7 +17,6 @@ import dev.midturn.protocol.dialect.ZcoderInput;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.remote.RemoteAgent;
 import dev.midturn.remote.ServerAddress;
-import dev.midturn.session.Daemons;
 import dev.midturn.session.Session;
 import java.net.URI;
 import java.net.http.HttpClient;

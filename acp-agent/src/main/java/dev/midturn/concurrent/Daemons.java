@@ -1,4 +1,4 @@
-package dev.midturn.session;
+package dev.midturn.concurrent;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.concurrent.LinkedBlockingQueue;
