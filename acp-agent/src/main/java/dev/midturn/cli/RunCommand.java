@@ -27,8 +27,8 @@ import picocli.CommandLine.Option;
     exitCodeOnInvalidInput = HeadlessRun.USAGE,
     exitCodeListHeading = "Exit codes:%n",
     exitCodeList = {
-      "0:Done",
-      "1:Model or internal error",
+      "0:The job was done",
+      "1:An error, an answer that was cut off or refused, or a call that needed approval",
       "2:Interrupted",
       "3:A budget was spent",
       "4:The prompt is too long",

@@ -26,7 +26,7 @@ public final class HeadlessRun {
   public static final int INTERRUPTED = 2;
   public static final int USAGE = 5;
 
-  private static final int OVER_BUDGET = 3;
+  static final int OVER_BUDGET = 3;
   public static final int TOO_LONG = 4;
 
   /** The last three are for {@link Format#JSON}, which has no events to tell them. */
@@ -43,6 +43,7 @@ public final class HeadlessRun {
   private final Format format;
   private final Output output;
   private final KernelEvents kernel;
+  private final Verdict verdict;
 
   // These change only in the session's order.
   private long seq;
@@ -55,6 +56,7 @@ public final class HeadlessRun {
     this.format = format;
     this.output = new Output(out, messages, session::cancel);
     this.kernel = new KernelEvents(session, KernelEvents.Decider.MODE);
+    this.verdict = new Verdict(session.options().approval());
   }
 
   /**
@@ -87,9 +89,9 @@ public final class HeadlessRun {
   private void hear(Event event) {
     kernel.translate(event).forEach(this::stream);
     Event.Body body = event.body();
+    verdict.hear(body);
     if (body instanceof Event.PermissionAsked asked) {
-      output.tell(
-          "Denied, because nobody can be asked (see --approve): " + asked.row().preview().title());
+      output.tell("Denied, because nobody can be asked: " + asked.row().preview().title());
       session.answer(asked.row().id(), Decision.DENY);
     } else if (body instanceof Event.Notice notice) {
       output.tell(notice.text());
@@ -108,7 +110,8 @@ public final class HeadlessRun {
   }
 
   private int finish(Outcome outcome) {
-    int exitCode = exitCode(outcome.reason());
+    Verdict.Exit exit = verdict.on(outcome);
+    int exitCode = exit.code();
     String reason = TansrInputs.reason(outcome.reason());
     KernelEvents.Tokens usage = KernelEvents.Tokens.of(outcome.spending().usage());
     stream(kernel.sessionEnded());
@@ -117,26 +120,15 @@ public final class HeadlessRun {
     } else if (format == Format.JSON) {
       output.write(
           Json.write(
-              new Result(
-                  "result", reason, exitCode, usage, session.id(), answer, outcome.error())));
+              new Result("result", reason, exitCode, usage, session.id(), answer, exit.error())));
     } else if (!answer.isBlank()) {
       output.write(Printable.of(answer.replace("\r\n", "\n").stripTrailing()));
     }
-    if (outcome.error() != null) {
-      output.tell(outcome.error());
+    if (exit.error() != null) {
+      output.tell(exit.error());
     }
     boolean lost = output.isEnded();
     output.end();
     return lost && exitCode == 0 ? FAILED : exitCode;
-  }
-
-  private static int exitCode(EndReason reason) {
-    return switch (reason) {
-      case COMPLETED, OUTPUT_LIMIT, REFUSAL -> 0;
-      case MODEL_ERROR, INTERNAL_ERROR, GOAL_BLOCKED -> FAILED;
-      case ABORTED_STREAMING, ABORTED_TOOLS, SHUTDOWN -> INTERRUPTED;
-      case MAX_REQUESTS, MAX_SECONDS, MAX_TOKENS, MAX_COST -> OVER_BUDGET;
-      case PROMPT_TOO_LONG -> TOO_LONG;
-    };
   }
 }

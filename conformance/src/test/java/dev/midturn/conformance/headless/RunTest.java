@@ -88,7 +88,7 @@ class RunTest extends BlackBox {
     assertThat(script.records("tool.permission.decided"))
         .singleElement()
         .matches(decided -> decided.get("decision").is("deny"));
-    assertThat(script.child().errors()).contains("--approve");
+    assertThat(script.child().errors()).contains("nobody can be asked");
     assertThat(stage.read("ran")).isEmpty();
   }
 
@@ -186,5 +186,15 @@ class RunTest extends BlackBox {
     child.awaitEnd();
     assertThat(stage.read("status")).isEqualTo("0\n");
     assertThat(child.output()).isEqualTo(sent.get() + "\n");
+  }
+
+  @Test
+  void aRunWhoseCommandNobodyCouldApproveFailsAndNamesTheFlag() {
+    Script script = new Script(stage);
+    model.next().run("echo x > ran");
+    model.next().say("I could not run it.");
+
+    script.result("completed", 1);
+    assertThat(script.child().errors()).contains("--approve all");
   }
 }
