@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The open permission questions, one at a time. Only a key that was meant for a question answers
- * it: one pressed while it has the focus, and after it has stood on the screen for a moment.
+ * it: an Enter pressed while it has the focus, and after it has stood on the screen for a moment.
  */
 final class Dialog {
   /** The columns of the first row that the heading does not get. */
@@ -31,6 +31,10 @@ final class Dialog {
   private AttributedString heading = AttributedString.EMPTY;
   private boolean focused;
   private int selected;
+
+  /** The digit that picked {@link #selected}, which may yet turn out to start a sentence. */
+  private @Nullable Key heldDigit;
+
   private long shownAt;
   private long readyAt;
 
@@ -52,6 +56,7 @@ final class Dialog {
     }
     questions.removeIf(question -> question.answer().isDone());
     if (!isOpen()) {
+      releaseDigit();
       shown = questions.peek();
       if (shown != null) {
         heading = transcript.preview(shown.request().toolCall(), width - MARGIN);
@@ -93,6 +98,7 @@ final class Dialog {
   void switchFocus(Key key) {
     if (isOpen() && key.nanos() - shownAt > 0) {
       focused = !focused;
+      releaseDigit();
     }
   }
 
@@ -105,10 +111,12 @@ final class Dialog {
     List<Permission.Option> options = question.request().options();
     boolean meant = key.nanos() - readyAt >= 0 && !options.isEmpty();
     int digit = key.text().matches("[1-9]") ? Integer.parseInt(key.text()) : 0;
-    if (meant && digit > 0 && digit <= options.size()) {
-      choose(question, options.get(digit - 1));
+    if (meant && heldDigit == null && digit > 0 && digit <= options.size()) {
+      selected = digit - 1;
+      heldDigit = key;
     } else if (key.action() == Key.Action.ENTER) {
       if (meant) {
+        heldDigit = null;
         choose(question, options.get(selected));
       } else {
         // An Enter that is held down never gets through.
@@ -116,11 +124,13 @@ final class Dialog {
       }
     } else if (key.action() == Key.Action.UP || key.action() == Key.Action.DOWN) {
       if (meant) {
+        heldDigit = null;
         selected =
             Math.floorMod(selected + (key.action() == Key.Action.UP ? -1 : 1), options.size());
       }
     } else {
       focused = false;
+      releaseDigit();
     }
     return focused;
   }
@@ -142,6 +152,14 @@ final class Dialog {
               width));
     }
     return rows;
+  }
+
+  private void releaseDigit() {
+    if (heldDigit != null) {
+      draft.edit(heldDigit);
+      heldDigit = null;
+      selected = 0;
+    }
   }
 
   private static void choose(Question question, Permission.Option option) {

@@ -15,6 +15,12 @@ final class Draft {
   private static final Pattern GRAPHEME = Pattern.compile("\\X");
   private static final Pattern WORD = Pattern.compile("\\S+");
 
+  /** Their accents are typed together with a letter, however they are stored. */
+  private static final Pattern TYPED_WHOLE =
+      Pattern.compile(
+          "[\\P{L}\\p{IsLatin}\\p{IsGreek}\\p{IsCyrillic}\\p{IsCommon}"
+              + "\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsHangul}]");
+
   private final StringBuilder text = new StringBuilder();
   private final List<String> history = new ArrayList<>();
   private int cursor;
@@ -71,7 +77,7 @@ final class Draft {
       case END -> cursor = lineEnd(cursor);
       case UP -> up();
       case DOWN -> down();
-      case BACKSPACE -> remove(previous(), cursor);
+      case BACKSPACE -> remove(lastTyped(), cursor);
       case DELETE, END_OF_INPUT -> remove(cursor, next());
       case CUT_WORD -> cut(wordStart(), cursor);
       case CUT_TO_START ->
@@ -179,6 +185,14 @@ final class Draft {
             .mapToInt(MatchResult::start)
             .max()
             .orElse(0);
+  }
+
+  /** In Thai, Hindi, Arabic and the like each mark is a key, which Backspace takes back alone. */
+  private int lastTyped() {
+    int start = previous();
+    return start == cursor || TYPED_WHOLE.matcher(text).region(start, cursor).lookingAt()
+        ? start
+        : text.offsetByCodePoints(cursor, -1);
   }
 
   private int next() {

@@ -11,13 +11,16 @@ import dev.midturn.terminal.Key.Action;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Keys carry the time at which they were read, so these tests choose it and need not wait. */
 class DialogTest {
   private static final long SECOND = 1_000_000_000L;
 
   private final Transcript transcript = new Transcript(() -> 80);
-  private final Dialog dialog = new Dialog(transcript, new Draft());
+  private final Draft draft = new Draft();
+  private final Dialog dialog = new Dialog(transcript, draft);
   private final long beforeQuestion = System.nanoTime();
   private final CompletableFuture<Permission.Response> answer = ask("first");
 
@@ -25,7 +28,10 @@ class DialogTest {
     var row =
         new SessionUpdate.ToolCallFields(
             new ToolCallId(id), id, ToolKind.EXECUTE, null, null, null);
-    var options = List.of(new Permission.Option("yes", "Allow", Permission.Kind.ALLOW_ONCE));
+    var options =
+        List.of(
+            new Permission.Option("yes", "Allow", Permission.Kind.ALLOW_ONCE),
+            new Permission.Option("always", "Always", Permission.Kind.ALLOW_ALWAYS));
     var question =
         new Dialog.Question(
             new Permission.Request(new SessionId("1_1"), row, options), new CompletableFuture<>());
@@ -70,5 +76,52 @@ class DialogTest {
 
     assertThat(answer).isCancelled();
     assertThat(dialog.rows(80)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2 more points", "1. Use tabs", "12", "22", "2nd try", "yes", " 1"})
+  void aSentenceWithEnterApprovesNothingAndReachesTheEditorWhole(String sentence) {
+    type(sentence + "\n");
+
+    assertThat(answer).isNotDone();
+    assertThat(draft.text()).isEqualTo(sentence);
+  }
+
+  @Test
+  void aNumberPicksAnOptionAndEnterGivesIt() {
+    type("2");
+    assertThat(answer).isNotDone();
+
+    type("\n");
+    dialog.advance(80);
+    assertThat(answer)
+        .isCompletedWithValue(new Permission.Response(new Permission.Outcome.Selected("always")));
+    assertThat(draft.text()).isEmpty();
+  }
+
+  @Test
+  void aNumberTypedAtAWithdrawnQuestionDoesNotAnswerTheNext() {
+    type("2");
+    dialog.withdrawal().run();
+    CompletableFuture<Permission.Response> next = ask("second");
+    type("\n");
+
+    assertThat(next).isNotDone();
+    assertThat(draft.text()).isEqualTo("2");
+  }
+
+  /** Types once the question has stood for a second. */
+  private void type(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      Key key =
+          new Key(
+              c == '\n' ? Action.ENTER : Action.TEXT,
+              c == '\n' ? "" : String.valueOf(c),
+              System.nanoTime() + SECOND);
+      if (!dialog.isFocused() || !dialog.press(key)) {
+        draft.edit(key);
+      }
+    }
   }
 }

@@ -108,4 +108,20 @@ class TypingTest {
         .containsExactly("⋮ 49995", "  49996", "⋮ 49997");
     assertThat(frame.cursorRow()).isOne();
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "พี่, พี",
+    "น้ำ, น้",
+    "कि, क",
+    "بَ, ب",
+    "שׁ, ש",
+    "ae\u0301, a",
+    "a🇹🇭, a",
+    "a1️⃣, a",
+    "a👍🏽, a"
+  })
+  void backspaceTakesBackWhatOneKeyTyped(String typed, String left) {
+    assertThat(type(typed + "\177")).isEqualTo(left);
+  }
 }

@@ -81,7 +81,7 @@ class PermissionDialogTest extends AtTerminal {
         .containsSequence("    keep", "  - old", "  + new");
     assertThat(terminal.written()).contains("\033[31m  - old", "\033[32m  + new");
 
-    terminal.press("1");
+    terminal.press("1" + ENTER);
     terminal.awaitText("✓ Edit a.txt  +1 -1");
     assertThat(stage.read("a.txt")).isEqualTo("keep\nnew\n");
   }
