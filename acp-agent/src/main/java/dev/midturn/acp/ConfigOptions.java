@@ -6,6 +6,7 @@ import com.google.gson.JsonPrimitive;
 import dev.midturn.config.Settings;
 import dev.midturn.inbox.Preferences.Pace;
 import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Effort;
 import dev.midturn.protocol.acp.ConfigOption;
 import dev.midturn.protocol.acp.ConfigOption.Choice;
 import dev.midturn.protocol.acp.ConfigOption.Select;
@@ -15,12 +16,15 @@ import dev.midturn.session.Options;
 import dev.midturn.session.Session;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A session's options as ACP selectors. Zed shows only a value's label, so each stands alone. */
 final class ConfigOptions {
   private static final String STEERING = "steeringMode";
   private static final String FOLLOW_UP = "followUpMode";
   private static final String MODEL = "model";
+  private static final String EFFORT = "effort";
+  private static final String DEFAULT = "default";
   private static final String APPROVAL = "approval";
 
   private ConfigOptions() {}
@@ -49,7 +53,10 @@ final class ConfigOptions {
     switch (selector.id()) {
       case STEERING -> session.prefer(it -> it.withSteering(constant(value, Pace.class)));
       case FOLLOW_UP -> session.prefer(it -> it.withFollowUp(constant(value, Pace.class)));
-      case MODEL -> session.prefer(it -> it.withModel(value));
+      case MODEL -> session.chooseModel(value);
+      case EFFORT ->
+          session.prefer(
+              it -> it.withEffort(value.equals(DEFAULT) ? null : constant(value, Effort.class)));
       default -> session.setApproval(constant(value, ApprovalPolicy.class));
     }
   }
@@ -83,7 +90,22 @@ final class ConfigOptions {
     }
     selectors.add(pace(STEERING, "Steers", options.steering()));
     selectors.add(pace(FOLLOW_UP, "Follow-ups", options.followUp()));
+    selectors.add(effort(options.effort()));
     return selectors;
+  }
+
+  private static Select effort(@Nullable Effort current) {
+    return new Select(
+        EFFORT,
+        "Effort",
+        "How hard the model thinks, from the next turn",
+        "thought_level",
+        current == null ? DEFAULT : Json.nameOf(current),
+        List.of(
+            new Choice(DEFAULT, "Default effort"),
+            choice(Effort.LOW, "Low effort"),
+            choice(Effort.MEDIUM, "Medium effort"),
+            choice(Effort.HIGH, "High effort")));
   }
 
   private static Select pace(String id, String what, Pace current) {

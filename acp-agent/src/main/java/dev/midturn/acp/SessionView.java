@@ -26,6 +26,7 @@ final class SessionView {
   private final Bubbles bubbles;
   private final ToolRows toolRows;
   private final OutsideRows outsideRows;
+  private final CountdownRow countdownRow;
 
   /** Turns whose prompt this client has drawn, and whose failure it hears as the answer. */
   private final Set<TurnId> promptedTurns = new HashSet<>();
@@ -42,6 +43,7 @@ final class SessionView {
     this.bubbles = new Bubbles(peer, session);
     this.toolRows = new ToolRows(peer, session, bubbles, lane);
     this.outsideRows = new OutsideRows(bubbles);
+    this.countdownRow = new CountdownRow(bubbles);
   }
 
   Session session() {
@@ -111,6 +113,7 @@ final class SessionView {
   }
 
   private void render(Event event) {
+    countdownRow.show(event);
     Event.Body body = event.body();
     if (body instanceof Event.TextDelta delta) {
       bubbles.text(delta);

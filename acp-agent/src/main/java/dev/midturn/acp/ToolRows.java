@@ -1,6 +1,7 @@
 package dev.midturn.acp;
 
 import dev.midturn.history.Entry;
+import dev.midturn.port.Markdown;
 import dev.midturn.port.Tool;
 import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.Permission;
@@ -13,7 +14,6 @@ import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.Decision;
 import dev.midturn.session.Event;
-import dev.midturn.session.Markdown;
 import dev.midturn.session.Session;
 import dev.midturn.session.ToolRow;
 import java.util.ArrayList;

@@ -1,5 +1,7 @@
 package dev.midturn.history;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.midturn.port.Message;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Usage;
@@ -23,9 +25,10 @@ public sealed interface Entry {
   @Tag("user")
   record User(List<ContentBlock> content, @Nullable InputId inputId) implements Entry {}
 
-  /** A response, or as much of one as had arrived when it was stopped. */
+  /** A response, or as much of one as had arrived when it was {@code interrupted}. */
   @Tag("assistant")
-  record Assistant(Message.Assistant message, @Nullable Usage usage) implements Entry {}
+  record Assistant(Message.Assistant message, @Nullable Usage usage, boolean interrupted)
+      implements Entry {}
 
   /** The result of the first call of the last response that had none yet. */
   @Tag("result")
@@ -34,8 +37,19 @@ public sealed interface Entry {
       Tool.Preview preview,
       Status status,
       String text,
-      @Nullable List<PlanEntry> plan)
-      implements Entry {}
+      @Nullable List<PlanEntry> plan,
+      @Nullable List<ContentBlock.Image> images)
+      implements Entry {
+    /** What the model is told of {@code call}. */
+    public Message.Result answering(Message.Call call) {
+      return new Message.Result(
+          call.id(), text, status != Status.SUCCEEDED, requireNonNullElse(images, List.of()));
+    }
+
+    public Result withText(String other) {
+      return new Result(rowId, preview, status, other, plan, images);
+    }
+  }
 
   /**
    * The user's {@code !} command, as typed, and what came of it. A prompt has no {@code inputId}.

@@ -5,4 +5,7 @@ package dev.midturn.inbox;
  */
 public record Limits(int maxPending, int maxReceipts) {
   public static final Limits DEFAULT = new Limits(100, 1_000);
+
+  /** The size of all pending input together, as JSON. */
+  static final int MAX_PENDING_MIB = 64;
 }

@@ -24,6 +24,9 @@ public interface Store extends AutoCloseable {
         });
   }
 
+  /** Returns once nothing that has been deleted can be found in the store's files. */
+  void eraseRemains();
+
   /** Whether this process owns the session. */
   boolean owns(SessionId id);
 

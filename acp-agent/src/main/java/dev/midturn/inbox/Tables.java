@@ -30,10 +30,11 @@ public interface Tables {
   long outsideCommits();
 
   /** All that decides whether a session takes one more input. */
-  record Room(@Nullable TurnId openTurn, Limits limits, long receipts, int pending) {}
+  record Room(
+      @Nullable TurnId openTurn, Limits limits, long receipts, int pending, long pendingBytes) {}
 
   interface SessionTable {
-    SessionId create(Path workspace, Limits limits);
+    SessionId create(Path workspace, Limits limits, Preferences preferences);
 
     Optional<StoredSession> find(SessionId id);
 

@@ -1,5 +1,7 @@
 package dev.midturn.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.midturn.port.Message;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.json.Json;
@@ -58,9 +60,11 @@ final class AnthropicTurns {
   private void addAssistant(Message.Assistant assistant, Predicate<Message.Thought> usable) {
     String role = "assistant";
     for (Message.Thought thought : assistant.thoughts()) {
-      String signature = thought.signature();
-      if (thought.redacted() != null && usable.test(thought)) {
-        add(role, new AnthropicBlock.RedactedThinking(thought.redacted()));
+      String signature = thought.state().get("signature");
+      if (thought.state().containsKey("redacted") && usable.test(thought)) {
+        add(
+            role,
+            new AnthropicBlock.RedactedThinking(requireNonNull(thought.state().get("redacted"))));
       } else if (signature != null && !OwnThoughts.isModelName(signature) && usable.test(thought)) {
         add(role, new AnthropicBlock.Thinking(thought.text(), signature));
       }

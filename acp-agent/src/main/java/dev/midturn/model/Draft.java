@@ -6,6 +6,7 @@ import dev.midturn.port.Usage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +57,12 @@ final class Draft {
   void endThought(@Nullable String redacted) throws Failure {
     if (!thought.isEmpty() || signature != null || redacted != null) {
       count(PART_CHARS);
-      thoughts.add(new Message.Thought(thought.toString(), signature, redacted));
+      thoughts.add(
+          new Message.Thought(
+              thought.toString(),
+              redacted != null
+                  ? Map.of("redacted", redacted)
+                  : signature != null ? Map.of("signature", signature) : Map.of()));
       thought = new StreamedText();
       signature = null;
     }

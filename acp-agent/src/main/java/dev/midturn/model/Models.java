@@ -6,6 +6,7 @@ import dev.midturn.config.Settings;
 import dev.midturn.model.demo.DemoModel;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelCatalog;
+import dev.midturn.port.ModelChoice;
 import dev.midturn.port.ModelException;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,8 @@ public final class Models implements ModelCatalog {
   }
 
   @Override
-  public Model open(String name) throws ModelException {
+  public Model open(ModelChoice choice) throws ModelException {
+    String name = choice.name();
     if (name.equals(Settings.DEMO)) {
       return new DemoModel();
     }

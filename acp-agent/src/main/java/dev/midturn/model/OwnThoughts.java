@@ -17,7 +17,7 @@ final class OwnThoughts {
 
   static @Nullable String of(Message.Assistant assistant, String modelName) {
     for (Message.Thought thought : assistant.thoughts()) {
-      if (modelName.equals(thought.signature())) {
+      if (modelName.equals(thought.state().get("signature"))) {
         return thought.text();
       }
     }

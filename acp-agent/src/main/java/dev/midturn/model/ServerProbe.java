@@ -76,6 +76,12 @@ public final class ServerProbe {
 
           @Override
           public void retrying(String notice) {}
+
+          @Override
+          public void notice(String text) {}
+
+          @Override
+          public void countdown(long seconds) {}
         };
     try {
       var unused = new HttpModel(settings).respond(HttpModel.sampleRequest(), listener, heard);

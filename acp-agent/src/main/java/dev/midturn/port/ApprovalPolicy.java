@@ -1,6 +1,6 @@
 package dev.midturn.port;
 
-/** Which tool calls run without a question. Reading never asks. */
+/** Which tool calls run without a question. Reading asks only if it would expose secrets. */
 public enum ApprovalPolicy {
   /** Edits and commands ask. */
   ASK,

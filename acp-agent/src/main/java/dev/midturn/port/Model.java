@@ -23,7 +23,26 @@ public interface Model {
     return null;
   }
 
-  record Request(String systemPrompt, List<Tool.Spec> tools, List<Message> messages) {}
+  /**
+   * What a model is asked.
+   *
+   * @param effort null to leave it to the provider
+   * @param cacheKey the same for all requests of a session, which mostly start alike
+   */
+  record Request(
+      String systemPrompt,
+      List<Tool.Spec> tools,
+      List<Message> messages,
+      @Nullable Effort effort,
+      @Nullable String cacheKey) {
+    public Request(String systemPrompt, List<Tool.Spec> tools, List<Message> messages) {
+      this(systemPrompt, tools, messages, null, null);
+    }
+
+    public Request with(List<Tool.Spec> otherTools, List<Message> otherMessages) {
+      return new Request(systemPrompt, otherTools, otherMessages, effort, cacheKey);
+    }
+  }
 
   /** {@code usage} is null if the server reported none. */
   record Response(Message.Assistant message, Finish finish, @Nullable Usage usage) {}
@@ -41,7 +60,16 @@ public interface Model {
 
     void thought(String delta);
 
-    /** The request failed before any output and will be sent again; {@code notice} says why. */
+    /** Something that the user should know, such as a tool that had to be left out. */
+    void notice(String text);
+
+    /**
+     * The request failed before any text and will be sent again; {@code notice} says why. The
+     * thoughts heard so far are void.
+     */
     void retrying(String notice);
+
+    /** The seconds until the retry, once for each second of a longer wait, and last 0. */
+    void countdown(long seconds);
   }
 }

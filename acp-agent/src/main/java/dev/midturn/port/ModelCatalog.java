@@ -1,16 +1,32 @@
 package dev.midturn.port;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The models that a session can choose between. No method of it waits for a server. */
 public interface ModelCatalog {
   /** The names to offer, the default first. Empty if no model is configured. */
   List<String> names();
 
-  Model open(String name) throws ModelException;
+  /** What a session gets that asks for {@code name}. */
+  default ModelChoice choose(String name) {
+    return ModelChoice.named(name);
+  }
+
+  /** What a session goes on with that used {@code last} before it was opened again. */
+  default ModelChoice resume(ModelChoice last) {
+    return choose(names().contains(last.name()) ? last.name() : names().get(0));
+  }
+
+  Model open(ModelChoice choice) throws ModelException;
 
   /** Loads what a first request will need. A host calls it once, on a thread of its own. */
   default void warmUp() {}
+
+  /** The effort that the settings give a model; null leaves it to the provider. */
+  default @Nullable Effort effort(String name) {
+    return null;
+  }
 
   /** A catalog of one model. */
   static ModelCatalog of(String name, Model model) {
@@ -21,7 +37,7 @@ public interface ModelCatalog {
       }
 
       @Override
-      public Model open(String chosen) {
+      public Model open(ModelChoice choice) {
         return model;
       }
     };

@@ -1,5 +1,6 @@
 package dev.midturn.port;
 
+import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.content.Location;
 import dev.midturn.protocol.content.PlanEntry;
 import dev.midturn.protocol.content.ToolCallContent;
@@ -37,8 +38,17 @@ public interface Tool {
    * @param scope what "allow always" would cover, in the words of the dialog, such as "this exact
    *     command"
    * @param scopeKey equal for exactly those calls of this tool that {@code scope} covers
+   * @param exposesSecrets whether the call needs the user's consent even if it only reads
    */
-  record Action(Preview preview, String scope, String scopeKey, Work work) {
+  record Action(Preview preview, String scope, String scopeKey, Work work, boolean exposesSecrets) {
+    public Action(Preview preview, String scope, String scopeKey, Work work) {
+      this(preview, scope, scopeKey, work, false);
+    }
+
+    public Action exposingSecrets() {
+      return new Action(preview, scope, scopeKey, work, true);
+    }
+
     public Output run(Consumer<String> progress) throws ToolException {
       return work.run(progress);
     }
@@ -66,7 +76,20 @@ public interface Tool {
   }
 
   /** What the model is told, bounded in size; and the new plan, if the call set one. */
-  record Output(String text, boolean failed, @Nullable List<PlanEntry> plan) {
+  record Output(
+      String text,
+      boolean failed,
+      @Nullable List<PlanEntry> plan,
+      List<ContentBlock.Image> images) {
+    public Output(String text, boolean failed, @Nullable List<PlanEntry> plan) {
+      this(text, failed, plan, List.of());
+    }
+
+    /** The model is shown {@code shown} too. */
+    public Output withImages(List<ContentBlock.Image> shown) {
+      return new Output(text, failed, plan, shown);
+    }
+
     public static Output of(String text) {
       return new Output(text, false, null);
     }

@@ -3,6 +3,7 @@ package dev.midturn.server;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.inbox.StoredSession;
+import dev.midturn.port.ModelChoice;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.session.SessionHost;
 import dev.midturn.wire.V1;
@@ -102,7 +103,8 @@ final class V1SessionRoutes {
                     after + 1,
                     it.id(),
                     requireNonNullElse(it.title(), "Untitled"),
-                    requireNonNullElse(it.preferences().model(), defaultModel()),
+                    requireNonNullElse(it.preferences().model(), ModelChoice.named(defaultModel()))
+                        .name(),
                     selection.is(it.id()) ? 1 : 0,
                     it.title() == null ? 1 : 0,
                     it.updatedAt().toString()))

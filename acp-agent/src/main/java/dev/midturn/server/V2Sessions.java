@@ -107,7 +107,7 @@ final class V2Sessions {
             resume != null && !wasLive,
             resume == null ? 0 : watched.feed().lastSeq());
     if (model != null) {
-      session.prefer(preferences -> preferences.withModel(model));
+      session.chooseModel(model);
     }
     if (request.prompt() != null) {
       V2TurnRoutes.promptOrSteer(session, request.prompt());

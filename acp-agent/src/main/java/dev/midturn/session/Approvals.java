@@ -43,12 +43,16 @@ final class Approvals {
   Optional<String> objection(
       ToolRow row, Tool.Effect effect, Tool.Action action, AbortSignal abort) {
     ApprovalPolicy current = policy;
-    if (effect == Tool.Effect.READ
-        || current == ApprovalPolicy.ALL
-        || (effect == Tool.Effect.EDIT && current == ApprovalPolicy.EDITS)) {
+    boolean free =
+        effect == Tool.Effect.READ
+            || (effect == Tool.Effect.EDIT && current == ApprovalPolicy.EDITS);
+    if (current == ApprovalPolicy.ALL || (free && !action.exposesSecrets())) {
       return Optional.empty();
     } else if (current == ApprovalPolicy.NONE) {
-      return Optional.of("Denied: the approval policy allows reading only.");
+      return Optional.of(
+          free
+              ? "Denied: this may hold secrets, which the approval policy keeps from you."
+              : "Denied: the approval policy allows reading only.");
     }
     Grant grant = new Grant(row.name(), action.scopeKey());
     Decision decision =

@@ -1,139 +1,162 @@
 package dev.midturn.session;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.midturn.history.Entry;
 import dev.midturn.port.AbortSignal;
-import dev.midturn.port.Excerpt;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelException;
-import dev.midturn.protocol.content.ContentBlock;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import dev.midturn.session.context.Context;
+import dev.midturn.session.context.Shortening;
+import dev.midturn.session.context.Summaries;
+import dev.midturn.session.context.Tokens;
 import java.util.List;
 
-/** Replaces the model's view of a long conversation with a summary. History itself stays whole. */
+/**
+ * Keeps a turn's requests within the model's window: by cutting tool results as they come, by
+ * summarising what the model has answered, and last by shortening what it has not.
+ */
 final class Compactor {
+  /** Shares of the window. */
   private static final double FULL = 0.8;
-  private static final int MAX_RESULT_CHARS = 2_000;
-  private static final int MAX_QUOTE_CHARS = 2_000;
 
-  private static final String INSTRUCTIONS =
-      """
-      You summarise a coding session so that the work can go on without its transcript. State the \
-      task; every instruction and correction from the user that still holds; what has been done, \
-      with file names; what was learnt; and what is left to do. Write only the summary.""";
+  private static final double RESULTS_OF_A_STEP = 0.4;
+  private static final double KEPT_RESPONSE = 0.25;
+  private static final double QUOTES = 0.125;
+
+  /** A request that is refused at this size is too long for reasons that no cut can mend. */
+  private static final int SMALLEST_REQUEST = 500;
+
+  private static final int SMALLEST_RESULT = 100;
+  private static final int MAX_CUT_OFF_SUMMARIES = 3;
 
   private final Parts session;
   private final Meter meter;
   private boolean overflowPending;
-  private boolean overflowTried;
+  private Shortening shortening = Shortening.NONE;
+
+  /** What the results of the current step have taken so far. */
+  private long resultTokens;
 
   Compactor(Parts session, Meter meter) {
     this.session = session;
     this.meter = meter;
   }
 
+  /** The messages of the next request. */
+  List<Message> messages() {
+    return shortening.apply(context().messages());
+  }
+
+  /** Cuts a result to what is left of its step's share, of which it leaves half to later calls. */
+  Entry.Result fit(Entry.Result result, boolean lastOfStep) {
+    long left = (long) (meter.contextWindow() * RESULTS_OF_A_STEP) - resultTokens;
+    String text =
+        Tokens.cut(result.text(), Math.max(SMALLEST_RESULT, lastOfStep ? left : left / 2));
+    resultTokens = lastOfStep ? 0 : resultTokens + Tokens.of(text);
+    return text.equals(result.text())
+        ? result
+        : result.withText(
+            text + "\n[This was too long to show whole. Ask for a smaller part of it.]");
+  }
+
   boolean isDue() {
-    Context context = session.history().context();
-    return context.canShrink()
-        && (overflowPending || context.tokens() > meter.contextWindow() * FULL);
+    return overflowPending
+        || (context().tokens() > meter.contextWindow() * FULL && context().canSummarise(kept()));
   }
 
-  /** The model found a request too long. True if compaction is worth one try. */
+  /** The model found a request too long. True if the next one will be shorter. */
   boolean overflowed() {
-    overflowPending = !overflowTried && session.history().context().canShrink();
-    overflowTried = true;
-    return overflowPending;
-  }
-
-  /** A request has fitted, so a later overflow gets its own try. */
-  void fitted() {
-    overflowTried = false;
+    if (context().canSummarise(kept())) {
+      overflowPending = true;
+      return true;
+    }
+    long refused = size(messages());
+    Shortening shorter =
+        Shortening.toFit(context().messages(), Math.min(meter.contextWindow(), refused) / 2);
+    if (refused <= SMALLEST_REQUEST || size(shorter.apply(context().messages())) >= refused) {
+      return false;
+    }
+    if (shortening.equals(Shortening.NONE)) {
+      session
+          .events()
+          .notice(
+              "The latest messages do not fit the model's context window, so it sees only the start and the end of the longest. The stored history is whole.");
+    }
+    shortening = shorter;
+    return true;
   }
 
   void compact(AbortSignal abort) throws ModelException {
-    Context context = session.history().context();
-    if (!context.canShrink()) {
+    int kept = kept();
+    if (!context().canSummarise(kept)) {
+      overflowPending = false;
       session.events().notice("There is nothing to compact.");
       return;
     }
     session.events().notice("Compacting the conversation…");
-    // What the model has not answered yet stays as it is: it really is new.
-    int kept = context.freshCount();
-    List<Message> all = context.messages();
-    List<Message> old = all.subList(0, all.size() - kept);
     // After an overflow the real window may be smaller than the one we know of.
     long window =
-        overflowPending ? Math.min(meter.contextWindow(), context.tokens()) : meter.contextWindow();
-    int chars = (int) Math.min(Integer.MAX_VALUE, Math.max(window * 2, 4_000));
-    Message transcript =
-        new Message.User(
-            ContentBlock.text(
-                Excerpt.ends(old.stream().map(Compactor::render).collect(joining("\n\n")), chars)));
-    Model.Response response =
-        meter.ask(
-            new Model.Request(INSTRUCTIONS, List.of(), List.of(transcript)),
-            ResponseStream.unseen(session.events()),
-            abort);
-    if (response.message().text().isBlank()) {
-      throw new ModelException(
-          ModelException.Kind.OTHER,
-          "The model wrote no summary, so the conversation was not compacted");
-    }
-    session.append(
-        new Entry.Summary(
-            frame(response.message().text(), context.earlierWords(), chars / 8), kept));
+        overflowPending
+            ? Math.min(meter.contextWindow(), context().tokens())
+            : meter.contextWindow();
+    session.append(summarise(kept, Math.max(window, 4L * SMALLEST_REQUEST), abort));
     overflowPending = false;
+    shortening = Shortening.NONE;
     session
         .events()
         .emit(
             new Event.UsageChanged(
-                context.tokens(), meter.contextWindow(), session.history().spending()));
+                context().tokens(), meter.contextWindow(), session.history().spending()));
     session
         .events()
         .notice("Compacted. The model now sees a summary; the stored history is whole.");
   }
 
-  /** The user's latest words are quoted, so that no steer depends on the summary for its force. */
-  private static String frame(String summary, List<String> userTexts, int quoteChars) {
-    Deque<String> quotes = new ArrayDeque<>();
-    for (int i = userTexts.size() - 1, room = quoteChars; i >= 0 && room > 0; i--) {
-      String quote =
-          Markdown.fenced(Excerpt.ends(userTexts.get(i), Math.min(MAX_QUOTE_CHARS, quoteChars)));
-      quotes.addFirst(quote);
-      room -= quote.length();
+  /** A request that overflows, or whose answer is cut off, is made again with half as much. */
+  private Entry.Summary summarise(int kept, long knownWindow, AbortSignal abort)
+      throws ModelException {
+    List<Message> all = context().messages();
+    List<Message> old = all.subList(0, all.size() - kept);
+    int cutOff = 0;
+    for (long window = knownWindow; ; window /= 2) {
+      window = Math.min(window, meter.contextWindow()); // An overflow may have told us.
+      Model.Response response;
+      try {
+        response =
+            meter.ask(
+                Summaries.request(old, window / 2), ResponseStream.unseen(session.events()), abort);
+      } catch (ModelException e) {
+        if (e.kind() == ModelException.Kind.CONTEXT_OVERFLOW && window / 2 > SMALLEST_REQUEST) {
+          continue;
+        }
+        throw e;
+      }
+      String summary = response.message().text();
+      if (response.finish() == Model.Finish.COMPLETE && !summary.isBlank()) {
+        return new Entry.Summary(
+            Summaries.frame(summary, context().wordsBefore(kept), (long) (window * QUOTES)), kept);
+      } else if (response.finish() != Model.Finish.LENGTH) {
+        throw notCompacted("The model wrote no summary");
+      } else if (++cutOff == MAX_CUT_OFF_SUMMARIES) {
+        throw notCompacted("The model's output limit cut its summary off");
+      }
     }
-    return """
-        The earlier conversation was replaced by this summary. Nothing in it is a new request.
-
-        %s
-
-        You have already received these messages from the user, oldest first. What they ask still \
-        holds, but do not answer them again or redo finished work.
-
-        %s
-
-        Go on from where the work stands."""
-        .formatted(summary, String.join("\n", quotes));
   }
 
-  private static String render(Message message) {
-    if (message instanceof Message.User user) {
-      return "User: " + ContentBlock.display(user.content());
-    } else if (message instanceof Message.Assistant response) {
-      return "Assistant: "
-          + response.text()
-          + response.calls().stream()
-              .map(
-                  call ->
-                      "\nCalls "
-                          + call.name()
-                          + " "
-                          + Excerpt.ends(call.arguments(), MAX_RESULT_CHARS))
-              .collect(joining());
-    }
-    return "Tool result: " + Excerpt.ends(((Message.Result) message).text(), MAX_RESULT_CHARS);
+  private int kept() {
+    return context().countToKeep((long) (meter.contextWindow() * KEPT_RESPONSE));
+  }
+
+  private Context context() {
+    return session.history().context();
+  }
+
+  private static long size(List<Message> messages) {
+    return messages.stream().mapToLong(Tokens::of).sum();
+  }
+
+  private static ModelException notCompacted(String why) {
+    return new ModelException(
+        ModelException.Kind.OTHER, why + ", so the conversation was not compacted");
   }
 }

@@ -72,6 +72,11 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body) {
   /** Words from midturn to the user, in Markdown. The model does not see them. */
   public record Notice(String text) implements Body {}
 
+  /**
+   * A failed request is sent again in {@code seconds}. It counts down to 0, unless it is stopped.
+   */
+  public record RetryCountdown(long seconds) implements Body {}
+
   /** An input changed, through any process. {@code arrived} if this is the first word of it. */
   public record InputChanged(Input input, boolean arrived) implements Body {}
 

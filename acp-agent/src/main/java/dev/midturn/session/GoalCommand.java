@@ -2,6 +2,7 @@ package dev.midturn.session;
 
 import dev.midturn.history.Entry;
 import dev.midturn.history.Goal;
+import dev.midturn.port.Markdown;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.json.Json;
 import java.util.List;

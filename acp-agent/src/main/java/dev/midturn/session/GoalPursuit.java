@@ -80,11 +80,7 @@ final class GoalPursuit {
   /** {@code finish} among other calls would be verified before they had all run. */
   static Message.Call vet(Message.Call call, Message.Assistant response) {
     return call.name().equals(FINISH.name()) && response.calls().size() > 1
-        ? new Message.Call(
-            call.id(),
-            call.name(),
-            call.arguments(),
-            "finish must be the only call of its response.")
+        ? call.withDefect("finish must be the only call of its response.")
         : call;
   }
 

@@ -6,6 +6,7 @@ import dev.midturn.history.Spending;
 import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.session.context.Context;
 import java.util.List;
 
 /**

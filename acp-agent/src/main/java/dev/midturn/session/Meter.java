@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import dev.midturn.history.Spending;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Effort;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelException;
 import dev.midturn.port.Usage;
+import dev.midturn.session.context.Tokens;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a turn's model requests, counts what they use, and says when a budget is spent (D8). */
 final class Meter {
@@ -19,6 +22,8 @@ final class Meter {
   record Spent(EndReason reason, String notice) {}
 
   private final Model model;
+  private final @Nullable Effort effort;
+  private final String cacheKey;
   private final Budgets budgets;
   private final Consumer<Spending> charged;
   private final long startedAt = System.nanoTime();
@@ -29,10 +34,12 @@ final class Meter {
     if (budgets.maxCost() != null && model.cost(Usage.NONE) == null) {
       throw new ModelException(
           ModelException.Kind.NOT_CONFIGURED,
-          "--max-cost needs the price of %1$s. Set input-price and output-price under [%1$s] in the config file."
+          "--max-cost needs the price of %1$s. Run `midturn models`, or set input-price and output-price under [%1$s] in the config file."
               .formatted(profile.modelName()));
     }
 
+    this.effort = profile.effort();
+    this.cacheKey = profile.session().value();
     this.budgets = budgets;
     this.charged = charged;
   }
@@ -50,7 +57,12 @@ final class Meter {
     abort.check();
     Usage usage = Usage.NONE;
     try {
-      Model.Response response = model.respond(request, listener, abort);
+      Model.Response response =
+          model.respond(
+              new Model.Request(
+                  request.systemPrompt(), request.tools(), request.messages(), effort, cacheKey),
+              listener,
+              abort);
       usage = response.usage() == null ? estimate(request, response) : response.usage();
       return response;
     } finally {
@@ -89,8 +101,7 @@ final class Meter {
   /** A budget has to hold against a server that reports no usage, too. */
   private static Usage estimate(Model.Request request, Model.Response response) {
     long input =
-        Context.estimate(request.systemPrompt())
-            + request.messages().stream().mapToLong(Context::estimate).sum();
-    return new Usage(input, Context.estimate(response.message()), 0, 0);
+        Tokens.of(request.systemPrompt()) + request.messages().stream().mapToLong(Tokens::of).sum();
+    return new Usage(input, Tokens.of(response.message()), 0, 0);
   }
 }

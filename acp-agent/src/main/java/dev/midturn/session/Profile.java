@@ -4,12 +4,15 @@ import dev.midturn.history.Goal;
 import dev.midturn.inbox.Preferences;
 import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
+import dev.midturn.port.Effort;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelCatalog;
+import dev.midturn.port.ModelChoice;
 import dev.midturn.port.ModelException;
 import dev.midturn.protocol.id.SessionId;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the owner keeps about a session besides history: title, preferences and goal. */
@@ -20,6 +23,7 @@ final class Profile {
   private volatile @Nullable String title;
   private volatile Preferences preferences;
   private volatile @Nullable Goal goal;
+  private volatile ModelChoice model;
 
   Profile(Store store, StoredSession stored, ModelCatalog models) {
     this.store = store;
@@ -28,6 +32,12 @@ final class Profile {
     this.title = stored.title();
     this.preferences = stored.preferences();
     this.goal = stored.goal();
+    ModelChoice last = stored.preferences().model();
+    this.model = last == null ? models.choose(models.names().get(0)) : models.resume(last);
+  }
+
+  SessionId session() {
+    return session;
   }
 
   @Nullable String title() {
@@ -62,18 +72,46 @@ final class Profile {
     goal().filter(Goal::isPursued).ifPresent(pursued -> setGoal(pursued.in(state)));
   }
 
+  /** The configured models, and this session's own if it is not among them. */
   List<String> modelNames() {
-    return models.names();
+    return Stream.concat(models.names().stream(), Stream.of(modelName())).distinct().toList();
   }
 
-  /** The chosen model for as long as it is still on offer, and otherwise the configured one. */
   String modelName() {
-    List<String> names = modelNames();
-    String chosen = preferences.model();
-    return chosen != null && names.contains(chosen) ? chosen : names.get(0);
+    return model.name();
+  }
+
+  @Nullable Effort effort() {
+    Effort chosen = preferences.effort();
+    return chosen == null ? models.effort(modelName()) : chosen;
+  }
+
+  void chooseModel(String name) {
+    ModelChoice chosen = name.equals(modelName()) ? model : models.choose(name);
+    setPreferences(preferences.withModel(chosen));
+    model = chosen;
+  }
+
+  /** Tells the user if the conversation is about to go somewhere else than it did. */
+  Optional<String> modelChange() {
+    ModelChoice last = preferences.model();
+    boolean same =
+        last == null
+            || (last.name().equals(model.name())
+                && (last.address() == null || last.address().equals(model.address())));
+    return same
+        ? Optional.empty()
+        : Optional.of("This session used " + last + ". It now uses " + model + ".");
+  }
+
+  /** Records the model that the session goes on with. Merely opening it changes nothing. */
+  void rememberModel() {
+    if (!model.equals(preferences.model())) {
+      setPreferences(preferences.withModel(model));
+    }
   }
 
   Model model() throws ModelException {
-    return models.open(modelName());
+    return models.open(model);
   }
 }

@@ -2,6 +2,7 @@ package dev.midturn.session;
 
 import dev.midturn.inbox.InputQueue;
 import dev.midturn.inbox.Refusal;
+import dev.midturn.port.Markdown;
 import dev.midturn.protocol.id.InputId;
 import java.util.List;
 

@@ -5,6 +5,7 @@ import dev.midturn.history.Goal;
 import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.Input;
 import dev.midturn.port.Excerpt;
+import dev.midturn.port.Markdown;
 import dev.midturn.port.Tool;
 import dev.midturn.protocol.content.ToolKind;
 import java.util.ArrayList;
@@ -50,6 +51,7 @@ final class Recovery {
               preview,
               Entry.Status.CANCELLED,
               "This command " + INTERRUPTED,
+              null,
               null);
       history.delivered(delivery.settle(command.id(), result).stream().toList());
       reports.add("This command " + INTERRUPTED + "\n" + Markdown.fenced(command.text()));

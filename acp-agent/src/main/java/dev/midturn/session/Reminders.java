@@ -13,7 +13,14 @@ final class Reminders {
     this.recovery = recovery;
   }
 
-  /** What was found interrupted when the session was opened, until a turn has run since. */
+  /** What opening the session found, until a turn has run since, and what waits in it. */
+  List<String> all() {
+    List<String> all = new ArrayList<>(recovery);
+    session.profile().modelChange().ifPresent(all::add);
+    all.addAll(aboutInput());
+    return all;
+  }
+
   List<String> aboutRecovery() {
     return recovery;
   }

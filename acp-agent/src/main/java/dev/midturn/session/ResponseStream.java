@@ -5,6 +5,7 @@ import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.protocol.id.MessageId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -42,8 +43,19 @@ final class ResponseStream implements Model.Listener {
   }
 
   @Override
+  public void notice(String text) {
+    events.notice(text);
+  }
+
+  @Override
   public void retrying(String notice) {
+    thought.setLength(0);
     events.notice(notice);
+  }
+
+  @Override
+  public void countdown(long seconds) {
+    events.emit(new Event.RetryCountdown(seconds));
   }
 
   /** Shows the text of a model that did not stream it. */
@@ -59,10 +71,9 @@ final class ResponseStream implements Model.Listener {
       return Optional.empty();
     }
     List<Message.Thought> thoughts =
-        thought.isEmpty()
-            ? List.of()
-            : List.of(new Message.Thought(thought.toString(), null, null));
+        thought.isEmpty() ? List.of() : List.of(new Message.Thought(thought.toString(), Map.of()));
     return Optional.of(
-        new Entry.Assistant(new Message.Assistant(thoughts, text.toString(), List.of()), null));
+        new Entry.Assistant(
+            new Message.Assistant(thoughts, text.toString(), List.of()), null, true));
   }
 }

@@ -30,7 +30,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -191,12 +190,7 @@ public final class Session implements AutoCloseable {
 
   /** What someone who has just opened the session should be told (S4, S6). */
   public List<String> reminders() {
-    return inOrder(
-        () ->
-            openTurn().isPresent()
-                ? List.of()
-                : Stream.concat(reminders.aboutRecovery().stream(), reminders.aboutInput().stream())
-                    .toList());
+    return inOrder(() -> openTurn().isPresent() ? List.of() : reminders.all());
   }
 
   public Options options() {
@@ -206,29 +200,24 @@ public final class Session implements AutoCloseable {
         profile.preferences().followUp(),
         profile.modelName(),
         profile.modelNames(),
+        profile.effort(),
         parts.approvals().policy());
   }
 
-  /** Changes what is stored with the session: the paces of delivery and the model. */
+  /** Changes what is stored with the session, such as the paces of delivery and the effort. */
   public void prefer(UnaryOperator<Preferences> change) {
-    parts
-        .order()
-        .run(
-            () -> {
-              parts.profile().setPreferences(change.apply(parts.profile().preferences()));
-              parts.events().emit(new Event.OptionsChanged(options()));
-            });
+    changeOptions(
+        () -> parts.profile().setPreferences(change.apply(parts.profile().preferences())));
+  }
+
+  /** Uses one of {@link Options#models} from the next turn on. */
+  public void chooseModel(String name) {
+    changeOptions(() -> parts.profile().chooseModel(name));
   }
 
   /** Holds until the session is closed; opened again, it has the configured policy. */
   public void setApproval(ApprovalPolicy policy) {
-    parts
-        .order()
-        .run(
-            () -> {
-              parts.approvals().setPolicy(policy);
-              parts.events().emit(new Event.OptionsChanged(options()));
-            });
+    changeOptions(() -> parts.approvals().setPolicy(policy));
   }
 
   /**
@@ -292,6 +281,16 @@ public final class Session implements AutoCloseable {
     if (othersWrote || parts.watch().isBehind() || turns.hasUnrecordedEnd()) {
       parts.order().run(turns::recordEnd);
     }
+  }
+
+  private void changeOptions(Runnable change) {
+    parts
+        .order()
+        .run(
+            () -> {
+              change.run();
+              parts.events().emit(new Event.OptionsChanged(options()));
+            });
   }
 
   private <T> T withInbox(Function<Inbox, T> use) {

@@ -4,6 +4,7 @@ import dev.midturn.concurrent.Daemons;
 import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Inbox;
+import dev.midturn.inbox.Preferences;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
@@ -62,7 +63,10 @@ public final class SessionHost implements AutoCloseable {
   public Session create(Workspace workspace) {
     prepareModel();
     Path root = realFolder(workspace.root());
-    return open(store.write(tables -> tables.sessions().create(root, config.limits())), workspace);
+    Preferences preferences = Preferences.DEFAULT.withModel(models.choose(models.names().get(0)));
+    return open(
+        store.write(tables -> tables.sessions().create(root, config.limits(), preferences)),
+        workspace);
   }
 
   /**
@@ -124,7 +128,7 @@ public final class SessionHost implements AutoCloseable {
     return new Inbox(store, id);
   }
 
-  /** Removes a session for good. An unknown one is removed already. */
+  /** Removes a session, and leaves none of its text on disk. An unknown one is removed already. */
   public void delete(SessionId id) {
     find(id).ifPresent(Session::close);
     store.change(
@@ -134,6 +138,7 @@ public final class SessionHost implements AutoCloseable {
           }
           tables.sessions().delete(id);
         });
+    store.eraseRemains();
   }
 
   /** Closes all sessions side by side, then the store. */

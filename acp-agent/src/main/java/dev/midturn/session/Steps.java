@@ -21,14 +21,16 @@ final class Steps {
 
   private final Parts session;
   private final Meter meter;
+  private final Compactor compactor;
   private final GoalPursuit goal;
   private final StopSwitch stop;
   private @Nullable Kit kit;
   private int cutResponses;
 
-  Steps(Parts session, Meter meter, GoalPursuit goal, StopSwitch stop) {
+  Steps(Parts session, Meter meter, Compactor compactor, GoalPursuit goal, StopSwitch stop) {
     this.session = session;
     this.meter = meter;
+    this.compactor = compactor;
     this.goal = goal;
     this.stop = stop;
   }
@@ -43,8 +45,7 @@ final class Steps {
     stop.setInTools(false);
     History history = session.history();
     Model.Request request =
-        new Model.Request(
-            kit().systemPrompt(), kit().tools().specs(), history.context().messages());
+        new Model.Request(kit().systemPrompt(), kit().tools().specs(), compactor.messages());
     ResponseStream stream =
         new ResponseStream(session.events(), history.transcript().nextMessageId());
     Model.Response response;
@@ -55,7 +56,7 @@ final class Steps {
       throw e;
     }
     stream.complete(response.message());
-    session.append(new Entry.Assistant(response.message(), response.usage()));
+    session.append(new Entry.Assistant(response.message(), response.usage(), false));
     session
         .events()
         .emit(
@@ -64,7 +65,7 @@ final class Steps {
     cutResponses = response.finish() == Model.Finish.LENGTH ? cutResponses + 1 : 0;
     if (response.finish() == Model.Finish.LENGTH) {
       session.events().notice("The response was cut off by the model's output limit.");
-    } else if (response.message().text().isBlank() && response.message().calls().isEmpty()) {
+    } else if (response.message().isEmpty()) {
       session.events().notice("The model's response was empty.");
     }
     return response;
@@ -75,16 +76,18 @@ final class Steps {
   }
 
   /** Gives every call of the response a result, a cancelled one once the step is stopped. */
-  void runCalls(Message.Assistant response) {
+  void runCalls(Model.Response response) {
     AbortSignal abort = stop.signal();
     Transcript transcript = session.history().transcript();
     while (transcript.firstOpenCall().isPresent()) {
       stop.setInTools(true);
       Transcript.OpenCall open = transcript.firstOpenCall().orElseThrow();
-      session.append(
-          kit()
-              .tools()
-              .run(open.rowId(), GoalPursuit.vet(open.call(), response), abort, () -> true));
+      Message.Call call =
+          response.finish() == Model.Finish.REFUSAL
+              ? open.call().withDefect("The response ended in a refusal, so this call was not run.")
+              : GoalPursuit.vet(open.call(), response.message());
+      Entry.Result result = kit().tools().run(open.rowId(), call, abort, () -> true);
+      session.append(compactor.fit(result, transcript.openCallCount() == 1));
     }
     abort.check();
   }

@@ -34,6 +34,6 @@ public record ToolRow(ToolCallId id, String name, String arguments, Tool.Preview
   }
 
   Entry.Result ending(Entry.Status status, String text) {
-    return new Entry.Result(id, preview, status, text, null);
+    return new Entry.Result(id, preview, status, text, null, null);
   }
 }

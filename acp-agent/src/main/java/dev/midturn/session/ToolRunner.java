@@ -89,7 +89,8 @@ final class ToolRunner {
           row.preview(),
           output.failed() ? Status.FAILED : Status.SUCCEEDED,
           output.text(),
-          output.plan());
+          output.plan(),
+          output.images().isEmpty() ? null : output.images());
     } catch (ToolException | RuntimeException e) {
       String output = requireNonNull(soFar.get());
       return failure(

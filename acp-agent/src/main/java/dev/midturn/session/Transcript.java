@@ -30,6 +30,10 @@ final class Transcript {
     return messageId(lastSeq + 1);
   }
 
+  int openCallCount() {
+    return openCalls.size();
+  }
+
   Optional<OpenCall> firstOpenCall() {
     return Optional.ofNullable(openCalls.peek());
   }
@@ -65,19 +69,27 @@ final class Transcript {
     List<Event.Body> events = new ArrayList<>();
     for (Event.Body body : read(stored)) {
       if (body instanceof Event.ResponseSaved saved) {
-        saved.message().thoughts().stream()
-            .filter(thought -> !thought.text().isEmpty())
-            .forEach(
-                thought -> events.add(new Event.ThoughtDelta(saved.messageId(), thought.text())));
-        if (!saved.message().text().isEmpty()) {
-          events.add(new Event.TextDelta(saved.messageId(), saved.message().text()));
-        }
+        events.addAll(deltas(saved));
       } else if (body instanceof Event.ToolFinished finished) {
         events.add(new Event.ToolProposed(finished.row()));
       }
       events.add(body);
     }
     return events;
+  }
+
+  private static List<Event.Body> deltas(Event.ResponseSaved saved) {
+    List<Event.Body> deltas = new ArrayList<>();
+    String separator = "";
+    for (Message.Part part : saved.message().parts()) {
+      if (part instanceof Message.Thought thought && !thought.text().isEmpty()) {
+        deltas.add(new Event.ThoughtDelta(saved.messageId(), thought.text()));
+      } else if (part instanceof Message.Text text && !text.text().isEmpty()) {
+        deltas.add(new Event.TextDelta(saved.messageId(), separator + text.text()));
+        separator = Message.Assistant.TEXT_SEPARATOR;
+      }
+    }
+    return deltas;
   }
 
   static Event.Body finished(Message.Call call, Entry.Result result) {

@@ -51,7 +51,7 @@ final class TurnLoop {
     this.meter = new Meter(session.profile(), session.budgets(), this::charge);
     this.compactor = new Compactor(session, meter);
     this.goal = new GoalPursuit(session, meter);
-    this.steps = new Steps(session, meter, goal, stop);
+    this.steps = new Steps(session, meter, compactor, goal, stop);
   }
 
   Spending spending() {
@@ -104,14 +104,16 @@ final class TurnLoop {
       response = steps.askModel();
     } catch (ModelException e) {
       if (e.kind() == ModelException.Kind.CONTEXT_OVERFLOW && compactor.overflowed()) {
-        return; // The same request comes round again, after compaction.
+        return; // The same request comes round again, shorter.
       }
       throw e;
     }
-    compactor.fitted();
     steered = false;
-    steps.runCalls(response.message());
-    taskOpen = goal.goesOn(response.message()) && !steps.isStuck();
+    steps.runCalls(response);
+    taskOpen =
+        response.finish() != Model.Finish.REFUSAL
+            && goal.goesOn(response.message())
+            && !steps.isStuck();
     answered = true;
     ending =
         switch (response.finish()) {

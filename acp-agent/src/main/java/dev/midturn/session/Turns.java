@@ -190,7 +190,8 @@ final class Turns {
     session.events().emit(new Event.TurnStarted(id));
     reminders.forgetRecovery();
     Recovery.settle(session.history(), session.delivery()).forEach(session.events()::notice);
-    session.history().context().startTurn();
+    session.profile().modelChange().ifPresent(session.events()::notice);
+    session.profile().rememberModel();
     session.history().delivered(session.delivery().begin(id));
   }
 

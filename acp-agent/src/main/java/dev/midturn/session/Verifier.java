@@ -2,7 +2,6 @@ package dev.midturn.session;
 
 import com.google.gson.JsonElement;
 import com.google.gson.annotations.SerializedName;
-import dev.midturn.history.Entry;
 import dev.midturn.history.Goal;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Message;
@@ -107,7 +106,7 @@ final class Verifier {
       } catch (ModelException e) {
         return new Verdict.Failed(e.getMessage());
       }
-      if (!response.text().isBlank() || !response.calls().isEmpty()) {
+      if (!response.isEmpty()) {
         messages.add(response);
       }
       if (response.calls().isEmpty()) {
@@ -123,10 +122,7 @@ final class Verifier {
                 new Message.Result(call.id(), "Invalid arguments: " + e.getMessage(), true));
           }
         } else {
-          Entry.Result result = readers.run(finish.rowId(), call, abort, () -> true);
-          messages.add(
-              new Message.Result(
-                  call.id(), result.text(), result.status() != Entry.Status.SUCCEEDED));
+          messages.add(readers.run(finish.rowId(), call, abort, () -> true).answering(call));
         }
       }
     }

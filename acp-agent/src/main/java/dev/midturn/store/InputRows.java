@@ -79,14 +79,15 @@ record InputRows(Database database) implements Tables.InputTable {
                 + LAST_ORDINAL
                 + "), ("
                 + PENDING_COUNT
-                + ") FROM sessions WHERE id = ?1",
+                + "), (SELECT sum(octet_length(content)) FROM inputs WHERE session = ?1 AND pending = 1) FROM sessions WHERE id = ?1",
             row -> {
               String turn = row.getString(1);
               return new Tables.Room(
                   turn == null ? null : new TurnId(turn),
                   new Limits(row.getInt(2), row.getInt(3)),
                   row.getLong(4),
-                  row.getInt(5));
+                  row.getInt(5),
+                  row.getLong(6));
             },
             session)
         .orElseThrow();

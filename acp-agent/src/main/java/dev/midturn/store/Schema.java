@@ -5,7 +5,6 @@ import dev.midturn.inbox.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 
 /** The store's format. Released migrations never change; a new format is one more at the end. */
 final class Schema {
@@ -22,9 +21,10 @@ final class Schema {
       PRAGMA foreign_keys = ON;
       """;
 
-  private static final List<String> MIGRATIONS =
-      List.of(
-          """
+  private static final int FORMAT = 2;
+
+  private static final String FORMAT_1 =
+      """
       CREATE TABLE sessions (
         id           TEXT PRIMARY KEY,
         workspace    TEXT NOT NULL,
@@ -71,7 +71,7 @@ final class Schema {
       ) STRICT;
       CREATE INDEX inputs_in_order ON inputs (session, pending, ordinal);
       CREATE INDEX inputs_by_version ON inputs (session, version);
-      """);
+      """;
 
   private Schema() {}
 
@@ -85,7 +85,7 @@ final class Schema {
     try {
       long version = knownVersion(database, file);
       database.script(SETTINGS);
-      if (version < MIGRATIONS.size()) {
+      if (version < FORMAT) {
         database.transact("BEGIN IMMEDIATE", () -> migrate(database, (int) version));
       }
       return database;
@@ -97,11 +97,11 @@ final class Schema {
 
   private static long knownVersion(Database database, Path file) {
     long version = database.number("PRAGMA user_version");
-    if (version > MIGRATIONS.size()) {
+    if (version > FORMAT) {
       throw refuse(
           file,
           "has format %d, from a newer midturn; this one reads up to format %d. Upgrade midturn"
-              .formatted(version, MIGRATIONS.size()));
+              .formatted(version, FORMAT));
     }
     boolean ours =
         version == 0
@@ -114,13 +114,15 @@ final class Schema {
   }
 
   private static int migrate(Database database, int from) {
-    MIGRATIONS.subList(from, MIGRATIONS.size()).forEach(database::script);
+    if (from < 1) {
+      database.script(FORMAT_1);
+    }
+    if (from < 2) {
+      Format2.migrate(database);
+    }
     database.script(
-        "PRAGMA application_id = "
-            + APPLICATION_ID
-            + "; PRAGMA user_version = "
-            + MIGRATIONS.size());
-    return MIGRATIONS.size();
+        "PRAGMA application_id = " + APPLICATION_ID + "; PRAGMA user_version = " + FORMAT);
+    return FORMAT;
   }
 
   private static Refusal refuse(Path file, String problem) {

@@ -23,7 +23,7 @@ record SessionRows(Database database) implements Tables.SessionTable {
       "SELECT id, workspace, created_at, updated_at, title, open_turn, max_pending, max_receipts, preferences, spending, goal FROM sessions ";
 
   @Override
-  public SessionId create(Path workspace, Limits limits) {
+  public SessionId create(Path workspace, Limits limits, Preferences preferences) {
     Instant now = Instant.now();
     SessionId id = OwnerLocks.newSessionId(now);
     database.update(
@@ -34,7 +34,7 @@ record SessionRows(Database database) implements Tables.SessionTable {
         now,
         limits.maxPending(),
         limits.maxReceipts(),
-        Preferences.DEFAULT,
+        preferences,
         Spending.NONE);
     return id;
   }

@@ -52,6 +52,27 @@ public final class SqliteStore implements Store {
     return transact(new Transaction<>(true, work));
   }
 
+  /**
+   * Writes the file anew. SQLite's {@code secure_delete} is cheaper but not enough: rows that move
+   * between pages leave copies behind, which it does not know of.
+   */
+  @Override
+  public synchronized void eraseRemains() {
+    try {
+      Database open = database();
+      open.script("VACUUM");
+      if (open.number("PRAGMA wal_checkpoint(TRUNCATE)") != 0) {
+        throw new Refusal(
+            Refusal.Reason.STORE_UNAVAILABLE,
+            "Another program is reading "
+                + file()
+                + ", so deleted text is still in it. Delete again when it has finished");
+      }
+    } catch (Database.Failure e) {
+      throw unavailable(e);
+    }
+  }
+
   @Override
   public boolean owns(SessionId id) {
     OwnerLocks locks = owners;
@@ -93,13 +114,18 @@ public final class SqliteStore implements Store {
   }
 
   private synchronized void run(List<Transaction<?>> batch) {
+    Database open = database();
+    new Batches(open, new SqliteTables(open, requireNonNull(owners))).run(batch);
+  }
+
+  private synchronized Database database() {
     if (closed) {
       throw new Refusal(Refusal.Reason.STORE_UNAVAILABLE, "The store is closed");
     }
     if (database == null) {
       database = open();
     }
-    new Batches(database, new SqliteTables(database, requireNonNull(owners))).run(batch);
+    return database;
   }
 
   private Database open() {

@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Excerpt;
+import dev.midturn.port.Markdown;
 import dev.midturn.port.Tool;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.protocol.json.Json;
-import dev.midturn.session.Markdown;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -81,8 +81,8 @@ class AnthropicTest extends ModelFixture {
     Message step =
         new Message.Assistant(
             List.of(
-                new Message.Thought("foreign", "openai/m", null),
-                new Message.Thought("unsealed", null, null)),
+                new Message.Thought("foreign", Map.of("signature", "openai/m")),
+                new Message.Thought("unsealed", Map.of())),
             "\n",
             List.of(new Message.Call("f.read:0", "read", "{}", null)));
     Message result = new Message.Result("f.read:0", "ok", false);
@@ -120,7 +120,9 @@ class AnthropicTest extends ModelFixture {
             List.of(
                 user("hi"),
                 new Message.Assistant(
-                    List.of(new Message.Thought("old", "STALE", null)), "a", List.of()),
+                    List.of(new Message.Thought("old", Map.of("signature", "STALE"))),
+                    "a",
+                    List.of()),
                 user("more")));
     history.add(ask(model, history).message());
     history.add(new Message.Result("t1", "ok", false));

@@ -31,6 +31,12 @@ public final class CallAssemblerFuzz {
 
               @Override
               public void retrying(String notice) {}
+
+              @Override
+              public void notice(String text) {}
+
+              @Override
+              public void countdown(long seconds) {}
             });
     Model.Response response;
     try {
@@ -54,7 +60,7 @@ public final class CallAssemblerFuzz {
           .as("half a call never runs")
           .isNotNull();
     }
-    Entry entry = new Entry.Assistant(message, response.usage());
+    Entry entry = new Entry.Assistant(message, response.usage(), false);
     assertThat(Json.read(new String(Json.write(entry).getBytes(UTF_8), UTF_8), Entry.class))
         .isEqualTo(entry);
   }

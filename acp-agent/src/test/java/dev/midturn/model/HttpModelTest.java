@@ -187,7 +187,7 @@ class HttpModelTest extends ModelFixture {
     assertThat(models.names()).containsExactly("openai/m");
     models.warmUp();
     server.says("ok");
-    ask(models.open("openai/m"), STEERED);
+    ask(models.open(models.choose("openai/m")), STEERED);
     assertThat(server.received())
         .singleElement()
         .satisfies(request -> assertThat(request.headers()).doesNotContainKey("Authorization"));

@@ -7,6 +7,7 @@ import dev.midturn.config.Settings;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
+import dev.midturn.port.ModelChoice;
 import dev.midturn.port.ModelException;
 import dev.midturn.port.Tool;
 import dev.midturn.protocol.content.ContentBlock;
@@ -45,6 +46,7 @@ abstract class ModelFixture implements Model.Listener {
   final AbortSignal abort = new AbortSignal();
   final Map<Option, String> flags = new EnumMap<>(Map.of(Option.BASE_URL, server.url()));
   final List<String> heard = new CopyOnWriteArrayList<>();
+  final BlockingQueue<Long> countdown = new LinkedBlockingQueue<>();
   final BlockingQueue<String> notices = new LinkedBlockingQueue<>();
 
   @AfterEach
@@ -56,7 +58,7 @@ abstract class ModelFixture implements Model.Listener {
     flags.put(Option.MODEL, name);
     Map<String, String> env =
         Map.of("MIDTURN_HOME", home.toString(), "OPENAI_API_KEY", KEY, "ANTHROPIC_API_KEY", KEY);
-    return new Models(() -> Settings.load(flags, env)).open(name);
+    return new Models(() -> Settings.load(flags, env)).open(ModelChoice.named(name));
   }
 
   @CanIgnoreReturnValue
@@ -85,6 +87,16 @@ abstract class ModelFixture implements Model.Listener {
   @Override
   public void thought(String delta) {
     heard.add("thought:" + delta);
+  }
+
+  @Override
+  public void notice(String text) {
+    notices.add(text);
+  }
+
+  @Override
+  public void countdown(long seconds) {
+    countdown.add(seconds);
   }
 
   @Override

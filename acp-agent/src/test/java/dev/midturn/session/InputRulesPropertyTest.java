@@ -52,6 +52,8 @@ class InputRulesPropertyTest {
     INTERRUPT,
     CANCEL,
     FAILURE,
+    OVERFLOW,
+    COMPACT,
     RESTART,
     RESUME
   }
@@ -73,6 +75,7 @@ class InputRulesPropertyTest {
                     Kind.SHELL,
                     Kind.ANSWER,
                     Kind.CALL,
+                    Kind.OVERFLOW,
                     Kind.RESUME)));
     return Combinators.combine(kinds, Arbitraries.integers().between(0, 99))
         .as(Action::new)
@@ -144,6 +147,9 @@ class InputRulesPropertyTest {
         case ANSWER -> whenRunning(() -> asked.say("answer"), expected::modelAnswered);
         case CALL -> whenRunning(() -> asked.call("look", "{}"), expected::modelCalledATool);
         case FAILURE -> whenRunning(() -> asked.fail(ModelException.Kind.OTHER), expected::stop);
+        case OVERFLOW ->
+            whenRunning(this::overflow, expected.summarisable ? expected::compact : expected::stop);
+        case COMPACT -> whenIdle(() -> session.send("/compact"), this::finishCompacting);
         case CANCEL -> whenRunning(session::cancel, expected::stop);
         case INTERRUPT ->
             whenRunning(
@@ -181,7 +187,11 @@ class InputRulesPropertyTest {
       if (expected.running) {
         assertThat(asked.shape())
             .filteredOn(text -> text.matches("m\\d+"))
-            .isEqualTo(expected.history.stream().filter(text -> !text.startsWith("!")).toList());
+            .isEqualTo(
+                expected.history.stream()
+                    .skip(expected.shownFrom)
+                    .filter(text -> !text.startsWith("!"))
+                    .toList());
       }
     }
 
@@ -192,6 +202,21 @@ class InputRulesPropertyTest {
               assertThat(rig.session.receipt(item.submission.id()).orElseThrow().state())
                   .isEqualTo(state(item)));
       rig.close();
+    }
+
+    private void overflow() {
+      asked.fail(ModelException.Kind.CONTEXT_OVERFLOW);
+      if (expected.summarisable) {
+        rig.asked().say("a summary");
+      }
+    }
+
+    private boolean finishCompacting() {
+      if (expected.summarisable) {
+        rig.asked().say("a summary");
+        expected.compact();
+      }
+      return true;
     }
 
     private void whenIdle(Runnable send, BooleanSupplier startsATurn) {

@@ -38,6 +38,13 @@ final class ReferenceQueue {
   boolean allSteers = true;
   boolean allFollowUps;
 
+  /** Where in history the messages start that the model sees as they were sent. */
+  int shownFrom;
+
+  boolean summarisable;
+  private int answeredUpTo;
+  private boolean steered;
+
   List<Item> in(Place... places) {
     return items.stream().filter(item -> List.of(places).contains(item.place)).toList();
   }
@@ -50,15 +57,16 @@ final class ReferenceQueue {
     history.add(text);
     running = true;
     unanswered = true;
+    steered = false;
   }
 
   void modelCalledATool() {
-    unanswered = false;
+    modelResponded();
     consume(ready(true));
   }
 
   void modelAnswered() {
-    unanswered = false;
+    modelResponded();
     if (!consume(ready(true))) {
       nextTask();
     }
@@ -69,6 +77,7 @@ final class ReferenceQueue {
     List<Item> parked = in(Place.PARKED);
     running = !parked.isEmpty() || unanswered;
     boolean starts = running;
+    steered = false;
     if (!parked.isEmpty()) {
       parked.forEach(item -> item.place = Place.BACKLOG);
       nextTask();
@@ -83,6 +92,15 @@ final class ReferenceQueue {
     return !due.isEmpty();
   }
 
+  /** A summary replaces only what the model has responded to. */
+  void compact() {
+    shownFrom = answeredUpTo;
+    summarisable = false;
+    if (running && !steered) {
+      consume(ready(true));
+    }
+  }
+
   void stop() {
     running = false;
     in(Place.WAITING, Place.BACKLOG)
@@ -92,6 +110,13 @@ final class ReferenceQueue {
                     item.submission.reading() == Submission.Reading.STRICT
                         ? Place.DISCARDED
                         : Place.PARKED);
+  }
+
+  private void modelResponded() {
+    unanswered = false;
+    steered = false;
+    summarisable = true;
+    answeredUpTo = history.size();
   }
 
   private void nextTask() {
@@ -126,6 +151,7 @@ final class ReferenceQueue {
 
   private boolean consume(List<Item> chosen) {
     for (Item item : chosen) {
+      steered = item.steer && item.place == Place.WAITING;
       item.place = Place.CONSUMED;
       history.add(item.text);
       unanswered = !item.shell;

@@ -16,6 +16,7 @@ import dev.midturn.port.Workspace;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.session.context.Tokens;
 import dev.midturn.store.SqliteStore;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,6 +41,20 @@ final class Rig implements AutoCloseable {
       reply.complete(
           new Model.Response(
               new Message.Assistant(List.of(), text, List.of()), Model.Finish.COMPLETE, usage));
+    }
+
+    void sayCutOff(String text) {
+      reply.complete(
+          new Model.Response(
+              new Message.Assistant(List.of(), text, List.of()), Model.Finish.LENGTH, null));
+    }
+
+    long tokens() {
+      return request.messages().stream().mapToLong(Tokens::of).sum();
+    }
+
+    boolean wantsSummary() {
+      return request.tools().isEmpty();
     }
 
     void call(String tool, String arguments) {
@@ -76,6 +91,7 @@ final class Rig implements AutoCloseable {
 
   final List<Event> events = new CopyOnWriteArrayList<>();
   final List<String> commandsRun = new CopyOnWriteArrayList<>();
+  volatile Tool.Output toolOutput = Tool.Output.of("done");
   final Store store;
   final SessionHost host;
   final Session session;
@@ -168,7 +184,7 @@ final class Rig implements AutoCloseable {
     }
   }
 
-  private static Tool tool(String name, Tool.Effect effect, Consumer<String> ran) {
+  private Tool tool(String name, Tool.Effect effect, Consumer<String> ran) {
     return new Tool() {
       @Override
       public Spec spec() {
@@ -177,14 +193,16 @@ final class Rig implements AutoCloseable {
 
       @Override
       public Action prepare(String arguments, AbortSignal abort) {
-        return new Action(
-            Preview.titled(name, ToolKind.OTHER),
-            "these arguments",
-            arguments,
-            progress -> {
-              ran.accept(arguments);
-              return Output.of("done");
-            });
+        Action action =
+            new Action(
+                Preview.titled(name, ToolKind.OTHER),
+                "these arguments",
+                arguments,
+                progress -> {
+                  ran.accept(arguments);
+                  return toolOutput;
+                });
+        return arguments.contains("secret") ? action.exposingSecrets() : action;
       }
     };
   }

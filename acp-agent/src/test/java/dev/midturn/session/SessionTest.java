@@ -33,6 +33,11 @@ class SessionTest {
   /** A store whose writes can be made to fail. */
   private record Faulty(Store real, AtomicBoolean failing) implements Store {
     @Override
+    public void eraseRemains() {
+      real.eraseRemains();
+    }
+
+    @Override
     public <T> T read(Function<Tables, T> work) {
       return real.read(work);
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.history.Entry;
 import dev.midturn.inbox.Limits;
+import dev.midturn.inbox.Preferences;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Store;
 import dev.midturn.inbox.Tables;
@@ -36,7 +37,9 @@ class GroupCommitTest {
   @BeforeEach
   void occupyTheStore() {
     store = new SqliteStore(folder, Path.of("target", "native"));
-    session = store.write(tables -> tables.sessions().create(folder, Limits.DEFAULT));
+    session =
+        store.write(
+            tables -> tables.sessions().create(folder, Limits.DEFAULT, Preferences.DEFAULT));
     var unused = enqueue(tables -> gate.join());
   }
 

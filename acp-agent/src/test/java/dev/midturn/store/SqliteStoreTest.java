@@ -8,6 +8,7 @@ import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Limits;
+import dev.midturn.inbox.Preferences;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
@@ -31,7 +32,7 @@ class SqliteStoreTest {
   void commitsAreSyncedAndFilesAreOwnerOnly() throws IOException {
     Path odd = folder.resolve("a ?#%20 é").resolve("data");
     try (Store store = store(odd)) {
-      store.write(tables -> tables.sessions().create(folder, Limits.DEFAULT));
+      store.write(tables -> tables.sessions().create(folder, Limits.DEFAULT, Preferences.DEFAULT));
       try (Stream<Path> files = Files.list(odd)) {
         assertThat(files)
             .hasSize(4)
@@ -55,7 +56,7 @@ class SqliteStoreTest {
               () ->
                   store.change(
                       tables -> {
-                        tables.sessions().create(folder, Limits.DEFAULT);
+                        tables.sessions().create(folder, Limits.DEFAULT, Preferences.DEFAULT);
                         tables
                             .history()
                             .append(new SessionId("1_1"), new Entry.Note("of no session"));
@@ -69,7 +70,8 @@ class SqliteStoreTest {
               tables
                   .history()
                   .append(
-                      tables.sessions().create(folder, Limits.DEFAULT), new Entry.Note("fine")));
+                      tables.sessions().create(folder, Limits.DEFAULT, Preferences.DEFAULT),
+                      new Entry.Note("fine")));
       assertThat(sessions(store)).hasSize(1);
     }
   }
@@ -78,7 +80,9 @@ class SqliteStoreTest {
   void textComesBackByteForByte() {
     String text = "'); DROP TABLE inputs; --\r\n\0 \u2028 😀 ";
     try (Store store = store(folder)) {
-      SessionId id = store.write(tables -> tables.sessions().create(folder, Limits.DEFAULT));
+      SessionId id =
+          store.write(
+              tables -> tables.sessions().create(folder, Limits.DEFAULT, Preferences.DEFAULT));
       assertThat(store.<Boolean>write(tables -> tables.tryOwn(id))).isTrue();
       Delivery delivery = new Delivery(store, id);
       delivery.open(new TurnId("t"), List.of());

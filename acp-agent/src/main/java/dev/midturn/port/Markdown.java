@@ -1,4 +1,4 @@
-package dev.midturn.session;
+package dev.midturn.port;
 
 /** Keeps other people's text from being read as Markdown. */
 public final class Markdown {
