@@ -5,10 +5,10 @@ import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
 
 /** Binds a call's arguments. */
-final class Arguments {
+public final class Arguments {
   private Arguments() {}
 
-  static <T> T read(String json, Class<T> type) throws ToolException {
+  public static <T> T read(String json, Class<T> type) throws ToolException {
     try {
       return Json.read(json, type);
     } catch (JsonException e) {

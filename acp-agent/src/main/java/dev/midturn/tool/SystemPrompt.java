@@ -3,6 +3,8 @@ package dev.midturn.tool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.port.ToolException;
+import dev.midturn.tool.file.TextStyle;
+import dev.midturn.tool.file.WorkspaceBoundary;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -27,7 +29,7 @@ final class SystemPrompt {
 
   private SystemPrompt() {}
 
-  static String of(Boundary boundary, Consumer<String> notices) {
+  static String of(WorkspaceBoundary boundary, Consumer<String> notices) {
     String base = BASE.formatted(boundary.root(), System.getProperty("os.name"));
     if (!Files.isRegularFile(boundary.root().resolve(RULES_FILE))) {
       return base;

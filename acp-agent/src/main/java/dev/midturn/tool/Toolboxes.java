@@ -7,6 +7,16 @@ import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.content.McpServer;
+import dev.midturn.tool.file.EditFileTool;
+import dev.midturn.tool.file.ReadFileTool;
+import dev.midturn.tool.file.TextFiles;
+import dev.midturn.tool.file.WorkspaceBoundary;
+import dev.midturn.tool.file.WriteFileTool;
+import dev.midturn.tool.mcp.McpSupervisor;
+import dev.midturn.tool.process.ProcessLauncher;
+import dev.midturn.tool.process.ShellTool;
+import dev.midturn.tool.search.ListFilesTool;
+import dev.midturn.tool.search.SearchTool;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -37,33 +47,34 @@ public final class Toolboxes implements Toolbox.Factory {
 
   @Override
   public Toolbox open(Workspace workspace) {
-    Boundary boundary = new Boundary(workspace.root(), ownPaths);
+    WorkspaceBoundary boundary = new WorkspaceBoundary(workspace.root(), ownPaths);
     TextFiles files = new TextFiles(workspace, boundary);
-    Launcher launcher = new Launcher(workspace.root(), env, settings.secrets());
+    ProcessLauncher launcher = new ProcessLauncher(workspace.root(), env, settings.secrets());
     List<Tool> builtIn =
         List.of(
-            new ReadFile(boundary, files),
-            new WriteFile(boundary, files),
-            new EditFile(boundary, files),
-            new ListFiles(boundary),
-            new Search(boundary, Scan.TIME_LIMIT),
-            new RunCommand(launcher),
-            new UpdatePlan());
-    List<McpSource> servers = new ArrayList<>();
+            new ReadFileTool(boundary, files),
+            new WriteFileTool(boundary, files),
+            new EditFileTool(boundary, files),
+            new ListFilesTool(boundary),
+            new SearchTool(boundary),
+            new ShellTool(launcher),
+            new UpdatePlanTool());
+    List<McpSupervisor> servers = new ArrayList<>();
     for (McpServer server : workspace.mcpServers()) {
-      servers.add(new McpSource(server, launcher));
+      servers.add(new McpSupervisor(server, launcher));
     }
     return new SessionToolbox(boundary, builtIn, servers);
   }
 
-  private record SessionToolbox(Boundary boundary, List<Tool> builtIn, List<McpSource> servers)
+  private record SessionToolbox(
+      WorkspaceBoundary boundary, List<Tool> builtIn, List<McpSupervisor> servers)
       implements Toolbox {
     @Override
     public Equipment equip(Consumer<String> notices, AbortSignal abort) {
       List<Tool> tools = new ArrayList<>(builtIn);
       Set<String> names = new HashSet<>();
-      servers.forEach(McpSource::restartIfLost);
-      for (McpSource server : servers) {
+      servers.forEach(McpSupervisor::restartIfLost);
+      for (McpSupervisor server : servers) {
         tools.addAll(server.tools(names, notices, abort));
       }
       return new Equipment(SystemPrompt.of(boundary, notices), List.copyOf(tools));
@@ -71,7 +82,7 @@ public final class Toolboxes implements Toolbox.Factory {
 
     @Override
     public void close() {
-      servers.forEach(McpSource::close);
+      servers.forEach(McpSupervisor::close);
     }
   }
 }

@@ -1,4 +1,4 @@
-/** What the model can do in a workspace: files, search, commands, a plan and MCP servers. */
+/** Puts a session's tools and system prompt together, and holds what all tools share. */
 @NullMarked
 package dev.midturn.tool;
 

@@ -31,52 +31,52 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The real tools, opened as a session opens them, in a real folder. */
 @Timeout(60)
-abstract class ToolFixture {
-  @TempDir Path outside;
-  Path root;
-  Workspace workspace;
-  final Map<String, String> env = new HashMap<>(Map.of("PATH", System.getenv("PATH")));
-  final List<String> notices = new CopyOnWriteArrayList<>();
-  final BlockingQueue<String> progress = new LinkedBlockingQueue<>();
-  AbortSignal abort = new AbortSignal();
+public abstract class ToolFixture {
+  @TempDir protected Path outside;
+  protected Path root;
+  protected Workspace workspace;
+  protected final Map<String, String> env = new HashMap<>(Map.of("PATH", System.getenv("PATH")));
+  protected final List<String> notices = new CopyOnWriteArrayList<>();
+  protected final BlockingQueue<String> progress = new LinkedBlockingQueue<>();
+  protected AbortSignal abort = new AbortSignal();
   private Toolbox toolbox;
 
   @BeforeEach
-  void makeWorkspace() throws IOException {
+  protected void makeWorkspace() throws IOException {
     root = Files.createDirectory(outside.resolve("work space"));
     workspace = Workspace.at(root);
     env.put("MIDTURN_HOME", outside.resolve("home").toString());
   }
 
   @AfterEach
-  void closeToolbox() {
+  protected void closeToolbox() {
     if (toolbox != null) {
       toolbox.close();
     }
   }
 
   @CanIgnoreReturnValue
-  Toolbox.Equipment equip() {
+  protected Toolbox.Equipment equip() {
     if (toolbox == null) {
       toolbox = new Toolboxes(Settings.load(Map.of(), env), env).open(workspace);
     }
     return toolbox.equip(notices::add, abort);
   }
 
-  void connect(McpServer server) throws InterruptedException {
+  protected void connect(McpServer server) throws InterruptedException {
     workspace = new Workspace(root, List.of(server), null, null);
     awaitMcpTools();
   }
 
   /** On a busy machine a server can take longer to start than a turn waits. */
-  void awaitMcpTools() throws InterruptedException {
+  protected void awaitMcpTools() throws InterruptedException {
     while (equip().tools().stream().noneMatch(tool -> tool.spec().name().startsWith("mcp__"))) {
       assertThat(notices).allMatch(notice -> notice.contains("slow to start"));
       Thread.sleep(20);
     }
   }
 
-  Tool tool(String name) {
+  protected Tool tool(String name) {
     return equip().tools().stream()
         .filter(tool -> tool.spec().name().equals(name))
         .findFirst()
@@ -84,7 +84,7 @@ abstract class ToolFixture {
   }
 
   /** {@code arguments} are names and values in turn. */
-  Tool.Action prepare(String tool, Object... arguments) throws ToolException {
+  protected Tool.Action prepare(String tool, Object... arguments) throws ToolException {
     Map<String, Object> json = new LinkedHashMap<>();
     for (int i = 0; i < arguments.length; i += 2) {
       json.put((String) arguments[i], arguments[i + 1]);
@@ -93,25 +93,25 @@ abstract class ToolFixture {
   }
 
   @CanIgnoreReturnValue
-  String run(String tool, Object... arguments) throws ToolException {
+  protected String run(String tool, Object... arguments) throws ToolException {
     return prepare(tool, arguments).run(progress::add).text();
   }
 
-  Future<Tool.Output> start(Tool.Action action) {
+  protected Future<Tool.Output> start(Tool.Action action) {
     FutureTask<Tool.Output> running = new FutureTask<>(() -> action.run(progress::add));
     new Thread(running).start();
     return running;
   }
 
   @CanIgnoreReturnValue
-  Path write(String name, String text) throws IOException {
+  protected Path write(String name, String text) throws IOException {
     Path file = root.resolve(name);
     Files.createDirectories(file.getParent());
     return Files.writeString(file, text);
   }
 
   /** Polls, since nothing announces the end of another parent's child. A zombie counts as ended. */
-  static void awaitEnd(String pid) throws IOException, InterruptedException {
+  protected static void awaitEnd(String pid) throws IOException, InterruptedException {
     while (true) {
       Process ps = new ProcessBuilder("ps", "-o", "stat=", "-p", pid).start();
       String state = new String(ps.getInputStream().readAllBytes(), UTF_8).strip();
@@ -123,7 +123,7 @@ abstract class ToolFixture {
   }
 
   /** The arguments that make this JVM run {@code main}. */
-  static List<String> javaCommand(Class<?> main) {
+  protected static List<String> javaCommand(Class<?> main) {
     return List.of(
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
         "-XX:TieredStopAtLevel=1",

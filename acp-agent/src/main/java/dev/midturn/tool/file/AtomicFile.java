@@ -1,0 +1,51 @@
+package dev.midturn.tool.file;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Replaces a file so that a reader, or a crash, finds all of the old content or all of the new. */
+final class AtomicFile {
+  private AtomicFile() {}
+
+  static void write(Path file, byte[] content) throws IOException {
+    Path draft =
+        file.resolveSibling(
+            ".midturn-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+    try {
+      if (!Files.exists(file)) {
+        Files.createFile(draft);
+      } else if (Files.isWritable(file)) {
+        // A copy brings the mode, the owner and the extended attributes along.
+        Files.copy(file, draft, StandardCopyOption.COPY_ATTRIBUTES);
+        keepMode(file, draft);
+      } else {
+        throw new AccessDeniedException(file.toString());
+      }
+      Files.write(
+          draft,
+          content,
+          StandardOpenOption.WRITE,
+          StandardOpenOption.TRUNCATE_EXISTING,
+          StandardOpenOption.DSYNC);
+
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  /** A copy of another user's file loses the mode along with the owner. */
+  private static void keepMode(Path file, Path draft) throws IOException {
+    Set<PosixFilePermission> mode = Files.getPosixFilePermissions(file);
+    if (!mode.equals(Files.getPosixFilePermissions(draft))) {
+      Files.setPosixFilePermissions(draft, mode);
+    }
+  }
+}

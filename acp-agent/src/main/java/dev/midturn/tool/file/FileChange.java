@@ -1,0 +1,72 @@
+package dev.midturn.tool.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Tool;
+import dev.midturn.port.ToolException;
+import dev.midturn.protocol.content.ToolCallContent;
+import dev.midturn.protocol.content.ToolKind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A file's next text, to be shown as a diff and then written. */
+record FileChange(WorkspaceBoundary.Place place, TextFiles.Snapshot before, String after) {
+  /** A diff is sent and stored, so that of a larger file leaves out the unchanged ends. */
+  private static final int MAX_WHOLE_DIFF_CHARS = 100_000;
+
+  Tool.Action toAction(TextFiles files, AbortSignal abort) throws ToolException {
+    if (after.getBytes(UTF_8).length > TextFiles.MAX_BYTES) {
+      throw new ToolException(place.name() + " would be over 4 MiB. Write it with a command.");
+    }
+    String old = before.text();
+    int start = old == null ? 0 : firstChangedLineStart(old);
+    int line = TextStyle.lineAt(after, start);
+    Tool.Preview preview =
+        new Tool.Preview(
+            (old == null ? "Create " : "Edit ") + place.name(),
+            ToolKind.EDIT,
+            place.at(line),
+            List.of(diff(old, start)));
+    return new Tool.Action(
+        preview,
+        "changes to " + place.name(),
+        place.real().toString(),
+        progress -> {
+          files.replace(place, before, after, abort);
+          return Tool.Output.of(
+              old == null
+                  ? "Created " + place.name() + "."
+                  : "Changed " + place.name() + " from line " + line + ".");
+        });
+  }
+
+  private ToolCallContent diff(@Nullable String old, int start) {
+    String path = place.shown().toString();
+    if (old == null || old.length() <= MAX_WHOLE_DIFF_CHARS) {
+      return new ToolCallContent.Diff(path, old, after);
+    }
+    int same = 0;
+    int keptEnd = 0;
+    while (same < Math.min(old.length(), after.length()) - start
+        && old.charAt(old.length() - 1 - same) == after.charAt(after.length() - 1 - same)) {
+      if (old.charAt(old.length() - 1 - same) == '\n') {
+        keptEnd = same;
+      }
+      same++;
+    }
+    return new ToolCallContent.Diff(
+        path,
+        old.substring(start, old.length() - keptEnd),
+        after.substring(start, after.length() - keptEnd));
+  }
+
+  private int firstChangedLineStart(String old) {
+    int same = 0;
+    while (same < Math.min(old.length(), after.length())
+        && old.charAt(same) == after.charAt(same)) {
+      same++;
+    }
+    return old.lastIndexOf('\n', same - 1) + 1;
+  }
+}

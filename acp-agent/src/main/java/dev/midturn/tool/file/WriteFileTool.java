@@ -1,0 +1,38 @@
+package dev.midturn.tool.file;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Tool;
+import dev.midturn.port.ToolException;
+import dev.midturn.tool.Arguments;
+
+/** Creates or replaces a file. A replaced file keeps its line ends, BOM and mode. */
+public record WriteFileTool(WorkspaceBoundary boundary, TextFiles files) implements Tool {
+  private static final Spec SPEC =
+      new Spec(
+          "write_file",
+          "Create a file, with any missing folders, or replace all of one.",
+          """
+          {"type":"object","required":["path","content"],"properties":{
+           "path":{"type":"string","description":"Relative to the workspace"},
+           "content":{"type":"string"}}}
+          """,
+          Effect.EDIT);
+
+  record Args(String path, String content) {}
+
+  @Override
+  public Spec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public Action prepare(String arguments, AbortSignal abort) throws ToolException {
+    Args args = Arguments.read(arguments, Args.class);
+    WorkspaceBoundary.Place place = boundary.resolveForWriting(args.path());
+    TextFiles.Snapshot before = files.snapshot(place, abort);
+    String after = TextStyle.of(requireNonNullElse(before.text(), "")).apply(args.content());
+    return new FileChange(place, before, after).toAction(files, abort);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.midturn.tool.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.midturn.concurrent.Daemons;
+import dev.midturn.port.Excerpt;
+import dev.midturn.protocol.rpc.LineReader;
+import dev.midturn.tool.process.ProcessLauncher;
+import dev.midturn.tool.process.TerminalOutput;
+import io.modelcontextprotocol.json.McpJsonMapper;
+import io.modelcontextprotocol.json.TypeRef;
+import io.modelcontextprotocol.spec.McpClientTransport;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import reactor.core.publisher.Mono;
+
+/**
+ * MCP over the pipes of a process from {@link ProcessLauncher}. The SDK's own stdio transport
+ * starts the process itself, outside any group, and stops reading at the first line that is not
+ * JSON.
+ */
+final class StdioTransport implements McpClientTransport {
+  private static final int QUOTED_ERROR_CHARS = 500;
+
+  private final Process process;
+  private final McpJsonMapper mapper;
+  private final Consumer<IOException> onLoss;
+  private final TerminalOutput errors = new TerminalOutput();
+  private final Thread errorReader;
+
+  /** A server that has stopped reading must not block the turn. The thread ends when idle. */
+  private final Executor outbox = Daemons.serial("mcp-out");
+
+  StdioTransport(Process process, McpJsonMapper mapper, Consumer<IOException> onLoss) {
+    this.process = process;
+    this.mapper = mapper;
+    this.onLoss = onLoss;
+    this.errorReader = errors.drain(process.getErrorStream());
+  }
+
+  @Override
+  public Mono<Void> connect(
+      Function<Mono<McpSchema.JSONRPCMessage>, Mono<McpSchema.JSONRPCMessage>> handler) {
+    Consumer<McpSchema.JSONRPCMessage> deliver =
+        message -> handler.apply(Mono.just(message)).subscribe();
+    Runnable listen = () -> onLoss.accept(new IOException(read(deliver)));
+    return Mono.fromRunnable(() -> Daemons.start("mcp-in", listen));
+  }
+
+  @Override
+  public Mono<Void> sendMessage(McpSchema.JSONRPCMessage message) {
+    return Mono.fromRunnable(() -> outbox.execute(() -> write(message)));
+  }
+
+  @Override
+  public Mono<Void> closeGracefully() {
+    return Mono.fromRunnable(
+        () -> {
+          outbox.execute(() -> ProcessLauncher.end(process));
+          // If the pipe is full, its closing never reaches the watcher.
+          CompletableFuture.delayedExecutor(700, TimeUnit.MILLISECONDS).execute(this::killIfAlive);
+        });
+  }
+
+  @Override
+  public <T> T unmarshalFrom(Object data, TypeRef<T> type) {
+    return mapper.convertValue(data, type);
+  }
+
+  private void killIfAlive() {
+    if (process.isAlive()) {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
+    }
+  }
+
+  private void write(McpSchema.JSONRPCMessage message) {
+    try {
+      process.getOutputStream().write((mapper.writeValueAsString(message) + "\n").getBytes(UTF_8));
+      process.getOutputStream().flush();
+    } catch (IOException e) {
+      // The reader finds the same loss, and can say why.
+    }
+  }
+
+  /** Delivers messages for as long as there are any, and then says why there are no more. */
+  private String read(Consumer<McpSchema.JSONRPCMessage> deliver) {
+    try (InputStream in = process.getInputStream()) {
+      LineReader lines = new LineReader(in, McpConnection.MAX_MESSAGE_BYTES);
+      for (LineReader.Line line = lines.next(); line != null; line = lines.next()) {
+        if (line instanceof LineReader.Line.TooLong) {
+          return "it sent a message of more than 8 MiB.";
+        }
+        if (line instanceof LineReader.Line.Text text) {
+          parse(text.text()).ifPresent(deliver);
+        }
+      }
+      errorReader.join(500);
+    } catch (IOException e) {
+      return "its output cannot be read: " + e.getMessage();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return "it has stopped: " + Excerpt.ends(errors.text().strip(), QUOTED_ERROR_CHARS);
+  }
+
+  /** Nothing for a banner or a log line, which many servers print by mistake. */
+  private Optional<McpSchema.JSONRPCMessage> parse(String line) {
+    try {
+      return Optional.of(McpSchema.deserializeJsonRpcMessage(mapper, line));
+    } catch (IOException | RuntimeException e) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.midturn.tool.search;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.midturn.tool.file.TextStyle;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import org.eclipse.jgit.ignore.IgnoreNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The .gitignore files in force in one folder, the nearest first. Git itself is not run: a
+ * repository's configuration can make it start programs, and listing asks no permission.
+ *
+ * @param strip how much of a path lies above the folder of {@code node}, if that is in the
+ *     workspace
+ * @param prefix the way from that folder down to the workspace, if it is above
+ */
+record IgnoreRules(IgnoreNode node, int strip, String prefix, @Nullable IgnoreRules outer) {
+  private static final int MAX_FILE_BYTES = 1 << 20;
+
+  /** The rules that reach {@code root} from the repository that it is in. */
+  static IgnoreRules above(Path root) {
+    IgnoreRules none = new IgnoreRules(new IgnoreNode(), 0, "", null);
+    Path repository = root;
+    while (repository != null && !Files.exists(repository.resolve(".git"))) {
+      repository = repository.getParent();
+    }
+    if (repository == null) {
+      return none;
+    }
+    IgnoreRules rules =
+        none.with(repository.resolve(".git/info/exclude"), 0, way(repository, root));
+    for (int depth = repository.getNameCount(); depth < root.getNameCount(); depth++) {
+      Path folder = depth == 0 ? repository : root.getRoot().resolve(root.subpath(0, depth));
+      rules = rules.with(folder.resolve(".gitignore"), 0, way(folder, root));
+    }
+    // Whoever opens an ignored folder as the workspace wants to see what is in it.
+    return !root.equals(repository) && rules.ignores("", true) ? none : rules;
+  }
+
+  /** These rules and those of {@code folder}, whose path in the workspace is {@code name}. */
+  IgnoreRules entering(Path folder, String name) {
+    return with(folder.resolve(".gitignore"), name.length(), "");
+  }
+
+  /** {@code path} is relative to the workspace. */
+  boolean ignores(String path, boolean isFolder) {
+    for (IgnoreRules rules = this; rules != null; rules = rules.outer) {
+      String relative = rules.prefix.concat(path.substring(rules.strip));
+      Boolean verdict = rules.node.checkIgnored(relative, isFolder);
+      if (verdict != null) {
+        return verdict;
+      }
+    }
+    return false;
+  }
+
+  private IgnoreRules with(Path file, int strip, String prefix) {
+    if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+      return this;
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      String text = TextStyle.plain(new String(in.readNBytes(MAX_FILE_BYTES), UTF_8));
+      IgnoreNode parsed = new IgnoreNode();
+      parsed.parse(new ByteArrayInputStream(text.getBytes(UTF_8)));
+      return new IgnoreRules(parsed, strip, prefix, this);
+    } catch (IOException e) {
+      return this; // As git does.
+    }
+  }
+
+  private static String way(Path folder, Path root) {
+    return folder.equals(root) ? "" : folder.relativize(root) + "/";
+  }
+}

@@ -1,0 +1,68 @@
+package dev.midturn.tool.search;
+
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Excerpt;
+import dev.midturn.port.Tool;
+import dev.midturn.port.ToolException;
+import dev.midturn.protocol.content.ToolKind;
+import dev.midturn.tool.Arguments;
+import dev.midturn.tool.file.WorkspaceBoundary;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Lists the workspace's files. If there are too many, the shallowest are the ones shown. */
+public record ListFilesTool(WorkspaceBoundary boundary) implements Tool {
+  private static final int MAX_FILES = 1000;
+  private static final Spec SPEC =
+      new Spec(
+          "list_files",
+          "List the workspace's files, leaving out what git ignores.",
+          """
+          {"type":"object","properties":{
+           "pattern":{"type":"string","description":"A folder, or a glob such as *.md or src/**/*.ts"}}}
+          """,
+          Effect.READ);
+
+  record Args(@Nullable String pattern) {}
+
+  @Override
+  public Spec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public Action prepare(String arguments, AbortSignal abort) throws ToolException {
+    String pattern = Arguments.read(arguments, Args.class).pattern();
+    Glob glob = Glob.parse(pattern, boundary.root());
+    String what = pattern == null || pattern.isBlank() ? "files" : Excerpt.abbreviate(pattern, 200);
+    return new Action(
+        Preview.titled("List " + what, ToolKind.SEARCH),
+        "listing files",
+        "",
+        progress -> list(glob, abort));
+  }
+
+  private Output list(Glob glob, AbortSignal abort) throws ToolException {
+    Findings found = new Findings(MAX_FILES);
+    Predicate<FileTree.Entry> note =
+        file -> {
+          found.add(file.name());
+          return true;
+        };
+    boolean finished =
+        TimedScan.run(
+            scan -> FileTree.walk(boundary, glob, scan, note), TimedScan.TIME_LIMIT, abort);
+    List<String> lines = found.lines();
+    Collections.sort(lines);
+    if (!finished) {
+      lines.add("[The listing took too long and was stopped, so it is not complete.]");
+    } else if (found.leftOut() > 0) {
+      lines.add("[" + found.leftOut() + " more files, none less deep. Narrow the pattern.]");
+    } else if (lines.isEmpty()) {
+      lines.add("No files match.");
+    }
+    return new Output(String.join("\n", lines), !finished, null);
+  }
+}
