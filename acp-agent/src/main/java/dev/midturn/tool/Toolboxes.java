@@ -13,6 +13,7 @@ import dev.midturn.tool.file.TextFiles;
 import dev.midturn.tool.file.WorkspaceBoundary;
 import dev.midturn.tool.file.WriteFileTool;
 import dev.midturn.tool.mcp.McpSupervisor;
+import dev.midturn.tool.process.ChildEnvironment;
 import dev.midturn.tool.process.ProcessLauncher;
 import dev.midturn.tool.process.ShellTool;
 import dev.midturn.tool.search.ListFilesTool;
@@ -49,7 +50,8 @@ public final class Toolboxes implements Toolbox.Factory {
   public Toolbox open(Workspace workspace) {
     WorkspaceBoundary boundary = new WorkspaceBoundary(workspace.root(), ownPaths);
     TextFiles files = new TextFiles(workspace, boundary);
-    ProcessLauncher launcher = new ProcessLauncher(workspace.root(), env, settings.secrets());
+    ProcessLauncher launcher =
+        new ProcessLauncher(workspace.root(), new ChildEnvironment(env, settings.secrets()));
     List<Tool> builtIn =
         List.of(
             new ReadFileTool(boundary, files),

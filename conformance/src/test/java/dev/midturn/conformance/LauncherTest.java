@@ -61,4 +61,26 @@ class LauncherTest extends BlackBox {
     assertThat(start.output()).matches("midturn [\\d.]+\n");
     assertThat(start.errors()).contains("dev.midturn.cli.Main source: shared objects file");
   }
+
+  @Test
+  void commandsGetTheUsersVariablesWhateverTheirNames() {
+    List<String> line =
+        List.of(
+            "env",
+            "app.profile=it's $x\nand \\more",
+            "BASH_FUNC_greet%%=() { echo hello; }",
+            "cache=mine",
+            "OLDPWD=/",
+            Midturn.root().resolve("bin/midturn").toString(),
+            "run",
+            "--model=demo",
+            "--approve=all",
+            "-p",
+            "!greet; printenv app.profile cache OLDPWD; env | grep -c CARRIED; true");
+
+    Child run = stage.spawn(line);
+
+    assertThat(run.awaitEnd()).isZero();
+    assertThat(run.output()).isEqualTo("hello\nit's $x\nand \\more\nmine\n/\n0\nExit status 0.\n");
+  }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.Excerpt;
 import dev.midturn.protocol.rpc.LineReader;
+import dev.midturn.tool.process.ProcessGroup;
 import dev.midturn.tool.process.ProcessLauncher;
 import dev.midturn.tool.process.TerminalOutput;
 import io.modelcontextprotocol.json.McpJsonMapper;
@@ -29,6 +30,7 @@ import reactor.core.publisher.Mono;
 final class StdioTransport implements McpClientTransport {
   private static final int QUOTED_ERROR_CHARS = 500;
 
+  private final ProcessGroup group;
   private final Process process;
   private final McpJsonMapper mapper;
   private final Consumer<IOException> onLoss;
@@ -38,8 +40,9 @@ final class StdioTransport implements McpClientTransport {
   /** A server that has stopped reading must not block the turn. The thread ends when idle. */
   private final Executor outbox = Daemons.serial("mcp-out");
 
-  StdioTransport(Process process, McpJsonMapper mapper, Consumer<IOException> onLoss) {
-    this.process = process;
+  StdioTransport(ProcessGroup group, McpJsonMapper mapper, Consumer<IOException> onLoss) {
+    this.group = group;
+    this.process = group.leader();
     this.mapper = mapper;
     this.onLoss = onLoss;
     this.errorReader = errors.drain(process.getErrorStream());
@@ -63,21 +66,15 @@ final class StdioTransport implements McpClientTransport {
   public Mono<Void> closeGracefully() {
     return Mono.fromRunnable(
         () -> {
-          outbox.execute(() -> ProcessLauncher.end(process));
+          outbox.execute(group::release);
           // If the pipe is full, its closing never reaches the watcher.
-          CompletableFuture.delayedExecutor(700, TimeUnit.MILLISECONDS).execute(this::killIfAlive);
+          CompletableFuture.delayedExecutor(700, TimeUnit.MILLISECONDS).execute(group::stop);
         });
   }
 
   @Override
   public <T> T unmarshalFrom(Object data, TypeRef<T> type) {
     return mapper.convertValue(data, type);
-  }
-
-  private void killIfAlive() {
-    if (process.isAlive()) {
-      process.descendants().forEach(ProcessHandle::destroyForcibly);
-    }
   }
 
   private void write(McpSchema.JSONRPCMessage message) {

@@ -2,7 +2,6 @@ package dev.midturn.tool.process;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.midturn.config.Provider;
 import dev.midturn.protocol.content.McpServer;
 import java.io.File;
 import java.io.IOException;
@@ -11,18 +10,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts programs in the workspace, each in a process group that cannot outlive the agent.
+ * Starts programs in the workspace, each in a session of its own. So a program has no terminal to
+ * wait for, and its process group cannot outlive the agent.
  *
  * <p>A watcher in the group holds the agent's end of a pipe, and ends the group when it closes. The
  * kernel closes it however the agent dies, and the agent closes it to stop the program.
  */
 public final class ProcessLauncher {
-  private static final String USER_LOCALE = "MIDTURN_USER_LC_ALL";
-
   /** TERM first lets git and the like remove their locks; pkill reaches groups made inside. */
   private static final String END_GROUP =
       "kill -TERM -$$; command -p pkill -TERM -s $$; command -p sleep 0.02; kill -KILL -$$";
@@ -32,7 +30,7 @@ public final class ProcessLauncher {
       """
       exec 3<&0 </dev/null
       (trap '' HUP INT TERM; (read -r _ <&3; %s) &) >/dev/null 2>&1
-      exec "$@" 3<&-
+      exec %%s"$@" 3<&-
       """
           .formatted(END_GROUP);
 
@@ -40,67 +38,54 @@ public final class ProcessLauncher {
   private static final String WITH_INPUT =
       """
       (trap '' HUP INT TERM; command -p cat; exec >&-; command -p sleep 0.3; %1$s) 2>/dev/null |
-      ((exec "$@"); echo "exit status $?" >&2; trap '' TERM; %1$s)
+      ((exec %%s"$@"); echo "exit status $?" >&2; trap '' TERM; %1$s)
       """
           .formatted(END_GROUP);
 
-  /** For macOS, which has no setsid program: job control also makes a new group. */
-  private static final String NEW_JOB = "set -m; \"$@\" & set +m; wait $! 2>/dev/null";
+  /** macOS has no setsid program, but it has Perl. */
+  private static final String PERL_SETSID =
+      "use POSIX 'setsid'; setsid; delete $ENV{PERL_BADLANG}; exec @ARGV";
+
+  /** The variables that reach a program through the shell and Perl, and change neither. */
+  private static final Pattern PASSES_THROUGH =
+      Pattern.compile("(?!(?:IFS|SHELLOPTS|PERL5OPT|PERL_BADLANG)$)[A-Za-z_]\\w*");
 
   private final Path folder;
-  private final Map<String, String> env;
+  private final ChildEnvironment environment;
 
-  public ProcessLauncher(Path folder, Map<String, String> agentEnv, Set<String> secrets) {
+  public ProcessLauncher(Path folder, ChildEnvironment environment) {
     this.folder = folder;
-    this.env = new HashMap<>(agentEnv);
-    for (Provider provider : Provider.values()) {
-      env.remove(provider.keyVariable());
-    }
-    // The same key is often exported under a second name. A short one is only a placeholder.
-    env.values().removeIf(value -> value.length() >= 8 && secrets.contains(value.strip()));
-    env.keySet().removeIf(name -> name.startsWith("MIDTURN_") && name.endsWith("_TOKEN"));
-    String locale = env.remove(USER_LOCALE);
-    if (locale != null) {
-      env.compute("LC_ALL", (name, ours) -> locale.isEmpty() ? null : locale);
-    }
+    this.environment = environment;
   }
 
   /** Starts {@code command} with no input, and its errors merged into its output. */
-  Process shell(String command) throws IOException {
-    String shell = requireNonNullElse(find("bash"), "/bin/sh");
-    return grouped(WITHOUT_INPUT, List.of(shell, "-c", command)).redirectErrorStream(true).start();
+  ProcessGroup shell(String command) throws IOException {
+    String shell = requireNonNullElse(find("bash", "/bin"), "/bin/sh");
+    List<String> program = List.of(shell, "-c", command);
+    return new ProcessGroup(
+        watched(WITHOUT_INPUT, program, environment.ofCommand()).redirectErrorStream(true).start());
   }
 
   /** Starts an MCP server, with its own variables added to those of a command. */
-  public Process server(McpServer.Stdio server) throws IOException {
+  public ProcessGroup server(McpServer.Stdio server) throws IOException {
     List<String> program = new ArrayList<>(List.of(server.command()));
     program.addAll(server.args());
-    ProcessBuilder builder = grouped(WITH_INPUT, program);
-    server.env().forEach(variable -> builder.environment().put(variable.name(), variable.value()));
-    return builder.start();
+    return new ProcessGroup(
+        watched(WITH_INPUT, program, environment.ofServer(server.env())).start());
   }
 
-  /** Ends the group of a process that was started here. It does not block. */
-  public static void end(Process process) {
-    try {
-      process.getOutputStream().close();
-    } catch (IOException e) {
-      // The pipe is gone already, and the group with it.
-    }
-  }
-
-  private ProcessBuilder grouped(String wrapper, List<String> program) {
-    String setsid = find("setsid");
-    List<String> line =
-        new ArrayList<>(
-            setsid == null ? List.of("/bin/bash", "-c", NEW_JOB, "midturn") : List.of(setsid));
-    line.addAll(List.of("/bin/sh", "-c", wrapper, "midturn"));
+  private ProcessBuilder watched(String watcher, List<String> program, Map<String, String> wanted)
+      throws IOException {
+    Map<String, String> variables = new HashMap<>();
+    String restore = carry(wanted, variables);
+    List<String> line = new ArrayList<>(newSession(variables));
+    line.addAll(List.of("/bin/sh", "-c", watcher.formatted(restore), "midturn"));
     line.addAll(program);
     ProcessBuilder builder = new ProcessBuilder(line).directory(folder.toFile());
     // Inherited values are left in place, because they need not be text.
     Map<String, String> inherited = builder.environment();
-    inherited.keySet().removeIf(name -> !env.containsKey(name));
-    env.forEach(
+    inherited.keySet().removeIf(name -> !variables.containsKey(name));
+    variables.forEach(
         (name, value) -> {
           if (!value.equals(inherited.get(name))) {
             inherited.put(name, value);
@@ -109,8 +94,45 @@ public final class ProcessLauncher {
     return builder;
   }
 
-  private @Nullable String find(String program) {
-    for (String entry : env.getOrDefault("PATH", "/usr/bin:/bin").split(":", -1)) {
+  /**
+   * Fills {@code variables} with what the watcher's shell can pass on, and returns the words that
+   * make {@code wanted} of that again. They hold no value, which {@code ps} would show to others.
+   */
+  private static String carry(Map<String, String> wanted, Map<String, String> variables) {
+    List<String> carriers = new ArrayList<>();
+    wanted.forEach(
+        (name, value) -> {
+          if (PASSES_THROUGH.matcher(name).matches()) {
+            variables.put(name, value);
+          } else {
+            String carrier = ChildEnvironment.CARRIER + carriers.size();
+            carriers.add(carrier);
+            variables.put(carrier, name + "=" + value);
+          }
+        });
+    return carriers.isEmpty()
+        ? ""
+        : "/usr/bin/env -u %s -- \"$%s\" "
+            .formatted(String.join(" -u ", carriers), String.join("\" \"$", carriers));
+  }
+
+  /** The start of a command line that runs its rest in a new session. */
+  private List<String> newSession(Map<String, String> variables) throws IOException {
+    String setsid = find("setsid", "");
+    if (setsid != null) {
+      return List.of(setsid);
+    }
+    String perl = find("perl", "/usr/bin");
+    if (perl == null) {
+      throw new IOException("midturn needs setsid or perl on the PATH to run a program");
+    }
+    variables.put("PERL_BADLANG", "0"); // Or it warns of a locale that is not installed.
+    return List.of(perl, "-e", PERL_SETSID);
+  }
+
+  /** Looks on the PATH, and then in {@code usualFolder}. */
+  private @Nullable String find(String program, String usualFolder) {
+    for (String entry : (environment.searchPath() + ":" + usualFolder).split(":", -1)) {
       // A relative entry would let the workspace supply the program.
       File file = new File(entry, program);
       if (entry.startsWith("/") && file.isFile() && file.canExecute()) {

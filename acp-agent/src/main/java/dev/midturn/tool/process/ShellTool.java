@@ -24,18 +24,21 @@ public record ShellTool(ProcessLauncher launcher) implements Tool {
   private static final int DEFAULT_SECONDS = 300;
   private static final int MAX_SECONDS = 3600;
   private static final int MAX_COMMAND_BYTES = 100_000;
-  private static final long MAX_OUTPUT_BYTES = 256L << 20;
+  private static final long MAX_OUTPUT_CHARS = 256L << 20;
   private static final int MAX_TITLE_CHARS = 200;
   private static final Duration PROGRESS_INTERVAL = Duration.ofMillis(100);
 
   /** How long to wait for the last output, which a process that left the group can hold open. */
   private static final Duration LAST_OUTPUT = Duration.ofMillis(500);
 
+  /** A full-screen program that has been silent for this long is waiting for keys. */
+  private static final Duration FULL_SCREEN_SILENCE = Duration.ofSeconds(2);
+
   private static final Spec SPEC =
       new Spec(
           SHELL,
-          "Run a shell command in the workspace, with no input. Returns the start and end of its"
-              + " output, and its exit status. Background processes end when the command does.",
+          "Run a shell command in the workspace, with no input, terminal or editor. Returns the"
+              + " start and end of its output, and its exit status. Background processes end when the command does.",
           """
           {"type":"object","required":["command"],"properties":{
            "command":{"type":"string"},
@@ -84,18 +87,18 @@ public record ShellTool(ProcessLauncher launcher) implements Tool {
   private Output run(String command, int seconds, Consumer<String> progress, AbortSignal abort)
       throws ToolException {
     abort.check();
-    Process process;
+    ProcessGroup group;
     try {
-      process = launcher.shell(command);
+      group = launcher.shell(command);
     } catch (IOException e) {
       throw new ToolException("The command could not be started: " + e.getMessage());
     }
+    Process process = group.leader();
     TerminalOutput output = new TerminalOutput();
     Thread reader = output.drain(process.getInputStream());
-    try (AbortSignal.Registration registration =
-        abort.onRaise(() -> ProcessLauncher.end(process))) {
+    try (AbortSignal.Registration registration = abort.onRaise(group::stop)) {
       String stopped = watch(process, output, seconds, progress, abort);
-      ProcessLauncher.end(process);
+      group.stop();
       abort.check();
       reader.join(LAST_OUTPUT.toMillis());
       String text = output.text();
@@ -108,7 +111,7 @@ public record ShellTool(ProcessLauncher launcher) implements Tool {
       Thread.currentThread().interrupt();
       throw new AbortSignal.Aborted();
     } finally {
-      ProcessLauncher.end(process);
+      group.stop();
     }
   }
 
@@ -122,18 +125,23 @@ public record ShellTool(ProcessLauncher launcher) implements Tool {
       throws InterruptedException {
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
     long reported = 0;
+    long reportedAt = System.nanoTime();
     while (!process.waitFor(PROGRESS_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
       abort.check();
       if (System.nanoTime() - deadline >= 0) {
         return "Timed out after " + seconds + " s and was stopped, with no exit status.";
       }
-      long total = output.total();
-      if (total > MAX_OUTPUT_BYTES) {
+      long total = output.received();
+      if (total > MAX_OUTPUT_CHARS) {
         return "Printed more than 256 MiB and was stopped, with no exit status.";
       }
       if (total > reported) {
         reported = total;
         progress.accept(output.text());
+        reportedAt = System.nanoTime();
+      } else if (output.isFullScreen()
+          && System.nanoTime() - reportedAt > FULL_SCREEN_SILENCE.toNanos()) {
+        return "Was stopped, because it waited for keys and there is no terminal.";
       }
     }
     return null;

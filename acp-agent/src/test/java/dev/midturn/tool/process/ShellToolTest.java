@@ -11,6 +11,7 @@ import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.tool.ToolFixture;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Future;
@@ -28,7 +29,9 @@ class ShellToolTest extends ToolFixture {
   public static final class Victim {
     public static void main(String[] args) throws Exception {
       Process command =
-          new ProcessLauncher(Path.of("."), System.getenv(), Set.of()).shell(STUBBORN);
+          new ProcessLauncher(Path.of("."), new ChildEnvironment(System.getenv(), Set.of()))
+              .shell(STUBBORN)
+              .leader();
       command.getInputStream().transferTo(System.out);
     }
 
@@ -82,10 +85,17 @@ class ShellToolTest extends ToolFixture {
     awaitEnd(orphan);
   }
 
-  @Test
-  void aTimeoutAlsoEndsAGroupThatTheCommandMade() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aTimeoutAlsoEndsAGroupThatTheCommandMade(boolean setsid) throws Exception {
+    useSetsid(setsid);
     String output =
-        run("run_command", "command", "set -m; sleep 600 & echo $!; wait", "timeout_seconds", 1);
+        run(
+            "run_command",
+            "command",
+            "set -m; (trap '' TERM; exec /bin/sleep 600) & echo $!; wait",
+            "timeout_seconds",
+            1);
     assertThat(output).endsWith("Timed out after 1 s and was stopped, with no exit status.");
     awaitEnd(output.lines().findFirst().orElseThrow());
   }
@@ -105,7 +115,7 @@ class ShellToolTest extends ToolFixture {
             all.substring(0, 10_000)
                 + "\n["
                 + (all.length() - 30_000)
-                + " bytes left out]\n"
+                + " characters left out]\n"
                 + all.substring(all.length() - 20_000)
                 + "Exit status 0.");
   }
@@ -134,6 +144,12 @@ class ShellToolTest extends ToolFixture {
             "saved-secret",
             "MIDTURN_TOKEN",
             "secret",
+            "AUTH",
+            "Bearer other-secret",
+            "db.url",
+            "https://h/?key=saved-secret&x",
+            "MIDTURN_CARRIED_1",
+            "a.b=is other-secret",
             "KEPT",
             "yes"));
     assertThat(run("run_command", "command", "env")).contains("KEPT=yes").doesNotContain("secret");
@@ -155,5 +171,56 @@ class ShellToolTest extends ToolFixture {
     assertThat(action.preview().content())
         .containsExactly(ToolCallContent.text("````\n" + command + "\n````"));
     assertThat(action.scopeKey()).isEqualTo(command);
+  }
+
+  /** A session's leader has the session's id, and a new session has no terminal. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aCommandHasASessionOfItsOwnAndSoNoTerminal(boolean setsid) throws Exception {
+    useSetsid(setsid);
+    env.putAll(Map.of("LANG", "xx_XX.UTF-8", "PERL5OPT", "-Mmissing"));
+
+    assertThat(run("run_command", "command", "echo $$ $(/bin/ps -o sid=,tty= -p $$) $PERL5OPT"))
+        .matches("(\\d+) \\1 \\? -Mmissing\nExit status 0.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void variablesOfAnyNameReachACommand(boolean setsid) throws Exception {
+    useSetsid(setsid);
+    env.put("app.profile", "it's \"$x\" %s\nand more");
+    env.put("-i", "dash");
+    env.put("MIDTURN_CARRIED_1", "my-name=a=b");
+
+    assertThat(run("run_command", "command", "/usr/bin/env"))
+        .contains("app.profile=it's \"$x\" %s\nand more\n", "-i=dash\n", "my-name=a=b\n")
+        .doesNotContain("MIDTURN_CARRIED", "PERL_BADLANG");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"EDITOR", "VISUAL", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "config"})
+  void gitWaitsForNoEditorHoweverItWasChosen(String way) throws Exception {
+    String editor = "sleep 600;:";
+    List<String> settings = List.of("core.editor", "sequence.editor", "core.pager");
+    env.putAll(Map.of(way, editor, "TERM", "xterm", "HOME", outside.toString()));
+    write("a", "1");
+    run(
+        "run_command",
+        "command",
+        "git init; git config user.name n; git config user.email e@e; git add a; git commit -m first");
+    for (String setting : way.equals("config") ? settings : List.<String>of()) {
+      run("run_command", "command", "git config " + setting + " '" + editor + "'");
+    }
+
+    assertThat(run("run_command", "command", "git rebase -i --root && git -p log"))
+        .contains("set GIT_SEQUENCE_EDITOR", "first", "Exit status 0.");
+    assertThat(run("run_command", "command", "echo 2 > a; git commit -a"))
+        .contains("No editor can open here", "empty commit message", "Exit status 1.");
+  }
+
+  @Test
+  void aFullScreenProgramThatWaitsForKeysIsStopped() throws Exception {
+    assertThat(run("run_command", "command", "printf '\\033[?1049h~'; sleep 600"))
+        .isEqualTo("~\nWas stopped, because it waited for keys and there is no terminal.");
   }
 }

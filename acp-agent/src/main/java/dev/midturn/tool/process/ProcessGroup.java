@@ -1,0 +1,54 @@
+package dev.midturn.tool.process;
+
+import dev.midturn.concurrent.Daemons;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** A program that {@link ProcessLauncher} has started, with everything that it starts in turn. */
+public final class ProcessGroup {
+  /** Long enough for git and the like to remove their locks. */
+  private static final Duration GRACE = Duration.ofMillis(100);
+
+  private final Process leader;
+
+  ProcessGroup(Process leader) {
+    this.leader = leader;
+  }
+
+  public Process leader() {
+    return leader;
+  }
+
+  /** Closes the pipe whose end tells the group's watcher to end the group. */
+  public void release() {
+    try {
+      leader.getOutputStream().close();
+    } catch (IOException e) {
+      // The pipe is gone already, and the group with it.
+    }
+  }
+
+  /**
+   * Ends a program that may still run, and also those of its descendants that have left the group,
+   * as {@code timeout} does. It does not block.
+   */
+  public void stop() {
+    if (leader.isAlive()) {
+      Daemons.start("process-stop", this::stopDescendants);
+    } else {
+      release();
+    }
+  }
+
+  private void stopDescendants() {
+    // Once their parents have ended, nothing shows whose they were.
+    List<ProcessHandle> descendants = leader.descendants().toList();
+    CompletableFuture.delayedExecutor(GRACE.toMillis(), TimeUnit.MILLISECONDS)
+        .execute(() -> descendants.forEach(ProcessHandle::destroyForcibly));
+    descendants.forEach(ProcessHandle::destroy);
+    release();
+  }
+}

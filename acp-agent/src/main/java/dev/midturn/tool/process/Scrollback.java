@@ -1,0 +1,171 @@
+package dev.midturn.tool.process;
+
+import dev.midturn.port.Excerpt;
+import dev.midturn.tool.OutputLimit;
+
+/**
+ * Text with a cursor, as on a terminal of endless width. Of a long text it holds the start, and an
+ * end that can still be drawn over.
+ */
+final class Scrollback {
+  private static final int HEAD_CHARS = OutputLimit.CHARS / 3;
+  private static final int TAIL_CHARS = OutputLimit.CHARS - HEAD_CHARS;
+  private static final int MAX_LIVE_CHARS = 2 * OutputLimit.CHARS;
+
+  private final StringBuilder live = new StringBuilder();
+
+  /** The first of the {@link #scrolledOut} characters that came before {@link #live}. */
+  private String head = "";
+
+  private long scrolledOut;
+  private int cursor;
+
+  /** How far the cursor stands past the end of its line. Spaces fill that once text follows. */
+  private int overhang;
+
+  private int savedCursor;
+
+  /** Writes over what is at the cursor. {@code text} holds no controls but tabs and line feeds. */
+  void print(String text) {
+    int at = 0;
+    while (at < text.length() && (cursor < live.length() || overhang > 0)) {
+      int newline = text.indexOf('\n', at);
+      int end = newline < 0 ? text.length() : newline;
+      overwrite(text.substring(at, end));
+      if (newline >= 0) {
+        nextLine();
+      }
+      at = end + 1;
+    }
+    if (at < text.length()) {
+      cursor = live.append(text.substring(at)).length();
+    }
+    if (live.length() > MAX_LIVE_CHARS) {
+      scroll();
+    }
+  }
+
+  void toColumn(int column) {
+    cursor = lineStart();
+    overhang = 0;
+    right(column);
+  }
+
+  void right(int columns) {
+    int left = columns;
+    for (; left > 0 && cursor < live.length() && live.charAt(cursor) != '\n'; left--) {
+      cursor = live.offsetByCodePoints(cursor, 1);
+    }
+    overhang = Math.min(TAIL_CHARS, overhang + left);
+  }
+
+  void left(int columns) {
+    int left = Math.max(0, columns - overhang);
+    overhang = Math.max(0, overhang - columns);
+    for (; left > 0 && cursor > 0 && live.charAt(cursor - 1) != '\n'; left--) {
+      cursor = live.offsetByCodePoints(cursor, -1);
+    }
+  }
+
+  /** Moves down, or up if {@code lines} is negative, as far as there are lines. */
+  void moveLines(int lines) {
+    int column = live.codePointCount(lineStart(), cursor) + overhang;
+    for (int i = 0; i > lines && lineStart() > 0; i--) {
+      cursor = lineStart() - 1;
+    }
+    for (int i = 0; i < lines && lineEnd() < live.length(); i++) {
+      cursor = lineEnd() + 1;
+    }
+    toColumn(column);
+  }
+
+  /** Stands in for a move to a place on the screen, which has no height here. */
+  void toFreshLine() {
+    cursor = live.length();
+    overhang = 0;
+    if (cursor > lineStart()) {
+      print("\n");
+    }
+  }
+
+  void eraseInLine(boolean beforeCursor, boolean fromCursor) {
+    if (fromCursor) {
+      live.delete(cursor, lineEnd());
+    }
+    if (beforeCursor) {
+      int start = lineStart();
+      int column = live.codePointCount(start, cursor) + overhang;
+      live.replace(start, cursor, cursor == lineEnd() ? "" : " ".repeat(column));
+      cursor = start;
+      toColumn(column);
+    }
+  }
+
+  void eraseBelow() {
+    live.setLength(cursor);
+  }
+
+  void saveCursor() {
+    savedCursor = cursor;
+  }
+
+  void restoreCursor() {
+    cursor = wholeCharacter(Math.min(savedCursor, live.length()));
+    overhang = 0;
+  }
+
+  String text() {
+    if (scrolledOut == 0 && live.length() <= OutputLimit.CHARS) {
+      return live.toString();
+    }
+    String start = scrolledOut == 0 ? Excerpt.start(live.toString(), HEAD_CHARS) : head;
+    String end = live.substring(wholeCharacter(Math.max(0, live.length() - TAIL_CHARS)));
+    long leftOut = scrolledOut + live.length() - start.length() - end.length();
+    return start + "\n[" + leftOut + " characters left out]\n" + end;
+  }
+
+  private void overwrite(String part) {
+    if (!part.isEmpty()) {
+      String padded = " ".repeat(overhang) + part;
+      int start = cursor;
+      right(part.codePointCount(0, part.length()));
+      live.replace(start, cursor, padded);
+      cursor = start + padded.length();
+      overhang = 0;
+    }
+  }
+
+  private void nextLine() {
+    cursor = lineEnd() + 1;
+    overhang = 0;
+    if (cursor > live.length()) {
+      live.append('\n');
+    }
+  }
+
+  private void scroll() {
+    if (scrolledOut == 0) {
+      head = Excerpt.start(live.toString(), HEAD_CHARS);
+    }
+    int gone = wholeCharacter(live.length() - OutputLimit.CHARS);
+    live.delete(0, gone);
+    scrolledOut += gone;
+    cursor = Math.max(0, cursor - gone);
+    savedCursor = Math.max(0, savedCursor - gone);
+  }
+
+  private int lineStart() {
+    return live.lastIndexOf("\n", cursor - 1) + 1;
+  }
+
+  private int lineEnd() {
+    int newline = live.indexOf("\n", cursor);
+    return newline < 0 ? live.length() : newline;
+  }
+
+  private int wholeCharacter(int index) {
+    return index > 0 && index < live.length() && Character.isLowSurrogate(live.charAt(index))
+        ? index - 1
+        : index;
+  }
+}
