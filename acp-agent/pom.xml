@@ -61,6 +61,13 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- The JDK cannot read WebP, which has to be scaled like any other image. -->
+      <groupId>com.twelvemonkeys.imageio</groupId>
+      <artifactId>imageio-webp</artifactId>
+      <version>3.15.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.20</version>

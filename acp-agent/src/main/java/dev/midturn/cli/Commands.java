@@ -28,6 +28,8 @@ final class Commands {
             new RunCommand(),
             new ServeCommand(),
             new SetupCommand(),
+            new ModelsCommand(),
+            new DoctorCommand(),
             new CompletionCommand())
         .forEach(root::addSubcommand);
     standardise(root);

@@ -1,7 +1,7 @@
 package dev.midturn.cli;
 
 import dev.midturn.config.Option;
-import dev.midturn.setup.Dialog;
+import dev.midturn.setup.Interview;
 import dev.midturn.setup.Setup;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -19,7 +19,7 @@ final class SetupCommand implements Callable<Integer> {
   }
 
   static int run(Map<Option, String> flags) {
-    boolean saved = new Setup(Dialog.standard(System.out), flags, System.getenv()).run();
+    boolean saved = new Setup(Interview.standard(System.out), flags, System.getenv()).run();
     return saved ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
   }
 }

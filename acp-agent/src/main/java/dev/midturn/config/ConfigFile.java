@@ -50,6 +50,10 @@ final class ConfigFile {
         current = new Layer();
         current.values().put(Option.MODEL.key(), new Value(heading.model(), place + "a heading"));
         layers.add(current);
+      } else if (line instanceof ConfigLine.Setting setting && setting.key().equals(Layer.HEADER)) {
+        if (!setting.value().isEmpty()) {
+          current.headers().add(new Value(setting.value(), place + Layer.HEADER).header());
+        }
       } else if (line instanceof ConfigLine.Setting setting) {
         checkKey(setting.key(), layers.size() > 1, place);
         Value earlier = current.get(setting.key());
@@ -61,15 +65,26 @@ final class ConfigFile {
         throw new ConfigException(place + "expected \"key = value\", [PROVIDER/NAME] or # comment");
       }
     }
-    Value key = top.get(Layer.API_KEY);
-    if (key != null && top.model() == null) {
-      throw new ConfigException(key.origin() + " needs a model line, to say whose key it is");
+    if (top.model() == null) {
+      requireNoCredentials(top, file);
     }
     return layers;
   }
 
+  private static void requireNoCredentials(Layer ofNoModel, Path file) {
+    for (String name : List.of(Layer.API_KEY, Layer.API_KEY_ENV)) {
+      Value key = ofNoModel.get(name);
+      if (key != null) {
+        throw new ConfigException(key.origin() + " needs a model line, to say whose key it is");
+      }
+    }
+    if (!ofNoModel.headers().isEmpty()) {
+      throw new ConfigException(file + ": header needs a model line, to say where it goes");
+    }
+  }
+
   private static void checkKey(String key, boolean underHeading, String place) {
-    if (Layer.MODEL_KEYS.contains(key)) {
+    if (Layer.MODEL_KEYS.contains(key) || key.equals(Option.EFFORT.key())) {
       return;
     }
     Set<String> known = new LinkedHashSet<>();

@@ -1,17 +1,12 @@
 package dev.midturn.config;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class ConfigWriter {
   private ConfigWriter() {}
 
-  /** {@code contextWindow} is saved only if the file has none for this model. */
-  public static void saveDefault(
-      Home home, String model, URI url, @Nullable String key, @Nullable Integer contextWindow)
-      throws IOException {
+  public static void saveDefault(Home home, ModelSettings settings) throws IOException {
+    String model = settings.name();
+    Integer contextWindow = settings.contextWindow();
     List<List<String>> parts = parts(ConfigFile.lines(home.configFile()));
     List<String> top = parts.get(0);
     moveOldDefaultUnderHeading(parts);
@@ -31,25 +25,46 @@ public final class ConfigWriter {
       List<String> part = others.next();
       if (ConfigLine.parse(part.get(0)).equals(new ConfigLine.Heading(model))) {
         for (String line : part.subList(1, part.size())) {
-          if (!line.isBlank() && (keyOf(line).isEmpty() || valueOf(own, keyOf(line)) == null)) {
+          String key = keyOf(line);
+          if (!line.isBlank()
+              && (key.isEmpty() || key.equals(Layer.HEADER) || valueOf(own, key) == null)) {
             own.add(line);
           }
         }
         others.remove();
       }
     }
-    set(own, Option.BASE_URL.key(), url.toString());
-    set(own, Layer.API_KEY, key == null ? null : '"' + key + '"');
-    if (contextWindow != null && valueOf(own, Option.CONTEXT_WINDOW.key()) == null) {
+    describe(own, settings.endpoint());
+    if (contextWindow != null) {
       set(own, Option.CONTEXT_WINDOW.key(), contextWindow.toString());
     }
     set(top, Option.MODEL.key(), model);
     parts.add(1, own);
-    replace(
+    OwnerOnly.replace(
         home.configFile(),
         parts.stream()
             .map(part -> String.join("\n", part).strip())
             .collect(joining("\n\n", "", "\n")));
+  }
+
+  private static void describe(List<String> part, Endpoint endpoint) {
+    if (endpoint.headers().isEmpty()) {
+      // They were meant for the model's old address.
+      part.replaceAll(line -> keyOf(line).equals(Layer.HEADER) ? "# " + line : line);
+    }
+    ApiKey key = endpoint.key();
+    String variable = key.secret() == null ? null : key.variable();
+    boolean usualApi = endpoint.api() == endpoint.provider().apiAt(endpoint.url());
+    boolean usualVariable =
+        Provider.at(endpoint.url()) == endpoint.provider()
+            && Objects.equals(variable, endpoint.provider().keyVariable());
+    set(part, Option.BASE_URL.key(), endpoint.url().toString());
+    set(part, Option.API.key(), usualApi ? null : endpoint.api().label());
+    set(part, Layer.API_KEY_ENV, usualVariable ? null : variable);
+    set(
+        part,
+        Layer.API_KEY,
+        key.secret() == null || variable != null ? null : '"' + key.secret() + '"');
   }
 
   /** The lines before any heading, and then each heading with its lines. */
@@ -102,18 +117,5 @@ public final class ConfigWriter {
       }
     }
     return null;
-  }
-
-  private static void replace(Path file, String text) throws IOException {
-    // People keep a link here, into a folder of their dotfiles.
-    Path target = Files.exists(file) ? file.toRealPath() : file;
-    Path folder = OwnerOnly.createFolder(requireNonNull(target.getParent()));
-    Path draft = Files.createTempFile(folder, "config", ".tmp"); // Owner-only.
-    try {
-      Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.DSYNC);
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
   }
 }

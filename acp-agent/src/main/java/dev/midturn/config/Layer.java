@@ -1,13 +1,17 @@
 package dev.midturn.config;
 
+import java.net.URI;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One source of settings, by config key: the flags, the variables, or a part of the file. */
-record Layer(Map<String, Value> values) {
+record Layer(Map<String, Value> values, List<Header> headers) {
   static final String API_KEY = "api-key";
+  static final String API_KEY_ENV = "api-key-env";
+  static final String HEADER = "header";
   static final String INPUT_PRICE = "input-price";
   static final String OUTPUT_PRICE = "output-price";
   static final String CACHE_READ_PRICE = "cache-read-price";
@@ -17,7 +21,10 @@ record Layer(Map<String, Value> values) {
   static final List<String> MODEL_KEYS =
       List.of(
           Option.BASE_URL.key(),
+          Option.API.key(),
           API_KEY,
+          API_KEY_ENV,
+          HEADER,
           Option.CONTEXT_WINDOW.key(),
           INPUT_PRICE,
           OUTPUT_PRICE,
@@ -25,7 +32,7 @@ record Layer(Map<String, Value> values) {
           CACHE_WRITE_PRICE);
 
   Layer() {
-    this(new HashMap<>());
+    this(new HashMap<>(), new ArrayList<>());
   }
 
   /** An empty value counts as none. */
@@ -42,6 +49,15 @@ record Layer(Map<String, Value> values) {
   @Nullable String model() {
     Value model = get(Option.MODEL.key());
     return model == null ? null : model.model();
+  }
+
+  /** The address that it gives its model, if any. A key alone means the provider's own. */
+  @Nullable URI address(Provider provider) {
+    Value url = get(Option.BASE_URL.key());
+    if (url != null) {
+      return url.url();
+    }
+    return get(API_KEY) == null && get(API_KEY_ENV) == null ? null : provider.defaultUrl();
   }
 
   /** The value of {@code key} in the first of {@code layers} that has one. */

@@ -1,13 +1,17 @@
 package dev.midturn.config;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.midturn.port.Effort;
+import dev.midturn.port.ModelChoice;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -15,17 +19,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides which address, key, window and prices belong to which model.
  *
- * <p>A layer speaks of the model that it names, or of the default model if it names none. So
- * choosing another provider with a flag never sends that provider's key to the file's address, and
- * a key in the file goes only to the address that it was saved with.
+ * <p>A layer speaks of the model that it names, or of the default model if it names none. A key or
+ * a header goes only to the address that stands beside it, and a provider's key variable only to
+ * that provider.
  */
 final class ModelResolver {
+  private final List<Layer> given;
   private final List<Layer> layers;
   private final Map<String, String> env;
   private final List<String> names;
 
-  ModelResolver(List<Layer> layers, Map<String, String> env) {
-    this.layers = layers;
+  /** {@code given} are the flags and the variables, and {@code file} the parts of the file. */
+  ModelResolver(List<Layer> given, List<Layer> file, Map<String, String> env) {
+    this.given = given;
+    this.layers = new ArrayList<>(given);
+    this.layers.addAll(file);
     this.env = env;
     Set<String> named = new LinkedHashSet<>();
     for (Layer layer : layers) {
@@ -42,81 +50,185 @@ final class ModelResolver {
     return names;
   }
 
-  ModelSettings resolve(String name, Provider provider, Duration idleTimeout) {
-    List<Layer> own = new ArrayList<>();
-    List<Layer> siblings = new ArrayList<>();
-    for (Layer layer : layers) {
-      String subject = requireNonNullElse(layer.model(), names.isEmpty() ? name : names.get(0));
-      if (subject.equals(name)) {
-        own.add(layer);
-      } else if (Provider.of(subject) == provider) {
-        siblings.add(layer);
+  /** The model that the user has named for this run, whatever a session used before. */
+  @Nullable String flagged() {
+    return given.get(0).model();
+  }
+
+  boolean hasOwnAddress(String name, Provider provider) {
+    return firstWithAddress(layersOf(name), provider) != null;
+  }
+
+  /**
+   * Where {@code name} is asked. One that is named for this run may borrow the address of another
+   * model of its provider. For one in the file that would be a guess, so it gets no address.
+   */
+  ModelChoice choose(String name, Provider provider) {
+    List<Layer> deciding = layersOf(name);
+    if (!hasOwnAddress(name, provider)) {
+      Layer lender = firstWithAddress(layersOf(provider), provider);
+      if (lender != null && isGiven(name)) {
+        deciding.add(lender);
+      } else if (lender != null && Provider.at(addressIn(lender, provider)) != provider) {
+        return ModelChoice.named(name);
       }
     }
-    List<Layer> related = new ArrayList<>(own);
-    related.addAll(siblings);
-    URI url = url(related, provider);
+    URI url = addressIn(firstWithAddress(deciding, provider), provider);
+    return new ModelChoice(
+        name, url.toString(), api(deciding, provider, provider.apiAt(url)).label());
+  }
+
+  /** {@code last} at the address that it had, with any API that is asked for now. */
+  ModelChoice resume(ModelChoice last, Provider provider) {
+    return new ModelChoice(
+        last.name(), last.address(), api(layersOf(last.name()), provider, apiOf(last)).label());
+  }
+
+  /** {@code choice} must have an address. */
+  ModelSettings resolve(ModelChoice choice, Provider provider, Duration idleTimeout) {
+    URI url = URI.create(requireNonNull(choice.address()));
+    List<Layer> own = layersOf(choice.name());
+    List<Header> headers = new ArrayList<>();
+    for (Layer layer : own) {
+      if (!layer.headers().isEmpty() && url.equals(addressBeside(layer, provider))) {
+        headers.addAll(layer.headers());
+      }
+    }
     Value window = Layer.first(own, Option.CONTEXT_WINDOW.key());
     return new ModelSettings(
-        name.substring(provider.prefix().length()),
-        new Endpoint(provider, url, key(related, provider, url), idleTimeout),
-        window == null ? provider.defaultWindow() : window.count(),
+        choice.name().substring(provider.prefix().length()),
+        new Endpoint(
+            provider,
+            apiOf(choice),
+            url,
+            key(own, provider, url),
+            List.copyOf(headers),
+            ProxyVariables.proxyFor(url, env),
+            idleTimeout),
+        window == null ? null : window.count(),
         prices(own));
+  }
+
+  /** A flag or a variable holds for all models, then a model's heading, then the file's top. */
+  @Nullable Effort effort(String name) {
+    List<Layer> deciding = new ArrayList<>(given);
+    for (Layer heading : layers.subList(given.size() + 1, layers.size())) {
+      if (name.equals(heading.model())) {
+        deciding.add(heading);
+      }
+    }
+    deciding.add(layers.get(given.size()));
+    Value effort = Layer.first(deciding, Option.EFFORT.key());
+    return effort == null ? null : effort.effort();
   }
 
   /** Every key in the variables and the file, whichever model it is for. */
   Set<String> secrets() {
     Set<String> secrets = new HashSet<>();
     for (Provider provider : Provider.values()) {
-      Value key = variableKey(provider);
-      if (key != null) {
-        secrets.add(key.text());
-      }
+      secrets.add(valueOf(provider.keyVariable()));
     }
     for (Layer layer : layers) {
       Value key = layer.get(Layer.API_KEY);
-      if (key != null) {
-        secrets.add(key.text());
+      Value variable = layer.get(Layer.API_KEY_ENV);
+      secrets.add(key == null ? "" : key.text());
+      secrets.add(valueOf(variable == null ? null : variable.variableName()));
+      for (Header header : layer.headers()) {
+        secrets.add(header.isSecret() ? header.credential() : "");
       }
     }
+    secrets.remove("");
     return secrets;
   }
 
-  /** The address in the first layer that describes a server. A key alone means the provider's. */
-  private static URI url(List<Layer> candidates, Provider provider) {
+  private boolean isGiven(String name) {
+    Value model = Layer.first(given, Option.MODEL.key());
+    return !names.contains(name) || (model != null && model.text().equals(name));
+  }
+
+  private List<Layer> layersOf(String name) {
+    List<Layer> own = new ArrayList<>();
+    for (Layer layer : layers) {
+      if (names.isEmpty() || subject(layer).equals(name)) {
+        own.add(layer);
+      }
+    }
+    return own;
+  }
+
+  private List<Layer> layersOf(Provider provider) {
+    List<Layer> related = new ArrayList<>();
+    for (Layer layer : layers) {
+      if (!names.isEmpty() && Provider.of(subject(layer)) == provider) {
+        related.add(layer);
+      }
+    }
+    return related;
+  }
+
+  private String subject(Layer layer) {
+    return requireNonNullElse(layer.model(), names.get(0));
+  }
+
+  private ApiKey key(List<Layer> own, Provider provider, URI url) {
+    Provider owner = Provider.at(url);
+    String ownersVariable = owner == null ? null : owner.keyVariable();
+    ApiKey owners = ownersVariable == null ? ApiKey.NONE : ApiKey.inVariable(ownersVariable, env);
+    List<Layer> related = new ArrayList<>(own);
+    related.addAll(layersOf(provider));
+    for (Layer layer : related) {
+      Value variable = layer.get(Layer.API_KEY_ENV);
+      Value saved = layer.get(Layer.API_KEY);
+      if (variable != null && saved != null) {
+        throw new ConfigException(variable.origin() + " and api-key both give a key; remove one");
+      } else if (variable != null && url.equals(layer.address(provider))) {
+        return ApiKey.inVariable(variable.variableName(), env);
+      } else if (saved != null && url.equals(layer.address(provider))) {
+        return owner == provider && owners.secret() != null
+            ? owners
+            : new ApiKey(saved.secret(), null);
+      }
+    }
+    return owners;
+  }
+
+  /** The address that the file gives the model of {@code layer}, whatever the flags say. */
+  private URI addressBeside(Layer layer, Provider provider) {
+    List<Layer> saved = layersOf(subject(layer));
+    saved.removeAll(given);
+    saved.add(0, layer);
+    return addressIn(firstWithAddress(saved, provider), provider);
+  }
+
+  private String valueOf(@Nullable String variable) {
+    return variable == null ? "" : env.getOrDefault(variable, "").strip();
+  }
+
+  private static @Nullable Layer firstWithAddress(List<Layer> candidates, Provider provider) {
     for (Layer layer : candidates) {
-      Value url = layer.get(Option.BASE_URL.key());
-      if (url != null) {
-        return url.url();
-      }
-      if (layer.get(Layer.API_KEY) != null) {
-        break;
+      if (layer.address(provider) != null) {
+        return layer;
       }
     }
-    return provider.defaultUrl();
+    return null;
   }
 
-  private @Nullable String key(List<Layer> related, Provider provider, URI url) {
-    Value key = variableKey(provider);
-    // The variable holds the provider's own key, so a key saved for another server goes first.
-    if (key == null || !url.equals(provider.defaultUrl())) {
-      for (Layer layer : related) {
-        Value saved = layer.get(Layer.API_KEY);
-        if (saved != null && url(List.of(layer), provider).equals(url)) {
-          return saved.secret();
-        }
-      }
-    }
-    return key == null ? null : key.secret();
+  private static URI addressIn(@Nullable Layer layer, Provider provider) {
+    return requireNonNullElse(
+        layer == null ? null : layer.address(provider), provider.defaultUrl());
   }
 
-  private @Nullable Value variableKey(Provider provider) {
-    String variable = provider.keyVariable();
-    if (variable == null) {
-      return null;
+  private static Api api(List<Layer> deciding, Provider provider, Api otherwise) {
+    Value named = Layer.first(deciding, Option.API.key());
+    if (named != null && !provider.isOpenAiStyle()) {
+      throw new ConfigException(
+          named.origin() + " is for OpenAI-style models, not for " + provider.prefix() + "NAME");
     }
-    String key = env.getOrDefault(variable, "").strip();
-    return key.isEmpty() ? null : new Value(key, variable);
+    return named == null ? otherwise : named.api();
+  }
+
+  private static Api apiOf(ModelChoice choice) {
+    return Api.valueOf(requireNonNull(choice.api()).toUpperCase(Locale.ROOT));
   }
 
   private static @Nullable Prices prices(List<Layer> own) {
@@ -129,10 +241,13 @@ final class ModelResolver {
       }
       return null;
     }
-    return new Prices(
+    Value read = Layer.first(own, Layer.CACHE_READ_PRICE);
+    Value write = Layer.first(own, Layer.CACHE_WRITE_PRICE);
+    return Prices.of(
         input.dollars(),
         output.dollars(),
-        requireNonNullElse(Layer.first(own, Layer.CACHE_READ_PRICE), input).dollars(),
-        requireNonNullElse(Layer.first(own, Layer.CACHE_WRITE_PRICE), input).dollars());
+        read == null ? null : read.dollars(),
+        write == null ? null : write.dollars(),
+        null);
   }
 }

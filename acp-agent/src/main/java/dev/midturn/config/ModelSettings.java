@@ -3,12 +3,12 @@ package dev.midturn.config;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that is known about one model.
+ * What the user has said about one model. Null leaves a thing to its server or the catalogue.
  *
  * @param id the name that its server knows it by
  */
 public record ModelSettings(
-    String id, Endpoint endpoint, int contextWindow, @Nullable Prices prices) {
+    String id, Endpoint endpoint, @Nullable Integer contextWindow, @Nullable Prices prices) {
   /** {@code PROVIDER/NAME}. */
   public String name() {
     return endpoint.provider().prefix() + id;

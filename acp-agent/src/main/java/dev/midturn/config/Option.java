@@ -4,17 +4,24 @@ import java.util.Locale;
 
 /** A setting that can be a flag, a {@code MIDTURN_*} variable or a line of the config file. */
 public enum Option {
-  MODEL("PROVIDER/NAME", "The model: openai/NAME, anthropic/NAME, ollama/NAME or demo."),
+  MODEL(
+      "PROVIDER/NAME",
+      "The model, such as openai/NAME, anthropic/NAME, google/NAME, ollama/NAME or demo."),
   BASE_URL("URL", "The model server's address."),
+  API(
+      "chat|responses",
+      "Which of OpenAI's APIs to use (default: responses at OpenAI, chat elsewhere)."),
+  EFFORT("low|medium|high", "How hard the model thinks (default: the provider's)."),
   APPROVE("ask|edits|all|none", "Which tool calls run without a question (default: ask)."),
   MAX_REQUESTS("N", "Model requests that one turn may make (default: 200)."),
   MAX_SECONDS("N", "Seconds that one turn may take."),
   MAX_TOKENS("N", "Tokens that one turn may use."),
-  MAX_COST("X", "US dollars that one turn may cost, at the prices in the config file."),
+  MAX_COST("X", "US dollars that one turn may cost."),
   MAX_PENDING("N", "Inputs that may wait in a session (default: 100)."),
   MAX_RECEIPTS("N", "Inputs that a session may accept in all (default: 1000)."),
   CONTEXT_WINDOW("N", "Tokens that the model can hold."),
-  IDLE_TIMEOUT("SECONDS", "How long the model server may stay silent (default: 600).");
+  IDLE_TIMEOUT("SECONDS", "How long the model server may stay silent (default: 600)."),
+  CATALOGUE_URL("URL", "Where `setup` and `models` get limits and prices (default: models.dev).");
 
   private final String valueLabel;
   private final String description;

@@ -1,9 +1,14 @@
 package dev.midturn.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -20,6 +25,20 @@ public final class OwnerOnly {
   @CanIgnoreReturnValue
   public static Path createFolder(Path folder) throws IOException {
     return Files.isDirectory(folder) ? folder : Files.createDirectories(folder, FOLDER);
+  }
+
+  /** Writes {@code file} whole or not at all. */
+  public static void replace(Path file, String text) throws IOException {
+    // People keep a link here, into a folder of their dotfiles.
+    Path target = Files.exists(file) ? file.toRealPath() : file;
+    Path draft =
+        Files.createTempFile(createFolder(requireNonNull(target.getParent())), "new", ".tmp");
+    try {
+      Files.write(draft, text.getBytes(UTF_8), StandardOpenOption.WRITE, StandardOpenOption.DSYNC);
+      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
   }
 
   private static FileAttribute<Set<PosixFilePermission>> attribute(String mode) {

@@ -4,17 +4,31 @@ import java.net.URI;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** A kind of model server: the part of a model's name before the first slash. */
+/** The part of a model's name before the first slash: whose API it speaks, and by default where. */
 public enum Provider {
-  OPENAI("https://api.openai.com/v1", "OPENAI_API_KEY", 128_000),
-  ANTHROPIC("https://api.anthropic.com", "ANTHROPIC_API_KEY", 200_000),
-  OLLAMA("http://127.0.0.1:11434", null, 32_768);
+  OPENAI("OpenAI", Api.CHAT, "https://api.openai.com/v1", "OPENAI_API_KEY", 128_000),
+  ANTHROPIC("Anthropic", Api.MESSAGES, "https://api.anthropic.com", "ANTHROPIC_API_KEY", 200_000),
+  GOOGLE(
+      "Google",
+      Api.GEMINI,
+      "https://generativelanguage.googleapis.com/v1beta",
+      "GEMINI_API_KEY",
+      1_000_000),
+  OPENROUTER("OpenRouter", Api.CHAT, "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", 128_000),
+  DEEPSEEK("DeepSeek", Api.CHAT, "https://api.deepseek.com", "DEEPSEEK_API_KEY", 128_000),
+  MISTRAL("Mistral", Api.CHAT, "https://api.mistral.ai/v1", "MISTRAL_API_KEY", 128_000),
+  OLLAMA("Ollama", Api.OLLAMA, "http://127.0.0.1:11434", null, 32_768);
 
+  private final String title;
+  private final Api api;
   private final String defaultUrl;
   private final @Nullable String keyVariable;
   private final int defaultWindow;
 
-  Provider(String defaultUrl, @Nullable String keyVariable, int defaultWindow) {
+  Provider(
+      String title, Api api, String defaultUrl, @Nullable String keyVariable, int defaultWindow) {
+    this.title = title;
+    this.api = api;
     this.defaultUrl = defaultUrl;
     this.keyVariable = keyVariable;
     this.defaultWindow = defaultWindow;
@@ -30,8 +44,39 @@ public enum Provider {
     return null;
   }
 
+  /** Whose own server {@code url} leads to, or null for anybody else's. */
+  public static @Nullable Provider at(URI url) {
+    for (Provider provider : values()) {
+      URI own = provider.defaultUrl();
+      if (own.getScheme().equalsIgnoreCase(url.getScheme())
+          && own.getRawAuthority().equalsIgnoreCase(url.getRawAuthority())) {
+        return provider;
+      }
+    }
+    return null;
+  }
+
+  public String title() {
+    return title;
+  }
+
+  /** Its name in a model's name, and in the models.dev catalogue. */
+  public String id() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
   public String prefix() {
-    return name().toLowerCase(Locale.ROOT).concat("/");
+    return id().concat("/");
+  }
+
+  /** The API that its models use at {@code url}, unless the user names another. */
+  public Api apiAt(URI url) {
+    return this == OPENAI && at(url) == OPENAI ? Api.RESPONSES : api;
+  }
+
+  /** Whether the user has a choice of OpenAI's two APIs. */
+  boolean isOpenAiStyle() {
+    return api == Api.CHAT;
   }
 
   public URI defaultUrl() {
@@ -42,6 +87,7 @@ public enum Provider {
     return keyVariable;
   }
 
+  /** The window of a model of which nothing is known. */
   public int defaultWindow() {
     return defaultWindow;
   }

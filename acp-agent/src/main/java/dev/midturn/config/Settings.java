@@ -1,8 +1,14 @@
 package dev.midturn.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.midturn.inbox.Limits;
 import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Effort;
+import dev.midturn.port.ModelChoice;
+import dev.midturn.port.ModelException;
 import dev.midturn.session.Budgets;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +22,9 @@ public final class Settings {
   public static final String DEMO = "demo";
 
   private final Home home;
+  private final Map<String, String> env;
   private final ModelResolver models;
+  private final @Nullable Value catalogueUrl;
   private final ApprovalPolicy approve;
   private final int maxRequests;
   private final @Nullable Duration maxTime;
@@ -27,9 +35,13 @@ public final class Settings {
   private final Duration idleTimeout;
 
   // Without lambdas: this runs before the first answer, and each would cost start-up time.
-  private Settings(Home home, List<Layer> layers, Map<String, String> env) {
+  private Settings(Home home, List<Layer> given, List<Layer> file, Map<String, String> env) {
     this.home = home;
-    models = new ModelResolver(layers, env);
+    this.env = env;
+    models = new ModelResolver(given, file, env);
+    List<Layer> layers = new ArrayList<>(given);
+    layers.addAll(file);
+    catalogueUrl = Layer.first(layers, Option.CATALOGUE_URL.key());
     Value policy = Layer.first(layers, Option.APPROVE.key());
     approve = policy == null ? ApprovalPolicy.ASK : policy.policy();
     maxRequests = count(layers, Option.MAX_REQUESTS, Budgets.DEFAULT.maxRequests());
@@ -58,12 +70,12 @@ public final class Settings {
       variables.put(option.key(), env.get(option.variable()), option.variable());
     }
     Home home = Home.of(env);
-    List<Layer> layers = new ArrayList<>(List.of(given, variables));
-    layers.addAll(ConfigFile.read(home.configFile()));
-    Settings settings = new Settings(home, layers, env);
+    Settings settings =
+        new Settings(home, List.of(given, variables), ConfigFile.read(home.configFile()), env);
     for (String name : settings.modelNames()) {
       // A wrong address or price is reported now, and not in the middle of a session.
       var unused = settings.model(name);
+      var unusedEffort = settings.effort(name);
     }
     return settings;
   }
@@ -105,10 +117,73 @@ public final class Settings {
     return models.names();
   }
 
-  /** How to reach any {@code PROVIDER/NAME}, configured or not. Null for any other name. */
-  public @Nullable ModelSettings model(String name) {
+  /** Where a new session would ask {@code name}. */
+  public ModelChoice choose(String name) {
     Provider provider = Provider.of(name);
-    return provider == null ? null : models.resolve(name, provider, idleTimeout);
+    return provider == null ? ModelChoice.named(name) : models.choose(name, provider);
+  }
+
+  /**
+   * What a session goes on with that used {@code last}: the model of {@code --model}, or else its
+   * own. That is asked where it was, unless the settings now give it an address.
+   */
+  public ModelChoice resume(ModelChoice last) {
+    String name = requireNonNullElse(models.flagged(), last.name());
+    Provider provider = Provider.of(name);
+    if (provider == null) {
+      return choose(modelNames().get(0)); // A script, or a model that another program brought.
+    }
+    return name.equals(last.name())
+            && last.address() != null
+            && !models.hasOwnAddress(name, provider)
+        ? models.resume(last, provider)
+        : choose(name);
+  }
+
+  /** How to reach any {@code PROVIDER/NAME}, configured or not. Null if it has no address. */
+  public @Nullable ModelSettings model(String name) {
+    return model(choose(name));
+  }
+
+  /** How to reach {@code choice}. The exception says what the settings lack for it. */
+  public ModelSettings require(ModelChoice choice) throws ModelException {
+    String problem =
+        Provider.of(choice.name()) == null
+            ? "\"%s\" is not a model. Run `midturn setup`, or pass --model PROVIDER/NAME."
+            : "%1$s has no address, and another model of its provider has one of its own. Put a base-url under [%1$s] in the config file.";
+    try {
+      ModelSettings model = model(choice);
+      if (model != null) {
+        return model;
+      }
+      throw new ModelException(
+          ModelException.Kind.NOT_CONFIGURED, problem.formatted(choice.name()));
+    } catch (ConfigException e) {
+      throw new ModelException(ModelException.Kind.NOT_CONFIGURED, e.getMessage());
+    }
+  }
+
+  private @Nullable ModelSettings model(ModelChoice choice) {
+    Provider provider = Provider.of(choice.name());
+    return provider == null || choice.address() == null
+        ? null
+        : models.resolve(choice, provider, idleTimeout);
+  }
+
+  public @Nullable Effort effort(String model) {
+    return models.effort(model);
+  }
+
+  /** Where the catalogue of models is. */
+  public URI catalogueUrl() {
+    return catalogueUrl == null
+        ? URI.create("https://models.dev/api.json")
+        : catalogueUrl.urlOrFile();
+  }
+
+  /** The proxy that the environment names for {@code url}. */
+  public @Nullable Value proxyFor(URI url) {
+    return ProxyVariables.proxyFor(url, env);
   }
 
   /** The model keys, so that they can be kept from commands. */

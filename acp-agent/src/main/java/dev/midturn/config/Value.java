@@ -1,9 +1,14 @@
 package dev.midturn.config;
 
 import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Effort;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 
 /**
  * A setting as it was typed.
@@ -18,7 +23,7 @@ public record Value(String text, String origin) {
       URI url =
           new URI(
               (bareLoopback ? "http://" + text : text)
-                  .replaceFirst("/*(/chat/completions/*)?(?=\\?|$)", ""));
+                  .replaceFirst("/*(/(chat/completions|responses)/*)?(?=\\?|$)", ""));
       String authority = url.getRawAuthority();
       if (authority != null && authority.contains("@")) {
         throw new ConfigException(origin + " must not hold a password; set api-key instead");
@@ -30,6 +35,13 @@ public record Value(String text, String origin) {
       // Refused below, in the same words.
     }
     throw new ConfigException(origin + " must be an address such as http://localhost:8080/v1");
+  }
+
+  URI urlOrFile() {
+    if (text.startsWith("/")) {
+      return Path.of(text).toUri();
+    }
+    return text.startsWith("file:/") ? URI.create(text.replace(" ", "%20")) : url();
   }
 
   /** An API key, which must be fit for an HTTP header. */
@@ -46,19 +58,41 @@ public record Value(String text, String origin) {
     if (text.equals(Settings.DEMO) || Provider.of(text) != null) {
       return text;
     }
-    throw mustBe("openai/NAME (any OpenAI-style server), anthropic/NAME, ollama/NAME or demo");
+    throw mustBe(
+        "openai/NAME (any OpenAI-style server), anthropic/NAME, google/NAME, openrouter/NAME, deepseek/NAME, mistral/NAME, ollama/NAME or demo");
+  }
+
+  /** The name of a variable. It is not repeated in the error, since it may be a pasted key. */
+  public String variableName() {
+    if (text.matches("\\$?[A-Za-z_]\\w{0,63}|\\$\\{[A-Za-z_]\\w{0,63}}")) {
+      return text.replaceAll("\\W", "");
+    }
+    throw new ConfigException(origin + " must be the name of a variable, such as OPENAI_API_KEY");
+  }
+
+  Header header() {
+    String[] parts = text.split(":", 2);
+    if (parts.length == 2
+        && parts[0].strip().matches("[\\w.-]+")
+        && parts[1].strip().matches("[ -~]+")) {
+      return new Header(parts[0].strip(), parts[1].strip());
+    }
+    throw new ConfigException(origin + " must be \"Name: value\", in ASCII");
+  }
+
+  Api api() {
+    return oneOf(Api.CHAT, Api.RESPONSES);
+  }
+
+  Effort effort() {
+    return oneOf(Effort.values());
   }
 
   ApprovalPolicy policy() {
-    for (ApprovalPolicy policy : ApprovalPolicy.values()) {
-      if (policy.name().equalsIgnoreCase(text)) {
-        return policy;
-      }
-    }
-    throw mustBe("ask, edits, all or none");
+    return oneOf(ApprovalPolicy.values());
   }
 
-  int count() {
+  public int count() {
     return (int) wholeNumber(Integer.MAX_VALUE);
   }
 
@@ -82,6 +116,19 @@ public record Value(String text, String origin) {
       return Double.parseDouble(text.replace("$", ""));
     }
     throw mustBe("an amount of dollars such as 2.50");
+  }
+
+  @SafeVarargs
+  private <E extends Enum<E>> E oneOf(E... choices) {
+    List<String> names = new ArrayList<>();
+    for (E choice : choices) {
+      if (choice.name().equalsIgnoreCase(text)) {
+        return choice;
+      }
+      names.add(choice.name().toLowerCase(Locale.ROOT));
+    }
+    String last = names.remove(names.size() - 1);
+    throw mustBe(String.join(", ", names) + " or " + last);
   }
 
   private ConfigException mustBe(String expected) {

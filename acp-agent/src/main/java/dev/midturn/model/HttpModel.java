@@ -5,123 +5,150 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.config.ModelSettings;
 import dev.midturn.config.Prices;
+import dev.midturn.model.anthropic.MessagesWire;
+import dev.midturn.model.facts.ModelFacts;
+import dev.midturn.model.format.ResponseDraft;
+import dev.midturn.model.format.Wire;
+import dev.midturn.model.google.GeminiWire;
+import dev.midturn.model.http.Diagnosis;
+import dev.midturn.model.http.Failure;
+import dev.midturn.model.http.ModelServer;
+import dev.midturn.model.ollama.OllamaWire;
+import dev.midturn.model.openai.ChatWire;
+import dev.midturn.model.openai.ResponsesWire;
+import dev.midturn.model.request.Lessons;
+import dev.midturn.model.request.RequestWriter;
 import dev.midturn.port.AbortSignal;
-import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelException;
-import dev.midturn.port.Tool;
 import dev.midturn.port.Usage;
-import dev.midturn.protocol.content.ContentBlock;
-import dev.midturn.protocol.json.Json;
 import java.time.Duration;
-import java.util.List;
-import java.util.Locale;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.function.Consumer;
+import okio.Buffer;
 import org.jspecify.annotations.Nullable;
 
-/** A model behind an HTTP server. A request is sent again only while none of it has been heard. */
+/** A model behind an HTTP server. A request is sent again only while none of its text is shown. */
 final class HttpModel implements Model {
-  private static final int MAX_RETRIES = 4;
-  private static final Duration FIRST_WAIT = Duration.ofMillis(500);
-  private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
-
   private final ModelSettings settings;
-  private final Wire wire;
-  private final RefusedImages refusedImages = new RefusedImages();
+  private final @Nullable Prices prices;
+  private final Duration patience;
+
+  /** By cache key, which its session holds for as long as it is open. */
+  private final Map<String, RequestWriter> writers =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  private volatile Lessons lessons;
+  private volatile int window;
 
   @GuardedBy("this")
   private @Nullable ModelServer server;
 
-  HttpModel(ModelSettings settings) {
+  /** What the user has set goes before {@code known}. Failures are retried for {@code patience}. */
+  HttpModel(ModelSettings settings, ModelFacts known, Duration patience) {
+    ModelFacts facts = ModelFacts.of(settings).or(known);
     this.settings = settings;
-    this.wire =
-        switch (settings.endpoint().provider()) {
-          case OPENAI -> new OpenAiWire(settings);
-          case ANTHROPIC -> new AnthropicWire(settings);
-          case OLLAMA -> new OllamaWire(settings);
+    this.prices = facts.prices();
+    this.patience = patience;
+    this.window =
+        requireNonNullElse(facts.window(), settings.endpoint().provider().defaultWindow());
+    boolean reasons = requireNonNullElse(facts.reasons(), true);
+    Wire wire =
+        switch (settings.endpoint().api()) {
+          case CHAT -> ChatWire.of(settings);
+          case RESPONSES -> new ResponsesWire(settings.id(), reasons, reasons);
+          case MESSAGES -> MessagesWire.of(settings.id(), window, facts.maxOutput(), reasons);
+          case GEMINI -> new GeminiWire(settings.id(), reasons);
+          case OLLAMA -> OllamaWire.of(settings.id(), window);
         };
+    this.lessons = Lessons.none(wire, requireNonNullElse(facts.takesImages(), true));
   }
 
   @Override
   public Response respond(Request request, Listener listener, AbortSignal abort)
       throws ModelException {
-    int retries = 0;
+    Retries retries = new Retries(patience);
     while (true) {
       abort.check();
-      Draft draft = new Draft(listener);
-      Request shown = refusedImages.replaceIn(request);
-      String body = Json.write(wire.encode(shown));
+      Lessons known = lessons;
+      ResponseDraft draft = new ResponseDraft(listener);
       try {
-        server().stream(wire.path(), body, wire.decoder(draft), abort);
-        return draft.toResponse();
+        server().stream(
+            known.wire().path(),
+            body(request, known, listener::notice),
+            known.wire().decoder(draft),
+            abort);
+        return draft.toResponse(settings.name());
       } catch (Failure failure) {
         abort.check();
         Diagnosis diagnosis = new Diagnosis(failure, settings.endpoint());
-        if (draft.wasHeard()) {
+        window = Math.min(window, requireNonNullElse(diagnosis.statedWindow(), window));
+        if (draft.hasShownText()) {
           throw diagnosis.toException();
         }
-        if (failure.kind() == Failure.Kind.REFUSED) {
-          wire.adapt(failure.detail(), shown);
-          if (!Json.write(wire.encode(shown)).equals(body)) {
-            continue;
-          }
-          if (diagnosis.isAboutContent() && refusedImages.heed(failure.detail(), shown)) {
-            listener.retrying(diagnosis.summary() + " Going on without the images.");
-            continue;
-          }
+        if (!learn(diagnosis, request, known, listener)) {
+          Duration wait = retries.next(diagnosis).orElseThrow(diagnosis::toException);
+          retries.await(wait, diagnosis.summary(), listener, abort);
         }
-        Duration wait = requireNonNullElse(failure.retryAfter(), backOff(retries));
-        if (!diagnosis.isPassing() || ++retries > MAX_RETRIES || wait.compareTo(LONGEST_WAIT) > 0) {
-          throw diagnosis.toException();
-        }
-        listener.retrying(
-            String.format(
-                Locale.ROOT,
-                "%s Retry %d of %d in %.1f s.",
-                diagnosis.summary(),
-                retries,
-                MAX_RETRIES,
-                wait.toMillis() / 1000.0));
-        abort.sleep(wait);
       }
     }
   }
 
   @Override
   public int contextWindow() {
-    return settings.contextWindow();
+    return window;
   }
 
   @Override
   public @Nullable Double cost(Usage usage) {
-    Prices prices = settings.prices();
     return prices == null ? null : prices.cost(usage);
   }
 
   void warmUp() {
-    var unused = server();
-    var unusedBody = Json.write(wire.encode(sampleRequest()));
+    try {
+      var unused = server();
+    } catch (Failure e) {
+      return; // The first request reports it.
+    }
+    var unusedBody = body(ModelCheck.SMALLEST_REQUEST, lessons, notice -> {});
   }
 
-  /** The smallest request that has every part of a real one. */
-  static Request sampleRequest() {
-    String noParameters = "{\"type\":\"object\",\"properties\":{}}";
-    return new Request(
-        "This is a connection test.",
-        List.of(new Tool.Spec("wait", "Does nothing.", noParameters, Tool.Effect.READ)),
-        List.of(new Message.User(ContentBlock.text("Say OK."))));
+  /** True if the refusal has shown how to ask differently. */
+  private boolean learn(Diagnosis diagnosis, Request request, Lessons known, Listener listener) {
+    Lessons.Learnt learnt =
+        diagnosis.isAboutContent()
+            ? known.from(diagnosis.failure().detail(), request, settings.name()).orElse(null)
+            : null;
+    if (learnt == null) {
+      return false;
+    }
+    lessons = learnt.lessons();
+    if (learnt.notice() != null) {
+      listener.retrying(diagnosis.summary() + " " + learnt.notice());
+    }
+    return true;
   }
 
-  private synchronized ModelServer server() {
+  /** A writer is out of the map while it is used, so no two threads can share one. */
+  private Buffer body(Request request, Lessons known, Consumer<String> notices) {
+    String key = request.cacheKey();
+    RequestWriter writer = key == null ? null : writers.remove(key);
+    if (writer == null || !writer.canWrite(request, known)) {
+      writer = new RequestWriter(settings.name(), known, request.systemPrompt());
+    }
+    Buffer body = writer.write(request, notices);
+    if (key != null) {
+      writers.put(key, writer);
+    }
+    return body;
+  }
+
+  private synchronized ModelServer server() throws Failure {
     if (server == null) {
       server = new ModelServer(settings.endpoint());
     }
     return server;
-  }
-
-  /** Doubles each time, less a random part so that sessions do not all return at once. */
-  private static Duration backOff(int retries) {
-    long millis = FIRST_WAIT.toMillis() << retries;
-    return Duration.ofMillis(millis - ThreadLocalRandom.current().nextLong(millis / 4));
   }
 }

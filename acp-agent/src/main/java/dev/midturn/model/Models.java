@@ -4,6 +4,8 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.config.ModelSettings;
 import dev.midturn.config.Settings;
 import dev.midturn.model.demo.DemoModel;
+import dev.midturn.model.facts.KnownModels;
+import dev.midturn.port.Effort;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelCatalog;
 import dev.midturn.port.ModelChoice;
@@ -35,18 +37,23 @@ public final class Models implements ModelCatalog {
   }
 
   @Override
+  public ModelChoice choose(String name) {
+    return settings().choose(name);
+  }
+
+  @Override
+  public ModelChoice resume(ModelChoice last) {
+    return settings().resume(last);
+  }
+
+  @Override
+  public @Nullable Effort effort(String name) {
+    return settings().effort(name);
+  }
+
+  @Override
   public Model open(ModelChoice choice) throws ModelException {
-    String name = choice.name();
-    if (name.equals(Settings.DEMO)) {
-      return new DemoModel();
-    }
-    ModelSettings model = settings().model(name);
-    if (model == null) {
-      throw new ModelException(
-          ModelException.Kind.NOT_CONFIGURED,
-          "\"" + name + "\" is not a model. Run `midturn setup`, or pass --model PROVIDER/NAME.");
-    }
-    return opened.computeIfAbsent(model, HttpModel::new);
+    return choice.name().equals(Settings.DEMO) ? new DemoModel() : open(settings().require(choice));
   }
 
   /** Loads what the default model's first request will need, without touching the network. */
@@ -55,8 +62,13 @@ public final class Models implements ModelCatalog {
     List<String> names = names();
     ModelSettings model = names.isEmpty() ? null : settings().model(names.get(0));
     if (model != null) {
-      opened.computeIfAbsent(model, HttpModel::new).warmUp();
+      open(model).warmUp();
     }
+  }
+
+  private HttpModel open(ModelSettings model) {
+    return opened.computeIfAbsent(
+        model, it -> new HttpModel(it, new KnownModels(settings()).factsOf(it), Retries.PATIENCE));
   }
 
   private synchronized Settings settings() {

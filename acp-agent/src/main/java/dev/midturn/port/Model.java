@@ -38,10 +38,6 @@ public interface Model {
     public Request(String systemPrompt, List<Tool.Spec> tools, List<Message> messages) {
       this(systemPrompt, tools, messages, null, null);
     }
-
-    public Request with(List<Tool.Spec> otherTools, List<Message> otherMessages) {
-      return new Request(systemPrompt, otherTools, otherMessages, effort, cacheKey);
-    }
   }
 
   /** {@code usage} is null if the server reported none. */

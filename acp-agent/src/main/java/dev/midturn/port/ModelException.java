@@ -9,6 +9,8 @@ public final class ModelException extends Exception {
     CONTEXT_OVERFLOW,
     /** No model has been chosen, or the chosen one cannot be used as it is set up. */
     NOT_CONFIGURED,
+    /** The server wants a key, or another one. */
+    KEY_REFUSED,
     OTHER
   }
 

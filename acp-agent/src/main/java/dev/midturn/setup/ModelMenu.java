@@ -1,7 +1,5 @@
 package dev.midturn.setup;
 
-import dev.midturn.config.Endpoint;
-import dev.midturn.model.ServerProbe;
 import dev.midturn.port.ModelException;
 import java.io.IOException;
 import java.util.List;
@@ -11,71 +9,48 @@ import java.util.Locale;
 final class ModelMenu {
   private static final int MAX_LISTED = 30;
 
-  private final Dialog dialog;
+  private final Interview user;
 
-  ModelMenu(Dialog dialog) {
-    this.dialog = dialog;
+  ModelMenu(Interview user) {
+    this.user = user;
   }
 
-  ServerProbe.Offer pick(Endpoint endpoint) throws IOException, ModelException {
-    return askModel(offers(endpoint));
-  }
-
-  /** Some gateways have no list, so a failure here still lets the user type a name. */
-  private List<ServerProbe.Offer> offers(Endpoint endpoint) {
-    try {
-      List<ServerProbe.Offer> offers =
-          ServerProbe.offers(endpoint).stream().filter(offer -> isName(offer.id())).toList();
-      if (offers.isEmpty()) {
-        dialog.say("The server lists no models.");
-      }
-      return offers;
-    } catch (ModelException e) {
-      dialog.say(e.getMessage());
-      return List.of();
-    }
-  }
-
-  private ServerProbe.Offer askModel(List<ServerProbe.Offer> offers)
-      throws IOException, ModelException {
+  /** With no list, the user can still type a name. */
+  String pick(List<String> listed) throws IOException, ModelException {
+    List<String> offers = listed.stream().filter(ModelMenu::isName).toList();
     if (offers.isEmpty()) {
-      String typed = dialog.ask("Model name (Enter to start again)");
+      String typed = user.ask("Model name (Enter to start again)");
       if (!isName(typed)) {
         throw new ModelException(ModelException.Kind.NOT_CONFIGURED, "No model was chosen.");
       }
-      return new ServerProbe.Offer(typed, null);
+      return typed;
     }
-    List<ServerProbe.Offer> shown = offers;
+    List<String> shown = offers;
     while (true) {
       show(shown);
-      String typed = dialog.ask("Model (its number or name, or part of a name to search)");
+      String typed = user.ask("Model (its number or name, or part of a name to search)");
       int number = typed.matches("\\d{1,2}") ? Integer.parseInt(typed) : 0;
       if (number >= 1 && number <= Math.min(shown.size(), MAX_LISTED)) {
         return shown.get(number - 1);
       }
       String part = typed.toLowerCase(Locale.ROOT);
       shown =
-          offers.stream()
-              .filter(offer -> offer.id().toLowerCase(Locale.ROOT).contains(part))
-              .toList();
-      for (ServerProbe.Offer offer : shown) {
-        if (offer.id().equals(typed)) {
-          return offer;
-        }
-      }
-      if (shown.isEmpty()) {
-        dialog.say("No model has that in its name.");
+          offers.stream().filter(offer -> offer.toLowerCase(Locale.ROOT).contains(part)).toList();
+      if (shown.contains(typed)) {
+        return typed;
+      } else if (shown.isEmpty()) {
+        user.say("No model has that in its name.");
         shown = offers;
       }
     }
   }
 
-  private void show(List<ServerProbe.Offer> offers) {
+  private void show(List<String> offers) {
     for (int i = 0; i < Math.min(offers.size(), MAX_LISTED); i++) {
-      dialog.say(String.format(Locale.ROOT, "%3d  %s", i + 1, offers.get(i).id()));
+      user.say(String.format(Locale.ROOT, "%3d  %s", i + 1, offers.get(i)));
     }
     if (offers.size() > MAX_LISTED) {
-      dialog.say("     and " + (offers.size() - MAX_LISTED) + " more");
+      user.say("     and " + (offers.size() - MAX_LISTED) + " more");
     }
   }
 

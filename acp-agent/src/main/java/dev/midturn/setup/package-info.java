@@ -1,4 +1,4 @@
-/** The questions that lead from nothing to a checked and saved model. */
+/** Getting from nothing to a model that works: choosing it, listing others, and checking it. */
 @NullMarked
 package dev.midturn.setup;
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Effort;
+import dev.midturn.port.ModelChoice;
 import dev.midturn.port.Usage;
 import java.io.IOException;
 import java.net.URI;
@@ -67,7 +69,13 @@ class SettingsTest {
     assertThat(settings.modelNames()).containsExactly("openai/q:7b");
     Endpoint endpoint =
         new Endpoint(
-            Provider.OPENAI, URI.create("http://localhost:1/v1"), null, Duration.ofMinutes(10));
+            Provider.OPENAI,
+            Api.CHAT,
+            URI.create("http://localhost:1/v1"),
+            ApiKey.NONE,
+            List.of(),
+            null,
+            Duration.ofMinutes(10));
     assertThat(settings.model("openai/q:7b"))
         .isEqualTo(new ModelSettings("q:7b", endpoint, 32_000, null));
   }
@@ -91,6 +99,12 @@ class SettingsTest {
       model = openai/x;base-url = http://me:SECRET@host|must not hold a password
       model = openai/x;api-key = SECRET key|holds a space
       api-key = SECRET|needs a model line
+      header = X-Key: SECRET|needs a model line
+      [openai/x];header = SECRET|line 2: header must be "Name: value"
+      [openai/x];api-key-env = sk-SECRET|must be the name of a variable
+      [openai/x];api-key-env = A;api-key = SECRET|both give a key
+      [anthropic/x];api = chat|is for OpenAI-style models
+      [openai/x];effort = max|effort must be low, medium or high
       sk-SECRET-123|line 1: expected "key = value"
       """)
   void aMistakeIsNamedWithoutRepeatingASecret(String lines, String message) {
@@ -169,16 +183,27 @@ class SettingsTest {
                 approve = edits
                 [anthropic/new]
                 api-key = stale
+                header = X-Old: address
                 input-price = 1 # list price
                 output-price = 5
                 """)
             .home();
-    ConfigWriter.saveDefault(files, "anthropic/new", URI.create("http://new.test"), "#new", 9000);
+    Endpoint endpoint =
+        new Endpoint(
+            Provider.ANTHROPIC,
+            Api.MESSAGES,
+            URI.create("http://new.test"),
+            new ApiKey("#new", null),
+            List.of(),
+            null,
+            Duration.ZERO);
+    ConfigWriter.saveDefault(files, new ModelSettings("new", endpoint, 9000, null));
     Settings saved = Settings.load(flags, env);
     assertThat(saved.modelNames()).containsExactly("anthropic/new", "openai/old");
     assertThat(server(saved, "anthropic/new")).isEqualTo("http://new.test #new");
     assertThat(server(saved, "openai/old")).isEqualTo("http://old.test old-key");
     assertThat(saved.model("anthropic/new").contextWindow()).isEqualTo(9000);
+    assertThat(saved.model("anthropic/new").endpoint().headers()).isEmpty();
     assertThat(saved.approve()).isEqualTo(ApprovalPolicy.EDITS);
     assertThat(files.configFile())
         .content()
@@ -188,8 +213,111 @@ class SettingsTest {
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      openai/m||https://api.openai.com/v1 openai-key
+      openai/m|base-url = http://other.test|http://other.test null
+      openai/m|base-url = https://api.openai.com.other.test/v1|https://api.openai.com.other.test/v1 null
+      openai/m|base-url = http://api.openai.com/v1|http://api.openai.com/v1 null
+      openai/m|base-url = http://other.test;api-key-env = $OPENAI_API_KEY|http://other.test openai-key
+      openai/m|base-url = https://openrouter.ai/api/v1|https://openrouter.ai/api/v1 router-key
+      google/m||https://generativelanguage.googleapis.com/v1beta null
+      """)
+  void aKeyVariableGoesOnlyToItsProviderOrWhereItIsPaired(
+      String name, String lines, String expected) throws IOException {
+    env.putAll(Map.of("OPENAI_API_KEY", "openai-key", "OPENROUTER_API_KEY", "router-key"));
+    assertThat(
+            server(
+                load("[" + name + "]\n" + (lines == null ? "" : lines.replace(';', '\n'))), name))
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void aPairedKeyAndHeadersDoNotFollowAFlagToAnotherAddressOrModel() throws IOException {
+    env.put("MINE", "my-key");
+    String file =
+        "[openai/a]\nbase-url = http://a.test\napi-key-env = MINE\nheader = A: 1\nheader = X-Auth: Bearer 2";
+    Settings settings = load(file);
+    assertThat(settings.model("openai/a").endpoint().headers())
+        .containsExactly(new Header("A", "1"), new Header("X-Auth", "Bearer 2"));
+    assertThat(settings.model("openai/b").endpoint().headers()).isEmpty();
+    assertThat(settings.secrets()).containsExactlyInAnyOrder("my-key", "2");
+    flags.put(Option.BASE_URL, "http://other.test");
+    assertThat(server(load(file), "openai/a")).isEqualTo("http://other.test null");
+    assertThat(load(file).model("openai/a").endpoint().headers()).isEmpty();
+  }
+
+  @Test
+  void responsesIsTheDefaultOnlyAtOpenAi() throws IOException {
+    Settings settings =
+        load(
+            "[openai/a]\napi-key = k\n[openai/b]\nbase-url = http://b.test\n[openai/c]\napi-key = k\napi = chat");
+    assertThat(settings.modelNames())
+        .map(name -> settings.choose(name).api())
+        .containsExactly("responses", "chat", "chat");
+  }
+
+  @Test
+  void anEffortUnderAHeadingGoesBeforeTheFilesAndAFlagBeforeBoth() throws IOException {
+    String file = "effort = low\n[ollama/a]\n[ollama/b]\neffort = high";
+    assertThat(List.of(load(file).effort("ollama/a"), load(file).effort("ollama/b")))
+        .containsExactly(Effort.LOW, Effort.HIGH);
+    flags.put(Option.EFFORT, "medium");
+    assertThat(load(file).effort("ollama/b")).isEqualTo(Effort.MEDIUM);
+  }
+
+  @Test
+  void aSessionsModelStaysAtItsAddressUnlessTheUserGivesItAnother() throws IOException {
+    ModelChoice last = new ModelChoice("openai/a", "http://a.test", "responses");
+    String file = "model = openai/b\nbase-url = http://b.test\n";
+    assertThat(load(file).resume(last)).isEqualTo(last);
+    assertThat(load(file + "[openai/a]").resume(last)).isEqualTo(last);
+    assertThat(load(file + "[openai/a]\nbase-url = http://moved.test").resume(last).address())
+        .isEqualTo("http://moved.test");
+    assertThat(load(file).resume(ModelChoice.named("demo")).name()).isEqualTo("openai/b");
+    flags.put(Option.MODEL, "openai/b");
+    assertThat(load(file).resume(last))
+        .isEqualTo(new ModelChoice("openai/b", "http://b.test", "chat"));
+  }
+
+  @Test
+  void aHeadingWithoutAnAddressDoesNotBorrowOne() throws IOException {
+    Settings settings = load("model = openai/b\nbase-url = http://b.test\n[openai/a]");
+    assertThatThrownBy(() -> settings.require(settings.choose("openai/a")))
+        .hasMessageContaining("Put a base-url under [openai/a]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "https://a.test,,secure",
+    "http://a.test,,plain",
+    "https://a.test,'b.test, .a.test',",
+    "https://x.a.test:8,a.test:8,",
+    "https://aa.test,a.test,secure",
+    "https://a.test,*,",
+    "http://localhost:1,,",
+    "http://127.1.2.3,,",
+    "http://[::1]:1,,"
+  })
+  void theProxyVariablesAreReadInEitherCase(String url, String exceptions, String proxy)
+      throws IOException {
+    env.putAll(
+        Map.of(
+            "HTTPS_PROXY",
+            "secure",
+            "http_proxy",
+            "plain",
+            "NO_PROXY",
+            exceptions == null ? "" : exceptions));
+    Value chosen = load("").proxyFor(URI.create(url));
+    assertThat(chosen == null ? null : chosen.text()).isEqualTo(proxy);
+  }
+
   private static String server(Settings settings, String model) {
     Endpoint endpoint = settings.model(model).endpoint();
-    return endpoint + " " + endpoint.key();
+    return endpoint + " " + endpoint.key().secret();
   }
 }

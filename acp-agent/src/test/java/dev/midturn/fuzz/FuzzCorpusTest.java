@@ -1,6 +1,6 @@
 package dev.midturn.fuzz;
 
-import dev.midturn.model.CallAssemblerFuzz;
+import dev.midturn.model.openai.CallAssemblerFuzz;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

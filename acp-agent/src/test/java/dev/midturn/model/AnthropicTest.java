@@ -2,7 +2,7 @@ package dev.midturn.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.midturn.config.Option;
+import dev.midturn.port.Effort;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.port.Usage;
@@ -41,7 +41,7 @@ class AnthropicTest extends ModelFixture {
   void thoughtsGoBackSealedAndASteerFollowsTheToolResults() throws Exception {
     server.events(THINKS_AND_CALLS);
     server.events(THINKS_AND_CALLS);
-    flags.put(Option.BASE_URL, server.url() + "/v1");
+    baseUrl = server.url() + "/v1";
     Model model = open("anthropic/c");
     Model.Response first = ask(model, List.of(IMAGE_PROMPT));
     assertThat(heard).containsExactly("thought:hm", "Reading.");
@@ -63,7 +63,7 @@ class AnthropicTest extends ModelFixture {
                 """
         {"model":"c","max_tokens":32000,"stream":true,"thinking":{"type":"adaptive","display":"summarized"},
          "system":[{"type":"text","text":"sys","cache_control":{"type":"ephemeral"}}],
-         "tools":[{"name":"read","description":"Reads.","input_schema":{"type":"object"}}],
+         "tools":[{"name":"read","description":"Reads.","input_schema":{"type":"object","properties":{}}}],
          "messages":[
           {"role":"user","content":[{"type":"text","text":"see"},
             {"type":"image","source":{"type":"base64","media_type":"image/png","data":"QUJD"},"cache_control":{"type":"ephemeral"}}]},
@@ -81,16 +81,20 @@ class AnthropicTest extends ModelFixture {
     Message step =
         new Message.Assistant(
             List.of(
-                new Message.Thought("foreign", Map.of("signature", "openai/m")),
-                new Message.Thought("unsealed", Map.of())),
-            "\n",
-            List.of(new Message.Call("f.read:0", "read", "{}", null)));
+                new Message.Thought("foreign", Map.of("signature", "OTHER")),
+                new Message.Text("\n", Map.of()),
+                new Message.Call("f.read:0", "read", "{}", null)),
+            "anthropic/other");
     Message result = new Message.Result("f.read:0", "ok", false);
     ask(open("anthropic/c"), List.of(user("hi"), step, result, step, result));
     String body = server.received().get(0).body();
-    assertThat(body).doesNotContain("foreign", "unsealed", "\\n");
-    assertThat(Pattern.compile("id\":\"(.*?)\"").matcher(body).results().map(id -> id.group(1)))
-        .containsExactly("f_read_0", "f_read_0", "f_read_0_1", "f_read_0_1");
+    assertThat(body).doesNotContain("foreign", "OTHER", "\\n");
+    List<String> ids =
+        Pattern.compile("id\":\"(.*?)\"").matcher(body).results().map(id -> id.group(1)).toList();
+    assertThat(ids)
+        .containsExactly(ids.get(0), ids.get(0), ids.get(2), ids.get(2))
+        .allMatch(id -> id.matches("\\w{9}"));
+    assertThat(ids.get(0)).isNotEqualTo(ids.get(2));
   }
 
   @Test
@@ -149,14 +153,29 @@ class AnthropicTest extends ModelFixture {
     assertThat(response.message().calls().get(0).defect()).contains("cut off");
   }
 
-  private void refuse(String message) {
-    server.reply(
-        400,
-        Json.write(
-            Map.of(
-                "type",
-                "error",
-                "error",
-                Map.of("type", "invalid_request_error", "message", message))));
+  @Test
+  void thoughtsBetweenCallsKeepTheirPlace() throws Exception {
+    events(
+        """
+        {'type':'content_block_start','content_block':{'type':'text','text':'One.'}}
+        {'type':'content_block_start','content_block':{'type':'tool_use','id':'a','name':'read','input':{}}}
+        {'type':'content_block_start','content_block':{'type':'thinking','thinking':'','signature':'S'}}
+        {'type':'content_block_start','content_block':{'type':'text','text':'Two.'}}
+        {'type':'message_delta','delta':{'stop_reason':'tool_use'}}
+        """);
+    server.events(THINKS_AND_CALLS);
+    effort = Effort.LOW;
+    Model model = open("anthropic/c");
+    Message.Assistant first = ask(model, List.of(user("hi"))).message();
+    assertThat(String.join("", heard)).isEqualTo("One.\n\nTwo.").isEqualTo(first.text());
+    ask(model, List.of(user("hi"), first, new Message.Result("a", "ok", false)));
+    assertThat(sent(1).getAsJsonArray("messages").get(1))
+        .isEqualTo(
+            json(
+                """
+        {'role':'assistant','content':[{'type':'text','text':'One.'},{'type':'tool_use','id':'a','name':'read','input':{}},
+         {'type':'thinking','thinking':'','signature':'S'},{'type':'text','text':'Two.'}]}
+        """));
+    assertThat(sent(1).get("output_config")).isEqualTo(json("{'effort':'low'}"));
   }
 }

@@ -7,19 +7,25 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.config.Option;
 import dev.midturn.config.Settings;
+import dev.midturn.model.facts.ModelFacts;
+import dev.midturn.model.http.Diagnosis;
+import dev.midturn.model.http.Failure;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,13 +34,128 @@ import org.junit.jupiter.params.provider.ValueSource;
 class HttpModelTest extends ModelFixture {
   @ParameterizedTest
   @ValueSource(ints = {429, 500, 502, 529})
-  void aPassingFailureIsRetriedAFewTimesAndThenReported(int status) {
+  void aPassingFailureIsRetriedUntilPatienceRunsOutAndThenReported(int status) {
     for (int i = 0; i < 5; i++) {
       server.reply(status, "{\"error\":{\"message\":\"busy\"}}", "Retry-After", "0");
     }
-    assertThatThrownBy(() -> ask("openai/m")).hasMessageContaining("answered " + status + ": busy");
+    Model impatient =
+        new HttpModel(
+            configure("openai/m").model("openai/m"), ModelFacts.UNKNOWN, Duration.ofSeconds(1));
+    assertThatThrownBy(() -> ask(impatient, STEERED))
+        .hasMessageContainingAll("answered " + status + ": busy", "Try again later");
     assertThat(server.received()).hasSize(5);
-    assertThat(notices).hasSize(4).last().asString().endsWith("Retry 4 of 4 in 0.0 s.");
+    assertThat(notices).hasSize(4).last().asString().endsWith("Retry 4 in 0.0 s.");
+  }
+
+  @Test
+  void waitsDoubleUpToHalfAMinuteAndLastAboutFiveMinutes() {
+    Diagnosis outage =
+        new Diagnosis(
+            new Failure(Failure.Kind.UNREACHABLE, ""),
+            configure("openai/m").model("openai/m").endpoint());
+    Retries retries = new Retries(Retries.PATIENCE);
+    List<Long> waits =
+        Stream.generate(() -> retries.next(outage))
+            .takeWhile(Optional::isPresent)
+            .map(wait -> wait.get().toMillis())
+            .toList();
+    assertThat(waits.subList(0, 7)).isSorted().first().matches(first -> first <= 500);
+    assertThat(waits).allMatch(wait -> wait <= 30_000);
+    assertThat(waits.stream().mapToLong(wait -> wait).sum()).isBetween(270_000L, 300_000L);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      429|[{"error":{"code":429,"message":"Slow","details":[{"retryDelay":"45.8s"}]}}]|45.8
+      429|{"error":{"message":"Rate limit reached. Please try again in 1m2.5s."}}|62.5
+      200|data: {"error":{"code":"rate_limit_exceeded","message":"Please try again in 11054ms."}}|11.1
+      """)
+  void aWaitThatStandsOnlyInTheBodyIsCountedDown(int status, String body, double seconds)
+      throws Exception {
+    server.reply(status, body);
+    Future<?> asking = askInBackground();
+    assertThat(notices.take()).endsWith("in " + seconds + " s.");
+    assertThat(List.of(countdown.take(), countdown.take()))
+        .containsExactly((long) seconds + 1, (long) seconds);
+    abort.raise();
+    assertThatThrownBy(asking::get).hasCauseInstanceOf(AbortSignal.Aborted.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"server_error", "server_is_overloaded", "overloaded_error", "slow_down"})
+  void anErrorAfterThoughtsAloneIsRetriedWithoutThem(String code) throws Exception {
+    events(
+        "{'choices':[{'delta':{'reasoning':'broken'}}]}\n{'error':{'type':'"
+            + code
+            + "','code':'other','message':'Try again in 1ms'}}");
+    server.says("ok");
+    assertThat(ask("openai/m").message().parts()).containsExactly(new Message.Text("ok", Map.of()));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      This model's maximum context length is 16000 tokens. However, you requested 99000
+      prompt is too long: 99000 tokens > 16000 maximum
+      request (99000 tokens) exceeds the available context size (16000 tokens), try increasing it
+      The input token count (99000) exceeds the maximum number of tokens allowed (16000).
+      prompt token count of 99000 exceeds the limit of 16000
+      Your request exceeded model token limit: 16000 (requested: 99000)
+      """)
+  void theWindowIsLearntFromAnOverflow(String message) throws Exception {
+    refuse(message);
+    Model model = open("openai/m");
+    assertThatThrownBy(() -> ask(model, STEERED)).hasMessageContaining("--context-window");
+    assertThat(model.contextWindow()).isEqualTo(16_000);
+  }
+
+  @Test
+  void aRefusalOfAKeylessRequestSaysHowToPairAVariable() {
+    server.reply(401, "no key");
+    Models models =
+        new Models(
+            () ->
+                Settings.load(
+                    Map.of(Option.MODEL, "openai/m", Option.BASE_URL, baseUrl),
+                    Map.of("MIDTURN_HOME", home.toString(), "OPENAI_API_KEY", KEY)));
+    assertThatThrownBy(() -> ask(models.open(models.choose("openai/m")), STEERED))
+        .hasMessageContainingAll("base-url = " + baseUrl, "api-key-env = OPENAI_API_KEY");
+    assertThat(server.received().get(0).headers()).doesNotContainKey("Authorization");
+  }
+
+  @Test
+  void headersAreAddedAndSecretOnesMasked() {
+    refuse("bad token t0ken-0123456789");
+    assertThatThrownBy(
+            () ->
+                ask(
+                    open(
+                        "anthropic/m",
+                        "header = anthropic-workspace-id: w 1",
+                        "header = X-Token: Bearer t0ken-0123456789"),
+                    STEERED))
+        .hasMessageContaining("bad token [key]");
+    assertThat(server.received().get(0).headers().getFirst("anthropic-workspace-id"))
+        .isEqualTo("w 1");
+  }
+
+  /** The name is never looked up: the proxy, which is the stub, gets the whole address. */
+  @Test
+  void aProxyOfTheEnvironmentIsUsedWithItsLogin() throws Exception {
+    baseUrl = "http://model.invalid/v1";
+    env.put("HTTP_PROXY", server.url().replace("//", "//me:p%40ss@"));
+    server.reply(407, "", "Proxy-Authenticate", "Basic");
+    server.says("ok");
+    assertThat(ask("openai/m").message().text()).isEqualTo("ok");
+    assertThat(server.received().get(1).target())
+        .isEqualTo("http://model.invalid/v1/chat/completions");
+    assertThat(server.received().get(1).headers().getFirst("Proxy-Authorization"))
+        .isEqualTo("Basic bWU6cEBzcw==");
   }
 
   @Test
@@ -42,8 +163,7 @@ class HttpModelTest extends ModelFixture {
     server.events(
         "{\"choices\":[{\"delta\":{\"tool_calls\":[{\"id\":\"a\",\"function\":{\"name\":\"f\"}}]}}]}");
     server.says("ok");
-    assertThat(ask("openai/m").message())
-        .isEqualTo(new Message.Assistant(List.of(), "ok", List.of()));
+    assertThat(ask("openai/m").message().parts()).containsExactly(new Message.Text("ok", Map.of()));
     assertThat(server.received().get(1).body()).isEqualTo(server.received().get(0).body());
   }
 
@@ -70,7 +190,7 @@ class HttpModelTest extends ModelFixture {
   void aDeadServerIsRetriedAndNamed() throws Exception {
     server.close();
     Future<?> asking = askInBackground();
-    assertThat(notices.take()).contains(server.url() + " cannot be reached", "Retry 1 of 4");
+    assertThat(notices.take()).contains(server.url() + " cannot be reached", "Retry 1");
     abort.raise();
     assertThatThrownBy(asking::get).hasCauseInstanceOf(AbortSignal.Aborted.class);
   }
@@ -119,9 +239,14 @@ class HttpModelTest extends ModelFixture {
       delimiter = '|',
       textBlock =
           """
-      401|{"error":{"message":"Incorrect key sk-test-0123456789"}}|Incorrect key [key]. Check the API key: OPENAI_API_KEY
+      401|{"error":{"message":"Incorrect key sk-test-0123456789"}}|Incorrect key [key]. Check the API key: TEST_KEY
       404|{"error":{"message":"No model m","code":"model_not_found"}}|Check the model name in --model
-      429|{"error":{"message":"Pay up","type":"insufficient_quota"}}|Pay up
+      429|{"error":{"message":"Pay up","type":"insufficient_quota"}}|Pay up (insufficient_quota). The account's quota
+      429|{"error":{"message":"No","type":"rate_limit_error","details":{"error_code":"enforced_spend_limit_reached"}}}|quota or credit is used up
+      429|{"error":{"message":"No","details":[{"violations":[{"quotaId":"RequestsPerDayPerModel"}]},{"retryDelay":"2s"}]}}|quota or credit is used up
+      200|data: {"error":{"message":"No","code":"credit_balance_exhausted"}}|quota or credit is used up
+      429|{"error":{"message":"Request too large for m on tokens per min (TPM): Limit 30000"}}|waiting cannot help
+      400|{"error":{"message":"Function tools with reasoning_effort are not supported. Use /v1/responses"}}|Pass --api responses
       200|<!DOCTYPE html>|check --base-url
       """)
   void aLastingFailureSaysWhatToFixAtOnce(int status, String body, String message) {
@@ -140,7 +265,7 @@ class HttpModelTest extends ModelFixture {
     Model model = open("openai/m");
     ask(model, List.of(IMAGE_PROMPT));
     ask(model, List.of(IMAGE_PROMPT));
-    assertThat(notices).singleElement().asString().endsWith("Going on without the images.");
+    assertThat(notices).singleElement().asString().endsWith("Going on without that image.");
     assertThat(server.received().get(1).body())
         .contains("see\\n[An image was here")
         .doesNotContain("QUJD")
@@ -181,7 +306,11 @@ class HttpModelTest extends ModelFixture {
 
   @Test
   void aModelSavedMeanwhileIsNoticedAndWarmingUpSendsNothing() throws Exception {
-    Models models = new Models(() -> Settings.load(flags, Map.of("MIDTURN_HOME", home.toString())));
+    Models models =
+        new Models(
+            () ->
+                Settings.load(
+                    Map.of(Option.BASE_URL, baseUrl), Map.of("MIDTURN_HOME", home.toString())));
     assertThat(models.names()).isEmpty();
     Files.writeString(home.resolve("config"), "model = openai/m");
     assertThat(models.names()).containsExactly("openai/m");

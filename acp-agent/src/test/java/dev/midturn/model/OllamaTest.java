@@ -3,7 +3,6 @@ package dev.midturn.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.midturn.config.Option;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.port.Usage;
@@ -19,7 +18,7 @@ class OllamaTest extends ModelFixture {
   @Test
   void everyRequestSetsTheWindowAndForbidsDroppingOldText() throws Exception {
     server.reply(200, "{\"done\":true,\"done_reason\":\"length\"}\n");
-    flags.put(Option.BASE_URL, server.url() + "/v1/");
+    baseUrl = server.url() + "/v1/";
     Model model = open("ollama/q:7b");
     List<Message> history = new ArrayList<>(STEERED);
     history.add(IMAGE_PROMPT);
@@ -32,7 +31,7 @@ class OllamaTest extends ModelFixture {
             Json.parse(
                 """
         {"model":"q:7b","stream":true,"truncate":false,"shift":false,"options":{"num_ctx":32768},
-         "tools":[{"type":"function","function":{"name":"read","description":"Reads.","parameters":{"type":"object"}}}],
+         "tools":[{"type":"function","function":{"name":"read","description":"Reads.","parameters":{"type":"object","properties":{}}}}],
          "messages":[{"role":"system","content":"sys"},{"role":"user","content":"start"},
           {"role":"assistant","content":"","tool_calls":[{"id":"c1","function":{"name":"read","arguments":{"a":1}}}]},
           {"role":"tool","content":"done","tool_name":"read","tool_call_id":"c1"},

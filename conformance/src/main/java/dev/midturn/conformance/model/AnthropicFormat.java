@@ -89,7 +89,7 @@ final class AnthropicFormat implements WireFormat {
         Node.object("id", "msg", "type", "message", "role", "assistant", "content", List.of())
             .with("model", ScriptedModel.NAME)
             .with("usage", Node.object("input_tokens", inputTokens, "output_tokens", 0));
-    return event("message_start", "message", message);
+    return WireFormat.event("message_start", "message", message);
   }
 
   @Override
@@ -112,8 +112,9 @@ final class AnthropicFormat implements WireFormat {
   public String end(long inputTokens, long outputTokens) {
     Node stop = Node.object("stop_reason", openBlock.equals("tool_use") ? "tool_use" : "end_turn");
     return stopBlock()
-        + event("message_delta", "delta", stop, "usage", Node.object("output_tokens", outputTokens))
-        + event("message_stop");
+        + WireFormat.event(
+            "message_delta", "delta", stop, "usage", Node.object("output_tokens", outputTokens))
+        + WireFormat.event("message_stop");
   }
 
   private String continueBlock(String type) {
@@ -124,21 +125,19 @@ final class AnthropicFormat implements WireFormat {
     String stop = stopBlock();
     openBlock = type;
     Node block = Node.object("type", type).with(fields);
-    return stop + event("content_block_start", "index", ++index, "content_block", block);
+    return stop + WireFormat.event("content_block_start", "index", ++index, "content_block", block);
   }
 
   private String stopBlock() {
     String signature =
         openBlock.equals("thinking") ? delta("signature_delta", "signature", SIGNATURE) : "";
-    return openBlock.isEmpty() ? "" : signature + event("content_block_stop", "index", index);
+    return openBlock.isEmpty()
+        ? ""
+        : signature + WireFormat.event("content_block_stop", "index", index);
   }
 
   private String delta(String type, String field, String text) {
-    return event(
+    return WireFormat.event(
         "content_block_delta", "index", index, "delta", Node.object("type", type, field, text));
-  }
-
-  private static String event(String type, Object... fields) {
-    return "event: " + type + "\ndata: " + Node.object("type", type).with(fields) + "\n\n";
   }
 }

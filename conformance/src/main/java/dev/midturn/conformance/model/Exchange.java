@@ -80,7 +80,7 @@ public final class Exchange {
   /** Streams the same delta many times at once, so that the server is not what limits the rate. */
   @CanIgnoreReturnValue
   public Exchange stream(String text, int times) {
-    write(format.text(text) + format.text(text).repeat(times - 1));
+    write(format.texts(text, times));
     return this;
   }
 

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * One request that an agent really made, in terms common to all wire formats.
@@ -86,6 +87,12 @@ public record ModelRequest(
     } else if (last().role() == Role.ASSISTANT) {
       fault.accept("it ends with an assistant message, so there is nothing to answer");
     }
+    tools.forEach(
+        (name, schema) -> {
+          if (Stream.of("anyOf", "oneOf", "allOf").anyMatch(schema.keys()::contains)) {
+            fault.accept("the schema of " + name + " has a choice at its root");
+          }
+        });
     Set<String> seen = new HashSet<>();
     Set<String> open = new HashSet<>();
     for (Entry entry : messages) {

@@ -107,6 +107,10 @@ public final class ScriptedModel implements AutoCloseable {
         faults.add("a Messages request has no anthropic-version header");
       }
       dispatch(http, new AnthropicFormat(), body, arrived);
+    } else if (path.endsWith("/responses")) {
+      dispatch(http, new ResponsesFormat(), body, arrived);
+    } else if (path.endsWith(":streamGenerateContent")) {
+      dispatch(http, new GeminiFormat(), body, arrived);
     } else if (path.endsWith("/api/chat")) {
       dispatch(http, new OllamaFormat(), body, arrived);
     } else if (path.endsWith("/models")) {

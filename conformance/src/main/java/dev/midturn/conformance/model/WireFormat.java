@@ -21,17 +21,31 @@ interface WireFormat {
 
   String text(String text);
 
+  /** The same delta many times. */
+  default String texts(String text, int times) {
+    return text(text) + text(text).repeat(times - 1);
+  }
+
   String call(String id, ToolUse use);
 
   String end(long inputTokens, long outputTokens);
 
   /** The text of a message's content, which is a string or an array of parts. */
   static String textOf(Node content) {
+    return textOf(content, "text");
+  }
+
+  static String textOf(Node content, String partType) {
     return content.isText()
         ? content.text()
         : content.items().stream()
-            .filter(part -> part.get("type").is("text"))
+            .filter(part -> part.get("type").is(partType))
             .map(part -> part.get("text").textOr(""))
             .collect(joining("\n"));
+  }
+
+  /** A server-sent event that names its type twice, as Anthropic's and Responses' do. */
+  static String event(String type, Object... fields) {
+    return "event: " + type + "\ndata: " + Node.object("type", type).with(fields) + "\n\n";
   }
 }

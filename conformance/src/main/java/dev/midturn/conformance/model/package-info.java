@@ -1,5 +1,5 @@
 /**
- * A scripted model server on loopback. It speaks the chat formats of OpenAI, Anthropic and Ollama,
+ * A scripted model server on loopback. It speaks the APIs of OpenAI, Anthropic, Google and Ollama,
  * holds each request until a scenario answers it, and notes any that a real provider would refuse.
  */
 @NullMarked

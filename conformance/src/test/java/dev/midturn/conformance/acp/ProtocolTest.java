@@ -138,6 +138,7 @@ class ProtocolTest extends BlackBox {
   @Test
   void aModelFailureIsToldInWordsWithNoKeyAndNoTrace() {
     stage.environment().put("OPENAI_API_KEY", "sk-scripted-0123456789abcdef");
+    configure("[openai/scripted]\napi-key-env = OPENAI_API_KEY\nbase-url = " + model.url());
     Call turn = session().prompt("start");
     model.next().fail(401, "Incorrect API key provided: sk-scripted-0123456789abcdef");
 

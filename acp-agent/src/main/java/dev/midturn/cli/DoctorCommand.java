@@ -1,0 +1,26 @@
+package dev.midturn.cli;
+
+import dev.midturn.port.Printable;
+import dev.midturn.setup.Doctor;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "doctor",
+    description = "Check the config, the key, the store and the model, with a small real task.")
+final class DoctorCommand implements Callable<Integer> {
+  @Mixin private final CommonOptions options = new CommonOptions();
+
+  @Override
+  public Integer call() throws IOException {
+    Doctor doctor =
+        new Doctor(
+            options.flags(), System.getenv(), line -> System.out.println(Printable.of(line)));
+    try (Scratch scratch = Scratch.create("midturn-doctor")) {
+      return doctor.run(scratch.folder()) ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+    }
+  }
+}

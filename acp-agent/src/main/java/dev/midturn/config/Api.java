@@ -1,0 +1,19 @@
+package dev.midturn.config;
+
+import java.util.Locale;
+
+/** A protocol in which a model server is spoken to. */
+public enum Api {
+  /** OpenAI's Chat Completions, which most other servers imitate. */
+  CHAT,
+  /** OpenAI's Responses. */
+  RESPONSES,
+  /** Anthropic's Messages. */
+  MESSAGES,
+  GEMINI,
+  OLLAMA;
+
+  public String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

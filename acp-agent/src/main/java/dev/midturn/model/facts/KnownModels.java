@@ -1,0 +1,56 @@
+package dev.midturn.model.facts;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.config.Api;
+import dev.midturn.config.Endpoint;
+import dev.midturn.config.ModelSettings;
+import dev.midturn.config.Settings;
+import dev.midturn.port.ModelException;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+
+/** What has been fetched about models. Only the {@code refresh} methods use the network. */
+public final class KnownModels {
+  private final Settings settings;
+  private final FactsFile servers;
+  private final FactsFile catalogue;
+
+  public KnownModels(Settings settings) {
+    this.settings = settings;
+    this.servers = new FactsFile(settings.home().cacheDir().resolve("server-models.tsv"));
+    this.catalogue = new FactsFile(settings.home().cacheDir().resolve("catalogue.tsv"));
+  }
+
+  /** A gateway that the catalogue does not know is taken to pass the provider's model on. */
+  public ModelFacts factsOf(ModelSettings model) {
+    Endpoint endpoint = model.endpoint();
+    if (endpoint.api() == Api.OLLAMA) {
+      return ModelFacts.UNKNOWN; // Its window is ours to set, and costs the user's own memory.
+    }
+    ModelFacts listed = catalogue.find(endpoint.url(), model.id());
+    return servers
+        .find(endpoint.url(), model.id())
+        .or(
+            listed.equals(ModelFacts.UNKNOWN)
+                ? catalogue.find(endpoint.provider().defaultUrl(), model.id())
+                : listed);
+  }
+
+  /** Fetches the catalogue, and returns how many models it has that can use tools. */
+  @CanIgnoreReturnValue
+  public int refreshCatalogue() throws IOException {
+    URI url = settings.catalogueUrl();
+    Map<URI, Map<String, ModelFacts>> fetched = Catalogue.fetch(url, settings.proxyFor(url));
+    catalogue.save(fetched);
+    return fetched.values().stream().mapToInt(Map::size).sum();
+  }
+
+  /** Fetches a server's own list, and returns the ids in its order. */
+  public List<String> refreshServer(Endpoint endpoint) throws ModelException, IOException {
+    Map<String, ModelFacts> listed = ServerList.fetch(endpoint);
+    servers.save(Map.of(endpoint.url(), listed));
+    return List.copyOf(listed.keySet());
+  }
+}

@@ -1,0 +1,101 @@
+package dev.midturn.model.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.midturn.model.http.Failure;
+import dev.midturn.port.Excerpt;
+import dev.midturn.port.Message;
+import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.json.JsonException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** A tool call while it arrives. */
+public final class CallDraft implements PartDraft {
+  private static final int MAX_QUOTED = 200;
+
+  private final StreamedText arguments = new StreamedText();
+  private String id = "";
+  private String name = "";
+  private boolean pending;
+  private final Map<String, String> state = new LinkedHashMap<>();
+  private final ResponseDraft response;
+
+  CallDraft(ResponseDraft response) {
+    this.response = response;
+  }
+
+  public String id() {
+    return id;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** Takes whichever of the two is given. */
+  public void identify(@Nullable String id, @Nullable String name) throws Failure {
+    this.id = id == null || id.isEmpty() || id.equals(this.id) ? this.id : response.counted(id);
+    this.name =
+        name == null || name.isEmpty() || name.equals(this.name)
+            ? this.name
+            : response.counted(name);
+  }
+
+  public void appendArguments(String piece) throws Failure {
+    arguments.append(response.counted(piece));
+  }
+
+  /** Says whether its arguments are still to come. If they never do, it counts as cut off. */
+  public void setPending(boolean pending) {
+    this.pending = pending;
+  }
+
+  /** Adds to what the provider needs in order to take this call back. */
+  public void keep(String key, @Nullable String value) throws Failure {
+    response.keep(state, key, value);
+  }
+
+  public boolean hasWholeArguments() {
+    return isObject(arguments.toString());
+  }
+
+  /** The call as history holds it: a usable name, valid JSON, and an id that is not in use. */
+  Message.Call toCall(Set<String> usedIds, boolean cutShort) {
+    String callId = id;
+    while (callId.isEmpty() || !usedIds.add(callId)) {
+      // Mistral takes only ids of nine letters and digits.
+      callId = Long.toHexString(ThreadLocalRandom.current().nextLong(1L << 32, 1L << 36));
+    }
+    boolean named = name.matches("[\\w-]{1,128}");
+    String json = arguments.toString().isBlank() ? "{}" : arguments.toString();
+    String defect = null;
+    if (cutShort || pending) {
+      defect = "The response was cut off inside this call, so it was not run. Send less at once.";
+    } else if (!named) {
+      defect =
+          "\""
+              + Excerpt.abbreviate(name, MAX_QUOTED)
+              + "\" is not the name of a tool, so the call was not run.";
+    } else if (!isObject(json)) {
+      defect =
+          "The arguments are not a JSON object, so the call was not run: "
+              + Excerpt.abbreviate(json, MAX_QUOTED);
+    }
+    return new Message.Call(
+        callId, named ? name : "unknown", defect == null ? json : "{}", defect, Map.copyOf(state));
+  }
+
+  private static boolean isObject(String json) {
+    try {
+      // An escape for half a surrogate pair is grammatical, but servers refuse it in a replay.
+      return json.stripTrailing().endsWith("}")
+          && UTF_8.newEncoder().canEncode(Json.write(Json.parse(json)));
+    } catch (JsonException e) {
+      return false;
+    }
+  }
+}

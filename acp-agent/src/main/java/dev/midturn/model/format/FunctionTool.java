@@ -1,0 +1,24 @@
+package dev.midturn.model.format;
+
+import com.google.gson.JsonElement;
+import dev.midturn.port.Tool;
+import dev.midturn.protocol.json.Json;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A tool as OpenAI-style servers and Ollama are told of it. */
+public record FunctionTool(String type, Definition function) {
+  public record Definition(String name, String description, JsonElement parameters) {}
+
+  /** Null if there are none, because some servers refuse an empty list. */
+  public static @Nullable List<FunctionTool> of(List<Tool.Spec> specs) {
+    List<FunctionTool> tools = new ArrayList<>();
+    for (Tool.Spec spec : specs) {
+      Definition function =
+          new Definition(spec.name(), spec.description(), Json.parse(spec.parameters()));
+      tools.add(new FunctionTool("function", function));
+    }
+    return tools.isEmpty() ? null : tools;
+  }
+}

@@ -1,0 +1,113 @@
+package dev.midturn.model.format;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.model.http.Failure;
+import dev.midturn.port.Message;
+import dev.midturn.port.Model;
+import dev.midturn.port.Usage;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A response while it arrives. It relays the words, and bounds what a server can make us hold. */
+public final class ResponseDraft {
+  private static final int MAX_CHARS = 8 << 20;
+
+  /** What a part counts for besides its text. */
+  private static final int PART_CHARS = 8 << 10;
+
+  private final Model.Listener listener;
+  private final List<PartDraft> parts = new ArrayList<>();
+  private @Nullable CallDraft lastCall;
+  private Model.@Nullable Finish finish;
+  private @Nullable Usage usage;
+  private boolean textShown;
+  private long size;
+
+  public ResponseDraft(Model.Listener listener) {
+    this.listener = listener;
+  }
+
+  public PassageDraft startText() throws Failure {
+    return start(new PassageDraft(this, false));
+  }
+
+  public PassageDraft startThought() throws Failure {
+    return start(new PassageDraft(this, true));
+  }
+
+  public CallDraft startCall() throws Failure {
+    lastCall = start(new CallDraft(this));
+    return lastCall;
+  }
+
+  /** Returns {@code piece}, after charging it to the bound. */
+  @CanIgnoreReturnValue
+  public String counted(String piece) throws Failure {
+    count(piece.length());
+    return piece;
+  }
+
+  public void finish(Model.Finish finish) {
+    this.finish = finish;
+  }
+
+  public void usage(Usage usage) {
+    this.usage = usage;
+  }
+
+  /** Whether the user has seen any of the answer. Thoughts do not count. */
+  public boolean hasShownText() {
+    return textShown;
+  }
+
+  public Model.Response toResponse(String author) throws Failure {
+    if (finish == null) {
+      throw new Failure(Failure.Kind.CUT_OFF, "the stream ended with no finish reason");
+    }
+    List<Message.Part> finished = new ArrayList<>();
+    Set<String> ids = new HashSet<>();
+    for (PartDraft part : parts) {
+      if (part instanceof CallDraft call) {
+        // A server may close the JSON of a call that it cut, so valid arguments prove nothing.
+        boolean cut =
+            finish != Model.Finish.COMPLETE && (call == lastCall || !call.hasWholeArguments());
+        finished.add(call.toCall(ids, cut));
+      } else {
+        ((PassageDraft) part).toPart().ifPresent(finished::add);
+      }
+    }
+    return new Model.Response(new Message.Assistant(List.copyOf(finished), author), finish, usage);
+  }
+
+  void relayText(String delta, boolean startsPassage) {
+    listener.text(startsPassage && textShown ? Message.Assistant.TEXT_SEPARATOR + delta : delta);
+    textShown = true;
+  }
+
+  void relayThought(String delta) {
+    listener.thought(delta);
+  }
+
+  void keep(Map<String, String> state, String key, @Nullable String value) throws Failure {
+    if (value != null && !value.isEmpty() && !value.equals(state.get(key))) {
+      state.put(key, counted(value));
+    }
+  }
+
+  private <T extends PartDraft> T start(T part) throws Failure {
+    count(PART_CHARS);
+    parts.add(part);
+    return part;
+  }
+
+  private void count(int chars) throws Failure {
+    size += chars;
+    if (size > MAX_CHARS) {
+      throw new Failure(Failure.Kind.UNUSABLE, "its response has no end in sight, at over 8 MiB");
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package dev.midturn.model.google;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.gson.JsonElement;
+import dev.midturn.model.format.CallDraft;
+import dev.midturn.model.format.PassageDraft;
+import dev.midturn.model.format.ResponseDraft;
+import dev.midturn.model.format.StreamedText;
+import dev.midturn.model.google.GeminiContent.FunctionCall;
+import dev.midturn.model.google.GeminiContent.Part;
+import dev.midturn.model.http.Failure;
+import dev.midturn.model.http.ModelServer;
+import dev.midturn.port.Model;
+import dev.midturn.port.Usage;
+import dev.midturn.protocol.json.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a stream of Gemini responses. Text comes in pieces, and a call whole. */
+final class GeminiDecoder implements ModelServer.EventSink {
+  /** Keys of a part's state: its signature, and which piece of a passage bore it. */
+  static final String SIGNATURE = "thoughtSignature";
+
+  static final String SIGNED_FROM = "signedFrom";
+  static final String SIGNED_TO = "signedTo";
+
+  /** Only an id that Gemini gave goes back to it. */
+  static final String CALL_ID = "functionCallId";
+
+  record Chunk(
+      @Nullable List<Candidate> candidates,
+      @Nullable Feedback promptFeedback,
+      @Nullable Counts usageMetadata,
+      @Nullable JsonElement error) {}
+
+  record Candidate(@Nullable GeminiContent content, @Nullable String finishReason) {}
+
+  record Feedback(@Nullable String blockReason) {}
+
+  record Counts(
+      @Nullable Long promptTokenCount,
+      @Nullable Long cachedContentTokenCount,
+      @Nullable Long candidatesTokenCount,
+      @Nullable Long thoughtsTokenCount) {}
+
+  private final ResponseDraft draft;
+  private @Nullable PassageDraft passage;
+
+  GeminiDecoder(ResponseDraft draft) {
+    this.draft = draft;
+  }
+
+  @Override
+  public boolean accept(JsonElement json) throws Failure {
+    Chunk chunk = Json.bind(json, Chunk.class, "");
+    if (chunk.error() != null) {
+      throw Failure.event(chunk.error());
+    }
+    if (chunk.usageMetadata() != null) {
+      count(chunk.usageMetadata());
+    }
+    if (chunk.promptFeedback() != null && chunk.promptFeedback().blockReason() != null) {
+      draft.finish(Model.Finish.REFUSAL);
+    }
+    if (chunk.candidates() != null && !chunk.candidates().isEmpty()) {
+      Candidate candidate = chunk.candidates().get(0);
+      if (candidate.content() != null) {
+        for (Part part : requireNonNullElse(candidate.content().parts(), List.<Part>of())) {
+          take(part);
+        }
+      }
+      if (candidate.finishReason() != null) {
+        draft.finish(finish(candidate.finishReason()));
+      }
+    }
+    return true;
+  }
+
+  private void take(Part part) throws Failure {
+    FunctionCall whole = part.functionCall();
+    String words = StreamedText.of(part.text());
+    if (whole != null) {
+      passage = null;
+      CallDraft call = draft.startCall();
+      call.identify(whole.id(), whole.name());
+      call.appendArguments(StreamedText.ofArguments(whole.args()));
+      call.keep(CALL_ID, whole.id());
+      call.keep(SIGNATURE, part.thoughtSignature());
+    } else if (!words.isEmpty() || part.thoughtSignature() != null) {
+      takeWords(words, requireNonNullElse(part.thought(), false), part.thoughtSignature());
+    }
+  }
+
+  private void takeWords(String words, boolean thought, @Nullable String signature) throws Failure {
+    if (passage == null
+        || passage.isThought() != thought
+        || (signature != null && passage.has(SIGNATURE))) {
+      passage = thought ? draft.startThought() : draft.startText();
+    }
+    int from = passage.length();
+    passage.append(words);
+    if (signature != null) {
+      passage.keep(SIGNATURE, signature);
+      passage.keep(SIGNED_FROM, Integer.toString(from));
+      passage.keep(SIGNED_TO, Integer.toString(passage.length()));
+    }
+  }
+
+  private void count(Counts counts) {
+    draft.usage(
+        new Usage(
+            requireNonNullElse(counts.promptTokenCount(), 0L),
+            requireNonNullElse(counts.candidatesTokenCount(), 0L)
+                + requireNonNullElse(counts.thoughtsTokenCount(), 0L),
+            requireNonNullElse(counts.cachedContentTokenCount(), 0L),
+            0));
+  }
+
+  private static Model.Finish finish(String reason) throws Failure {
+    return switch (reason) {
+      case "STOP" -> Model.Finish.COMPLETE;
+      case "MAX_TOKENS", "CONTINUATION" -> Model.Finish.LENGTH;
+      case "SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII" ->
+          Model.Finish.REFUSAL;
+      case "MALFORMED_FUNCTION_CALL" -> throw new Failure(Failure.Kind.GARBLED, reason);
+      default ->
+          throw new Failure(Failure.Kind.UNUSABLE, "its finish reason is \"" + reason + "\"");
+    };
+  }
+}

@@ -1,0 +1,68 @@
+package dev.midturn.model.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.midturn.concurrent.Daemons;
+import dev.midturn.config.Value;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.URI;
+import java.util.List;
+import java.util.concurrent.Executors;
+import okhttp3.ConnectionSpec;
+import okhttp3.Credentials;
+import okhttp3.Dispatcher;
+import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the HTTP client for one address. */
+public final class HttpClients {
+  private static final String PROXY_LOGIN = "Proxy-Authorization";
+
+  private HttpClients() {}
+
+  /** Without a {@code proxy}, Java's own proxy properties hold. */
+  public static OkHttpClient.Builder to(URI url, @Nullable Value proxy) throws Failure {
+    Dispatcher dispatcher =
+        new Dispatcher(Executors.newCachedThreadPool(Daemons.named("model-http")));
+    dispatcher.setMaxRequests(Integer.MAX_VALUE);
+    dispatcher.setMaxRequestsPerHost(Integer.MAX_VALUE);
+    boolean secure = url.getScheme().equalsIgnoreCase("https");
+    OkHttpClient.Builder client =
+        new OkHttpClient.Builder()
+            .dispatcher(dispatcher)
+            // With only the cleartext spec, OkHttp leaves the trust store unread.
+            .connectionSpecs(List.of(secure ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
+            .socketFactory(new NoDelaySockets());
+    return proxy == null ? client : through(proxy, client);
+  }
+
+  private static OkHttpClient.Builder through(Value proxy, OkHttpClient.Builder client)
+      throws Failure {
+    String typed = proxy.text();
+    boolean socks = typed.startsWith("socks");
+    HttpUrl address = HttpUrl.parse("http://" + typed.replaceFirst("^(http|socks5h?)://", ""));
+    if (address == null || !address.encodedPath().equals("/")) {
+      throw new Failure(
+          Failure.Kind.UNUSABLE,
+          proxy.origin() + " must be http://HOST:PORT or socks5://HOST:PORT");
+    }
+    String login = Credentials.basic(address.username(), address.password(), UTF_8);
+    return client
+        .proxy(
+            new Proxy(
+                socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP,
+                socks
+                    ? new InetSocketAddress(address.host(), address.port())
+                    : InetSocketAddress.createUnresolved(address.host(), address.port())))
+        .proxyAuthenticator(
+            (route, challenge) -> {
+              Request refused = challenge.request();
+              return address.username().isEmpty() || refused.header(PROXY_LOGIN) != null
+                  ? null
+                  : refused.newBuilder().header(PROXY_LOGIN, login).build();
+            });
+  }
+}

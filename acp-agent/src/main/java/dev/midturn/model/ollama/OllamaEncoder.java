@@ -1,0 +1,111 @@
+package dev.midturn.model.ollama;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.annotations.SerializedName;
+import dev.midturn.model.format.Alternation;
+import dev.midturn.model.format.EncodedList;
+import dev.midturn.model.format.FunctionTool;
+import dev.midturn.model.format.UserText;
+import dev.midturn.model.format.Wire;
+import dev.midturn.port.Effort;
+import dev.midturn.port.Message;
+import dev.midturn.port.Model;
+import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.protocol.json.Json;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import okio.Buffer;
+import org.jspecify.annotations.Nullable;
+
+/** Writes Ollama's chat requests. */
+final class OllamaEncoder implements Wire.Encoder {
+  record Head(
+      String model,
+      @Nullable List<FunctionTool> tools,
+      Options options,
+      @Nullable Effort think,
+      boolean truncate,
+      boolean shift,
+      boolean stream) {}
+
+  record Options(@SerializedName("num_ctx") int contextWindow) {}
+
+  record Said(String role, String content, @Nullable List<String> images) {}
+
+  record Answered(
+      String role,
+      String content,
+      @Nullable String thinking,
+      @SerializedName("tool_calls") @Nullable List<OllamaCall> toolCalls) {}
+
+  record Returned(
+      String role,
+      String content,
+      @SerializedName("tool_name") @Nullable String toolName,
+      @SerializedName("tool_call_id") String toolCallId) {}
+
+  private final OllamaWire wire;
+  private final Alternation alternation;
+  private final EncodedList<Record> messages = new EncodedList<>("messages", 0);
+  private final Map<String, String> toolNames = new HashMap<>();
+
+  OllamaEncoder(OllamaWire wire) {
+    this.wire = wire;
+    this.alternation = new Alternation(wire.alternates());
+  }
+
+  @Override
+  public void instruct(String systemPrompt) {
+    messages.add(new Said("system", systemPrompt, null));
+  }
+
+  @Override
+  public void add(Message next) {
+    for (Message message : alternation.bridged(next)) {
+      if (message instanceof Message.User user) {
+        List<String> images = UserText.images(user).stream().map(ContentBlock.Image::data).toList();
+        messages.add(new Said("user", UserText.of(user), images.isEmpty() ? null : images));
+      } else if (message instanceof Message.Result result) {
+        messages.add(
+            new Returned("tool", result.text(), toolNames.get(result.callId()), result.callId()));
+      } else {
+        messages.add(answered((Message.Assistant) message));
+      }
+    }
+  }
+
+  @Override
+  public Buffer body(Model.Request request) {
+    return messages.inside(
+        new Head(
+            wire.model(),
+            FunctionTool.of(request.tools()),
+            new Options(wire.window()),
+            request.effort(),
+            false,
+            false,
+            true));
+  }
+
+  private Answered answered(Message.Assistant response) {
+    List<OllamaCall> calls = new ArrayList<>();
+    for (Message.Call call : response.calls()) {
+      toolNames.put(call.id(), call.name());
+      calls.add(
+          new OllamaCall(
+              call.id(), new OllamaCall.Invocation(call.name(), Json.parse(call.arguments()))));
+    }
+    String thinking =
+        response.author() == null
+            ? ""
+            : response.thoughts().stream().map(Message.Thought::text).collect(joining());
+    return new Answered(
+        "assistant",
+        response.text(),
+        thinking.isEmpty() ? null : thinking,
+        calls.isEmpty() ? null : calls);
+  }
+}

@@ -1,0 +1,102 @@
+package dev.midturn.model.openai;
+
+import dev.midturn.config.Endpoint;
+import dev.midturn.config.ModelSettings;
+import dev.midturn.config.Provider;
+import dev.midturn.model.format.Alternation;
+import dev.midturn.model.format.ResponseDraft;
+import dev.midturn.model.format.Wire;
+import dev.midturn.model.http.ModelServer;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Chat Completions. Each of its many servers departs from it in its own ways. */
+public record ChatWire(String model, Set<Habit> habits) implements Wire {
+  /** Known from a model's name or address, or learnt from a refusal. */
+  public enum Habit {
+    ALTERNATING_ROLES,
+    NINE_CHARACTER_IDS,
+    /** A step with calls needs a {@code reasoning_content}, if only an empty one. */
+    THOUGHT_IN_EVERY_STEP,
+    /** A step with calls needs Gemini's signature, or the stand-in for one. */
+    SIGNATURE_IN_EVERY_STEP,
+    /** {@code reasoning} only repeats {@code reasoning_details}, and never goes back. */
+    REASONING_IS_AN_ECHO,
+    CACHES_ON_REQUEST,
+    CACHES_BY_KEY,
+    NO_USAGE_OPTION,
+    NO_THOUGHTS
+  }
+
+  private static final Pattern UNKNOWN_FIELD =
+      Pattern.compile(
+          "(?i)extra.(inputs|forbidden)|unknown|unrecognized|unsupported|not (permitted|allowed)");
+
+  public static ChatWire of(ModelSettings model) {
+    Endpoint endpoint = model.endpoint();
+    String name = model.id().toLowerCase(Locale.ROOT);
+    boolean mistral = endpoint.isOf(Provider.MISTRAL) || Alternation.isMistral(name);
+    boolean routed = endpoint.isOf(Provider.OPENROUTER);
+    return new ChatWire(model.id(), Set.of())
+        .with(Habit.ALTERNATING_ROLES, mistral)
+        .with(Habit.NINE_CHARACTER_IDS, mistral)
+        .with(
+            Habit.THOUGHT_IN_EVERY_STEP,
+            endpoint.isOf(Provider.DEEPSEEK) || (!routed && name.contains("deepseek")))
+        .with(Habit.SIGNATURE_IN_EVERY_STEP, !routed && name.matches("(models/)?gemini.*"))
+        .with(Habit.REASONING_IS_AN_ECHO, routed)
+        .with(Habit.CACHES_ON_REQUEST, name.startsWith("anthropic/"))
+        .with(Habit.CACHES_BY_KEY, Provider.at(endpoint.url()) == Provider.OPENAI);
+  }
+
+  @Override
+  public String path() {
+    return "/chat/completions";
+  }
+
+  @Override
+  public int maxTools() {
+    return 128;
+  }
+
+  @Override
+  public Encoder encoder() {
+    return new ChatEncoder(this);
+  }
+
+  @Override
+  public ModelServer.EventSink decoder(ResponseDraft draft) {
+    return new ChatDecoder(draft, has(Habit.REASONING_IS_AN_ECHO));
+  }
+
+  @Override
+  public Wire adaptedTo(String complaint) {
+    boolean unknown = UNKNOWN_FIELD.matcher(complaint).find();
+    ChatWire adapted =
+        with(Habit.ALTERNATING_ROLES, Alternation.isAskedFor(complaint))
+            .with(Habit.NINE_CHARACTER_IDS, complaint.contains("length of 9"))
+            .with(Habit.NO_USAGE_OPTION, complaint.contains("stream_options"))
+            .with(Habit.THOUGHT_IN_EVERY_STEP, !unknown && complaint.contains("reasoning_content"))
+            .with(Habit.SIGNATURE_IN_EVERY_STEP, complaint.contains("missing a thought_signature"))
+            .with(
+                Habit.NO_THOUGHTS,
+                unknown && complaint.matches("(?s).*reasoning(_content|_details)?\\b.*"));
+    return complaint.contains("cache_control") ? adapted.without(Habit.CACHES_ON_REQUEST) : adapted;
+  }
+
+  boolean has(Habit habit) {
+    return habits.contains(habit);
+  }
+
+  private ChatWire with(Habit habit, boolean applies) {
+    Set<Habit> more = new HashSet<>(habits);
+    return applies && more.add(habit) ? new ChatWire(model, Set.copyOf(more)) : this;
+  }
+
+  private ChatWire without(Habit habit) {
+    Set<Habit> fewer = new HashSet<>(habits);
+    return fewer.remove(habit) ? new ChatWire(model, Set.copyOf(fewer)) : this;
+  }
+}

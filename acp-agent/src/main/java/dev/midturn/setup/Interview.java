@@ -1,0 +1,83 @@
+package dev.midturn.setup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.midturn.port.Printable;
+import java.io.BufferedReader;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+
+/** Questions and answers, a line each, at a terminal or through pipes. */
+public final class Interview {
+  /** Stops a terminal from showing what is typed, until the result is closed. */
+  @FunctionalInterface
+  public interface Concealer {
+    Closeable conceal() throws IOException;
+  }
+
+  private final BufferedReader in;
+  private final PrintStream out;
+  private final Concealer concealer;
+
+  public Interview(InputStream in, PrintStream out, Concealer concealer) {
+    this.in = new BufferedReader(new InputStreamReader(in, UTF_8));
+    this.out = out;
+    this.concealer = concealer;
+  }
+
+  /** An interview on the process's own standard input. */
+  public static Interview standard(PrintStream out) {
+    return new Interview(System.in, out, Interview::turnEchoOff);
+  }
+
+  void say(String line) {
+    out.println(Printable.of(line));
+  }
+
+  String ask(String question) throws IOException {
+    out.print(question + ": ");
+    out.flush();
+    String answer = in.readLine();
+    if (answer == null) {
+      throw new EOFException("the input ended");
+    }
+    return answer.strip();
+  }
+
+  String askSecret(String question) throws IOException {
+    try (Closeable concealed = concealer.conceal()) {
+      return ask(question);
+    } finally {
+      out.println();
+    }
+  }
+
+  /** {@link Console} would not do: there is none as soon as the output is redirected. */
+  private static Closeable turnEchoOff() {
+    Thread afterCtrlC = new Thread(() -> stty("echo"));
+    Runtime.getRuntime().addShutdownHook(afterCtrlC);
+    stty("-echo");
+    return () -> {
+      stty("echo");
+      Runtime.getRuntime().removeShutdownHook(afterCtrlC);
+    };
+  }
+
+  /** Does nothing if the input is no terminal. */
+  private static void stty(String setting) {
+    try {
+      new ProcessBuilder("/bin/sh", "-c", "command -p stty " + setting)
+          .redirectInput(ProcessBuilder.Redirect.INHERIT)
+          .start()
+          .onExit()
+          .join();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
