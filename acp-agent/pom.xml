@@ -90,6 +90,15 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <!-- As bin/midturn sets it: without one, Java cannot name a file that is not ASCII. -->
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>

@@ -1,19 +1,11 @@
 package dev.midturn.tool;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.midturn.port.ToolException;
-import dev.midturn.tool.file.TextStyle;
+import dev.midturn.tool.file.Instructions;
 import dev.midturn.tool.file.WorkspaceBoundary;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.util.function.Consumer;
 
 /** The instructions of a turn. They are short, and the same from turn to turn so caches work. */
 final class SystemPrompt {
-  private static final String RULES_FILE = "AGENTS.md";
-  private static final int MAX_RULES_BYTES = 32 * 1024;
   private static final String BASE =
       """
       You are midturn, a coding agent. You work in %s on %s.
@@ -30,19 +22,11 @@ final class SystemPrompt {
   private SystemPrompt() {}
 
   static String of(WorkspaceBoundary boundary, Consumer<String> notices) {
-    String base = BASE.formatted(boundary.root(), System.getProperty("os.name"));
-    if (!Files.isRegularFile(boundary.root().resolve(RULES_FILE))) {
-      return base;
+    StringBuilder prompt =
+        new StringBuilder(BASE.formatted(boundary.root(), System.getProperty("os.name")));
+    for (Instructions file : Instructions.of(boundary, notices)) {
+      prompt.append("\nThe project's instructions, from " + file.name() + ":\n\n" + file.text());
     }
-    try (InputStream in = Files.newInputStream(boundary.resolve(RULES_FILE).real())) {
-      String rules = new String(in.readNBytes(MAX_RULES_BYTES), UTF_8);
-      if (in.read() >= 0) {
-        notices.accept("Only the first 32 KiB of AGENTS.md are given to the model.");
-      }
-      return base + "\nThe project's instructions, from AGENTS.md:\n\n" + TextStyle.plain(rules);
-    } catch (IOException | ToolException e) {
-      notices.accept("AGENTS.md was not read: " + e.getMessage());
-      return base;
-    }
+    return prompt.toString();
   }
 }

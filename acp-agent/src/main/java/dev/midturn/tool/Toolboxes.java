@@ -9,6 +9,7 @@ import dev.midturn.port.Workspace;
 import dev.midturn.protocol.content.McpServer;
 import dev.midturn.tool.file.EditFileTool;
 import dev.midturn.tool.file.ReadFileTool;
+import dev.midturn.tool.file.SeenFiles;
 import dev.midturn.tool.file.TextFiles;
 import dev.midturn.tool.file.WorkspaceBoundary;
 import dev.midturn.tool.file.WriteFileTool;
@@ -50,13 +51,14 @@ public final class Toolboxes implements Toolbox.Factory {
   public Toolbox open(Workspace workspace) {
     WorkspaceBoundary boundary = new WorkspaceBoundary(workspace.root(), ownPaths);
     TextFiles files = new TextFiles(workspace, boundary);
+    SeenFiles seen = new SeenFiles();
     ProcessLauncher launcher =
         new ProcessLauncher(workspace.root(), new ChildEnvironment(env, settings.secrets()));
     List<Tool> builtIn =
         List.of(
-            new ReadFileTool(boundary, files),
-            new WriteFileTool(boundary, files),
-            new EditFileTool(boundary, files),
+            new ReadFileTool(boundary, files, seen),
+            new WriteFileTool(boundary, files, seen),
+            new EditFileTool(boundary, files, seen),
             new ListFilesTool(boundary),
             new SearchTool(boundary),
             new ShellTool(launcher),
@@ -65,14 +67,15 @@ public final class Toolboxes implements Toolbox.Factory {
     for (McpServer server : workspace.mcpServers()) {
       servers.add(new McpSupervisor(server, launcher));
     }
-    return new SessionToolbox(boundary, builtIn, servers);
+    return new SessionToolbox(boundary, files, builtIn, servers);
   }
 
   private record SessionToolbox(
-      WorkspaceBoundary boundary, List<Tool> builtIn, List<McpSupervisor> servers)
+      WorkspaceBoundary boundary, TextFiles files, List<Tool> builtIn, List<McpSupervisor> servers)
       implements Toolbox {
     @Override
     public Equipment equip(Consumer<String> notices, AbortSignal abort) {
+      files.turnStarted();
       List<Tool> tools = new ArrayList<>(builtIn);
       Set<String> names = new HashSet<>();
       servers.forEach(McpSupervisor::restartIfLost);

@@ -40,6 +40,7 @@ public abstract class ToolFixture {
   protected final BlockingQueue<String> progress = new LinkedBlockingQueue<>();
   protected AbortSignal abort = new AbortSignal();
   private Toolbox toolbox;
+  private Toolbox.Equipment turn;
 
   @BeforeEach
   protected void makeWorkspace() throws IOException {
@@ -55,12 +56,14 @@ public abstract class ToolFixture {
     }
   }
 
+  /** Starts a turn. */
   @CanIgnoreReturnValue
   protected Toolbox.Equipment equip() {
     if (toolbox == null) {
       toolbox = new Toolboxes(Settings.load(Map.of(), env), env).open(workspace);
     }
-    return toolbox.equip(notices::add, abort);
+    turn = toolbox.equip(notices::add, abort);
+    return turn;
   }
 
   protected void connect(McpServer server) throws InterruptedException {
@@ -77,10 +80,11 @@ public abstract class ToolFixture {
   }
 
   protected Tool tool(String name) {
-    return equip().tools().stream()
-        .filter(tool -> tool.spec().name().equals(name))
-        .findFirst()
-        .orElseThrow(() -> new AssertionError("No tool " + name + "; notices: " + notices));
+    return (turn == null ? equip() : turn)
+        .tools().stream()
+            .filter(tool -> tool.spec().name().equals(name))
+            .findFirst()
+            .orElseThrow(() -> new AssertionError("No tool " + name + "; notices: " + notices));
   }
 
   /** {@code arguments} are names and values in turn. */
@@ -95,6 +99,19 @@ public abstract class ToolFixture {
   @CanIgnoreReturnValue
   protected String run(String tool, Object... arguments) throws ToolException {
     return prepare(tool, arguments).run(progress::add).text();
+  }
+
+  protected void edit(String path, String oldText, String newText) throws ToolException {
+    run("edit_file", "path", path, "old_text", oldText, "new_text", newText);
+  }
+
+  @CanIgnoreReturnValue
+  protected String read(String path) throws ToolException {
+    return run("read_file", "path", path);
+  }
+
+  protected void shell(String command) throws ToolException {
+    assertThat(run("run_command", "command", command)).endsWith("Exit status 0.");
   }
 
   protected Future<Tool.Output> start(Tool.Action action) {

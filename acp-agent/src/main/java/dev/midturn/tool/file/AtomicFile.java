@@ -7,14 +7,17 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
+import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Replaces a file so that a reader, or a crash, finds all of the old content or all of the new. */
 final class AtomicFile {
   private AtomicFile() {}
 
-  static void write(Path file, byte[] content) throws IOException {
+  /** False, with nothing written, unless the file still holds {@code expected} (null: no file). */
+  static boolean replace(Path file, byte @Nullable [] expected, byte[] content) throws IOException {
     Path draft =
         file.resolveSibling(
             ".midturn-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
@@ -35,7 +38,12 @@ final class AtomicFile {
           StandardOpenOption.TRUNCATE_EXISTING,
           StandardOpenOption.DSYNC);
 
+      // Looked at last, because the sync above can take long enough for a user to save.
+      if (!Arrays.equals(expected, Files.exists(file) ? Files.readAllBytes(file) : null)) {
+        return false;
+      }
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      return true;
     } finally {
       Files.deleteIfExists(draft);
     }

@@ -11,7 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Replaces one exact piece of a file, and leaves every other byte as it was. */
-public record EditFileTool(WorkspaceBoundary boundary, TextFiles files) implements Tool {
+public record EditFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFiles seen)
+    implements Tool {
   private static final int MAX_LISTED_MATCHES = 5;
   private static final Spec SPEC =
       new Spec(
@@ -46,20 +47,26 @@ public record EditFileTool(WorkspaceBoundary boundary, TextFiles files) implemen
     if (wanted.equals(replacement)) {
       throw new ToolException("old_text and new_text are the same, so nothing would change.");
     }
-    WorkspaceBoundary.Place place = boundary.resolveForWriting(args.path());
-    TextFiles.Snapshot before = files.snapshot(place, abort);
+    WorkspacePath place = boundary.resolveForWriting(args.path());
+    FileSnapshot before = files.snapshotToChange(place, abort);
     String text = before.text();
     if (text == null) {
       throw new ToolException(place.name() + " does not exist. To create it, use write_file.");
+    }
+    // Even whether old_text occurs would tell the model something of a secret.
+    if (boundary.secrets().includes(place) && !seen.hasOpened(place, text)) {
+      throw new ToolException(
+          place.name() + " may hold secrets. Read it as it is now first, which asks the user.");
     }
     int match = onlyMatch(TextStyle.plain(text), wanted, place.name());
     int start = TextStyle.rawOffset(text, match);
     int end = TextStyle.rawOffset(text, match + wanted.length());
     String after =
         text.substring(0, start)
-            + new TextStyle(false, TextStyle.isCrlfAt(text, start)).apply(replacement)
+            + TextStyle.keepLineEnds(
+                text.substring(start, end), replacement, TextStyle.isCrlfAt(text, end))
             + text.substring(end);
-    return new FileChange(place, before, after).toAction(files, abort);
+    return new FileChange(place, before, after).toAction(files, seen, abort);
   }
 
   private static int onlyMatch(String text, String wanted, String name) throws ToolException {

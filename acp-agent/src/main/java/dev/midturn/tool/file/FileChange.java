@@ -1,7 +1,5 @@
 package dev.midturn.tool.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
@@ -11,12 +9,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A file's next text, to be shown as a diff and then written. */
-record FileChange(WorkspaceBoundary.Place place, TextFiles.Snapshot before, String after) {
+record FileChange(WorkspacePath place, FileSnapshot before, String after) {
   /** A diff is sent and stored, so that of a larger file leaves out the unchanged ends. */
   private static final int MAX_WHOLE_DIFF_CHARS = 100_000;
 
-  Tool.Action toAction(TextFiles files, AbortSignal abort) throws ToolException {
-    if (after.getBytes(UTF_8).length > TextFiles.MAX_BYTES) {
+  Tool.Action toAction(TextFiles files, SeenFiles seen, AbortSignal abort) throws ToolException {
+    if (after.getBytes(before.charset()).length > TextFiles.MAX_BYTES) {
       throw new ToolException(place.name() + " would be over 4 MiB. Write it with a command.");
     }
     String old = before.text();
@@ -34,6 +32,7 @@ record FileChange(WorkspaceBoundary.Place place, TextFiles.Snapshot before, Stri
         place.real().toString(),
         progress -> {
           files.replace(place, before, after, abort);
+          seen.changed(place, old, after);
           return Tool.Output.of(
               old == null
                   ? "Created " + place.name() + "."

@@ -1,13 +1,20 @@
 package dev.midturn.tool.file;
 
+import com.github.difflib.DiffUtils;
+import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
+import com.github.difflib.patch.AbstractDelta;
+import com.github.difflib.patch.Chunk;
+import java.util.ArrayList;
+import java.util.List;
+
 /** The marks of a text file that a model does not see and an edit must keep. */
-public record TextStyle(boolean bom, boolean crlf) {
+public final class TextStyle {
   private static final String BOM = "\ufeff";
 
-  /** Goes by the first line end. */
-  static TextStyle of(String text) {
-    return new TextStyle(text.startsWith(BOM), isCrlfAt(text, 0));
-  }
+  /** {@code end} is empty for a last line that has none. */
+  private record Line(String text, String end) {}
+
+  private TextStyle() {}
 
   /** Whether the line around {@code offset}, or else the one before, ends in CRLF. */
   static boolean isCrlfAt(String text, int offset) {
@@ -18,7 +25,7 @@ public record TextStyle(boolean bom, boolean crlf) {
 
   /** {@code text} without a BOM and with LF line ends. */
   public static String plain(String text) {
-    return (text.startsWith(BOM) ? text.substring(1) : text).replace("\r\n", "\n");
+    return withoutBom(text).replace("\r\n", "\n");
   }
 
   /** Where an offset into {@code plain(text)} lies in {@code text}. */
@@ -35,9 +42,70 @@ public record TextStyle(boolean bom, boolean crlf) {
     return 1 + (int) text.chars().limit(offset).filter(c -> c == '\n').count();
   }
 
-  /** Adds this style's marks to {@code text}. It takes none away. */
-  String apply(String text) {
-    String ended = crlf ? text.replace("\r\n", "\n").replace("\n", "\r\n") : text;
-    return bom && !ended.startsWith(BOM) ? BOM + ended : ended;
+  /** {@code changed} with the BOM and the line ends of {@code old}. It takes none away. */
+  static String restyle(String old, String changed) {
+    boolean bom = old.startsWith(BOM) || changed.startsWith(BOM);
+    return (bom ? BOM : "")
+        + keepLineEnds(withoutBom(old), withoutBom(changed), isCrlfAt(old, old.length()));
+  }
+
+  /**
+   * Ends each line of {@code changed} as the same line of {@code old} ends. A new line ends as the
+   * one that it replaces or follows; {@code crlf} says how, where {@code old} does not.
+   */
+  static String keepLineEnds(String old, String changed, boolean crlf) {
+    if (!crlf && !old.contains("\r\n")) {
+      return changed;
+    }
+    List<Line> before = lines(old);
+    List<Line> after = lines(changed);
+    String otherwise = crlf ? "\r\n" : "\n";
+    List<String> ends =
+        before.stream().map(line -> line.end().isEmpty() ? otherwise : line.end()).toList();
+    int[] origins =
+        ends.stream().allMatch(ends.get(0)::equals)
+            ? new int[after.size()]
+            : origins(before, after);
+    StringBuilder kept = new StringBuilder();
+    for (int i = 0; i < after.size(); i++) {
+      Line line = after.get(i);
+      kept.append(line.text()).append(line.end().equals("\n") ? ends.get(origins[i]) : line.end());
+    }
+    return kept.toString();
+  }
+
+  /** For each line of {@code after}, the line of {@code before} that it is, replaces or follows. */
+  private static int[] origins(List<Line> before, List<Line> after) {
+    int[] origins = new int[after.size()];
+    List<String> old = before.stream().map(Line::text).toList();
+    List<String> changed = after.stream().map(Line::text).toList();
+    for (AbstractDelta<String> delta :
+        DiffUtils.diff(old, changed, new MyersDiffWithLinearSpace<>(), null, true).getDeltas()) {
+      Chunk<String> from = delta.getSource();
+      Chunk<String> to = delta.getTarget();
+      for (int i = 0; i < to.size(); i++) {
+        origins[to.getPosition() + i] =
+            Math.max(0, from.getPosition() + Math.min(i, from.size() - 1));
+      }
+    }
+    return origins;
+  }
+
+  /** There is always a last line, which has no end and may be empty. */
+  private static List<Line> lines(String text) {
+    List<Line> lines = new ArrayList<>();
+    int start = 0;
+    for (int newline = text.indexOf('\n'); newline >= 0; newline = text.indexOf('\n', start)) {
+      boolean crlf = text.startsWith("\r", newline - 1);
+      lines.add(
+          new Line(text.substring(start, crlf ? newline - 1 : newline), crlf ? "\r\n" : "\n"));
+      start = newline + 1;
+    }
+    lines.add(new Line(text.substring(start), ""));
+    return lines;
+  }
+
+  private static String withoutBom(String text) {
+    return text.startsWith(BOM) ? text.substring(1) : text;
   }
 }

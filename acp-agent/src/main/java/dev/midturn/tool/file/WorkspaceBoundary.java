@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.ToolException;
-import dev.midturn.protocol.content.Location;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
@@ -14,30 +12,14 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps the file tools inside the workspace, and away from midturn's own files. */
 public final class WorkspaceBoundary {
-  /**
-   * A place inside the workspace, which need not exist.
-   *
-   * @param real with every link resolved
-   * @param shown under the root as the editor spells it
-   * @param name relative to the root
-   */
-  public record Place(Path real, Path shown, String name) {
-    List<Location> at(@Nullable Integer line) {
-      return List.of(new Location(shown.toString(), line));
-    }
-
-    ToolException failure(String verb, IOException e) {
-      String reason = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
-      return new ToolException("Cannot " + verb + " " + name + ": " + reason);
-    }
-  }
+  private static final int MAX_PATH_CHARS = 4096;
 
   private final Path root;
   private final List<Path> ownPaths;
+  private final SecretFiles secrets = new SecretFiles();
 
   public WorkspaceBoundary(Path root, List<Path> ownPaths) {
     this.root = root;
@@ -48,14 +30,25 @@ public final class WorkspaceBoundary {
     return root;
   }
 
-  public Place resolve(String path) throws ToolException {
+  public SecretFiles secrets() {
+    return secrets;
+  }
+
+  /** The same, around a folder that holds the workspace. */
+  WorkspaceBoundary widenedTo(Path folder) {
+    return new WorkspaceBoundary(folder, ownPaths);
+  }
+
+  /** Takes a path from the workspace, an absolute one or a file URI. */
+  public WorkspacePath resolve(String path) throws ToolException {
     if (path.isEmpty()) {
       throw new ToolException("The path is empty.");
     }
     String quoted = Excerpt.abbreviate(path, 300);
     try {
       Path realRoot = root.toRealPath();
-      Path real = real(root.resolve(path));
+      Path asked = asStored(Spelling.asPath(path));
+      Path real = real(asked);
       if (!real.startsWith(realRoot)) {
         throw new ToolException(quoted + " is outside the workspace, " + root + ".");
       }
@@ -65,7 +58,7 @@ public final class WorkspaceBoundary {
         }
       }
       Path relative = realRoot.relativize(real);
-      return new Place(real, root.resolve(relative), relative.toString());
+      return new WorkspacePath(real, root.resolve(relative), relative.toString(), asked);
     } catch (InvalidPathException e) {
       throw new ToolException("That is not a valid path: " + e.getReason() + ".");
     } catch (IOException e) {
@@ -75,8 +68,8 @@ public final class WorkspaceBoundary {
   }
 
   /** Like {@link #resolve}, but not inside {@code .git}, where a write can run a command later. */
-  Place resolveForWriting(String path) throws ToolException {
-    Place place = resolve(path);
+  WorkspacePath resolveForWriting(String path) throws ToolException {
+    WorkspacePath place = resolve(path);
     for (Path part : Path.of(place.name())) {
       if (part.toString().equalsIgnoreCase(".git")) {
         throw new ToolException(place.name() + " is git's own. Change it with a git command.");
@@ -98,11 +91,23 @@ public final class WorkspaceBoundary {
     return own;
   }
 
-  /** Resolves the part of {@code path} that exists, and keeps the rest. */
-  private static Path real(Path path) throws IOException {
-    if (path.toString().length() > 4096) {
+  private Path asStored(String typed) throws ToolException {
+    if (typed.length() > MAX_PATH_CHARS) {
       throw new InvalidPathException("", "it is too long");
     }
+    Path exact = root.resolve(typed);
+    if (Files.exists(exact, LinkOption.NOFOLLOW_LINKS)) {
+      return exact;
+    }
+    Path stored = requireNonNull(exact.getRoot());
+    for (Path name : exact) {
+      stored = Spelling.entry(stored, name.toString());
+    }
+    return stored;
+  }
+
+  /** Resolves the part of {@code path} that exists, and keeps the rest. */
+  private static Path real(Path path) throws IOException {
     Path existing = path;
     while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
       if (existing.endsWith("..")) {

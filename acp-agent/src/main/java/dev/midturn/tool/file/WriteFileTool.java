@@ -7,12 +7,13 @@ import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.tool.Arguments;
 
-/** Creates or replaces a file. A replaced file keeps its line ends, BOM and mode. */
-public record WriteFileTool(WorkspaceBoundary boundary, TextFiles files) implements Tool {
+/** Creates or replaces a file. A replaced file keeps its encoding, line ends and mode. */
+public record WriteFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFiles seen)
+    implements Tool {
   private static final Spec SPEC =
       new Spec(
           "write_file",
-          "Create a file, with any missing folders, or replace all of one.",
+          "Create a file, with any missing folders, or replace all of one that you have read.",
           """
           {"type":"object","required":["path","content"],"properties":{
            "path":{"type":"string","description":"Relative to the workspace"},
@@ -30,9 +31,10 @@ public record WriteFileTool(WorkspaceBoundary boundary, TextFiles files) impleme
   @Override
   public Action prepare(String arguments, AbortSignal abort) throws ToolException {
     Args args = Arguments.read(arguments, Args.class);
-    WorkspaceBoundary.Place place = boundary.resolveForWriting(args.path());
-    TextFiles.Snapshot before = files.snapshot(place, abort);
-    String after = TextStyle.of(requireNonNullElse(before.text(), "")).apply(args.content());
-    return new FileChange(place, before, after).toAction(files, abort);
+    WorkspacePath place = boundary.resolveForWriting(args.path());
+    FileSnapshot before = files.snapshotToChange(place, abort);
+    seen.requireWhole(place, before.text());
+    String after = TextStyle.restyle(requireNonNullElse(before.text(), ""), args.content());
+    return new FileChange(place, before, after).toAction(files, seen, abort);
   }
 }

@@ -2,11 +2,13 @@ package dev.midturn.tool.search;
 
 import dev.midturn.port.ToolException;
 import dev.midturn.tool.file.WorkspaceBoundary;
+import dev.midturn.tool.search.Omissions.Reason;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayDeque;
@@ -17,18 +19,33 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Visits the files that git would not ignore, the shallowest first. Links are never followed. */
+/**
+ * Visits the files that a glob selects, the shallowest first. It leaves out what git ignores and
+ * follows no link, except where the glob names them.
+ */
 final class FileTree {
-  /** {@code name} is relative to the workspace. */
-  record Entry(Path path, String name, boolean regular) {}
+  /**
+   * A file, or a link or device in the place of one.
+   *
+   * @param name relative to the workspace
+   * @param named whether the glob picks it by name, not just by a wildcard or its folder
+   */
+  record Entry(Path path, String name, BasicFileAttributes kind, boolean named) {}
 
   private record Folder(Path path, String name, IgnoreRules rules) {}
 
-  private FileTree() {}
+  private final WorkspaceBoundary boundary;
+  private final Glob glob;
+  private final Omissions omissions;
+
+  FileTree(WorkspaceBoundary boundary, Glob glob, Omissions omissions) {
+    this.boundary = boundary;
+    this.glob = glob;
+    this.omissions = omissions;
+  }
 
   /** Goes on for as long as {@code visitor} returns true. */
-  static void walk(WorkspaceBoundary boundary, Glob glob, TimedScan scan, Predicate<Entry> visitor)
-      throws ToolException {
+  void walk(TimedScan scan, Predicate<Entry> visitor) throws ToolException {
     Path root = boundary.resolve(".").real();
     List<Path> own = boundary.ownPaths();
     Deque<Folder> folders =
@@ -36,43 +53,68 @@ final class FileTree {
     while (!folders.isEmpty()) {
       Folder folder = folders.remove();
       IgnoreRules rules = folder.rules().entering(folder.path(), folder.name());
-      for (Path path : children(folder.path())) {
+      for (Path path : children(folder)) {
         scan.check();
-        BasicFileAttributes kind = attributes(path);
         String simpleName = String.valueOf(path.getFileName());
-        String name = folder.name().concat(simpleName);
-        if (kind == null
-            || simpleName.equals(".git")
-            || own.contains(path)
-            || rules.ignores(name, kind.isDirectory())) {
+        Entry entry = entry(path, folder.name().concat(simpleName));
+        if (entry == null || (simpleName.equals(".git") && !entry.named())) {
           continue;
         }
-        if (kind.isDirectory()) {
-          folders.add(new Folder(path, name + "/", rules));
-        } else if (glob.matches(name, scan)
-            && !visitor.test(new Entry(path, name, kind.isRegularFile()))) {
+        boolean isFolder = entry.kind().isDirectory();
+        if (!(isFolder ? glob.reachesInto(entry.name(), scan) : glob.matches(entry.name(), scan))) {
+          noteLinkedFolder(entry, scan);
+          continue;
+        }
+        String shown = isFolder ? entry.name().concat("/") : entry.name();
+        boolean ignored = rules.ignores(entry.name(), isFolder);
+        if (own.contains(entry.path())) {
+          omissions.add(Reason.MIDTURNS_OWN, shown);
+        } else if (ignored && !entry.named()) {
+          omissions.add(Reason.IGNORED, shown);
+        } else if (isFolder) {
+          // A rule that ignores the folder, such as vendor/**, would hide all that was asked for.
+          folders.add(new Folder(entry.path(), shown, ignored ? IgnoreRules.none() : rules));
+        } else if (!visitor.test(entry)) {
           return;
         }
       }
     }
   }
 
-  private static List<Path> children(Path folder) {
+  /** Null if it has just gone or cannot be looked at. */
+  private @Nullable Entry entry(Path path, String name) throws ToolException {
+    try {
+      BasicFileAttributes kind =
+          Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+      if (kind.isSymbolicLink() && glob.spellsOut(name)) {
+        Path real = boundary.resolve("./" + name).real();
+        return new Entry(real, name, Files.readAttributes(real, BasicFileAttributes.class), true);
+      }
+      return new Entry(path, name, kind, glob.names(name));
+    } catch (NoSuchFileException e) {
+      return null;
+    } catch (IOException e) {
+      omissions.add(Reason.UNREADABLE, name);
+      return null;
+    }
+  }
+
+  private void noteLinkedFolder(Entry entry, TimedScan scan) {
+    if (entry.kind().isSymbolicLink()
+        && Files.isDirectory(entry.path())
+        && glob.reachesInto(entry.name(), scan)) {
+      omissions.add(Reason.LINK, entry.name());
+    }
+  }
+
+  private List<Path> children(Folder folder) {
     List<Path> children = new ArrayList<>();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder.path())) {
       entries.forEach(children::add);
     } catch (IOException | DirectoryIteratorException e) {
-      // A folder that is closed to us, or has just gone, has nothing to show.
+      omissions.add(Reason.UNREADABLE, folder.name().isEmpty() ? "./" : folder.name());
     }
     Collections.sort(children);
     return children;
-  }
-
-  private static @Nullable BasicFileAttributes attributes(Path path) {
-    try {
-      return Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-    } catch (IOException e) {
-      return null;
-    }
   }
 }

@@ -1,6 +1,10 @@
 package dev.midturn.tool.search;
 
 import dev.midturn.port.ToolException;
+import dev.midturn.tool.file.Spelling;
+import dev.midturn.tool.file.WorkspaceBoundary;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -10,46 +14,107 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Selects paths as ripgrep's globs do: without a slash it matches a name at any depth, and a folder
- * stands for all that is in it. The JDK's globs do neither, and cannot be stopped.
+ * stands for all that is in it. The JDK's globs do neither, and cannot be stopped. A real name
+ * matches as it is written, whatever brackets and braces it has. One thread at a time may match.
  */
 final class Glob {
   private static final int MAX_CHARS = 1000;
   private static final Pattern TOKEN =
-      Pattern.compile("\\*\\*+/|\\*\\*+|\\\\.|\\[[!^]?[^\\]\\[]+]|.", Pattern.DOTALL);
+      Pattern.compile(
+          "\\*\\*+/|\\*\\*+|\\\\.|\\[[!^]?[^\\]\\[/]+]|\\{[^{},*?]*}|\\{\\{[^{},*?]*}}|.",
+          Pattern.DOTALL);
 
-  private final @Nullable Pattern pattern;
+  /** Relative to the workspace, as its {@link Spelling#appearance}. */
+  private final String text;
 
-  private Glob(@Nullable Pattern pattern) {
-    this.pattern = pattern;
+  private final boolean atAnyDepth;
+  private final @Nullable Matcher matcher;
+
+  private Glob(String text, boolean atAnyDepth, @Nullable Matcher matcher) {
+    this.text = text;
+    this.atAnyDepth = atAnyDepth;
+    this.matcher = matcher;
   }
 
   /** A missing or empty glob selects everything. */
-  static Glob parse(@Nullable String typed, Path root) throws ToolException {
-    String glob = typed == null ? "" : typed.strip();
-    if (glob.length() > MAX_CHARS) {
-      throw new ToolException("A glob has at most " + MAX_CHARS + " characters.");
-    }
-    if ((glob + "/").startsWith(root + "/")) {
-      glob = "." + glob.substring(root.toString().length());
-    }
-    if (glob.startsWith("/") || List.of(glob.split("/", -1)).contains("..")) {
-      throw new ToolException(glob + " is outside the workspace. Give a glob relative to it.");
-    }
-    glob = glob.replaceFirst("/+$", "");
+  static Glob parse(@Nullable String typed, WorkspaceBoundary boundary) throws ToolException {
+    String glob = relative(typed == null ? "" : typed.strip(), boundary);
+    boolean atAnyDepth = !glob.contains("/");
+    glob = Spelling.appearance(glob.replaceAll("(?<=^|/)(?:\\./|/)+", ""));
     if (glob.isEmpty() || glob.equals(".")) {
-      return new Glob(null);
+      return new Glob("", false, null);
     }
-    String depth = glob.contains("/") ? "" : "(?:.*/)?";
+    int real = realPrefixLength(glob, boundary.root());
+    if (real == 0 && glob.startsWith("!")) {
+      throw new ToolException("A glob cannot leave files out with !. Name those that you want.");
+    }
     try {
-      String regex = regex(glob.replaceFirst("^\\./", ""));
-      return new Glob(Pattern.compile(depth + regex + "(?:/.*)?", Pattern.DOTALL));
+      String regex =
+          (atAnyDepth ? "(?:.*/)?" : "")
+              + Pattern.quote(glob.substring(0, real))
+              + regex(glob.substring(real))
+              + "(?:/.*)?";
+      return new Glob(glob, atAnyDepth, new StoppablePattern(regex, Pattern.DOTALL).matcher());
     } catch (PatternSyntaxException e) {
       throw new ToolException(glob + " is not a valid glob: check its braces and brackets.");
     }
   }
 
+  /** The glob, read as a path from the workspace. */
+  String asPath() {
+    return text.isEmpty() ? "." : "./" + text;
+  }
+
   boolean matches(String path, TimedScan scan) {
-    return pattern == null || pattern.matcher(scan.guard(path)).matches();
+    return matcher == null || matcher.reset(scan.guard(Spelling.appearance(path))).matches();
+  }
+
+  /** Whether anything in {@code folder} could match. */
+  boolean reachesInto(String folder, TimedScan scan) {
+    return matcher == null || atAnyDepth || matches(folder + "/", scan) || matcher.hitEnd();
+  }
+
+  /** Whether the glob is {@code path}, or leads through it, with no wildcard on the way. */
+  boolean spellsOut(String path) {
+    String name = Spelling.appearance(path);
+    return text.startsWith(name)
+        && (text.length() == name.length() || text.charAt(name.length()) == '/');
+  }
+
+  /** Whether the glob picks {@code path} by its path or its own name, not just by a wildcard. */
+  boolean names(String path) {
+    return spellsOut(path) || (atAnyDepth && spellsOut(path.substring(path.lastIndexOf('/') + 1)));
+  }
+
+  private static String relative(String typed, WorkspaceBoundary boundary) throws ToolException {
+    if (typed.length() > MAX_CHARS || typed.contains("\0")) {
+      throw new ToolException("A glob has at most " + MAX_CHARS + " characters, and no NUL.");
+    }
+    String glob = Spelling.asPath(typed);
+    for (Path root : List.of(boundary.root(), boundary.resolve(".").real())) {
+      String start = root.toString().replaceFirst("/$", "");
+      if ((glob + "/").startsWith(start + "/") && !glob.isEmpty()) {
+        glob = "." + glob.substring(start.length());
+      }
+    }
+    if (glob.startsWith("/") || List.of(glob.split("/", -1)).contains("..")) {
+      throw new ToolException(glob + " is outside the workspace. Give a glob relative to it.");
+    }
+    return glob.replaceFirst("/+$", "");
+  }
+
+  /** How much of {@code glob} is the names of entries that exist, with no star among them. */
+  private static int realPrefixLength(String glob, Path root) {
+    int real = 0;
+    while (real < glob.length()) {
+      int slash = glob.indexOf('/', real + 1);
+      String prefix = slash < 0 ? glob : glob.substring(0, slash);
+      if (prefix.contains("*") || !Files.exists(root.resolve(prefix), LinkOption.NOFOLLOW_LINKS)) {
+        break;
+      }
+      real = prefix.length();
+    }
+    return real;
   }
 
   private static String regex(String glob) {
@@ -69,13 +134,23 @@ final class Glob {
       } else if (braces > 0 && token.equals("}")) {
         braces--;
         regex.append(')');
+      } else if (token.startsWith("{")) {
+        regex.append(asWrittenOr(token, Pattern.quote(token.replaceAll("[{}]", ""))));
       } else if (token.startsWith("[") && token.length() > 1) {
-        // Web frameworks have folders that are really named [id].
-        regex.append("(?:" + token.replaceFirst("^\\[!", "[^") + "|" + Pattern.quote(token) + ")");
+        regex.append(asWrittenOr(token, token.replaceFirst("^\\[[!^]", "[^/")));
       } else {
         regex.append(Pattern.quote(token.replaceFirst("^\\\\(?=.)", "")));
       }
     }
     return regex.toString();
+  }
+
+  /** Web frameworks and templates have folders that are really named [user-id] or {{name}}. */
+  private static String asWrittenOr(String token, String meaning) {
+    try {
+      return "(?:" + Pattern.quote(token) + "|" + Pattern.compile(meaning) + ")";
+    } catch (PatternSyntaxException e) {
+      return Pattern.quote(token);
+    }
   }
 }

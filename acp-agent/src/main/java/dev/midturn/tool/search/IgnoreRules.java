@@ -2,6 +2,7 @@ package dev.midturn.tool.search;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.tool.file.GitRepository;
 import dev.midturn.tool.file.TextStyle;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -13,8 +14,7 @@ import org.eclipse.jgit.ignore.IgnoreNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The .gitignore files in force in one folder, the nearest first. Git itself is not run: a
- * repository's configuration can make it start programs, and listing asks no permission.
+ * The .gitignore files in force in one folder, the nearest first.
  *
  * @param strip how much of a path lies above the folder of {@code node}, if that is in the
  *     workspace
@@ -23,24 +23,25 @@ import org.jspecify.annotations.Nullable;
 record IgnoreRules(IgnoreNode node, int strip, String prefix, @Nullable IgnoreRules outer) {
   private static final int MAX_FILE_BYTES = 1 << 20;
 
+  static IgnoreRules none() {
+    return new IgnoreRules(new IgnoreNode(), 0, "", null);
+  }
+
   /** The rules that reach {@code root} from the repository that it is in. */
   static IgnoreRules above(Path root) {
-    IgnoreRules none = new IgnoreRules(new IgnoreNode(), 0, "", null);
-    Path repository = root;
-    while (repository != null && !Files.exists(repository.resolve(".git"))) {
-      repository = repository.getParent();
+    GitRepository around = GitRepository.around(root);
+    if (around == null) {
+      return none();
     }
-    if (repository == null) {
-      return none;
-    }
+    Path repository = around.root();
     IgnoreRules rules =
-        none.with(repository.resolve(".git/info/exclude"), 0, way(repository, root));
+        none().with(repository.resolve(".git/info/exclude"), 0, way(repository, root));
     for (int depth = repository.getNameCount(); depth < root.getNameCount(); depth++) {
       Path folder = depth == 0 ? repository : root.getRoot().resolve(root.subpath(0, depth));
       rules = rules.with(folder.resolve(".gitignore"), 0, way(folder, root));
     }
     // Whoever opens an ignored folder as the workspace wants to see what is in it.
-    return !root.equals(repository) && rules.ignores("", true) ? none : rules;
+    return !root.equals(repository) && rules.ignores("", true) ? none() : rules;
   }
 
   /** These rules and those of {@code folder}, whose path in the workspace is {@code name}. */

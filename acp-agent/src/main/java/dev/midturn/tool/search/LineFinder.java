@@ -3,13 +3,16 @@ package dev.midturn.tool.search;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.port.Excerpt;
-import dev.midturn.tool.file.TextFiles;
+import dev.midturn.tool.file.SecretFiles;
+import dev.midturn.tool.file.TextEncoding;
 import dev.midturn.tool.file.TextStyle;
+import dev.midturn.tool.search.Omissions.Reason;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Matches a pattern against the lines of file after file, holding one block at a time. */
 final class LineFinder {
@@ -19,54 +22,100 @@ final class LineFinder {
   private static final int OVERLAP_BYTES = 4096;
 
   private static final int SHOWN_CHARS = 300;
+  private static final char REPLACEMENT = '\ufffd';
 
+  private final Query query;
   private final Matcher matcher;
   private final WordScanner candidates;
   private final TimedScan scan;
   private final Findings found;
+  private final Omissions omissions;
   private final byte[] block = new byte[BLOCK_BYTES];
+
   private long line;
   private long lastMatchedLine;
+  private boolean misread;
 
-  LineFinder(Pattern pattern, WordScanner candidates, TimedScan scan, Findings found) {
-    this.matcher = pattern.matcher("");
-    this.candidates = candidates;
+  LineFinder(Query query, TimedScan scan, Findings found, Omissions omissions) {
+    this.query = query;
+    this.matcher = query.pattern().matcher();
+    this.candidates = query.candidates();
     this.scan = scan;
     this.found = found;
+    this.omissions = omissions;
   }
 
-  /** Returns false once no more matches are wanted. */
-  boolean find(FileTree.Entry file) {
+  /**
+   * Returns false once no more matches are wanted.
+   *
+   * @param consented whether the user lets the model see this file even if it is a private key
+   */
+  boolean find(FileTree.Entry file, boolean consented) {
     scan.check();
-    if (!file.regular()) {
-      return true;
-    }
     line = 1;
     lastMatchedLine = 0;
-    try (InputStream in = new FileInputStream(file.path().toString())) {
+    misread = false;
+    try (InputStream in = open(file.path())) {
       int length = in.readNBytes(block, 0, BLOCK_BYTES);
-      // Most files are small and hold none of the words, and that is the quicker test.
-      boolean hopeless = length < BLOCK_BYTES && candidates.next(block, 0, length) == length;
-      if (hopeless || TextFiles.isBinary(block, length)) {
-        return true;
+      if (TextEncoding.of(block, length).equals(UTF_8)) {
+        return find(file, consented, in, length);
       }
-      while (length == BLOCK_BYTES) {
-        scan.check();
-        int wholeLines = lineStart(length);
-        if (!findIn(file.name(), wholeLines == 0 ? length : wholeLines, false)) {
-          return false;
-        }
-        int kept = wholeLines == 0 ? OVERLAP_BYTES : length - wholeLines;
-        System.arraycopy(block, length - kept, block, 0, kept);
-        length = kept + in.readNBytes(block, kept, BLOCK_BYTES - kept);
+      try (InputStream converted = TextEncoding.openAsUtf8(file.path())) {
+        return find(file, consented, converted, converted.readNBytes(block, 0, BLOCK_BYTES));
       }
-      return findIn(file.name(), length, true);
     } catch (IOException e) {
-      return true; // A file that is closed to us, or has just gone, has no matches to show.
+      omissions.add(Reason.UNREADABLE, file.name());
+      return true;
+    } finally {
+      if (misread) {
+        omissions.add(Reason.NOT_UTF8, file.name());
+      }
     }
+  }
+
+  private boolean find(FileTree.Entry file, boolean consented, InputStream in, int firstLength)
+      throws IOException {
+    int length = firstLength;
+    // First, or whether a key is mentioned would tell what it holds.
+    if (!consented && SecretFiles.startsWithPrivateKey(block, length)) {
+      omissions.add(Reason.SECRET, file.name());
+      return true;
+    } else if (length < BLOCK_BYTES
+        && !query.beyondAscii()
+        && candidates.next(block, 0, length) == length) {
+      // Most files are small and hold none of the words, and that is the quicker test.
+      if (length > 1 && (block[0] == 0 || block[1] == 0)) {
+        omissions.add(Reason.BINARY, file.name()); // Perhaps UTF-16 without its mark.
+      }
+      return true;
+    } else if (TextEncoding.isBinary(block, length) && !file.named()) {
+      omissions.add(Reason.BINARY, file.name());
+      return true;
+    }
+    while (length == BLOCK_BYTES) {
+      scan.check();
+      int wholeLines = lineStart(length);
+      if (!findIn(file.name(), wholeLines == 0 ? length : wholeLines, false)) {
+        return false;
+      }
+      int kept = wholeLines == 0 ? OVERLAP_BYTES : length - wholeLines;
+      while (wholeLines == 0 && kept > 0 && (block[length - kept] & 0xc0) == 0x80) {
+        kept--; // The next piece starts with a whole character.
+      }
+      System.arraycopy(block, length - kept, block, 0, kept);
+      length = kept + in.readNBytes(block, kept, BLOCK_BYTES - kept);
+    }
+    return findIn(file.name(), length, true);
+  }
+
+  /** A FileInputStream opens more quickly, but cannot name a file whose name is not UTF-8. */
+  private static InputStream open(Path path) throws IOException {
+    String name = path.toString();
+    return name.indexOf(REPLACEMENT) < 0 ? new FileInputStream(name) : Files.newInputStream(path);
   }
 
   private boolean findIn(String name, int length, boolean lastBlock) {
+    misread |= query.beyondAscii() && !TextEncoding.isUtf8(block, 0, length, lastBlock);
     int counted = 0;
     for (int at = candidates.next(block, 0, length); at < length; ) {
       int start = lineStart(at);
@@ -79,6 +128,9 @@ final class LineFinder {
       String text = text(start, end);
       if (line != lastMatchedLine && matcher.reset(scan.guard(text)).find()) {
         lastMatchedLine = line;
+        misread |=
+            text.indexOf(REPLACEMENT) >= 0
+                && !TextEncoding.isUtf8(block, start, end, lastBlock || end < length);
         if (!found.add(name + ":" + line + ":" + shown(text))) {
           return false;
         }
@@ -120,6 +172,7 @@ final class LineFinder {
     if (from > 0 && Character.isLowSurrogate(text.charAt(from))) {
       from--;
     }
-    return (from > 0 ? "…" : "") + Excerpt.abbreviate(text.substring(from), SHOWN_CHARS);
+    return (from > 0 ? "…" : "")
+        + Excerpt.abbreviate(text.substring(from), SHOWN_CHARS).replace("\0", "␀");
   }
 }

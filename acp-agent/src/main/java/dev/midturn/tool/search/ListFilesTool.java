@@ -18,7 +18,7 @@ public record ListFilesTool(WorkspaceBoundary boundary) implements Tool {
   private static final Spec SPEC =
       new Spec(
           "list_files",
-          "List the workspace's files, leaving out what git ignores.",
+          "List the workspace's files, leaving out what git ignores unless the pattern names it.",
           """
           {"type":"object","properties":{
            "pattern":{"type":"string","description":"A folder, or a glob such as *.md or src/**/*.ts"}}}
@@ -35,7 +35,7 @@ public record ListFilesTool(WorkspaceBoundary boundary) implements Tool {
   @Override
   public Action prepare(String arguments, AbortSignal abort) throws ToolException {
     String pattern = Arguments.read(arguments, Args.class).pattern();
-    Glob glob = Glob.parse(pattern, boundary.root());
+    Glob glob = Glob.parse(pattern, boundary);
     String what = pattern == null || pattern.isBlank() ? "files" : Excerpt.abbreviate(pattern, 200);
     return new Action(
         Preview.titled("List " + what, ToolKind.SEARCH),
@@ -45,24 +45,26 @@ public record ListFilesTool(WorkspaceBoundary boundary) implements Tool {
   }
 
   private Output list(Glob glob, AbortSignal abort) throws ToolException {
+    Omissions omissions = new Omissions();
+    FileTree tree = new FileTree(boundary, glob, omissions);
     Findings found = new Findings(MAX_FILES);
     Predicate<FileTree.Entry> note =
         file -> {
           found.add(file.name());
           return true;
         };
-    boolean finished =
-        TimedScan.run(
-            scan -> FileTree.walk(boundary, glob, scan, note), TimedScan.TIME_LIMIT, abort);
+    boolean finished = TimedScan.run(scan -> tree.walk(scan, note), TimedScan.TIME_LIMIT, abort);
     List<String> lines = found.lines();
     Collections.sort(lines);
+    List<String> notes = omissions.notes(lines.isEmpty());
     if (!finished) {
       lines.add("[The listing took too long and was stopped, so it is not complete.]");
     } else if (found.leftOut() > 0) {
       lines.add("[" + found.leftOut() + " more files, none less deep. Narrow the pattern.]");
     } else if (lines.isEmpty()) {
-      lines.add("No files match.");
+      lines.add(notes.isEmpty() ? "No files match." : "No files match in what was listed.");
     }
+    lines.addAll(notes);
     return new Output(String.join("\n", lines), !finished, null);
   }
 }

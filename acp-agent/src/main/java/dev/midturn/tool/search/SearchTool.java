@@ -7,9 +7,11 @@ import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.tool.Arguments;
 import dev.midturn.tool.file.WorkspaceBoundary;
+import dev.midturn.tool.file.WorkspacePath;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,7 @@ public record SearchTool(WorkspaceBoundary boundary, Duration timeLimit) impleme
       new Spec(
           "search",
           "Find lines that match a regular expression, as path:line:text. Leaves out binary files"
-              + " and what git ignores.",
+              + " and what git ignores, unless the glob names them.",
           """
           {"type":"object","required":["pattern"],"properties":{
            "pattern":{"type":"string","description":"Java syntax; start with (?i) to ignore case"},
@@ -49,29 +51,49 @@ public record SearchTool(WorkspaceBoundary boundary, Duration timeLimit) impleme
   @Override
   public Action prepare(String arguments, AbortSignal abort) throws ToolException {
     Args args = Arguments.read(arguments, Args.class);
-    Glob glob = Glob.parse(args.glob(), boundary.root());
-    Pattern pattern;
+    Glob glob = Glob.parse(args.glob(), boundary);
+    Query query;
     try {
-      pattern = Pattern.compile(args.pattern(), Pattern.UNICODE_CASE | Pattern.UNIX_LINES);
+      query = Query.of(args.pattern());
     } catch (PatternSyntaxException e) {
       throw new ToolException(
           "The pattern is not a regular expression: %s. Escape ( [ { and the like with a backslash."
               .formatted(e.getDescription()));
     }
     String where = args.glob() == null || args.glob().isBlank() ? "" : " in " + args.glob();
-    return new Action(
+    Preview preview =
         Preview.titled(
-            Excerpt.abbreviate("Search for " + args.pattern() + where, 200), ToolKind.SEARCH),
-        "searching",
-        "",
-        progress -> search(pattern, glob, abort));
+            Excerpt.abbreviate("Search for " + args.pattern() + where, 200), ToolKind.SEARCH);
+    WorkspacePath secret = secretNamedBy(glob);
+    if (secret == null) {
+      return new Action(preview, "searching", "", progress -> search(query, glob, null, abort));
+    }
+    return new Action(
+            Preview.titled(
+                "Search %s, which may hold secrets, for %s"
+                    .formatted(secret.name(), Excerpt.abbreviate(args.pattern(), 200)),
+                ToolKind.SEARCH),
+            "searching " + secret.name(),
+            secret.real().toString(),
+            progress -> search(query, glob, secret.real(), abort))
+        .exposingSecrets();
   }
 
-  private Output search(Pattern pattern, Glob glob, AbortSignal abort) throws ToolException {
-    TreeSearch search = new TreeSearch(pattern, MAX_MATCHES);
-    boolean finished = TimedScan.run(scan -> search.run(boundary, glob, scan), timeLimit, abort);
+  private @Nullable WorkspacePath secretNamedBy(Glob glob) throws ToolException {
+    WorkspacePath named = boundary.resolve(glob.asPath());
+    return Files.isRegularFile(named.real()) && boundary.secrets().includes(named) ? named : null;
+  }
+
+  private Output search(Query query, Glob glob, @Nullable Path consented, AbortSignal abort)
+      throws ToolException {
+    Omissions omissions = new Omissions();
+    FileTree tree = new FileTree(boundary, glob, omissions);
+    TreeSearch search =
+        new TreeSearch(query, boundary.secrets(), consented, omissions, MAX_MATCHES);
+    boolean finished = TimedScan.run(scan -> search.run(tree, scan), timeLimit, abort);
     Findings found = search.findings();
     List<String> lines = found.lines();
+    List<String> notes = omissions.notes(lines.isEmpty());
     if (!finished) {
       lines.add(
           "[The search took too long and was stopped. Narrow the glob, or simplify the pattern:"
@@ -79,8 +101,12 @@ public record SearchTool(WorkspaceBoundary boundary, Duration timeLimit) impleme
     } else if (found.leftOut() > 0) {
       lines.add("[There are more matches. Narrow the pattern or the glob.]");
     } else if (lines.isEmpty()) {
-      lines.add("No matches.");
+      lines.add(
+          !search.sawAnyFile()
+              ? "No file was searched, because the glob selects none."
+              : notes.isEmpty() ? "No matches." : "No matches in what was searched.");
     }
+    lines.addAll(notes);
     return new Output(String.join("\n", lines), !finished, null);
   }
 }

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -17,7 +17,8 @@ import java.util.concurrent.TimeUnit;
  * One run over the workspace, which an abort or a time limit ends at once.
  *
  * <p>It has a thread of its own, so neither a stalled disk nor a backtracking pattern holds up the
- * turn. Patterns match against {@link #guard}ed text, which is how that thread is stopped.
+ * turn. A {@link StoppablePattern} matches against {@link #guard}ed text, which is how that thread
+ * is stopped.
  */
 final class TimedScan {
   static final Duration TIME_LIMIT = Duration.ofSeconds(10);
@@ -42,6 +43,7 @@ final class TimedScan {
 
     @Override
     public int length() {
+      check();
       return text.length();
     }
 
@@ -57,7 +59,7 @@ final class TimedScan {
   }
 
   /** With all of them busy, the job's own thread does the part, and so cannot run ahead. */
-  private final Executor helpers =
+  private final ExecutorService helpers =
       new ThreadPoolExecutor(
           0,
           Runtime.getRuntime().availableProcessors(),
@@ -101,6 +103,7 @@ final class TimedScan {
       throw e;
     } finally {
       scan.stopped = true;
+      scan.helpers.shutdown();
     }
   }
 

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BoundaryTest extends ToolFixture {
@@ -30,6 +31,8 @@ class BoundaryTest extends ToolFixture {
         "folder-link/../secret",
         "../work space 2/x",
         "loop",
+        "file://ABSOLUTE/secret",
+        "~/secret",
         "a\0b",
         ""
       })
@@ -56,6 +59,7 @@ class BoundaryTest extends ToolFixture {
     Files.createSymbolicLink(root.resolve("link"), Path.of("sub/a"));
     Path alias = Files.createSymbolicLink(outside.resolve("alias"), root);
     workspace = Workspace.at(alias);
+    read("link");
     Tool.Action action = prepare("write_file", "path", "sub/../link", "content", "new");
     action.run(progress::add);
     assertThat(action.preview().locations().get(0).path())
@@ -81,7 +85,9 @@ class BoundaryTest extends ToolFixture {
         .hasMessageContaining("belongs to midturn");
     assertThatThrownBy(() -> run("write_file", "path", "own/cache/x", "content", ""))
         .hasMessageContaining("belongs to midturn");
-    assertThat(run("search", "pattern", "secret")).isEqualTo("No matches.");
+    assertThat(run("search", "pattern", "secret"))
+        .contains("midturn's own: own/config")
+        .doesNotContain("api-key");
   }
 
   @Test
@@ -90,22 +96,60 @@ class BoundaryTest extends ToolFixture {
         .hasMessageContaining("git's own");
   }
 
-  @Test
-  void theSystemPromptHoldsAgentsMdAsItIsWhenTheTurnStarts() throws IOException {
-    assertThat(equip().systemPrompt())
-        .contains(root.toString(), "in the middle of a task")
-        .doesNotContain("AGENTS.md")
-        .hasSizeLessThan(1000);
-    write("AGENTS.md", "\ufeffUse tabs.\r\n" + "x".repeat(40_000));
-    assertThat(equip().systemPrompt()).contains("\n\nUse tabs.\nx").hasSizeLessThan(34_000);
-    assertThat(notices).singleElement().asString().contains("32 KiB");
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "file://ROOT/my%20docs/a+b.md",
+        "file://localhostROOT/my docs/a+b.md",
+        "file:ROOT/my%20docs/a%2Bb.md#L1:2"
+      })
+  void everyToolTakesAFileUri(String typed) throws Exception {
+    String uri = typed.replace("ROOT", root.toString().replace(" ", "%20"));
+    Path file = write("my docs/a+b.md", "old");
+
+    assertThat(read(uri)).isEqualTo("old");
+    run("write_file", "path", uri, "content", "new");
+    edit(uri, "new", "newer");
+
+    assertThat(file).hasContent("newer");
+    assertThat(run("list_files", "pattern", uri)).isEqualTo("my docs/a+b.md");
+    assertThat(run("search", "pattern", "new", "glob", uri)).isEqualTo("my docs/a+b.md:1:newer");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"https://a.example/b", "file://elsewhere/b"})
+  void anotherUrlIsNotMistakenForAPath(String url) {
+    for (String tool : List.of("read_file", "write_file", "list_files")) {
+      assertThatThrownBy(() -> run(tool, "path", url, "pattern", url, "content", ""))
+          .hasMessageContaining("is a URL");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "re\u0301sume\u0301.md, résumé.md",
+    "résumé.md, re\u0301sume\u0301.md",
+    "Log 9.41\u202fAM.txt, Log 9.41 AM.txt",
+    "Ada’s\u00a0notes/a, Ada's notes/a"
+  })
+  void failingAnExactMatchTheOneNameThatLooksTheSameIsUsed(String stored, String typed)
+      throws Exception {
+    Path file = write(stored, "old");
+
+    assertThat(read(typed)).isEqualTo("old");
+    run("write_file", "path", typed, "content", "new");
+
+    assertThat(file).hasContent("new");
+    assertThat(run("list_files")).isEqualTo(stored);
+    assertThat(run("search", "pattern", "new", "glob", typed)).isEqualTo(stored + ":1:new");
   }
 
   @Test
-  void agentsMdCannotBeALinkToASecret() throws IOException {
-    Files.createSymbolicLink(
-        root.resolve("AGENTS.md"), Files.writeString(outside.resolve("key"), "hunter2"));
-    assertThat(equip().systemPrompt()).doesNotContain("hunter2");
-    assertThat(notices).singleElement().asString().contains("outside the workspace");
+  void anExactNameWinsAndTwoLookAlikesAreNotGuessedBetween() throws Exception {
+    write("a\u202fb", "narrow");
+    write("a\u00a0b", "no-break");
+
+    assertThat(read("a\u00a0b")).isEqualTo("no-break");
+    assertThatThrownBy(() -> read("a b")).hasMessageContaining("2 names look like it");
   }
 }

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.midturn.port.Tool;
-import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.Location;
 import dev.midturn.protocol.content.PlanEntry;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.tool.OutputLimit;
 import dev.midturn.tool.ToolFixture;
 import java.io.RandomAccessFile;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FileToolsTest extends ToolFixture {
@@ -109,6 +110,7 @@ class FileToolsTest extends ToolFixture {
     edit("a", "one\ntwo", "1\n$2\n\\");
     edit("a", "four", "4\n5");
     assertThat(Files.readString(file)).isEqualTo("\ufeff1\r\n$2\r\n\\\r\nthree\n4\n5");
+    read("a");
     run("write_file", "path", "a", "content", "x\ny\n");
     assertThat(Files.readString(file)).isEqualTo("\ufeffx\r\ny\r\n");
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
@@ -144,6 +146,7 @@ class FileToolsTest extends ToolFixture {
   @ValueSource(strings = {"existing", "new"})
   void aFileThatChangedSinceItsDiffIsNotOverwritten(String name) throws Exception {
     write("existing", "old");
+    read("existing");
     Tool.Action action = prepare("write_file", "path", name, "content", "model's");
     Path file = write(name, "user's");
     assertThatThrownBy(() -> action.run(progress::add))
@@ -173,7 +176,51 @@ class FileToolsTest extends ToolFixture {
             new PlanEntry("Test", PlanEntry.Priority.MEDIUM, PlanEntry.Status.IN_PROGRESS));
   }
 
-  private void edit(String path, String oldText, String newText) throws ToolException {
-    run("edit_file", "path", path, "old_text", oldText, "new_text", newText);
+  /** ← stands for a carriage return and ↓ for a line feed. */
+  @ParameterizedTest
+  @CsvSource({
+    "a←↓b↓c↓, a↓b↓C↓, a←↓b↓C↓",
+    "a↓b←↓c←↓, a↓b↓C↓, a↓b←↓C←↓",
+    "a↓b←↓c↓, new↓a↓b↓more↓c↓, new↓a↓b←↓more←↓c↓",
+    "a←↓↓b↓←↓c↓, b↓↓c↓, b↓←↓c↓",
+    "a←↓b, a↓b↓c, a←↓b←↓c"
+  })
+  void unchangedLinesKeepTheirEnds(String stored, String written, String wanted) throws Exception {
+    Path file = write("a", withEnds(stored));
+    read("a");
+    run("write_file", "path", "a", "content", withEnds(written));
+    assertThat(Files.readString(file)).isEqualTo(withEnds(wanted));
+
+    write("a", withEnds(stored));
+    edit("a", read("a"), withEnds(written));
+    assertThat(Files.readString(file)).isEqualTo(withEnds(wanted));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
+  void utf16IsTextAndKeepsItsEncoding(Charset charset) throws Exception {
+    Path file = Files.write(root.resolve("a"), "\ufeffdéjà\r\n😀 vu\r\n".getBytes(charset));
+
+    assertThat(read("a")).isEqualTo("déjà\n😀 vu\n");
+    assertThat(run("search", "pattern", "^déjà|vu$")).isEqualTo("a:1:déjà\na:2:😀 vu");
+    edit("a", "vu", "lu");
+    assertThat(file).hasBinaryContent("\ufeffdéjà\r\n😀 lu\r\n".getBytes(charset));
+    run("write_file", "path", "a", "content", "new\n");
+    assertThat(file).hasBinaryContent("\ufeffnew\r\n".getBytes(charset));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 5 << 20})
+  void aFileThatIsNotUtf8SaysSoWhenItIsRead(int padding) throws Exception {
+    String rest = "\n".repeat(padding);
+    Files.write(root.resolve("old"), ("déjà" + rest).getBytes(StandardCharsets.ISO_8859_1));
+    write("valid", "d\ufffd" + rest);
+
+    assertThat(read("old")).startsWith("d\ufffdj\ufffd").contains("not UTF-8");
+    assertThat(read("valid")).doesNotContain("not UTF-8");
+  }
+
+  private static String withEnds(String text) {
+    return text.replace('←', '\r').replace('↓', '\n');
   }
 }

@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Tool;
+import dev.midturn.protocol.json.Json;
 import dev.midturn.tool.ToolFixture;
 import dev.midturn.tool.file.WorkspaceBoundary;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
@@ -186,6 +188,23 @@ class SearchTest extends ToolFixture {
     Tool.Output output = search.prepare("{\"pattern\":\"(.*x){12}y\"}", abort).run(progress::add);
     assertThat(output.failed()).isTrue();
     assertThat(output.text()).startsWith("a:1:").contains("took too long");
+    awaitEndOfScans();
+  }
+
+  /** These backtrack or repeat without reading a character. */
+  @ParameterizedTest
+  @CsvSource({"(|), 60", "^?, 60", "'(?:(?:(?:){9999}){9999}){9999}', 9", "'\\z{0,1}', 60"})
+  void aPatternThatReadsNothingAlsoStopsUsingTheCpu(String part, int times) throws Exception {
+    write("a", "x\n");
+    SearchTool search =
+        new SearchTool(new WorkspaceBoundary(root, List.of()), Duration.ofMillis(100));
+    String arguments = Json.write(Map.of("pattern", part.repeat(times) + "(?!)"));
+
+    assertThat(search.prepare(arguments, abort).run(progress::add).text()).contains("too long");
+    awaitEndOfScans();
+  }
+
+  private static void awaitEndOfScans() throws InterruptedException {
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
       if (thread.getName().equals("scan")) {
         thread.join();

@@ -8,6 +8,7 @@ import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
+import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
@@ -170,5 +171,25 @@ class CodingTest extends BlackBox {
             result ->
                 assertThat(result).isNotBlank().hasSizeLessThan(100_000).doesNotContain("hidden"));
     assertThat(secret).hasContent("hidden words");
+  }
+
+  @Test
+  void aSecretReachesTheModelOnlyAfterAQuestion() {
+    stage.write(".env", "TOKEN=hunter2\n");
+    Child run = stage.spawn(Midturn.onModel(stage, "run", "-p", "start"));
+
+    model
+        .next()
+        .call(
+            ToolUse.of("read_file", "path", ".env"),
+            ToolUse.of("search", "pattern", "TOKEN"),
+            ToolUse.of("search", "pattern", "TOKEN", "glob", ".env"),
+            ToolUse.of("edit_file", "path", ".env", "old_text", "TOKEN=\nx", "new_text", ""));
+    Exchange last = model.next();
+    last.say("I may not.");
+
+    assertThat(last.request().allText()).doesNotContain("hunter2");
+    assertThat(run.awaitEnd()).isOne();
+    assertThat(run.errors()).contains("Read .env, which may hold secrets", "2 calls were denied");
   }
 }

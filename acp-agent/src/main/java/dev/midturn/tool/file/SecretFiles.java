@@ -1,0 +1,170 @@
+package dev.midturn.tool.file;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+
+/**
+ * The one definition of the files that usually hold secrets. Their text reaches the model only with
+ * the user's consent.
+ */
+public final class SecretFiles {
+  /** Local settings, which are secret unless git tracks them, as it does .env.example. */
+  private static final Names LOCAL_SETTINGS =
+      new Names(
+          Set.of(".npmrc", ".yarnrc.yml", ".flaskenv", "local.settings.json", "wp-config.php"),
+          List.of(
+              ".env",
+              "#.env",
+              "..env",
+              ".dev.vars",
+              "secrets.y",
+              "secrets.json",
+              "secrets.toml",
+              ".secrets"),
+          List.of(".env", ".env.local", ".tfvars", ".tfvars.json"));
+
+  private static final Names KEYS_AND_CREDENTIALS =
+      new Names(
+          Set.of(
+              "credentials",
+              ".credentials",
+              "credentials.json",
+              ".credentials.json",
+              "credentials.toml",
+              "application_default_credentials.json",
+              ".git-credentials",
+              ".netrc",
+              "_netrc",
+              ".pgpass",
+              ".my.cnf",
+              ".pypirc",
+              ".htpasswd",
+              ".s3cfg",
+              ".boto",
+              ".dockercfg",
+              ".vault-token",
+              "kubeconfig",
+              "rclone.conf",
+              "id_rsa",
+              "id_dsa",
+              "id_ecdsa",
+              "id_ecdsa_sk",
+              "id_ed25519",
+              "id_ed25519_sk"),
+          List.of("client_secret_"),
+          List.of(
+              ".pem",
+              ".key",
+              ".p8",
+              ".p12",
+              ".pfx",
+              ".ppk",
+              ".jks",
+              ".keystore",
+              ".tfstate",
+              ".tfstate.backup"));
+
+  /** Credentials that only their folder gives away. A remote's address can hold a token. */
+  private static final Pattern IN_A_TOOLS_FOLDER =
+      Pattern.compile(
+          "/\\.(?:git/(?:.+/)?config(?:\\.worktree)?|ssh/(?!.*\\.pub$|known_hosts|config$).+"
+              + "|gnupg/.+|aws/(?:sso|cli)/.+|azure/.*token.*|kube/config|docker/config\\.json"
+              + "|config/(?:gh/hosts\\.yml|gcloud/.+)|m2/settings(?:-security)?\\.xml"
+              + "|gradle/gradle\\.properties|(?:codex|composer|pi/agent)/auth\\.json)$");
+
+  /** A PEM key's first line and the start of its body, also inside a JSON string. */
+  private static final Pattern PRIVATE_KEY =
+      Pattern.compile("-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.{0,200}?)[A-Za-z0-9+/]{40}");
+
+  private static final int SNIFFED_BYTES = 1024;
+
+  /** Not a pattern, because a search asks about every file. */
+  private record Names(Set<String> whole, List<String> starts, List<String> ends) {
+    boolean match(String path) {
+      int start = path.lastIndexOf('/') + 1;
+      for (String prefix : starts) {
+        if (path.startsWith(prefix, start)) {
+          return true;
+        }
+      }
+      for (String suffix : ends) {
+        if (path.endsWith(suffix)) {
+          return true;
+        }
+      }
+      return whole.contains(path.substring(start));
+    }
+  }
+
+  private record TrackedSettings(FileTime indexWritten, Set<String> paths) {}
+
+  private final Map<GitRepository, TrackedSettings> tracked = new ConcurrentHashMap<>();
+
+  /** Goes by the file's content, its own name and the name that it was asked for by. */
+  public boolean includes(WorkspacePath file) {
+    if (includesByName(file.real(), file.real()) || includesByName(file.asked(), file.real())) {
+      return true;
+    } else if (!Files.isRegularFile(file.real())) {
+      return false;
+    }
+    try (InputStream in = TextEncoding.openAsUtf8(file.real())) {
+      byte[] start = in.readNBytes(SNIFFED_BYTES);
+      return startsWithPrivateKey(start, start.length);
+    } catch (IOException e) {
+      return false; // Nor can anything else read it.
+    }
+  }
+
+  /** Whether the file at {@code real} is secret, given that it is reached as {@code path}. */
+  public boolean includesByName(Path path, Path real) {
+    String name = path.toString().toLowerCase(Locale.ROOT);
+    return KEYS_AND_CREDENTIALS.match(name)
+        || (name.contains("/.") && IN_A_TOOLS_FOLDER.matcher(name).find())
+        || (LOCAL_SETTINGS.match(name) && !isTracked(real));
+  }
+
+  /** Finds a key under any name. {@code start} holds the first {@code length} bytes of a file. */
+  public static boolean startsWithPrivateKey(byte[] start, int length) {
+    int end = Math.min(length, SNIFFED_BYTES);
+    // Five dashes in a row cannot slip between these steps, and most files have no two.
+    for (int i = 1; i < end; i += 4) {
+      if (start[i] == '-' && start[i - 1] == '-') {
+        return PRIVATE_KEY.matcher(new String(start, 0, end, ISO_8859_1)).find();
+      }
+    }
+    return false;
+  }
+
+  private boolean isTracked(Path file) {
+    GitRepository repository = GitRepository.around(file);
+    if (repository == null) {
+      return false;
+    }
+    try {
+      FileTime written = Files.getLastModifiedTime(repository.index());
+      TrackedSettings known = tracked.get(repository);
+      if (known == null || !known.indexWritten().equals(written)) {
+        known =
+            new TrackedSettings(
+                written,
+                repository.tracked(path -> LOCAL_SETTINGS.match(path.toLowerCase(Locale.ROOT))));
+        tracked.put(repository, known);
+      }
+      return known.paths().contains(repository.root().relativize(file).toString());
+    } catch (IOException | InvalidPathException e) {
+      return false; // In doubt, the user is asked.
+    }
+  }
+}

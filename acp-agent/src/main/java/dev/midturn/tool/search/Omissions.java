@@ -1,0 +1,78 @@
+package dev.midturn.tool.search;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.midturn.port.Excerpt;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+
+/** What a scan did not look into, so that finding nothing is not taken for there being nothing. */
+final class Omissions {
+  private static final int MAX_NAMES = 8;
+  private static final int MAX_NAME_CHARS = 100;
+  private static final String NAME_IT = " Name one by its path to look into it.";
+
+  enum Reason {
+    IGNORED("Left out, as git ignores them", NAME_IT, false),
+    LINK("Links, which were not followed", NAME_IT, false),
+    BINARY("Not searched, as they are binary", NAME_IT, false),
+    MIDTURNS_OWN("Left out, as they are midturn's own", "", false),
+    SECRET(
+        "Not searched, as they may hold secrets", " Name one by its path to ask the user.", true),
+    UNREADABLE("Could not be read", "", true),
+    NOT_UTF8("Not UTF-8, so only their ASCII is matched and shown correctly", "", true);
+
+    private final String heading;
+    private final String advice;
+
+    /** False for what any search leaves out, which is worth a line only if nothing was found. */
+    private final boolean alwaysTold;
+
+    Reason(String heading, String advice, boolean alwaysTold) {
+      this.heading = heading;
+      this.advice = advice;
+      this.alwaysTold = alwaysTold;
+    }
+  }
+
+  /** The shortest names, which do not depend on which thread came first, and a count of all. */
+  private static final class Sample {
+    private final NavigableSet<String> names =
+        new TreeSet<>(Comparator.comparingInt(String::length).thenComparing(String::compareTo));
+    private int count;
+  }
+
+  @GuardedBy("this")
+  private final Map<Reason, Sample> samples = new EnumMap<>(Reason.class);
+
+  synchronized void add(Reason reason, String name) {
+    Sample sample = samples.computeIfAbsent(reason, first -> new Sample());
+    sample.count++;
+    sample.names.add(Excerpt.abbreviate(name, MAX_NAME_CHARS));
+    if (sample.names.size() > MAX_NAMES) {
+      sample.names.pollLast();
+    }
+  }
+
+  synchronized List<String> notes(boolean nothingFound) {
+    List<String> notes = new ArrayList<>();
+    samples.forEach(
+        (reason, sample) -> {
+          int more = sample.count - sample.names.size();
+          if (nothingFound || reason.alwaysTold) {
+            notes.add(
+                "[%s: %s%s.%s]"
+                    .formatted(
+                        reason.heading,
+                        String.join(", ", sample.names),
+                        more == 0 ? "" : " and " + more + " more",
+                        reason.advice));
+          }
+        });
+    return notes;
+  }
+}

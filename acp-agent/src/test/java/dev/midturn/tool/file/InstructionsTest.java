@@ -1,0 +1,73 @@
+package dev.midturn.tool.file;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.midturn.port.Workspace;
+import dev.midturn.tool.ToolFixture;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class InstructionsTest extends ToolFixture {
+  @Test
+  void theSystemPromptHoldsAgentsMdAsItIsWhenTheTurnStarts() throws IOException {
+    assertThat(equip().systemPrompt())
+        .contains(root.toString(), "in the middle of a task")
+        .doesNotContain("AGENTS.md")
+        .hasSizeLessThan(1000);
+
+    write("AGENTS.md", "\ufeffUse tabs.\r\n" + "x".repeat(40_000));
+
+    assertThat(equip().systemPrompt())
+        .contains("\n\nUse tabs.\nx", "Read the rest")
+        .hasSizeLessThan(34_000);
+    assertThat(notices).singleElement().asString().contains("32 KiB");
+  }
+
+  @Test
+  void eachOneFromTheRepositorysRootDownIsGivenInThatOrder() throws IOException {
+    Files.writeString(outside.resolve("AGENTS.md"), "Above the repository");
+    write(".git", "gitdir: elsewhere");
+    Files.createSymbolicLink(root.resolve("AGENTS.md"), write("docs/rules.md", "At the root"));
+    write("packages/AGENTS.md", "Between");
+    write("packages/api/AGENTS.md", "Beside");
+    workspace = Workspace.at(write("packages/web/AGENTS.md", "Here").getParent());
+
+    assertThat(equip().systemPrompt())
+        .containsSubsequence("../../AGENTS.md", "At the root", "../AGENTS.md", "Between", "Here")
+        .doesNotContain("Above", "Beside");
+    assertThat(notices).isEmpty();
+  }
+
+  @Test
+  void utf16IsDecodedAndWhatCannotBeIsReported() throws IOException {
+    Files.write(root.resolve("AGENTS.md"), "Déjà vu".getBytes(UTF_16));
+    assertThat(equip().systemPrompt()).endsWith("\n\nDéjà vu");
+    assertThat(notices).isEmpty();
+
+    Files.write(root.resolve("AGENTS.md"), "Déjà vu".getBytes(ISO_8859_1));
+    assertThat(equip().systemPrompt()).endsWith(" vu");
+    assertThat(notices).last().asString().contains("not UTF-8");
+
+    write("AGENTS.md", "n\0o\0");
+    assertThat(equip().systemPrompt()).doesNotContain("\0");
+    assertThat(notices).last().asString().contains("was not read", "NUL");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "../key, outside the workspace",
+    ".env, may hold secrets",
+    ".git/config, may hold secrets"
+  })
+  void agentsMdCannotBeALinkToASecret(String target, String notice) throws IOException {
+    Files.createSymbolicLink(root.resolve("AGENTS.md"), write(target, "hunter2"));
+
+    assertThat(equip().systemPrompt()).doesNotContain("hunter2");
+    assertThat(notices).singleElement().asString().contains(notice);
+  }
+}
