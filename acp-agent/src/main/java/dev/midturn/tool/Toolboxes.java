@@ -6,14 +6,13 @@ import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
-import dev.midturn.protocol.content.McpServer;
 import dev.midturn.tool.file.EditFileTool;
 import dev.midturn.tool.file.ReadFileTool;
 import dev.midturn.tool.file.SeenFiles;
 import dev.midturn.tool.file.TextFiles;
 import dev.midturn.tool.file.WorkspaceBoundary;
 import dev.midturn.tool.file.WriteFileTool;
-import dev.midturn.tool.mcp.McpSupervisor;
+import dev.midturn.tool.mcp.McpServers;
 import dev.midturn.tool.process.ChildEnvironment;
 import dev.midturn.tool.process.ProcessLauncher;
 import dev.midturn.tool.process.ShellTool;
@@ -21,10 +20,8 @@ import dev.midturn.tool.search.ListFilesTool;
 import dev.midturn.tool.search.SearchTool;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** Gives each session the built-in tools, confined to its workspace, and its MCP servers' tools. */
@@ -63,31 +60,26 @@ public final class Toolboxes implements Toolbox.Factory {
             new SearchTool(boundary),
             new ShellTool(launcher),
             new UpdatePlanTool());
-    List<McpSupervisor> servers = new ArrayList<>();
-    for (McpServer server : workspace.mcpServers()) {
-      servers.add(new McpSupervisor(server, launcher));
-    }
-    return new SessionToolbox(boundary, files, builtIn, servers);
+    return new SessionToolbox(
+        boundary, files, builtIn, new McpServers(workspace.mcpServers(), launcher));
   }
 
   private record SessionToolbox(
-      WorkspaceBoundary boundary, TextFiles files, List<Tool> builtIn, List<McpSupervisor> servers)
+      WorkspaceBoundary boundary, TextFiles files, List<Tool> builtIn, McpServers servers)
       implements Toolbox {
     @Override
     public Equipment equip(Consumer<String> notices, AbortSignal abort) {
       files.turnStarted();
+      Equipment served = servers.equip(notices, abort);
       List<Tool> tools = new ArrayList<>(builtIn);
-      Set<String> names = new HashSet<>();
-      servers.forEach(McpSupervisor::restartIfLost);
-      for (McpSupervisor server : servers) {
-        tools.addAll(server.tools(names, notices, abort));
-      }
-      return new Equipment(SystemPrompt.of(boundary, notices), List.copyOf(tools));
+      tools.addAll(served.tools());
+      return new Equipment(
+          SystemPrompt.of(boundary, notices) + served.systemPrompt(), List.copyOf(tools));
     }
 
     @Override
     public void close() {
-      servers.forEach(McpSupervisor::close);
+      servers.close();
     }
   }
 }

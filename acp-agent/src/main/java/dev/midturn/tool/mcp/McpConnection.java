@@ -2,111 +2,162 @@ package dev.midturn.tool.mcp;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.gson.JsonElement;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Excerpt;
-import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.McpServer;
+import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.json.JsonException;
+import dev.midturn.tool.OutputLimit;
 import dev.midturn.tool.process.ProcessLauncher;
 import io.modelcontextprotocol.client.McpAsyncClient;
-import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
 import io.modelcontextprotocol.client.transport.McpHttpClientTransportAuthorizationException;
 import io.modelcontextprotocol.json.McpJsonDefaults;
 import io.modelcontextprotocol.json.McpJsonMapper;
+import io.modelcontextprotocol.json.TypeRef;
+import io.modelcontextprotocol.spec.McpClientSession;
 import io.modelcontextprotocol.spec.McpClientTransport;
 import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpTransportSessionNotFoundException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.http.HttpClient;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** A live MCP session, through the official SDK. Loading this class is what loads the SDK. */
+/**
+ * One MCP session, on the official SDK's transports. Loading this class is what loads the SDK.
+ *
+ * <p>The SDK's client above them is not used: it follows cursors and renews sessions without end,
+ * and refuses a whole result for one block of a kind that it does not know.
+ */
 final class McpConnection {
   static final int MAX_MESSAGE_BYTES = 8 << 20;
-  private static final Duration START_LIMIT = Duration.ofMinutes(2);
-  private static final Duration CALL_LIMIT = Duration.ofMinutes(5);
+  private static final Duration REQUEST_LIMIT = Duration.ofMinutes(5);
+  private static final Duration AT_ONCE = Duration.ofSeconds(5);
+  private static final List<String> VERSIONS =
+      List.of("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25");
+  private static final TypeRef<Object> ANY = new TypeRef<>() {};
 
-  private final String name;
+  /** The server refused a request because it no longer knows the session, so nothing was done. */
+  static final class Expired extends Exception {
+    Expired() {
+      super("it does not know the session that it began.");
+    }
+  }
+
+  record Greeting(
+      String protocolVersion, Capabilities capabilities, @Nullable String instructions) {
+    record Capabilities(@Nullable JsonElement tools) {}
+  }
+
   private final McpJsonMapper mapper = McpJsonDefaults.getMapper();
 
   /** Fails, with the reason, when the server has gone. */
   private final CompletableFuture<Void> alive = new CompletableFuture<>();
 
+  private final AtomicBoolean toolsChanged = new AtomicBoolean();
+  private final AtomicBoolean probing = new AtomicBoolean();
   private final CancellingTransport transport;
-  private final McpAsyncClient client;
-  private volatile List<McpSchema.Tool> offered = List.of();
+  private final McpClientSession session;
+  private volatile String version = Collections.max(VERSIONS);
+  private final long openedAt = System.nanoTime();
+  private volatile boolean expired;
+  private volatile boolean expiredAtOnce;
 
-  private McpConnection(McpServer server, ProcessLauncher launcher) throws ToolException {
-    name = server.name();
-    transport = new CancellingTransport(transport(server, launcher));
-    client =
-        McpClient.async(transport)
-            .clientInfo(McpSchema.Implementation.builder("midturn", version()).build())
-            .initializationTimeout(START_LIMIT)
-            .requestTimeout(CALL_LIMIT)
-            .toolsChangeConsumer(tools -> Mono.fromRunnable(() -> offered = tools))
-            .build();
+  /** {@code listens} says whether to open the stream on which an HTTP server speaks unasked. */
+  McpConnection(McpServer server, ProcessLauncher launcher, boolean listens) throws ToolException {
+    transport = new CancellingTransport(transport(server, launcher, listens));
+    session =
+        new McpClientSession(
+            REQUEST_LIMIT,
+            transport,
+            Map.of(McpSchema.METHOD_PING, params -> Mono.just(Map.of())),
+            Map.of(
+                McpSchema.METHOD_NOTIFICATION_TOOLS_LIST_CHANGED,
+                params -> Mono.fromRunnable(() -> toolsChanged.set(true))),
+            connecting -> connecting);
   }
 
-  /** Connects, and stays connected until {@code closed} is raised. */
-  static McpConnection open(McpServer server, ProcessLauncher launcher, AbortSignal closed)
-      throws ToolException {
-    McpConnection connection = new McpConnection(server, launcher);
-    var unused = closed.onRaise(connection::close);
-    try {
-      McpAsyncClient client = connection.client;
-      if (connection.await(client.initialize(), closed).capabilities().tools() != null) {
-        connection.offered = connection.await(client.listTools(), closed).tools();
-      }
-      return connection;
-    } catch (ToolException | RuntimeException e) {
-      connection.close();
-      throw e;
+  Greeting initialize(AbortSignal abort) throws ToolException, Expired {
+    transport.setExceptionHandler(this::transportFailed);
+    String ours = requireNonNullElse(getClass().getPackage().getImplementationVersion(), "0");
+    Map<String, Object> hello =
+        Map.of(
+            "protocolVersion", version,
+            "capabilities", Map.of(),
+            "clientInfo", Map.of("name", "midturn", "version", ours));
+    Greeting greeting = request(McpSchema.METHOD_INITIALIZE, hello, Greeting.class, abort);
+    if (!VERSIONS.contains(greeting.protocolVersion())) {
+      throw new ToolException("it speaks a version of MCP that midturn does not know.");
     }
+    version = greeting.protocolVersion();
+    var unused =
+        await(
+            session
+                .sendNotification(McpSchema.METHOD_NOTIFICATION_INITIALIZED, Map.of())
+                .thenReturn(true)
+                .timeout(REQUEST_LIMIT),
+            abort);
+    return greeting;
   }
 
-  List<Tool> tools(Set<String> taken) {
-    List<Tool> tools = new ArrayList<>();
-    for (McpSchema.Tool tool : offered) {
-      tools.add(new McpTool(this, name, tool, taken));
-    }
-    return tools;
-  }
-
-  McpSchema.CallToolResult call(String tool, String arguments, AbortSignal abort)
-      throws ToolException {
+  CallResult call(String tool, String arguments, AbortSignal abort) throws ToolException, Expired {
     abort.check();
-    McpSchema.CallToolRequest request =
+    McpSchema.CallToolRequest call =
         McpSchema.CallToolRequest.builder(tool).arguments(mapper, arguments).build();
     try {
-      return await(client.callTool(request), abort);
-    } catch (ToolException e) {
-      throw new ToolException("MCP server \"" + name + "\" failed: " + e.getMessage());
+      return request(McpSchema.METHOD_TOOLS_CALL, call, CallResult.class, abort);
     } catch (AbortSignal.Aborted e) {
       transport.cancelLastCall();
       throw e;
     }
   }
 
+  <T> T request(String method, Object params, Class<T> type, AbortSignal abort)
+      throws ToolException, Expired {
+    Object result = await(session.sendRequest(method, params, ANY), abort);
+    try {
+      return Json.read(mapper.writeValueAsString(result), type);
+    } catch (IOException | JsonException e) {
+      throw new ToolException("its answer cannot be read: " + e.getMessage() + ".");
+    }
+  }
+
+  /** Whether the server has said, since this was last asked, that its tools have changed. */
+  boolean takeToolsChanged() {
+    return toolsChanged.getAndSet(false);
+  }
+
   boolean isLost() {
-    return alive.isDone();
+    return expired || alive.isDone();
+  }
+
+  /**
+   * A server with no route for GET answers it with 404, which the SDK takes for an expiry. So a
+   * session that seems to expire at once is better opened without listening.
+   */
+  boolean refusesListeners() {
+    return expiredAtOnce;
   }
 
   /** It does not block. */
   void close() {
-    alive.completeExceptionally(new IOException("the connection was closed"));
-    // The client would not close a transport that never finished initializing.
-    transport.close();
-    client.close();
+    alive.completeExceptionally(new IOException("the connection was closed."));
+    transport.closeGracefully().onErrorComplete().subscribe();
+    session.close();
   }
 
   /** The innermost cause, which is the one that says what happened. */
@@ -117,23 +168,29 @@ final class McpConnection {
     }
     if (cause instanceof ConnectException) {
       return "nothing answers at its address.";
-    }
-    if (cause instanceof McpHttpClientTransportAuthorizationException refusal) {
+    } else if (cause instanceof McpHttpClientTransportAuthorizationException refusal) {
       return "it answered " + refusal.getResponseInfo().statusCode() + "; check its headers.";
+    } else if (cause instanceof TimeoutException) {
+      return "it did not answer in time.";
+    } else if (cause instanceof McpError error && error.getJsonRpcError().data() != null) {
+      return Excerpt.abbreviate(
+          error.getMessage() + "\n" + error.getJsonRpcError().data(), OutputLimit.CHARS);
     }
-    return cause instanceof TimeoutException
-        ? "it did not answer in time."
-        : Excerpt.abbreviate(requireNonNullElse(cause.getMessage(), cause.toString()), 1000);
+    return Excerpt.abbreviate(
+        requireNonNullElse(cause.getMessage(), cause.toString()),
+        cause instanceof McpError ? OutputLimit.CHARS : 1000);
   }
 
-  private <T> T await(Mono<T> request, AbortSignal abort) throws ToolException {
-    CompletableFuture<T> answer = request.toFuture();
+  private <T> T await(Mono<T> request, AbortSignal abort) throws ToolException, Expired {
+    CompletableFuture<T> answer = versioned(request).toFuture();
     try {
       // The SDK would wait out its timeout for a process that has died.
       var unused = abort.await(CompletableFuture.anyOf(answer, alive));
       return answer.join();
     } catch (CompletionException e) {
-      if (e.getCause() instanceof TimeoutException) {
+      if (e.getCause() instanceof McpTransportSessionNotFoundException) {
+        throw new Expired();
+      } else if (e.getCause() instanceof TimeoutException) {
         transport.cancelLastCall();
       } else if (!(e.getCause() instanceof McpError)) {
         alive.completeExceptionally(e);
@@ -144,7 +201,32 @@ final class McpConnection {
     }
   }
 
-  private McpClientTransport transport(McpServer server, ProcessLauncher launcher)
+  /** The HTTP transport reports here what breaks a stream, but does not fail the stream's call. */
+  private void transportFailed(Throwable failure) {
+    if (failure instanceof McpTransportSessionNotFoundException) {
+      expiredAtOnce = System.nanoTime() - openedAt < AT_ONCE.toNanos();
+      expired = true;
+      // Later, so that a call which was itself refused learns that first, and can be sent again.
+      CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS)
+          .execute(() -> alive.completeExceptionally(new IOException("it ended the session.")));
+    } else if (String.valueOf(failure.getMessage()).matches("(?s).{0,40}JSON-?RPC.*")) {
+      alive.completeExceptionally(new IOException("it sent a message that cannot be read."));
+    } else if (!isLost() && probing.compareAndSet(false, true)) {
+      // A proxy may have cut an idle stream. Whether the server is still there tells.
+      versioned(session.sendRequest(McpSchema.METHOD_PING, Map.of(), ANY))
+          .onErrorComplete(McpError.class)
+          .doFinally(signal -> probing.set(false))
+          .subscribe(
+              pong -> {}, lost -> alive.completeExceptionally(new IOException(reason(lost))));
+    }
+  }
+
+  private <T> Mono<T> versioned(Mono<T> request) {
+    return request.contextWrite(
+        context -> context.put(McpAsyncClient.NEGOTIATED_PROTOCOL_VERSION, version));
+  }
+
+  private McpClientTransport transport(McpServer server, ProcessLauncher launcher, boolean listens)
       throws ToolException {
     if (server instanceof McpServer.Stdio stdio) {
       try {
@@ -162,12 +244,12 @@ final class McpConnection {
         .maxResponseSize(MAX_MESSAGE_BYTES)
         .customizeClient(builder -> builder.version(HttpClient.Version.HTTP_1_1))
         .addHttpRequestCustomizer(
-            (request, method, uri, body, context) ->
-                http.headers().forEach(header -> request.setHeader(header.name(), header.value())))
+            (request, method, uri, body, context) -> {
+              if (!listens && method.equals("GET")) {
+                throw new UnsupportedOperationException("The server has no stream to listen to");
+              }
+              http.headers().forEach(header -> request.setHeader(header.name(), header.value()));
+            })
         .build();
-  }
-
-  private static String version() {
-    return requireNonNullElse(McpConnection.class.getPackage().getImplementationVersion(), "0");
   }
 }

@@ -1,89 +1,219 @@
 package dev.midturn.tool.mcp;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.AbortSignal;
-import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.McpServer;
 import dev.midturn.tool.process.ProcessLauncher;
 import java.time.Duration;
-import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One configured MCP server. It connects in the background, and a turn waits for it only briefly.
+ * Keeps one configured MCP server connected. It connects in the background, and a turn waits for
+ * that only briefly.
  */
-public final class McpSupervisor {
-  private static final Duration PATIENCE = Duration.ofSeconds(4);
+final class McpSupervisor {
+  private static final Duration TURN_PATIENCE = Duration.ofSeconds(4);
+  private static final Duration RETRY_PATIENCE = Duration.ofMillis(500);
+  private static final Duration CALL_PATIENCE = Duration.ofSeconds(30);
 
-  /** One try at connecting. {@code told} holds the troubles that the user has heard of. */
-  private record Attempt(
-      CompletableFuture<McpConnection> connection, long deadline, Set<String> told) {}
+  /** A server that has been greeted, and what it offers. */
+  record Ready(McpConnection connection, String instructions, ToolListing listing) {}
+
+  /** One try at getting ready, which turns wait for until {@code deadline}. */
+  private record Attempt(CompletableFuture<Ready> outcome, long deadline) {}
+
+  @FunctionalInterface
+  private interface Preparation {
+    Ready run() throws ToolException, McpConnection.Expired;
+  }
 
   private final McpServer server;
   private final ProcessLauncher launcher;
   private final AbortSignal closed = new AbortSignal();
-  private volatile Attempt attempt;
 
-  public McpSupervisor(McpServer server, ProcessLauncher launcher) {
+  /** The troubles that the user has heard of. */
+  private final Set<String> told = ConcurrentHashMap.newKeySet();
+
+  @GuardedBy("this")
+  private Attempt attempt;
+
+  private volatile @Nullable McpConnection latest;
+  private volatile boolean listens = true;
+  private volatile boolean unavailable;
+
+  McpSupervisor(McpServer server, ProcessLauncher launcher) {
     this.server = server;
     this.launcher = launcher;
-    this.attempt = connect(server, launcher, closed);
+    this.attempt = start(this::connect, TURN_PATIENCE);
   }
 
-  /** A server that once worked gets a new start. One that never did is left alone. */
-  public void restartIfLost() {
-    CompletableFuture<McpConnection> last = attempt.connection();
-    if (last.isDone() && !last.isCompletedExceptionally() && last.join().isLost()) {
-      last.join().close();
-      attempt = connect(server, launcher, closed);
+  String name() {
+    return server.name();
+  }
+
+  /** Starts to mend a lost connection, or to list tools that have changed. It does not block. */
+  synchronized void refresh() {
+    if (attempt.outcome().isCompletedExceptionally()) {
+      // Not before the user has heard why it failed.
+      if (unavailable) {
+        attempt = start(this::connect, RETRY_PATIENCE);
+      }
+    } else if (attempt.outcome().isDone()) {
+      Ready ready = attempt.outcome().join();
+      if (ready.connection().isLost()) {
+        attempt = start(this::connect, TURN_PATIENCE);
+      } else if (ready.connection().takeToolsChanged()) {
+        attempt = start(() -> relist(ready), TURN_PATIENCE);
+      }
     }
   }
 
-  /** The server's tools under names that are not in {@code taken}, or none if it is not ready. */
-  public List<Tool> tools(Set<String> taken, Consumer<String> notices, AbortSignal abort) {
-    Attempt current = attempt;
-    long patience = Math.max(0, current.deadline() - System.nanoTime());
-    String trouble;
+  /** What the server offers this turn, if it gets ready in time. */
+  Optional<Ready> await(Consumer<String> notices, AbortSignal abort) {
+    Attempt current = attempt();
     try {
-      return abort
-          .await(current.connection().copy().orTimeout(patience, TimeUnit.NANOSECONDS))
-          .tools(taken);
+      Ready ready = await(current, current.deadline() - System.nanoTime(), abort);
+      unavailable = false;
+      if (ready.listing().trouble() != null) {
+        tell(ready.listing().trouble(), notices);
+      }
+      return Optional.of(ready);
     } catch (CompletionException e) {
-      trouble =
-          e.getCause() instanceof ToolException failure
-              ? "is not available: " + failure.getMessage()
-              : "is slow to start. This turn goes on without its tools.";
+      if (e.getCause() instanceof ToolException failure) {
+        if (!unavailable) {
+          notices.accept(quoted() + " is not available: " + failure.getMessage());
+        }
+        unavailable = true;
+      } else if (!unavailable) {
+        tell("is slow to start. This turn goes on without its tools.", notices);
+      }
+      return Optional.empty();
     }
-    if (current.told().add(trouble)) {
-      notices.accept("MCP server \"" + server.name() + "\" " + trouble);
-    }
-    return List.of();
   }
 
-  public void close() {
+  /** A call is sent twice only if the server refused it unseen, so it never takes effect twice. */
+  CallResult call(String tool, String arguments, AbortSignal abort) throws ToolException {
+    try {
+      try {
+        return connected(abort).call(tool, arguments, abort);
+      } catch (McpConnection.Expired e) {
+        return connected(abort).call(tool, arguments, abort);
+      }
+    } catch (McpConnection.Expired e) {
+      throw new ToolException(quoted() + " failed: it refused the call in a new session too.");
+    } catch (ToolException e) {
+      throw new ToolException(quoted() + " failed: " + e.getMessage());
+    }
+  }
+
+  void tell(String trouble, Consumer<String> notices) {
+    if (told.add(trouble)) {
+      notices.accept(quoted() + " " + trouble);
+    }
+  }
+
+  void close() {
     closed.raise();
+    closeLatest();
   }
 
-  private static Attempt connect(McpServer server, ProcessLauncher launcher, AbortSignal closed) {
-    CompletableFuture<McpConnection> connection = new CompletableFuture<>();
-    Runnable work =
+  private McpConnection connected(AbortSignal abort) throws ToolException {
+    try {
+      return await(mendedAttempt(), CALL_PATIENCE.toNanos(), abort).connection();
+    } catch (CompletionException e) {
+      throw new ToolException(McpConnection.reason(e));
+    }
+  }
+
+  private synchronized Attempt attempt() {
+    return attempt;
+  }
+
+  private synchronized Attempt mendedAttempt() {
+    CompletableFuture<Ready> last = attempt.outcome();
+    if (last.isCompletedExceptionally() || (last.isDone() && last.join().connection().isLost())) {
+      attempt = start(this::connect, TURN_PATIENCE);
+    }
+    return attempt;
+  }
+
+  private Ready connect() throws ToolException, McpConnection.Expired {
+    closeLatest();
+    closed.check();
+    McpConnection previous = latest;
+    if (previous != null && previous.refusesListeners()) {
+      listens = false;
+    }
+    McpConnection connection = new McpConnection(server, launcher, listens);
+    latest = connection;
+    try {
+      return greet(connection);
+    } catch (ToolException | McpConnection.Expired e) {
+      if (listens && connection.refusesListeners()) {
+        return connect();
+      }
+      throw e;
+    }
+  }
+
+  private Ready greet(McpConnection connection) throws ToolException, McpConnection.Expired {
+    McpConnection.Greeting greeting = connection.initialize(closed);
+    return new Ready(
+        connection,
+        requireNonNullElse(greeting.instructions(), ""),
+        greeting.capabilities().tools() == null
+            ? ToolListing.NONE
+            : ToolListing.fetch(connection, closed));
+  }
+
+  private Ready relist(Ready ready) throws ToolException, McpConnection.Expired {
+    try {
+      return new Ready(
+          ready.connection(), ready.instructions(), ToolListing.fetch(ready.connection(), closed));
+    } catch (McpConnection.Expired e) {
+      return connect();
+    }
+  }
+
+  private Attempt start(Preparation preparation, Duration patience) {
+    CompletableFuture<Ready> outcome = new CompletableFuture<>();
+    Daemons.start(
+        "mcp-connect",
         () -> {
           try {
-            connection.complete(McpConnection.open(server, launcher, closed));
-          } catch (ToolException e) {
-            connection.completeExceptionally(e);
-          } catch (RuntimeException e) {
-            connection.completeExceptionally(new ToolException(McpConnection.reason(e)));
+            outcome.complete(preparation.run());
+          } catch (ToolException | McpConnection.Expired | RuntimeException e) {
+            closeLatest();
+            outcome.completeExceptionally(new ToolException(McpConnection.reason(e)));
           }
-        };
-    Daemons.start("mcp-connect", work);
-    return new Attempt(
-        connection, System.nanoTime() + PATIENCE.toNanos(), ConcurrentHashMap.newKeySet());
+        });
+    return new Attempt(outcome, System.nanoTime() + patience.toNanos());
+  }
+
+  private void closeLatest() {
+    McpConnection connection = latest;
+    if (connection != null) {
+      connection.close();
+    }
+  }
+
+  private String quoted() {
+    return "MCP server \"" + server.name() + "\"";
+  }
+
+  private static Ready await(Attempt attempt, long nanos, AbortSignal abort) {
+    return abort.await(
+        attempt.outcome().copy().orTimeout(Math.max(0, nanos), TimeUnit.NANOSECONDS));
   }
 }

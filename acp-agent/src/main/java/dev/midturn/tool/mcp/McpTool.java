@@ -1,7 +1,6 @@
 package dev.midturn.tool.mcp;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Excerpt;
@@ -9,12 +8,7 @@ import dev.midturn.port.Markdown;
 import dev.midturn.port.Tool;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
-import dev.midturn.protocol.json.Json;
-import dev.midturn.tool.OutputLimit;
-import io.modelcontextprotocol.spec.McpSchema;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** A tool of an MCP server. What it does is unknown, so it asks as a command does. */
@@ -22,27 +16,24 @@ final class McpTool implements Tool {
   /** OpenAI's limit, less room for a number that tells equal names apart. */
   private static final int MAX_NAME_CHARS = 60;
 
-  private static final int MAX_DESCRIPTION_CHARS = 4000;
+  private static final int MAX_DESCRIPTION_CHARS = 16_000;
 
-  private final McpConnection connection;
-  private final String server;
+  private final McpSupervisor server;
   private final String remoteName;
+  private final LongResults longResults;
   private final Spec spec;
 
-  McpTool(McpConnection connection, String server, McpSchema.Tool tool, Set<String> taken) {
-    this.connection = connection;
+  /** Takes a name that is not in {@code taken}, and adds it there. */
+  McpTool(
+      McpSupervisor server, ToolListing.Offer offer, LongResults longResults, Set<String> taken) {
     this.server = server;
-    this.remoteName = tool.name();
-    String description = requireNonNullElse(tool.description(), "");
-    // OpenAI refuses the whole request if one schema lacks these.
-    Map<String, Object> schema = new LinkedHashMap<>(tool.inputSchema());
-    schema.putIfAbsent("type", "object");
-    schema.putIfAbsent("properties", Map.of());
+    this.remoteName = offer.name();
+    this.longResults = longResults;
     this.spec =
         new Spec(
-            freeName("mcp__" + Excerpt.start(server, 20) + "__" + remoteName, taken),
-            Excerpt.abbreviate(description, MAX_DESCRIPTION_CHARS),
-            Json.write(schema),
+            freeName("mcp__" + Excerpt.start(server.name(), 20) + "__" + remoteName, taken),
+            Excerpt.abbreviate(requireNonNullElse(offer.description(), ""), MAX_DESCRIPTION_CHARS),
+            offer.schema(),
             Effect.EXECUTE);
   }
 
@@ -53,7 +44,7 @@ final class McpTool implements Tool {
 
   @Override
   public Action prepare(String arguments, AbortSignal abort) {
-    String title = server + ": " + remoteName;
+    String title = server.name() + ": " + remoteName;
     return new Action(
         new Preview(
             title,
@@ -62,31 +53,7 @@ final class McpTool implements Tool {
             List.of(ToolCallContent.text(Markdown.fenced(arguments)))),
         title + " with any arguments",
         title,
-        progress -> output(connection.call(remoteName, arguments, abort)));
-  }
-
-  private static Output output(McpSchema.CallToolResult result) {
-    String text = result.content().stream().map(McpTool::text).collect(joining("\n"));
-    if (text.isEmpty()) {
-      text =
-          result.structuredContent() == null
-              ? "[No output.]"
-              : Json.write(result.structuredContent());
-    }
-    return new Output(
-        Excerpt.ends(text, OutputLimit.CHARS), requireNonNullElse(result.isError(), false), null);
-  }
-
-  private static String text(McpSchema.Content content) {
-    if (content instanceof McpSchema.TextContent text) {
-      return text.text();
-    } else if (content instanceof McpSchema.ResourceLink link) {
-      return "[" + link.name() + "](" + link.uri() + ")";
-    } else if (content instanceof McpSchema.EmbeddedResource embedded
-        && embedded.resource() instanceof McpSchema.TextResourceContents resource) {
-      return resource.text();
-    }
-    return "[" + content.type() + " content, which cannot be shown here]";
+        progress -> longResults.firstPart(server.call(remoteName, arguments, abort).toOutput()));
   }
 
   private static String freeName(String wanted, Set<String> taken) {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.Excerpt;
+import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.json.JsonException;
 import dev.midturn.protocol.rpc.LineReader;
 import dev.midturn.tool.process.ProcessGroup;
 import dev.midturn.tool.process.ProcessLauncher;
@@ -16,10 +18,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
@@ -29,6 +32,9 @@ import reactor.core.publisher.Mono;
  */
 final class StdioTransport implements McpClientTransport {
   private static final int QUOTED_ERROR_CHARS = 500;
+  private static final int MAX_UNREAD_MESSAGES = 1000;
+
+  record Envelope(@Nullable String id, @Nullable String method) {}
 
   private final ProcessGroup group;
   private final Process process;
@@ -38,7 +44,7 @@ final class StdioTransport implements McpClientTransport {
   private final Thread errorReader;
 
   /** A server that has stopped reading must not block the turn. The thread ends when idle. */
-  private final Executor outbox = Daemons.serial("mcp-out");
+  private final ThreadPoolExecutor outbox = Daemons.serial("mcp-out");
 
   StdioTransport(ProcessGroup group, McpJsonMapper mapper, Consumer<IOException> onLoss) {
     this.group = group;
@@ -66,6 +72,7 @@ final class StdioTransport implements McpClientTransport {
   public Mono<Void> closeGracefully() {
     return Mono.fromRunnable(
         () -> {
+          outbox.getQueue().clear();
           outbox.execute(group::release);
           // If the pipe is full, its closing never reaches the watcher.
           CompletableFuture.delayedExecutor(700, TimeUnit.MILLISECONDS).execute(group::stop);
@@ -94,6 +101,9 @@ final class StdioTransport implements McpClientTransport {
         if (line instanceof LineReader.Line.TooLong) {
           return "it sent a message of more than 8 MiB.";
         }
+        if (outbox.getQueue().size() > MAX_UNREAD_MESSAGES) {
+          return "it keeps sending requests, and does not read the answers.";
+        }
         if (line instanceof LineReader.Line.Text text) {
           parse(text.text()).ifPresent(deliver);
         }
@@ -112,6 +122,24 @@ final class StdioTransport implements McpClientTransport {
     try {
       return Optional.of(McpSchema.deserializeJsonRpcMessage(mapper, line));
     } catch (IOException | RuntimeException e) {
+      return failureFor(line);
+    }
+  }
+
+  /** Fails the call that a malformed answer was meant for, which would otherwise wait for it. */
+  private static Optional<McpSchema.JSONRPCMessage> failureFor(String line) {
+    try {
+      Envelope envelope = Json.read(line, Envelope.class);
+      if (envelope.id() == null || envelope.method() != null) {
+        return Optional.empty();
+      }
+      String message = "its answer is malformed: " + Excerpt.abbreviate(line, QUOTED_ERROR_CHARS);
+      return Optional.of(
+          McpSchema.JSONRPCResponse.error(
+              envelope.id(),
+              new McpSchema.JSONRPCResponse.JSONRPCError(
+                  McpSchema.ErrorCodes.INTERNAL_ERROR, message, null)));
+    } catch (JsonException e) {
       return Optional.empty();
     }
   }

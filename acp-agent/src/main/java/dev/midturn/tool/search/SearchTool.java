@@ -103,7 +103,7 @@ public record SearchTool(WorkspaceBoundary boundary, Duration timeLimit) impleme
     } else if (lines.isEmpty()) {
       lines.add(
           !search.sawAnyFile()
-              ? "No file was searched, because the glob selects none."
+              ? "No matches: there was no file to search."
               : notes.isEmpty() ? "No matches." : "No matches in what was searched.");
     }
     lines.addAll(notes);

@@ -11,6 +11,7 @@ import dev.midturn.protocol.content.McpServer;
 import dev.midturn.tool.ToolFixture;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
@@ -33,12 +34,11 @@ class McpTest extends ToolFixture {
 
   @Test
   void aServersToolsAskAndRunWithoutModelKeysAndEndWithTheSession() throws Exception {
-    env.put("OPENAI_API_KEY", "secret");
+    env.putAll(Map.of("OPENAI_API_KEY", "the-secret", "AUTH", "Bearer the-secret", "a.b", "c"));
     useTiny();
     assertThat(tool("mcp__my_tiny__echo").spec().effect()).isEqualTo(Tool.Effect.EXECUTE);
-    assertThat(tool("mcp__my_tiny__echo").spec().parameters()).contains("\"properties\":{}");
     assertThat(run("mcp__my_tiny__echo", "text", "é😀\n")).isEqualTo("{\"text\":\"é😀\\n\"}");
-    assertThat(run("mcp__my_tiny__env")).contains("OWN=given").doesNotContain("secret");
+    assertThat(run("mcp__my_tiny__env")).contains("OWN=given", "a.b=c").doesNotContain("secret");
     assertThat(run("mcp__my_tiny__flood")).hasSizeLessThan(31_000);
     assertThat(run("mcp__my_tiny__a_b") + " " + run("mcp__my_tiny__a_b_2")).isEqualTo("a.b a/b");
     assertThat(prepare("mcp__my_tiny__fail").run(progress::add).failed()).isTrue();
@@ -60,11 +60,10 @@ class McpTest extends ToolFixture {
   }
 
   @Test
-  void aServerThatDiesFailsItsCallAtOnceAndIsStartedForTheNextTurn() throws Exception {
+  void aServerThatDiesFailsItsCallAtOnceAndIsStartedForTheNextCall() throws Exception {
     useTiny();
     assertThatThrownBy(() -> run("mcp__my_tiny__die"))
         .hasMessageContainingAll("my tiny", "asked to die", "exit status 1");
-    awaitMcpTools();
     assertThat(run("mcp__my_tiny__echo")).isEqualTo("{}");
   }
 
@@ -107,5 +106,23 @@ class McpTest extends ToolFixture {
       assertThat(server.received().get(0).headers().getFirst("X-Token")).isEqualTo("t");
       assertThat(notices).last().asString().contains("401");
     }
+  }
+
+  @Test
+  void aMalformedAnswerFailsItsCallAtOnce() throws Exception {
+    useTiny();
+
+    assertThatThrownBy(() -> run("mcp__my_tiny__malformed")).hasMessageContaining("is malformed");
+    assertThat(run("mcp__my_tiny__echo")).isEqualTo("{}");
+  }
+
+  @Test
+  void aServerThatOnlyAsksAndNeverReadsIsDropped() {
+    use(stdio("deaf", List.of("yes", "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}")));
+    do {
+      equip();
+    } while (notices.stream().noneMatch(notice -> notice.contains("not available")));
+
+    assertThat(notices).last().asString().contains("does not read the answers");
   }
 }

@@ -54,6 +54,7 @@ public final class TinyMcpServer {
                             "flood",
                             "fail",
                             "hang",
+                            "malformed",
                             "cancelled",
                             "die",
                             "a.b",
@@ -63,7 +64,9 @@ public final class TinyMcpServer {
             case "tools/call" -> call(frame.params(), cancelled);
             default -> null;
           };
-      if (result != null) {
+      if (frame.method().equals("tools/call") && frame.params().name().equals("malformed")) {
+        out.println(Json.write(Map.of("jsonrpc", "2.0", "id", frame.id())));
+      } else if (result != null) {
         out.println(Json.write(Map.of("jsonrpc", "2.0", "id", frame.id(), "result", result)));
       }
     }

@@ -26,8 +26,7 @@ class OmissionsTest extends ToolFixture {
     }
     assertThat(search("")).contains("git ignores them: ", "vendor/");
     assertThat(run("list_files", "pattern", "*.js")).contains("git ignores them: vendor/");
-    assertThat(search("src/*.js"))
-        .isEqualTo("No file was searched, because the glob selects none.");
+    assertThat(search("src/*.js")).isEqualTo("No matches: there was no file to search.");
   }
 
   @Test

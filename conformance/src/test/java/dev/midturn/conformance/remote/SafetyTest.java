@@ -182,7 +182,7 @@ class SafetyTest extends BlackBox {
         .call(
             ToolUse.of("read_file", "path", "token"), ToolUse.of("search", "pattern", "[a-f]{6}"));
     assertThat(model.next().request().allText())
-        .contains("belongs to midturn", "No matches")
+        .contains("belongs to midturn", "midturn's own: token")
         .doesNotContain(TOKEN);
   }
 
