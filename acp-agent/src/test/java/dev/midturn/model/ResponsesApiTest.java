@@ -28,7 +28,7 @@ class ResponsesApiTest extends ModelFixture {
   private static final String SPEAKS_AND_CALLS =
       """
       {'type':'response.output_item.added','item':{'type':'message','id':'msg_1'}}
-      {'type':'response.output_text.delta','delta':'Reading.'}
+      {'type':'response.output_text.delta','delta':'Read'}
       {'type':'response.output_item.done','item':{'type':'message','id':'msg_1','phase':'commentary','content':[{'type':'output_text','text':'Reading.'}]}}
       {'type':'response.unheard_of','item':{'type':'other','content':1}}
       {'type':'response.output_item.added','item':{'type':'function_call','id':'fc_1','call_id':'c1','name':'read'}}
@@ -44,7 +44,7 @@ class ResponsesApiTest extends ModelFixture {
   void itemsGoBackWholeAndInOrderAndASteerFollowsTheResults() throws Exception {
     effort = Effort.MEDIUM;
     Model.Response first = secondRequestAfter(REASONS + SPEAKS_AND_CALLS, "openai/m");
-    assertThat(heard).startsWith("thought:hm", "Reading.");
+    assertThat(heard).startsWith("thought:hm", "Read", "ing.");
     assertThat(first.usage()).isEqualTo(new Usage(100, 9, 60, 30));
     assertThat(server.received().get(1).target()).isEqualTo("/responses");
     assertThat(sent(1))

@@ -32,6 +32,13 @@ public final class PassageDraft implements PartDraft {
     }
   }
 
+  /** Adds whatever of {@code whole} has not come in pieces. */
+  public void complete(String whole) throws Failure {
+    if (whole.startsWith(words.toString())) {
+      append(whole.substring(length()));
+    }
+  }
+
   /** Adds to what the provider needs in order to take this passage back. */
   public void keep(String key, @Nullable String value) throws Failure {
     response.keep(state, key, value);

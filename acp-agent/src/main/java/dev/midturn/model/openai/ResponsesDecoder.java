@@ -128,7 +128,7 @@ final class ResponsesDecoder implements ModelServer.EventSink {
       case "message" -> {
         PassageDraft text = texts.isEmpty() ? draft.startText() : texts.remove();
         refused |= content.stream().anyMatch(part -> part.refusal() != null);
-        showIfNotStreamed(text, content);
+        text.complete(wordsOf(content, ""));
         text.keep(ITEM_ID, item.id());
         text.keep(PHASE, item.phase());
       }
@@ -156,7 +156,7 @@ final class ResponsesDecoder implements ModelServer.EventSink {
   private void endReasoning(Item item, List<Part> content) throws Failure {
     PassageDraft thought = thoughts.isEmpty() ? draft.startThought() : thoughts.remove();
     List<Part> summary = requireNonNullElse(item.summary(), List.of());
-    showIfNotStreamed(thought, summary.isEmpty() ? content : summary);
+    thought.complete(wordsOf(summary.isEmpty() ? content : summary, PARAGRAPH));
     String encrypted = requireNonNullElse(item.encrypted(), "");
     if (encrypted.isEmpty() && content.isEmpty()) {
       thought.keep(ITEM_ID, item.id());
@@ -216,13 +216,10 @@ final class ResponsesDecoder implements ModelServer.EventSink {
     return thoughts.getLast();
   }
 
-  private static void showIfNotStreamed(PassageDraft passage, List<Part> whole) throws Failure {
-    if (passage.length() == 0) {
-      passage.append(
-          whole.stream()
-              .map(part -> requireNonNullElse(part.text(), requireNonNullElse(part.refusal(), "")))
-              .collect(joining(PARAGRAPH)));
-    }
+  private static String wordsOf(List<Part> parts, String separator) {
+    return parts.stream()
+        .map(part -> requireNonNullElse(part.text(), requireNonNullElse(part.refusal(), "")))
+        .collect(joining(separator));
   }
 
   /** Items of other types may use the same field names for other shapes. */
