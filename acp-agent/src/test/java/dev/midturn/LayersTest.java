@@ -22,7 +22,8 @@ class LayersTest {
 
   private static final List<String> CORE =
       List.of("concurrent", "port", "history", "inbox", "session");
-  private static final List<String> ADAPTERS = List.of("store", "model", "tool", "config");
+  private static final List<String> ADAPTERS =
+      List.of("store", "checkpoint", "model", "tool", "config");
   private static final List<String> FRONTS =
       List.of("acp", "server", "remote", "headless", "terminal", "demo");
 
