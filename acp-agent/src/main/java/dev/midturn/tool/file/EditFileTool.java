@@ -47,18 +47,18 @@ public record EditFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
     if (wanted.equals(replacement)) {
       throw new ToolException("old_text and new_text are the same, so nothing would change.");
     }
-    WorkspacePath place = boundary.resolveForWriting(args.path());
-    FileSnapshot before = files.snapshotToChange(place, abort);
+    WorkspacePath path = boundary.resolveForWriting(args.path());
+    FileSnapshot before = files.snapshotToChange(path, abort);
     String text = before.text();
     if (text == null) {
-      throw new ToolException(place.name() + " does not exist. To create it, use write_file.");
+      throw new ToolException(path.name() + " does not exist. To create it, use write_file.");
     }
     // Even whether old_text occurs would tell the model something of a secret.
-    if (boundary.secrets().includes(place) && !seen.hasOpened(place, text)) {
+    if (boundary.secrets().includes(path) && !seen.hasOpened(path, text)) {
       throw new ToolException(
-          place.name() + " may hold secrets. Read it as it is now first, which asks the user.");
+          path.name() + " may hold secrets. Read it as it is now first, which asks the user.");
     }
-    int match = onlyMatch(TextStyle.plain(text), wanted, place.name());
+    int match = onlyMatch(TextStyle.plain(text), wanted, path.name());
     int start = TextStyle.rawOffset(text, match);
     int end = TextStyle.rawOffset(text, match + wanted.length());
     String after =
@@ -66,7 +66,7 @@ public record EditFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
             + TextStyle.keepLineEnds(
                 text.substring(start, end), replacement, TextStyle.isCrlfAt(text, end))
             + text.substring(end);
-    return new FileChange(place, before, after).toAction(files, seen, abort);
+    return new FileChange(path, before, after).toAction(files, seen, abort);
   }
 
   private static int onlyMatch(String text, String wanted, String name) throws ToolException {

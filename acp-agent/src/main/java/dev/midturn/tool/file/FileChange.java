@@ -9,39 +9,39 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A file's next text, to be shown as a diff and then written. */
-record FileChange(WorkspacePath place, FileSnapshot before, String after) {
+record FileChange(WorkspacePath file, FileSnapshot before, String after) {
   /** A diff is sent and stored, so that of a larger file leaves out the unchanged ends. */
   private static final int MAX_WHOLE_DIFF_CHARS = 100_000;
 
   Tool.Action toAction(TextFiles files, SeenFiles seen, AbortSignal abort) throws ToolException {
     if (after.getBytes(before.charset()).length > TextFiles.MAX_BYTES) {
-      throw new ToolException(place.name() + " would be over 4 MiB. Write it with a command.");
+      throw new ToolException(file.name() + " would be over 4 MiB. Write it with a command.");
     }
     String old = before.text();
     int start = old == null ? 0 : firstChangedLineStart(old);
     int line = TextStyle.lineAt(after, start);
     Tool.Preview preview =
         new Tool.Preview(
-            (old == null ? "Create " : "Edit ") + place.name(),
+            (old == null ? "Create " : "Edit ") + file.name(),
             ToolKind.EDIT,
-            place.at(line),
+            file.at(line),
             List.of(diff(old, start)));
     return new Tool.Action(
         preview,
-        "changes to " + place.name(),
-        place.real().toString(),
+        "changes to " + file.name(),
+        file.real().toString(),
         progress -> {
-          files.replace(place, before, after, abort);
-          seen.changed(place, old, after);
+          files.replace(file, before, after, abort);
+          seen.changed(file, old, after);
           return Tool.Output.of(
               old == null
-                  ? "Created " + place.name() + "."
-                  : "Changed " + place.name() + " from line " + line + ".");
+                  ? "Created " + file.name() + "."
+                  : "Changed " + file.name() + " from line " + line + ".");
         });
   }
 
   private ToolCallContent diff(@Nullable String old, int start) {
-    String path = place.shown().toString();
+    String path = file.shown().toString();
     if (old == null || old.length() <= MAX_WHOLE_DIFF_CHARS) {
       return new ToolCallContent.Diff(path, old, after);
     }

@@ -52,44 +52,44 @@ public record ReadFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
   @Override
   public Action prepare(String arguments, AbortSignal abort) throws ToolException {
     Args args = Arguments.read(arguments, Args.class);
-    WorkspacePath place = boundary.resolve(args.path());
+    WorkspacePath path = boundary.resolve(args.path());
     long first = Math.max(1, requireNonNullElse(args.offset(), 1L));
     int limit = requireNonNullElse(args.limit(), DEFAULT_LINES);
     Integer line = args.offset() == null ? null : (int) Math.min(first, Integer.MAX_VALUE);
-    boolean secret = boundary.secrets().includes(place) && files.mayExist(place);
-    String title = "Read " + place.name() + (secret ? ", which may hold secrets" : "");
+    boolean secret = boundary.secrets().includes(path) && files.mayExist(path);
+    String title = "Read " + path.name() + (secret ? ", which may hold secrets" : "");
     Action action =
         new Action(
-            new Preview(title, ToolKind.READ, place.at(line), List.of()),
-            "reading " + place.name(),
-            place.real().toString(),
+            new Preview(title, ToolKind.READ, path.at(line), List.of()),
+            "reading " + path.name(),
+            path.real().toString(),
             progress -> {
               try {
-                return Output.of(read(place, first, limit, abort));
+                return Output.of(read(path, first, limit, abort));
               } catch (IOException e) {
-                throw place.failure("read", e);
+                throw path.failure("read", e);
               }
             });
     return secret ? action.exposingSecrets() : action;
   }
 
-  private String read(WorkspacePath place, long first, int limit, AbortSignal abort)
+  private String read(WorkspacePath path, long first, int limit, AbortSignal abort)
       throws IOException, ToolException {
-    if (!TextFiles.isSmall(place)) {
-      try (InputStream in = TextFiles.open(place)) {
+    if (!TextFiles.isSmall(path)) {
+      try (InputStream in = TextFiles.open(path)) {
         FileExcerpt excerpt = FileExcerpt.read(in, first, limit, abort);
         return excerpt.text() + (excerpt.utf8() ? "" : misreadNote("UTF-8"));
       }
     }
-    FileSnapshot file = files.snapshot(place, abort);
+    FileSnapshot file = files.snapshot(path, abort);
     String text = file.text();
     if (text == null) {
-      throw new NoSuchFileException(place.name());
+      throw new NoSuchFileException(path.name());
     }
     FileExcerpt excerpt =
         FileExcerpt.read(new ByteArrayInputStream(text.getBytes(UTF_8)), first, limit, abort);
-    seen.read(place, text, (int) first, excerpt.wholeLines());
-    files.differenceShown(place, file);
+    seen.read(path, text, (int) first, excerpt.wholeLines());
+    files.differenceShown(path, file);
     return excerpt.text()
         + (file.exact() ? "" : misreadNote(file.charsetName()))
         + (file.isDiverged() ? diskNote(requireNonNullElse(file.disk(), ""), text) : "");

@@ -16,9 +16,10 @@ public final class SeenFiles {
 
   /** The model was shown {@code count} lines of {@code text}, from line {@code first} on. */
   synchronized void read(WorkspacePath file, String text, int first, int count) {
-    Version version = version(file, text);
-    if (version == null) {
-      version = new Version(Fingerprint.of(text), new BitSet());
+    Fingerprint fingerprint = Fingerprint.of(text);
+    Version version = versions.get(file.real());
+    if (version == null || !version.text().equals(fingerprint)) {
+      version = new Version(fingerprint, new BitSet());
       version.unseenLines().set(0, TextStyle.lineAt(text, Math.max(0, text.length() - 1)));
       versions.put(file.real(), version);
     }

@@ -25,7 +25,7 @@ public final class TextStyle {
 
   /** {@code text} without a BOM and with LF line ends. */
   public static String plain(String text) {
-    return withoutBom(text).replace("\r\n", "\n");
+    return text.indexOf('\r') < 0 ? withoutBom(text) : withoutBom(text).replace("\r\n", "\n");
   }
 
   /** Where an offset into {@code plain(text)} lies in {@code text}. */
@@ -39,7 +39,11 @@ public final class TextStyle {
 
   /** The number of the line that holds {@code offset}. */
   static int lineAt(String text, int offset) {
-    return 1 + (int) text.chars().limit(offset).filter(c -> c == '\n').count();
+    int line = 1;
+    for (int at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) {
+      line++;
+    }
+    return line;
   }
 
   /** {@code changed} with the BOM and the line ends of {@code old}. It takes none away. */

@@ -31,10 +31,10 @@ public record WriteFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFil
   @Override
   public Action prepare(String arguments, AbortSignal abort) throws ToolException {
     Args args = Arguments.read(arguments, Args.class);
-    WorkspacePath place = boundary.resolveForWriting(args.path());
-    FileSnapshot before = files.snapshotToChange(place, abort);
-    seen.requireWhole(place, before.text());
+    WorkspacePath path = boundary.resolveForWriting(args.path());
+    FileSnapshot before = files.snapshotToChange(path, abort);
+    seen.requireWhole(path, before.text());
     String after = TextStyle.restyle(requireNonNullElse(before.text(), ""), args.content());
-    return new FileChange(place, before, after).toAction(files, seen, abort);
+    return new FileChange(path, before, after).toAction(files, seen, abort);
   }
 }

@@ -85,4 +85,18 @@ class PermissionDialogTest extends AtTerminal {
     terminal.awaitText("✓ Edit a.txt  +1 -1");
     assertThat(stage.read("a.txt")).isEqualTo("keep\nnew\n");
   }
+
+  @Test
+  void aSentenceThatStartsWithAnOptionsNumberIsASteerAndNoAnswer() {
+    PseudoTerminal terminal = open();
+    startTurn(terminal).run("echo x > ran");
+    terminal.awaitText(READY);
+
+    terminal.press("2");
+    terminal.awaitText("▸ 2 ");
+    terminal.press(" more points" + ENTER);
+
+    assertThat(terminal.awaitText("↳ steer: 2 more points").text()).contains("Allow?");
+    assertThat(stage.read("ran")).isEmpty();
+  }
 }
