@@ -26,6 +26,10 @@
       <artifactId>okhttp-jvm</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-tls</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -72,6 +76,12 @@
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.20</version>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <version>5.24.0</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>

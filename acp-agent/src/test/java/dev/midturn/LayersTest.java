@@ -1,5 +1,7 @@
 package dev.midturn;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysFalse;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
@@ -9,6 +11,9 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.midturn.session.Event;
+import dev.midturn.session.Subscription;
+import dev.midturn.session.ToolRow;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -21,12 +26,16 @@ class LayersTest {
           .importPackages("dev.midturn");
 
   private static final List<String> CORE =
-      List.of("concurrent", "port", "history", "inbox", "session");
+      List.of("concurrent", "port", "history", "inbox", "journal", "session");
   private static final List<String> ADAPTERS =
       List.of("store", "checkpoint", "model", "tool", "config");
+
   private static final List<String> FRONTS =
       List.of("acp", "server", "remote", "headless", "terminal", "demo");
 
+  /**
+   * The journal also knows the events that it stores, which the Java API has in {@code session}.
+   */
   @Test
   void eachCoreLayerKnowsOnlyThoseBelowItAndAcpsVocabulary() {
     for (int layer = 0; layer < CORE.size(); layer++) {
@@ -45,7 +54,11 @@ class LayersTest {
                           "java..",
                           "org.jspecify..",
                           "com.google.errorprone..",
-                          "com.google.gson..")))
+                          "com.google.gson.."))
+                  .or(
+                      CORE.get(layer).equals("journal")
+                          ? belongToAnyOf(Event.class, Subscription.class, ToolRow.class)
+                          : alwaysFalse()))
           .check(CODE);
     }
   }

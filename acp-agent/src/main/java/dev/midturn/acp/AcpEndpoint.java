@@ -1,15 +1,22 @@
 package dev.midturn.acp;
 
+import dev.midturn.acp.dialect.MidturnDialect;
+import dev.midturn.acp.dialect.SteeringDialect;
+import dev.midturn.acp.dialect.TansrDialect;
+import dev.midturn.acp.dialect.ZcoderDialect;
+import dev.midturn.acp.v1.SessionView;
+import dev.midturn.acp.v1.StandardMethods;
+import dev.midturn.concurrent.SerialQueues;
 import dev.midturn.protocol.rpc.Connection;
 import dev.midturn.session.SessionHost;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 
 /** Serves a host's sessions to the one client of a connection. */
 public final class AcpEndpoint implements AutoCloseable {
   private final Connection connection;
-  private final Lanes lanes = new Lanes();
-  private final Attachments attachments = new Attachments(lanes);
+  private final SerialQueues requests = new SerialQueues("acp-request");
+  private final AttachedSessions<SessionView> sessions = new AttachedSessions<>(requests);
 
   /** The agent of one editor, which chooses the folders and brings its MCP servers and buffers. */
   public static AcpEndpoint local(Connection connection, SessionHost host, String version) {
@@ -18,30 +25,36 @@ public final class AcpEndpoint implements AutoCloseable {
 
   /** One of many clients of a server, whose workspace and approval policy rule. */
   public static AcpEndpoint served(
-      Connection connection, SessionHost host, Path workspace, String version) {
-    return new AcpEndpoint(connection, host, new Scope.Served(workspace), version);
+      Connection connection, SessionHost host, Scope.Served scope, String version) {
+    return new AcpEndpoint(connection, host, scope, version);
   }
 
   private AcpEndpoint(Connection connection, SessionHost host, Scope scope, String version) {
     this.connection = connection;
     connection.requireFirst("initialize");
     connection.serve(
-        new StandardMethods(new Peer(connection), host, scope, lanes, attachments, version));
-    connection.serve(new ZcoderDialect(attachments));
-    connection.serve(new TansrDialect(attachments));
-    connection.serve(new SteeringDialect(attachments));
-    connection.serve(new MidturnDialect(attachments));
+        new StandardMethods(new Peer(connection), host, scope, requests, sessions, version));
+    connection.serve(new ZcoderDialect(sessions));
+    connection.serve(new TansrDialect(sessions));
+    connection.serve(new SteeringDialect(sessions));
+    connection.serve(new MidturnDialect(sessions));
   }
 
   /** Waits until the requests read so far have been taken up, or {@code patience} has passed. */
   public void drain(Duration patience) {
-    lanes.drain(patience);
+    requests.drain(patience);
+  }
+
+  /** Completes when the updates and answers so far have been written. */
+  public CompletableFuture<Void> written() {
+    return sessions.written();
   }
 
   /** The client has gone. Its sessions and their turns are the host's, and go on. */
   @Override
   public void close() {
     connection.close();
-    attachments.close();
+    sessions.close();
+    requests.close();
   }
 }

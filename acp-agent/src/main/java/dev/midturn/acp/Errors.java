@@ -7,7 +7,7 @@ import dev.midturn.protocol.rpc.RpcException;
 import java.util.function.Consumer;
 
 /** Which JSON-RPC error a refusal is, for each family of methods. */
-enum Errors {
+public enum Errors {
   /** Here -32000 would bring up a login screen, so it means only that. */
   STANDARD(RpcException.NOT_FOUND, RpcException.INTERNAL_ERROR),
   /** {@code _zcoder/} and {@code _midturn/}. */
@@ -24,7 +24,7 @@ enum Errors {
   }
 
   /** The same work, with its refusals translated. */
-  <T> Consumer<Reply<T>> translating(Consumer<Reply<T>> work) {
+  public <T> Consumer<Reply<T>> translating(Consumer<Reply<T>> work) {
     return reply -> {
       try {
         work.accept(reply);
@@ -32,6 +32,10 @@ enum Errors {
         throw translate(refusal);
       }
     };
+  }
+
+  public Throwable translate(Throwable failure) {
+    return failure instanceof Refusal refusal ? translate(refusal) : failure;
   }
 
   private RpcException translate(Refusal refusal) {

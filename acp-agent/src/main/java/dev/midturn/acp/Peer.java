@@ -3,11 +3,9 @@ package dev.midturn.acp;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.port.Workspace;
-import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.ClientCapabilities;
 import dev.midturn.protocol.acp.ClientFiles;
 import dev.midturn.protocol.acp.Initialize;
-import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.content.McpServer;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.Connection;
@@ -18,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /** The client of a connection: what it has said about itself, and the calls it takes. */
-final class Peer {
+public final class Peer {
   private final Connection connection;
   private final Map<Class<?>, Object> proxies = new ConcurrentHashMap<>();
   private volatile ClientCapabilities capabilities = ClientCapabilities.NONE;
@@ -28,36 +26,32 @@ final class Peer {
     this.connection = connection;
   }
 
-  void introduce(Initialize.Request request) {
+  public void introduce(Initialize.Request request) {
     capabilities = requireNonNullElse(request.clientCapabilities(), ClientCapabilities.NONE);
     zed = request.clientInfo() != null && request.clientInfo().name().equalsIgnoreCase("zed");
   }
 
-  ClientCapabilities capabilities() {
+  public ClientCapabilities capabilities() {
     return capabilities;
   }
 
   /** Zed draws a user message as part of the one before it, unless it starts with a blank line. */
-  boolean gluesUserMessages() {
+  public boolean gluesUserMessages() {
     return zed;
   }
 
   /** Zed cannot unfold a row of kind "execute" unless its own terminal ran the command. */
-  boolean hidesCommandOutput() {
+  public boolean hidesCommandOutput() {
     return zed;
   }
 
   /** Made at first use, because generating a proxy would delay the handshake. */
-  <T> T as(Class<T> api) {
+  public <T> T as(Class<T> api) {
     return api.cast(proxies.computeIfAbsent(api, connection::peer));
   }
 
-  void update(SessionId session, SessionUpdate update) {
-    as(Client.class).sessionUpdate(new SessionUpdate.Notification(session, update));
-  }
-
   /** The folder with this client's buffers. {@code session} is asked only when they are used. */
-  Workspace workspace(Path root, List<McpServer> mcpServers, Supplier<SessionId> session) {
+  public Workspace workspace(Path root, List<McpServer> mcpServers, Supplier<SessionId> session) {
     Workspace.BufferReader reader =
         file ->
             as(ClientFiles.class)

@@ -1,9 +1,9 @@
 /**
- * The ACP front: standard methods and one class per dialect in, a session's events out.
+ * The ACP front: what its versions and dialects share.
  *
- * <p>The reading thread only parses. Each request then runs in its session's lane, which keeps wire
- * order, and answers from inside the session's order, so a receipt is written before its echo and a
- * turn's updates before its result.
+ * <p>The reading thread only parses. Each request then runs in its session's queue, which keeps
+ * wire order, and gives its answer to the session's feed. So a receipt is written before its echo,
+ * and a turn's updates before its result.
  */
 @NullMarked
 package dev.midturn.acp;

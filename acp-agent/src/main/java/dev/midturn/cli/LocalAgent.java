@@ -42,6 +42,7 @@ final class LocalAgent implements AutoCloseable {
               host.stopWaiting();
               endpoint.drain(DRAIN_PATIENCE);
               host.close();
+              endpoint.written().join();
               transport.closeOutput(EXIT_PATIENCE);
             });
     try {

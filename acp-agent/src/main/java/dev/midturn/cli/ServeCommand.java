@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.midturn.Midturn;
 import dev.midturn.port.Printable;
 import dev.midturn.server.Server;
-import dev.midturn.server.Site;
+import dev.midturn.server.ServerConfig;
 import dev.midturn.session.SessionHost;
 import dev.midturn.tool.Toolboxes;
 import dev.midturn.wire.Tls;
 import dev.midturn.wire.Token;
-import dev.midturn.wire.V1;
+import dev.midturn.wire.Zcoder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -56,7 +56,7 @@ final class ServeCommand implements Callable<Integer> {
   private String host = "127.0.0.1";
 
   @Option(names = "--port", paramLabel = "N", description = "Default: 7337. With 0, any free port.")
-  private int port = V1.DEFAULT_PORT;
+  private int port = Zcoder.DEFAULT_PORT;
 
   @Option(
       names = "--tls-cert",
@@ -77,7 +77,7 @@ final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Site site;
+    ServerConfig site;
     Midturn midturn;
     try {
       InetAddress address = address();
@@ -87,15 +87,15 @@ final class ServeCommand implements Callable<Integer> {
 
       midturn = keepingSecrets(token);
       site =
-          new Site(
+          new ServerConfig(
               root,
               address,
               port,
               tls,
               token,
               midturn.config().approval(),
-              Site.PERMISSION_TIMEOUT,
-              Site.IDLE_LIMIT,
+              ServerConfig.PERMISSION_TIMEOUT,
+              ServerConfig.IDLE_LIMIT,
               Midturn.version());
     } catch (IOException e) {
       return Commands.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.USAGE);

@@ -10,8 +10,8 @@ import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.Tag;
 import dev.midturn.session.Event;
 import dev.midturn.session.Outcome;
-import dev.midturn.session.Session;
 import dev.midturn.session.ToolRow;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Translates one session's events into tansr's kernel events, for SSE and for headless runs. Give
- * it every event in the session's order; it remembers the open block and the running tools.
+ * it every event in order, from the start of a step; it remembers the open block and the running
+ * tools.
  */
 public final class KernelEvents {
   /** Who answers the permission questions of the session. */
@@ -69,7 +70,7 @@ public final class KernelEvents {
   private record Envelope(
       SessionId sessionId, @Nullable TurnId turnId, long seq, long ts, String v, String source) {}
 
-  private final Session session;
+  private final SessionId session;
   private final Decider decider;
   private String model;
   private KernelEvent.@Nullable BlockType openBlock;
@@ -82,30 +83,30 @@ public final class KernelEvents {
 
   private boolean decided;
 
-  public KernelEvents(Session session, Decider decider) {
+  /** {@code model} is the one in use until a turn starts. */
+  public KernelEvents(SessionId session, String model, Decider decider) {
     this.session = session;
     this.decider = decider;
-    this.model = session.options().model();
+    this.model = model;
   }
 
-  public Unnumbered sessionCreated() {
-    return new Unnumbered(
-        session.id(),
-        null,
-        Instant.now(),
-        new KernelEvent.SessionCreated(session.workspace().toString()));
+  public String model() {
+    return model;
   }
 
-  public Unnumbered sessionEnded() {
-    return new Unnumbered(session.id(), null, Instant.now(), new KernelEvent.SessionEnded());
+  public Unnumbered sessionCreated(Path workspace, Instant at) {
+    return new Unnumbered(session, null, at, new KernelEvent.SessionCreated(workspace.toString()));
+  }
+
+  public Unnumbered sessionEnded(Instant at) {
+    return new Unnumbered(session, null, at, new KernelEvent.SessionEnded());
   }
 
   /** The kernel events that {@code event} stands for. tansr has none for input or notices. */
   public List<Unnumbered> translate(Event event) {
     List<Unnumbered> translated = new ArrayList<>(2);
     translate(
-        event,
-        kind -> translated.add(new Unnumbered(session.id(), event.turnId(), event.at(), kind)));
+        event, kind -> translated.add(new Unnumbered(session, event.turnId(), event.at(), kind)));
     return translated;
   }
 
@@ -141,8 +142,10 @@ public final class KernelEvents {
         out.accept(new KernelEvent.Decided(finished.row().id(), "deny", Decider.POLICY));
       }
       out.accept(ending(finished, event.at()));
-    } else if (body instanceof Event.TurnStarted) {
-      model = session.options().model();
+    } else if (body instanceof Event.SessionEnded) {
+      out.accept(new KernelEvent.SessionEnded());
+    } else if (body instanceof Event.TurnStarted started) {
+      model = started.model();
       out.accept(new KernelEvent.TurnStarted());
     } else if (body instanceof Event.TurnEnded ended) {
       endResponse(out);

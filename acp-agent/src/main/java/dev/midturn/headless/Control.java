@@ -4,6 +4,7 @@ import com.google.gson.JsonPrimitive;
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.dialect.TansrInputs;
 import dev.midturn.inbox.Refusal;
+import dev.midturn.journal.Feed;
 import dev.midturn.protocol.dialect.TansrInput;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.WriteNull;
@@ -11,12 +12,16 @@ import dev.midturn.protocol.rpc.LineReader;
 import dev.midturn.session.Session;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** Reads control frames and answers each, until the input or the output ends. */
 final class Control {
   /** No UTF-16 code unit takes more than three bytes of UTF-8. */
   private static final int MAX_LINE_BYTES = 3 * ControlFrame.MAX_LINE_CODE_UNITS;
+
+  /** Past this many responses that nobody has read, frames wait. */
+  private static final int MAX_UNWRITTEN = 1_024;
 
   private record Ready(String type, TansrInput.Capabilities capabilities, int maxLineCodeUnits) {}
 
@@ -26,22 +31,30 @@ final class Control {
   private record Own(String outcome, @Nullable String code) {}
 
   private final Session session;
+  private final Feed feed;
   private final Output output;
+  private final Semaphore room = new Semaphore(MAX_UNWRITTEN);
 
-  Control(Session session, Output output) {
+  Control(Session session, Feed feed, Output output) {
+    this.feed = feed;
     this.session = session;
     this.output = output;
   }
 
-  /** Called in the session's order, with the turn open and before any of its events. */
-  void start(InputStream in) {
-    output.write(
-        Json.write(
-            new Ready(
-                "tansr.input.ready",
-                TansrInputs.capabilities(session),
-                ControlFrame.MAX_LINE_CODE_UNITS)));
-    Daemons.start("control-input", () -> read(new LineReader(in, MAX_LINE_BYTES)));
+  /**
+   * Called in the session's order with the turn open. The result announces that turn, and starts to
+   * read.
+   */
+  Runnable starter(InputStream in) {
+    Ready ready =
+        new Ready(
+            "tansr.input.ready",
+            TansrInputs.capabilities(session),
+            ControlFrame.MAX_LINE_CODE_UNITS);
+    return () -> {
+      output.write(Json.write(ready));
+      Daemons.start("control-input", () -> read(new LineReader(in, MAX_LINE_BYTES)));
+    };
   }
 
   private void read(LineReader lines) {
@@ -51,6 +64,7 @@ final class Control {
           continue;
         }
         ControlFrame frame = frame(line);
+        room.acquireUninterruptibly();
         // In order, so that a response precedes whatever its frame causes.
         if (!session.inOrder(() -> respond(frame))) {
           return;
@@ -81,7 +95,12 @@ final class Control {
       output.tell(refusal.getMessage());
       result = new Own("rejected", Json.nameOf(refusal.reason()));
     }
-    output.write(Json.write(new Response("tansr.input.response", frame.id(), result)));
+    String response = Json.write(new Response("tansr.input.response", frame.id(), result));
+    feed.then(
+        () -> {
+          output.write(response);
+          room.release();
+        });
     return true;
   }
 

@@ -7,6 +7,8 @@ import dev.midturn.dialect.TansrInputs;
 import dev.midturn.history.Spending;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Refusal;
+import dev.midturn.journal.Cursor;
+import dev.midturn.journal.Feed;
 import dev.midturn.port.Printable;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Json;
@@ -14,6 +16,7 @@ import dev.midturn.session.Decision;
 import dev.midturn.session.Event;
 import dev.midturn.session.Outcome;
 import dev.midturn.session.Session;
+import dev.midturn.session.Subscription;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.concurrent.CompletableFuture;
@@ -40,12 +43,13 @@ public final class HeadlessRun {
       @Nullable String error) {}
 
   private final Session session;
+
   private final Format format;
   private final Output output;
   private final KernelEvents kernel;
   private final Verdict verdict;
 
-  // These change only in the session's order.
+  // These are touched only on the feed's thread.
   private long seq;
   private String answer = "";
   private boolean modelAnswered;
@@ -55,7 +59,8 @@ public final class HeadlessRun {
     this.session = session;
     this.format = format;
     this.output = new Output(out, messages, session::cancel);
-    this.kernel = new KernelEvents(session, KernelEvents.Decider.MODE);
+    this.kernel =
+        new KernelEvents(session.id(), session.options().model(), KernelEvents.Decider.MODE);
     this.verdict = new Verdict(session.options().approval());
   }
 
@@ -65,25 +70,46 @@ public final class HeadlessRun {
    * @param control where control frames come from, if they do
    */
   public int run(String prompt, @Nullable InputStream control) {
-    Outcome outcome = session.inOrder(() -> start(prompt, control)).join();
-    return session.inOrder(() -> finish(outcome));
+    CompletableFuture<Integer> exitCode = new CompletableFuture<>();
+    try (Subscription denials = session.subscribe(this::deny);
+        Feed feed = session.follow(session.lastSeq(), Cursor.Reader.LOCAL, this::hear)) {
+      session.inOrder(
+          () -> {
+            CompletableFuture<Outcome> outcome = send(prompt, control, feed);
+            return outcome.thenAccept(
+                ended ->
+                    feed.then(() -> exitCode.completeAsync(() -> finish(ended), Runnable::run)));
+          });
+      return exitCode.join();
+    }
   }
 
-  private CompletableFuture<Outcome> start(String prompt, @Nullable InputStream control) {
-    session.subscribe(this::hear);
-    CompletableFuture<Outcome> outcome;
+  /**
+   * What is written first is held back until the turn is open, because the ready record names it.
+   */
+  private CompletableFuture<Outcome> send(String prompt, @Nullable InputStream control, Feed feed) {
+    CompletableFuture<Runnable> opening = new CompletableFuture<>();
+    feed.then(
+        () -> {
+          opening.join().run();
+          stream(kernel.sessionCreated(session.workspace(), session.clock().instant()));
+        });
     try {
-      outcome = session.send(prompt).outcome();
+      return session.send(prompt).outcome();
     } catch (Refusal refusal) {
-      outcome =
-          completedFuture(
-              new Outcome(EndReason.INTERNAL_ERROR, refusal.getMessage(), Spending.NONE));
+      return completedFuture(
+          new Outcome(EndReason.INTERNAL_ERROR, refusal.getMessage(), Spending.NONE));
+    } finally {
+      opening.complete(
+          control == null ? () -> {} : new Control(session, feed, output).starter(control));
     }
-    if (control != null) {
-      new Control(session, output).start(control);
+  }
+
+  /** In the session's order, so that the turn does not wait for stdout. */
+  private void deny(Event event) {
+    if (event.body() instanceof Event.PermissionAsked asked) {
+      session.answer(asked.row().id(), Decision.DENY);
     }
-    stream(kernel.sessionCreated());
-    return outcome;
   }
 
   private void hear(Event event) {
@@ -92,7 +118,6 @@ public final class HeadlessRun {
     verdict.hear(body);
     if (body instanceof Event.PermissionAsked asked) {
       output.tell("Denied, because nobody can be asked: " + asked.row().preview().title());
-      session.answer(asked.row().id(), Decision.DENY);
     } else if (body instanceof Event.Notice notice) {
       output.tell(notice.text());
     } else if (body instanceof Event.ResponseSaved saved) {
@@ -114,7 +139,7 @@ public final class HeadlessRun {
     int exitCode = exit.code();
     String reason = TansrInputs.reason(outcome.reason());
     KernelEvents.Tokens usage = KernelEvents.Tokens.of(outcome.spending().usage());
-    stream(kernel.sessionEnded());
+    stream(kernel.sessionEnded(session.clock().instant()));
     if (format == Format.STREAM_JSON) {
       output.write(Json.write(new Result("result", reason, exitCode, usage, null, null, null)));
     } else if (format == Format.JSON) {

@@ -6,15 +6,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.function.Consumer;
 
-/**
- * Stdout and stderr of a run. Stdout is written in the session's order and with no queue in
- * between, so a reader that stalls holds up the turn and costs no memory.
- */
+/** Stdout and stderr of a run. Stdout is written by the run's feed alone. */
 final class Output {
   private final OutputStream out;
   private final Consumer<String> messages;
   private final Runnable readerGone;
-  private boolean ended;
+  private volatile boolean ended;
 
   Output(OutputStream out, Consumer<String> messages, Runnable readerGone) {
     this.out = out;

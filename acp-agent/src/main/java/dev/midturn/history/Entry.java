@@ -11,15 +11,12 @@ import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.json.Tag;
 import dev.midturn.protocol.json.Tagged;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One item of a session's history. History only grows, so all of it can always be replayed. */
+/** One message of a conversation. The model's context is made of these. */
 @Tagged("kind")
 public sealed interface Entry {
-  /** An entry at its place in history, which counts from 1. */
-  record Stored(long seq, Instant at, Entry entry) {}
 
   /** A turn's opening prompt, or the consumed input {@code inputId}. */
   @Tag("user")
@@ -29,6 +26,10 @@ public sealed interface Entry {
   @Tag("assistant")
   record Assistant(Message.Assistant message, @Nullable Usage usage, boolean interrupted)
       implements Entry {}
+
+  /** What clients had been sent of a response when its process died. The model does not see it. */
+  @Tag("fragment")
+  record Fragment(Message.Assistant message) implements Entry {}
 
   /** The result of the first call of the last response that had none yet. */
   @Tag("result")

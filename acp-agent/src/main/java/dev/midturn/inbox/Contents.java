@@ -3,8 +3,10 @@ package dev.midturn.inbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.protocol.json.Json;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Refuses content that could not be delivered whole (A4). */
 public final class Contents {
@@ -35,6 +37,19 @@ public final class Contents {
     }
   }
 
+  /** About the bytes that {@code content} takes as JSON, worked out without a copy of it. */
+  public static long size(List<ContentBlock> content) {
+    AtomicLong strings = new AtomicLong();
+    String rest =
+        Json.write(
+            content,
+            string -> {
+              strings.addAndGet(utf8Length(string));
+              return "";
+            });
+    return strings.get() + rest.length();
+  }
+
   /** Once in history, an image that no model can read would fail every later request. */
   private static void check(ContentBlock.Image image) {
     if (!IMAGE_TYPES.contains(image.mimeType())) {
@@ -51,5 +66,11 @@ public final class Contents {
 
   private static Refusal invalid(String message) {
     return new Refusal(Refusal.Reason.INVALID, message);
+  }
+
+  private static long utf8Length(String text) {
+    return text.codePoints()
+        .mapToLong(c -> c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4)
+        .sum();
   }
 }

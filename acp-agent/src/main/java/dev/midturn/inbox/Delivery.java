@@ -1,5 +1,6 @@
 package dev.midturn.inbox;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.history.Entry;
 import dev.midturn.inbox.Input.Kind;
 import dev.midturn.inbox.Input.Stage;
@@ -9,18 +10,20 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The owner's side of a session's queue: opening and ending turns, and moving input into history.
- * Every method is one transaction.
+ * Every method is one transaction, or part of the one whose tables it is given.
  */
 public final class Delivery {
   /** What a turn does after a task. */
   public sealed interface Next {
-    /** These messages are now in history. {@code steered} if they came as steers. */
-    record Messages(List<Entry.Stored> consumed, boolean steered) implements Next {}
+    /** Messages have entered history. {@code steered} if they came as steers. */
+    record Messages(boolean steered) implements Next {}
 
     /** This command is next. It is not yet claimed. */
     record Command(Input input) implements Next {}
@@ -29,68 +32,71 @@ public final class Delivery {
     record Closed() implements Next {}
   }
 
+  /** Writes a change, and the entries that it adds to history, in one transaction. */
+  public interface Recorder {
+    <T> T record(BiFunction<Tables, Consumer<Entry>, T> change);
+  }
+
   private final Store store;
   private final SessionId session;
+  private final Recorder history;
 
-  public Delivery(Store store, SessionId session) {
+  public Delivery(Store store, SessionId session, Recorder history) {
     this.store = store;
     this.session = session;
+    this.history = history;
   }
 
   /**
    * Opens a turn, and keeps its opening entries for {@link #begin}: a cancelled turn may still be
    * writing its last results (S2).
    */
-  public void open(TurnId turn, List<Entry> opening) {
-    store.change(
-        tables -> {
-          tables.sessions().setOpenTurn(session, turn);
-          opening.forEach(entry -> tables.history().holdOpening(session, turn, entry));
-        });
+  public void open(Tables tables, TurnId turn, List<Entry> opening) {
+    tables.sessions().setOpenTurn(session, turn);
+    opening.forEach(entry -> tables.openings().hold(session, turn, entry));
   }
 
   /** Opens a turn whose prompt is a {@code !} command. As an input, it gets a claim too (S6). */
-  public void openWithCommand(TurnId turn, String typed) {
-    store.change(
-        tables -> {
-          tables.sessions().setOpenTurn(session, turn);
-          long ordinal = tables.inputs().lastOrdinal(session) + 1;
-          Input command =
-              new Input(
-                  InputId.random(),
-                  turn,
-                  ordinal,
-                  1,
-                  Mode.FOLLOW_UP,
-                  Kind.OPENING_SHELL,
-                  typed,
-                  Stage.BACKLOG,
-                  null);
-          tables.inputs().add(session, command, ContentBlock.text(typed));
-        });
+  public void openWithCommand(Tables tables, TurnId turn, String typed) {
+    tables.sessions().setOpenTurn(session, turn);
+    long ordinal = tables.inputs().lastOrdinal(session) + 1;
+    Input command =
+        new Input(
+            InputId.random(),
+            turn,
+            ordinal,
+            1,
+            Mode.FOLLOW_UP,
+            Kind.OPENING_SHELL,
+            typed,
+            Stage.BACKLOG,
+            null);
+    tables.inputs().add(session, command, ContentBlock.text(typed));
   }
 
   /** Opens a turn with all parked input as its backlog (S5). */
-  public void openWithParked(TurnId turn) {
-    store.change(
-        tables -> {
-          tables.sessions().setOpenTurn(session, turn);
-          toBacklog(tables, Input::isParked);
-        });
+  public void openWithParked(Tables tables, TurnId turn) {
+    tables.sessions().setOpenTurn(session, turn);
+    toBacklog(tables, Input::isParked);
   }
 
   /** Moves into history the opening entries of {@code turn} and earlier turns; with null, all. */
-  public List<Entry.Stored> begin(@Nullable TurnId turn) {
-    return store.write(
-        tables ->
-            tables.history().takeOpenings(session, turn).stream()
-                .map(entry -> tables.history().append(session, entry))
-                .toList());
+  public void begin(@Nullable TurnId turn) {
+    history.record(
+        (tables, entries) -> {
+          tables.openings().take(session, turn).forEach(entries);
+          return true;
+        });
   }
 
-  /** Consumes the steers that may join the running task (D1). */
-  public List<Entry.Stored> takeSteers() {
-    return store.write(tables -> consume(tables, order(tables).steers()));
+  /** Consumes the steers that may join the running task (D1). False if there are none. */
+  public boolean takeSteers() {
+    return history.record(
+        (tables, entries) -> {
+          List<Input> steers = order(tables).steers();
+          consume(tables, entries, steers);
+          return !steers.isEmpty();
+        });
   }
 
   public boolean hasDeliverableSteer() {
@@ -103,8 +109,8 @@ public final class Delivery {
    * @param afterAnswer whether the model has just answered, so that a steer keeps its task going
    */
   public Next nextOrClose(boolean afterAnswer) {
-    return store.write(
-        tables -> {
+    return history.record(
+        (tables, entries) -> {
           DeliveryOrder order = order(tables);
           List<Input> steers = afterAnswer ? order.steers() : List.of();
           List<Input> next = steers.isEmpty() ? order.nextTask() : steers;
@@ -113,11 +119,11 @@ public final class Delivery {
             return new Next.Closed();
           }
           Input first = next.get(0);
-          return first.isShell()
-              ? new Next.Command(first)
-              : new Next.Messages(
-                  consume(tables, next),
-                  first.stage() == Stage.WAITING && first.mode() == Mode.STEER);
+          if (first.isShell()) {
+            return new Next.Command(first);
+          }
+          consume(tables, entries, next);
+          return new Next.Messages(first.stage() == Stage.WAITING && first.mode() == Mode.STEER);
         });
   }
 
@@ -159,23 +165,27 @@ public final class Delivery {
         });
   }
 
-  /** Consumes a command with its result, unless it was dropped before it could be claimed. */
-  public Optional<Entry.Stored> settle(InputId command, Entry.Result result) {
-    return store.write(
-        tables ->
-            tables
-                .inputs()
-                .find(session, command)
-                .filter(input -> input.state() == Input.State.ACCEPTED)
-                .map(
-                    input ->
-                        consume(
-                            tables,
-                            input,
-                            new Entry.Shell(
-                                input.text(),
-                                input.kind() == Kind.OPENING_SHELL ? null : input.id(),
-                                result))));
+  /** Consumes a command with its result. False if it was dropped before it could be claimed. */
+  @CanIgnoreReturnValue
+  public boolean settle(InputId command, Entry.Result result) {
+    return history.record(
+        (tables, entries) -> {
+          Optional<Input> accepted =
+              tables
+                  .inputs()
+                  .find(session, command)
+                  .filter(input -> input.state() == Input.State.ACCEPTED);
+          accepted.ifPresent(
+              input -> {
+                tables.inputs().update(session, input.movedTo(Stage.CONSUMED));
+                entries.accept(
+                    new Entry.Shell(
+                        input.text(),
+                        input.kind() == Kind.OPENING_SHELL ? null : input.id(),
+                        result));
+              });
+          return accepted.isPresent();
+        });
   }
 
   /** The commands that were started and have no result. */
@@ -215,20 +225,11 @@ public final class Delivery {
         tables.inputs().pending(session), tables.sessions().preferences(session));
   }
 
-  private List<Entry.Stored> consume(Tables tables, List<Input> messages) {
-    return messages.stream()
-        .map(
-            input ->
-                consume(
-                    tables,
-                    input,
-                    new Entry.User(tables.inputs().content(session, input.id()), input.id())))
-        .toList();
-  }
-
   /** The receipt and the history change together or not at all (D6). */
-  private Entry.Stored consume(Tables tables, Input input, Entry entry) {
-    tables.inputs().update(session, input.movedTo(Stage.CONSUMED));
-    return tables.history().append(session, entry);
+  private void consume(Tables tables, Consumer<Entry> entries, List<Input> messages) {
+    for (Input input : messages) {
+      tables.inputs().update(session, input.movedTo(Stage.CONSUMED));
+      entries.accept(new Entry.User(tables.inputs().content(session, input.id()), input.id()));
+    }
   }
 }

@@ -1,7 +1,5 @@
 package dev.midturn.inbox;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.inbox.Input.Stage;
 import dev.midturn.inbox.Refusal.Reason;
@@ -9,7 +7,6 @@ import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
-import dev.midturn.protocol.json.Json;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -146,7 +143,7 @@ public final class Inbox {
           Reason.QUEUE_FULL,
           "The queue is at its limit of %d pending inputs; wait, use /queue drop or /queue clear, or raise --max-pending"
               .formatted(limits.maxPending()));
-    } else if (room.pendingBytes() + Json.write(submission.content()).getBytes(UTF_8).length
+    } else if (room.pendingBytes() + Contents.size(submission.content())
         > (long) Limits.MAX_PENDING_MIB << 20) {
       throw new Refusal(
           Reason.QUEUE_FULL,

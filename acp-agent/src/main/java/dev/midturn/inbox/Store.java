@@ -16,6 +16,12 @@ public interface Store extends AutoCloseable {
   /** Runs {@code work} with all other writers shut out, and returns once it is synced to disk. */
   <T> T write(Function<Tables, T> work);
 
+  /**
+   * As {@link #write}, but quicker: the change outlives the process at once, and a power cut only
+   * from the next sync.
+   */
+  <T> T writeUnsynced(Function<Tables, T> work);
+
   default void change(Consumer<Tables> work) {
     write(
         tables -> {

@@ -2,6 +2,7 @@ package dev.midturn.inbox;
 
 import dev.midturn.history.Entry;
 import dev.midturn.history.Goal;
+import dev.midturn.history.JournalRow;
 import dev.midturn.history.Spending;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
@@ -18,7 +19,9 @@ public interface Tables {
 
   InputTable inputs();
 
-  HistoryTable history();
+  OpeningTable openings();
+
+  JournalTable journal();
 
   /** Makes this process the session's owner unless it has one. Only in a write transaction (A7). */
   boolean tryOwn(SessionId id);
@@ -97,15 +100,31 @@ public interface Tables {
     void update(SessionId session, Input input);
   }
 
-  interface HistoryTable {
-    Entry.Stored append(SessionId session, Entry entry);
-
-    List<Entry.Stored> after(SessionId session, long seq, int limit);
-
-    /** Keeps a turn's opening prompt safe until history is ready for it. */
-    void holdOpening(SessionId session, TurnId turn, Entry opening);
+  /** The prompts of turns that are open and have not started. */
+  interface OpeningTable {
+    void hold(SessionId session, TurnId turn, Entry opening);
 
     /** Removes and returns, oldest first, what is held up to {@code turn}, or with null all. */
-    List<Entry> takeOpenings(SessionId session, @Nullable TurnId turn);
+    List<Entry> take(SessionId session, @Nullable TurnId turn);
+  }
+
+  /** Entries are records, which are stored as JSON. */
+  interface JournalTable {
+    long lastSeq(SessionId session);
+
+    void add(SessionId session, JournalRow<?> row);
+
+    /** Adds a row that leaves nothing behind when {@link #removeAfter} takes it back. */
+    void addProvisional(SessionId session, JournalRow<?> row);
+
+    void removeAfter(SessionId session, long seq);
+
+    /**
+     * The first rows in a range, as many as take little memory. With no {@code kinds}, of any kind.
+     */
+    <T> List<JournalRow<T>> page(
+        SessionId session, long after, long upTo, List<String> kinds, Class<T> type);
+
+    <T> Optional<JournalRow<T>> last(SessionId session, String kind, long upTo, Class<T> type);
   }
 }

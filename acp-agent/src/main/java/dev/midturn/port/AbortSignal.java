@@ -1,6 +1,7 @@
 package dev.midturn.port;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.midturn.concurrent.Guarded;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +37,7 @@ public final class AbortSignal {
       due = List.copyOf(callbacks);
       callbacks.clear();
     }
-    due.forEach(Runnable::run);
+    due.forEach(callback -> Guarded.run("Stopping a piece of work", callback));
   }
 
   public boolean isRaised() {

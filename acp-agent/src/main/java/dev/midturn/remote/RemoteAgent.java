@@ -1,51 +1,63 @@
 package dev.midturn.remote;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.protocol.rpc.LineTransport;
 import dev.midturn.protocol.rpc.RpcException;
+import dev.midturn.remote.relay.Relay;
+import dev.midturn.remote.zcoder.Bridge;
+import dev.midturn.remote.zcoder.ZcoderClient;
+import dev.midturn.wire.Link;
+import dev.midturn.wire.NoDelaySockets;
 import dev.midturn.wire.Token;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.http.HttpClient;
 import java.time.Duration;
-import javax.net.ssl.SSLContext;
+import java.util.List;
+import java.util.concurrent.Executors;
+import okhttp3.ConnectionSpec;
+import okhttp3.Dispatcher;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+import okhttp3.tls.HandshakeCertificates;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A server, as the ACP agent of one editor.
  *
  * @param trust null for the JVM's own certificates
- * @param patience how long requests wait for a server that has gone silent
  */
 public record RemoteAgent(
     ServerAddress target,
     Token token,
-    @Nullable SSLContext trust,
-    Duration patience,
+    @Nullable HandshakeCertificates trust,
+    Patience patience,
     String version) {
-  public static final Duration PATIENCE = Duration.ofSeconds(60);
+  /**
+   * How long requests wait for a server that has gone silent.
+   *
+   * @param duringTurn over a WebSocket, while a prompt is open
+   */
+  public record Patience(Duration duringTurn, Duration otherwise) {}
+
+  public static final Patience PATIENCE = new Patience(Link.KEPT, Duration.ofSeconds(60));
 
   static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
   /** Both to pass on what was read, and to write what was answered: an editor allows 2 s (S8). */
-  static final Duration EXIT_PATIENCE = Duration.ofMillis(700);
+  public static final Duration EXIT_PATIENCE = Duration.ofMillis(700);
 
   /** Serves until the input ends. Running turns are the server's, and go on. */
   public void serve(InputStream in, OutputStream out) throws IOException {
-    HttpClient.Builder http =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_TIMEOUT);
-    if (trust != null) {
-      http.sslContext(trust);
-    }
-    Outage outage = new Outage(target, patience);
     if (target.isWebSocket()) {
-      new Relay(http.build(), this, outage, out).serve(in);
+      new Relay(http(), this, out).serve(in);
     } else {
       LineTransport transport = new LineTransport(in, out);
       try (Bridge bridge =
-          new Bridge(new V1Client(http.build(), this, outage), transport.connection(), version)) {
+          new Bridge(
+              new ZcoderClient(http(), this, new RetryPolicy(target, patience::otherwise)),
+              transport.connection(),
+              version)) {
         transport.listen();
       } finally {
         transport.closeOutput(EXIT_PATIENCE);
@@ -53,11 +65,35 @@ public record RemoteAgent(
     }
   }
 
-  RpcException tokenRefused() {
+  public RpcException tokenRefused() {
     return new RpcException(
         RpcException.INTERNAL_ERROR,
         "The server at "
             + target
             + " refused the token. --token-file must name a copy of the server's token file");
+  }
+
+  private OkHttpClient http() {
+    Dispatcher dispatcher =
+        new Dispatcher(Executors.newCachedThreadPool(Daemons.named("remote-http")));
+    dispatcher.setMaxRequests(Integer.MAX_VALUE); // Each followed turn keeps a long poll.
+    dispatcher.setMaxRequestsPerHost(Integer.MAX_VALUE);
+    OkHttpClient.Builder http =
+        new OkHttpClient.Builder()
+            .dispatcher(dispatcher)
+            .protocols(List.of(Protocol.HTTP_1_1))
+            .connectionSpecs(
+                List.of(
+                    target.isEncrypted() ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
+            .socketFactory(new NoDelaySockets())
+            .connectTimeout(CONNECT_TIMEOUT)
+            .readTimeout(Duration.ZERO)
+            .writeTimeout(Duration.ZERO)
+            .followRedirects(false)
+            .retryOnConnectionFailure(false); // Only we know which requests may be sent twice.
+    if (trust != null) {
+      http.sslSocketFactory(trust.sslSocketFactory(), trust.trustManager());
+    }
+    return http.build();
   }
 }

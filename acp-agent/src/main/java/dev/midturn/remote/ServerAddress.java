@@ -1,6 +1,6 @@
 package dev.midturn.remote;
 
-import dev.midturn.wire.V1;
+import dev.midturn.wire.Zcoder;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;
@@ -34,7 +34,7 @@ public record ServerAddress(URI uri) {
       } else if (path.isEmpty()) {
         path = "/acp";
       }
-      int port = bare && given.getPort() < 0 ? V1.DEFAULT_PORT : given.getPort();
+      int port = bare && given.getPort() < 0 ? Zcoder.DEFAULT_PORT : given.getPort();
       return new ServerAddress(new URI(scheme, null, given.getHost(), port, path, null, null));
     } catch (URISyntaxException e) {
       throw new IllegalArgumentException(

@@ -5,24 +5,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonElement;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
-import dev.midturn.wire.V1;
+import dev.midturn.wire.Zcoder;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 
 /** Reads requests within their bounds, and writes replies. */
-final class Bodies {
+public final class Bodies {
   static final String JSON = "application/json";
-  static final int MIB = 1024 * 1024;
+  public static final int MIB = 1024 * 1024;
 
   private Bodies() {}
 
-  static <T> T read(Context ctx, Class<T> type) {
+  public static <T> T read(Context ctx, Class<T> type) {
     return bind(parse(text(ctx, MIB)), type);
   }
 
-  static String text(Context ctx, int maxBytes) {
+  public static String text(Context ctx, int maxBytes) {
     HttpFailure tooLarge =
         new HttpFailure(
             413, "payload_too_large", "The body is over the limit of " + maxBytes / MIB + " MiB");
@@ -38,11 +38,11 @@ final class Bodies {
     } catch (CharacterCodingException e) {
       throw new HttpFailure(400, "invalid_json", "The body is not valid UTF-8");
     } catch (IOException e) {
-      throw new HttpFailure(400, V1.INCOMPLETE, "The body did not arrive whole");
+      throw new HttpFailure(400, Zcoder.INCOMPLETE, "The body did not arrive whole");
     }
   }
 
-  static JsonElement parse(String text) {
+  public static JsonElement parse(String text) {
     try {
       return Json.parse(text);
     } catch (JsonException e) {
@@ -50,7 +50,7 @@ final class Bodies {
     }
   }
 
-  static <T> T bind(JsonElement json, Class<T> type) {
+  public static <T> T bind(JsonElement json, Class<T> type) {
     try {
       return Json.bind(json, type, "");
     } catch (JsonException e) {
@@ -59,7 +59,7 @@ final class Bodies {
   }
 
   /** A query parameter that counts something. */
-  static long count(Context ctx, String name, long fallback) {
+  public static long count(Context ctx, String name, long fallback) {
     String value = ctx.queryParam(name);
     if (value != null && !value.matches("[0-9]{1,18}")) {
       throw HttpFailure.invalid(name + " must be a whole number, 0 or more");
@@ -67,7 +67,7 @@ final class Bodies {
     return value == null ? fallback : Long.parseLong(value);
   }
 
-  static void reply(Context ctx, int status, Object body) {
+  public static void reply(Context ctx, int status, Object body) {
     byte[] bytes = Json.write(body).getBytes(UTF_8);
     ctx.status(status).contentType(JSON);
     ctx.res().setContentLength(bytes.length); // zcoder's client decodes chunks only on success.

@@ -2,7 +2,7 @@ package dev.midturn.server;
 
 import dev.midturn.inbox.Refusal;
 import dev.midturn.protocol.json.Json;
-import dev.midturn.wire.V1;
+import dev.midturn.wire.Zcoder;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
@@ -52,13 +52,13 @@ final class Failures {
     // tansr has codes for neither.
     String v2Code =
         switch (failure.code()) {
-          case V1.INCOMPLETE -> "validation_failed";
-          case V1.STOPPING -> "internal_error";
+          case Zcoder.INCOMPLETE -> "validation_failed";
+          case Zcoder.STOPPING -> "internal_error";
           default -> failure.code();
         };
     return isV2(path)
         ? new V2Error(new Detail(v2Code, failure.getMessage()))
-        : new V1.Problem(failure.getMessage(), failure.code());
+        : new Zcoder.Problem(failure.getMessage(), failure.code());
   }
 
   /** For a request that Jetty could not parse, or whose connection failed. */
@@ -67,7 +67,8 @@ final class Failures {
     HttpFailure failure =
         told(
             switch (response.getStatus()) {
-              case 400, 408, 500 -> new HttpFailure(response.getStatus(), V1.INCOMPLETE, message);
+              case 400, 408, 500 ->
+                  new HttpFailure(response.getStatus(), Zcoder.INCOMPLETE, message);
               case 413, 431 -> new HttpFailure(413, "payload_too_large", message);
               default -> new HttpFailure(response.getStatus(), "validation_failed", message);
             });
@@ -90,7 +91,7 @@ final class Failures {
     return stopping
         ? new HttpFailure(
             503,
-            V1.STOPPING,
+            Zcoder.STOPPING,
             "The server is stopping; this request may or may not have taken effect")
         : failure;
   }

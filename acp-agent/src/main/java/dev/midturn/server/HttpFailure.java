@@ -3,25 +3,25 @@ package dev.midturn.server;
 import static java.util.Objects.requireNonNull;
 
 /** An error reply. {@code code} is tansr's {@code error.code}, or protocol 1's {@code reason}. */
-final class HttpFailure extends RuntimeException {
+public final class HttpFailure extends RuntimeException {
   private final int status;
   private final String code;
 
-  HttpFailure(int status, String code, String message) {
+  public HttpFailure(int status, String code, String message) {
     super(message, null, false, false);
     this.status = status;
     this.code = code;
   }
 
-  static HttpFailure invalid(String message) {
+  public static HttpFailure invalid(String message) {
     return new HttpFailure(400, "validation_failed", message);
   }
 
-  int status() {
+  public int status() {
     return status;
   }
 
-  String code() {
+  public String code() {
     return code;
   }
 

@@ -1,7 +1,10 @@
 package dev.midturn.server;
 
-import dev.midturn.concurrent.Daemons;
+import dev.midturn.concurrent.Ticker;
 import dev.midturn.protocol.rpc.LineTransport;
+import dev.midturn.server.tansr.TansrRoutes;
+import dev.midturn.server.websocket.AcpSockets;
+import dev.midturn.server.zcoder.ZcoderRoutes;
 import dev.midturn.session.SessionHost;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
@@ -11,8 +14,6 @@ import jakarta.servlet.DispatcherType;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.ee10.servlet.FilterHolder;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -30,27 +31,24 @@ public final class Server implements AutoCloseable {
   private static final int SPARE_THREADS = 32;
   private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(45);
 
-  /** How often a quiet stream or socket is written to. */
-  static final Duration HEARTBEAT = Duration.ofSeconds(15);
-
   private final SessionHost host;
-  private final Site site;
-  private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(1, Daemons.named("server-timer"));
+  private final ServerConfig config;
+  private final Ticker ticker = new Ticker("server-ticker");
   private final Failures failures = new Failures();
-  private final OpenSessions sessions;
+  private final ServedSessions sessions;
+  private final AcpSockets sockets;
   private final Javalin app;
 
-  private Server(SessionHost host, Site site) {
+  private Server(SessionHost host, ServerConfig config) {
     this.host = host;
-    this.site = site;
-    this.sessions = new OpenSessions(host, site);
+    this.config = config;
+    this.sessions = new ServedSessions(host, config);
+    this.sockets = new AcpSockets(sessions, ticker);
     this.app = Javalin.create(this::configure);
-    timer.setRemoveOnCancelPolicy(true);
   }
 
-  public static Server start(SessionHost host, Site site) throws IOException {
-    Server server = new Server(host, site);
+  public static Server start(SessionHost host, ServerConfig config) throws IOException {
+    Server server = new Server(host, config);
     try {
       server.app.start();
     } catch (JavalinException e) {
@@ -61,12 +59,10 @@ public final class Server implements AutoCloseable {
       }
       throw new IOException(
           "Cannot listen on %s port %d: %s"
-              .formatted(site.host().getHostAddress(), site.port(), cause.getMessage()),
+              .formatted(config.host().getHostAddress(), config.port(), cause.getMessage()),
           e);
     }
-    long sweep = site.idleLimit().dividedBy(10).toNanos();
-    server.timer.scheduleWithFixedDelay(
-        server.sessions::closeIdle, sweep, sweep, TimeUnit.NANOSECONDS);
+    server.ticker.every(server.sessions.sweepInterval(), server.sessions::closeIdle);
     return server;
   }
 
@@ -79,9 +75,10 @@ public final class Server implements AutoCloseable {
   public void close() {
     failures.blameTheStop();
     host.close();
-    sessions.close();
+    sockets.flush();
     stopListening();
-    timer.shutdownNow();
+    sockets.close();
+    ticker.close();
   }
 
   /** Ends every connection. Turns go on. */
@@ -90,38 +87,34 @@ public final class Server implements AutoCloseable {
     app.stop();
   }
 
-  private void configure(JavalinConfig config) {
-    config.startup.showJavalinBanner = false;
-    config.startup.showOldJavalinVersionWarning = false;
-    config.startup.startupWatcherEnabled = false;
-    config.http.compressionStrategy = CompressionStrategy.NONE;
-    config.http.prefer405over404 = true;
+  private void configure(JavalinConfig javalin) {
+    javalin.startup.showJavalinBanner = false;
+    javalin.startup.showOldJavalinVersionWarning = false;
+    javalin.startup.startupWatcherEnabled = false;
+    javalin.http.compressionStrategy = CompressionStrategy.NONE;
+    javalin.http.prefer405over404 = true;
     // A thread for each connection, because a long poll or a stream keeps one.
-    config.jetty.threadPool = new QueuedThreadPool(MAX_CONNECTIONS + SPARE_THREADS, 4);
-    config.jetty.addConnector(this::connector);
-    config.jetty.modifyServer(jetty -> jetty.setErrorHandler(failures::fromJetty));
-    config.jetty.modifyServletContextHandler(
+    javalin.jetty.threadPool = new QueuedThreadPool(MAX_CONNECTIONS + SPARE_THREADS, 4);
+    javalin.jetty.addConnector(this::connector);
+    javalin.jetty.modifyServer(jetty -> jetty.setErrorHandler(failures::fromJetty));
+    javalin.jetty.modifyServletContextHandler(
         context -> {
           context.getServletHandler().setDecodeAmbiguousURIs(true);
           context.addFilter(
-              new FilterHolder(new Gatekeeper(site.token())),
+              new FilterHolder(new Gatekeeper(config.token())),
               "/*",
               EnumSet.of(DispatcherType.REQUEST));
         });
-    config.jetty.modifyWebSocketServletFactory(
-        sockets -> {
-          sockets.setMaxTextMessageSize(LineTransport.MAX_FRAME_BYTES);
-          sockets.setIdleTimeout(IDLE_TIMEOUT);
+    javalin.jetty.modifyWebSocketServletFactory(
+        factory -> {
+          factory.setMaxTextMessageSize(LineTransport.MAX_FRAME_BYTES);
+          factory.setIdleTimeout(IDLE_TIMEOUT);
         });
 
-    failures.addTo(config.routes);
-    Selection selection = new Selection(sessions);
-    new V1TurnRoutes(sessions, selection).addTo(config.routes);
-    new V1SessionRoutes(host, site, sessions, selection).addTo(config.routes);
-    V2Sessions v2 = new V2Sessions(host, sessions);
-    v2.addTo(config.routes);
-    new V2TurnRoutes(v2).addTo(config.routes);
-    AcpSocket.addTo(config.routes, host, site, timer);
+    failures.addTo(javalin.routes);
+    ZcoderRoutes.addTo(javalin.routes, sessions);
+    TansrRoutes.addTo(javalin.routes, sessions);
+    sockets.addTo(javalin.routes);
   }
 
   private ServerConnector connector(org.eclipse.jetty.server.Server jetty, HttpConfiguration http) {
@@ -130,18 +123,18 @@ public final class Server implements AutoCloseable {
     // An input id may hold any character, and no path here names a file.
     http.setUriCompliance(UriCompliance.UNSAFE);
     ServerConnector connector;
-    if (site.tls() == null) {
+    if (config.tls() == null) {
       connector = new ServerConnector(jetty, new HttpConnectionFactory(http));
     } else {
       SslContextFactory.Server tls = new SslContextFactory.Server();
-      tls.setSslContext(site.tls());
+      tls.setSslContext(config.tls());
       SecureRequestCustomizer secure = new SecureRequestCustomizer();
       secure.setSniHostCheck(false); // Checking the name is the client's business.
       http.addCustomizer(secure);
       connector = new ServerConnector(jetty, tls, new HttpConnectionFactory(http));
     }
-    connector.setHost(site.host().getHostAddress());
-    connector.setPort(site.port());
+    connector.setHost(config.host().getHostAddress());
+    connector.setPort(config.port());
     connector.setAcceptQueueSize(MAX_CONNECTIONS);
     connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
     jetty.addBean(new NetworkConnectionLimit(MAX_CONNECTIONS, connector));

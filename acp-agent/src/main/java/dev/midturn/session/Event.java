@@ -12,78 +12,140 @@ import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.id.TurnId;
+import dev.midturn.protocol.json.Tag;
+import dev.midturn.protocol.json.Tagged;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One item of a session's ordered stream.
+ * One item of a session's journal.
  *
- * @param seq counts from 1 while the session is open; 0 for an event replayed from history
- * @param turnId the turn that was running, if any; null for an event replayed from history
+ * @param seq its place in the journal, from 1, which no restart changes. A {@link Live} event has
+ *     no place of its own, and repeats that of the event before it.
+ * @param turnId the turn that it belongs to, if any
+ * @param isReplayed whether it retells history, where a response comes whole
  */
-public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body) {
-
-  public boolean isReplayed() {
-    return seq == 0;
-  }
-
+public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, boolean isReplayed) {
+  /** What happened. Which of the three kinds an event is decides what the journal keeps of it. */
   public sealed interface Body {}
 
-  public record TurnStarted(TurnId turnId) implements Body {}
+  /** Kept for good. These records are written as JSON, so their shape is a format. */
+  @Tagged("type")
+  public sealed interface Stored extends Body {}
+
+  /** A piece of a response. The pieces are kept as one text, with the offsets between them. */
+  public sealed interface Delta extends Body {
+    MessageId messageId();
+
+    String text();
+  }
+
+  /**
+   * Never stored. Each replaces the last of its class, so a reader that is behind gets only the
+   * latest.
+   */
+  public sealed interface Live extends Body {}
+
+  /** A prompt was accepted, with whatever {@code tags} its front wants to find again. */
+  @Tag("prompt_taken")
+  public record PromptTaken(TurnId turnId, boolean opensTurn, Map<String, String> tags)
+      implements Stored {}
+
+  /** A slash command was answered by the notices before this, with no turn. */
+  @Tag("command_answered")
+  public record CommandAnswered(TurnId turnId) implements Stored {}
+
+  @Tag("turn_started")
+  public record TurnStarted(TurnId turnId, String model) implements Stored {}
 
   /** The last event of a turn. */
-  public record TurnEnded(TurnId turnId, Outcome outcome) implements Body {}
+  @Tag("turn_ended")
+  public record TurnEnded(TurnId turnId, Outcome outcome) implements Stored {}
 
   /** A message is now in history: a turn's prompt, or the consumed input {@code inputId}. */
+  @Tag("user_message")
   public record UserMessage(
-      MessageId messageId, List<ContentBlock> content, @Nullable InputId inputId) implements Body {}
+      MessageId messageId, List<ContentBlock> content, @Nullable InputId inputId)
+      implements Stored {}
 
-  public record TextDelta(MessageId messageId, String text) implements Body {}
+  public record TextDelta(MessageId messageId, String text) implements Delta {}
 
-  public record ThoughtDelta(MessageId messageId, String text) implements Body {}
+  /** Its text is empty if it is read after a retry has made it void. */
+  public record ThoughtDelta(MessageId messageId, String text) implements Delta {}
 
   /** The response whose deltas came before is in history, complete or as far as it got. */
+  @Tag("response_saved")
   public record ResponseSaved(MessageId messageId, Message.Assistant message, @Nullable Usage usage)
-      implements Body {}
+      implements Stored {}
 
-  public record ToolProposed(ToolRow row) implements Body {}
+  /**
+   * midturn has added words of its own to the model's context: a summary if it {@code compacted},
+   * or else a note.
+   */
+  @Tag("context_changed")
+  public record ContextChanged(boolean compacted) implements Stored {}
+
+  @Tag("tool_proposed")
+  public record ToolProposed(ToolRow row) implements Stored {}
 
   /**
    * The turn waits until somebody calls {@link Session#answer}. "Always" would cover {@code scope}.
    */
-  public record PermissionAsked(ToolRow row, String scope) implements Body {}
+  @Tag("permission_asked")
+  public record PermissionAsked(ToolRow row, String scope) implements Stored {}
 
   /** A question was answered, timed out or was withdrawn. */
-  public record PermissionSettled(ToolCallId id, boolean allowed) implements Body {}
+  @Tag("permission_settled")
+  public record PermissionSettled(ToolCallId id, boolean allowed, boolean timedOut)
+      implements Stored {}
 
-  public record ToolStarted(ToolRow row) implements Body {}
+  @Tag("tool_started")
+  public record ToolStarted(ToolRow row) implements Stored {}
 
-  /** The bounded output so far, which replaces that of the last such event. */
-  public record ToolProgress(ToolCallId id, String output) implements Body {}
+  /** The bounded output so far. */
+  public record ToolProgress(ToolCallId id, String output) implements Live {}
 
-  public record ToolFinished(ToolRow row, Entry.Status status, String output) implements Body {}
+  @Tag("tool_finished")
+  public record ToolFinished(ToolRow row, Entry.Status status, String output) implements Stored {}
 
-  public record PlanChanged(List<PlanEntry> entries) implements Body {}
+  @Tag("plan_changed")
+  public record PlanChanged(List<PlanEntry> entries) implements Stored {}
 
   /** {@code used} of the context window's {@code size} tokens, and the session's total. */
-  public record UsageChanged(long used, long size, Spending total) implements Body {}
+  @Tag("usage_changed")
+  public record UsageChanged(long used, long size, Spending total) implements Stored {}
 
   /** Words from midturn to the user, in Markdown. The model does not see them. */
-  public record Notice(String text) implements Body {}
+  @Tag("notice")
+  public record Notice(String text) implements Stored {}
 
   /**
    * A failed request is sent again in {@code seconds}. It counts down to 0, unless it is stopped.
    */
-  public record RetryCountdown(long seconds) implements Body {}
+  public record RetryCountdown(long seconds) implements Live {}
 
   /** An input changed, through any process. {@code arrived} if this is the first word of it. */
-  public record InputChanged(Input input, boolean arrived) implements Body {}
+  @Tag("input_changed")
+  public record InputChanged(Input input, boolean arrived) implements Stored {}
 
   /** The whole queue, after any change to it and when a turn opens or closes. */
-  public record QueueChanged(InputQueue queue) implements Body {}
+  public record QueueChanged(InputQueue queue) implements Live {}
 
-  public record OptionsChanged(Options options) implements Body {}
+  public record OptionsChanged(Options options) implements Live {}
 
-  public record Titled(String title) implements Body {}
+  @Tag("titled")
+  public record Titled(String title) implements Stored {}
+
+  /**
+   * History goes on from the event {@code parent}. What came in between stays in the journal, on a
+   * branch.
+   */
+  @Tag("branched")
+  public record Branched(long parent) implements Stored {}
+
+  /** A client has ended the session. It can be opened again. */
+  @Tag("session_ended")
+  public record SessionEnded() implements Stored {}
 }

@@ -1,28 +1,25 @@
 package dev.midturn.session;
 
-import dev.midturn.concurrent.Daemons;
+import dev.midturn.concurrent.Ticker;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Store;
 import dev.midturn.inbox.Tables;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Notices what other processes do to the queues of open sessions. It costs one query a tick however
  * many sessions there are, and none while no queue could change.
  */
 final class QueuePoller implements AutoCloseable {
-  private static final long INTERVAL_MILLIS = 50;
+  private static final Duration INTERVAL = Duration.ofMillis(50);
 
   private final Store store;
   private final Collection<Session> open;
-  private final ScheduledExecutorService timer =
-      new ScheduledThreadPoolExecutor(1, Daemons.named("queue-poller"));
+  private final Ticker ticker = new Ticker("queue-poller");
 
   /** The store's count of outside commits when each changeable session was last polled. */
   private Map<Session, Long> seen = Map.of();
@@ -31,13 +28,12 @@ final class QueuePoller implements AutoCloseable {
   QueuePoller(Store store, Collection<Session> open) {
     this.store = store;
     this.open = open;
-    timer.scheduleWithFixedDelay(
-        this::tick, INTERVAL_MILLIS, INTERVAL_MILLIS, TimeUnit.MILLISECONDS);
+    ticker.every(INTERVAL, this::tick);
   }
 
   @Override
   public void close() {
-    timer.shutdown();
+    ticker.close();
   }
 
   private void tick() {

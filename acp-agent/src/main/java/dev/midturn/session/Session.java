@@ -11,6 +11,9 @@ import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
 import dev.midturn.inbox.Submission;
 import dev.midturn.inbox.Typed;
+import dev.midturn.journal.Cursor;
+import dev.midturn.journal.Feed;
+import dev.midturn.journal.Journal;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Toolbox;
 import dev.midturn.protocol.content.ContentBlock;
@@ -18,16 +21,27 @@ import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.id.TurnId;
+import dev.midturn.session.command.Prompts;
+import dev.midturn.session.state.SessionSettings;
+import dev.midturn.session.state.SessionState;
+import dev.midturn.session.turn.Recovery;
+import dev.midturn.session.turn.Reminders;
+import dev.midturn.session.turn.Turns;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -43,24 +57,34 @@ public final class Session implements AutoCloseable {
   private final SessionId id;
   private final Path workspace;
   private final String epoch = "e" + Long.toHexString(ThreadLocalRandom.current().nextLong());
-  private final Parts parts;
+  private final SessionState state;
   private final Reminders reminders;
   private final Turns turns;
   private final Prompts prompts;
+  private final Executor feeds;
   private final Consumer<Session> onClose;
   private final AtomicBoolean closing = new AtomicBoolean();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
+  private volatile Instant lastNamed;
+  private volatile Event.@Nullable Stored lastWord;
 
   /** Takes over a stored session whose lock is held, and settles what its last owner left (S6). */
-  Session(Store store, StoredSession stored, Parts parts, Consumer<Session> onClose) {
+  Session(
+      Store store,
+      StoredSession stored,
+      SessionState state,
+      Executor feeds,
+      Consumer<Session> onClose) {
+    this.feeds = feeds;
+    this.lastNamed = state.clock().instant();
     this.store = store;
     this.id = stored.id();
     this.workspace = stored.workspace();
-    this.parts = parts;
+    this.state = state;
     this.onClose = onClose;
-    this.reminders = new Reminders(parts, parts.order().call(() -> Recovery.takeOver(parts)));
-    this.turns = new Turns(parts, reminders);
-    this.prompts = new Prompts(parts, turns, reminders);
+    this.reminders = new Reminders(state, state.order().call(() -> Recovery.takeOver(state)));
+    this.turns = new Turns(state, reminders);
+    this.prompts = new Prompts(state, turns, reminders);
   }
 
   public SessionId id() {
@@ -70,6 +94,10 @@ public final class Session implements AutoCloseable {
   /** The real path of the folder it works in. */
   public Path workspace() {
     return workspace;
+  }
+
+  public Clock clock() {
+    return state.clock();
   }
 
   /** Differs each time a process opens the session. */
@@ -82,6 +110,11 @@ public final class Session implements AutoCloseable {
     return turns.openTurn();
   }
 
+  /** The latest turn, until it has answered. That is a moment after it stops taking input. */
+  public Optional<TurnId> unansweredTurn() {
+    return turns.unansweredTurn();
+  }
+
   /** Sends a prompt as typed: words, a {@code !} command or a slash command. */
   public Turn send(String text) {
     return send(ContentBlock.text(text));
@@ -89,12 +122,17 @@ public final class Session implements AutoCloseable {
 
   /** Opens a turn with this prompt, which is stored on return; refused while one is open (A6). */
   public Turn send(List<ContentBlock> prompt) {
-    return inOrder(() -> prompts.send(List.copyOf(prompt), Typed.read(prompt)));
+    return send(prompt, Map.of());
+  }
+
+  /** As {@link #send}, with {@code tags} that are stored in its {@link Event.PromptTaken}. */
+  public Turn send(List<ContentBlock> prompt, Map<String, String> tags) {
+    return inOrder(() -> prompts.send(List.copyOf(prompt), Typed.read(prompt), Map.copyOf(tags)));
   }
 
   /** As {@link #send}, but for the model whatever it starts with. */
   public Turn sendLiteral(List<ContentBlock> prompt) {
-    return inOrder(() -> prompts.send(List.copyOf(prompt), new Typed.Words()));
+    return inOrder(() -> prompts.send(List.copyOf(prompt), new Typed.Words(), Map.of()));
   }
 
   /**
@@ -162,11 +200,11 @@ public final class Session implements AutoCloseable {
   /** Answers a permission question. False if it is no longer open: then nothing runs. */
   @CanIgnoreReturnValue
   public boolean answer(ToolCallId question, Decision decision) {
-    return parts.approvals().answer(question, decision);
+    return state.approvals().answer(question, decision);
   }
 
   public boolean isAsking(ToolCallId question) {
-    return parts.approvals().isOpen(question);
+    return state.approvals().isOpen(question);
   }
 
   /**
@@ -174,18 +212,57 @@ public final class Session implements AutoCloseable {
    * session's order and hold it up: they may call the session, but must not wait for its turn.
    */
   public Subscription subscribe(Consumer<Event> listener) {
-    return parts.events().subscribe(listener);
+    return state.journal().subscribe(listener);
   }
 
   /** As {@link #subscribe}, after all of history, with no gap and no repeat between the two. */
   public Subscription replayAndSubscribe(Consumer<Event> listener) {
-    Replay replay = new Replay(store, id, listener);
-    replay.catchUp(); // The long part, while the session goes on.
+    long settled = snapshot().settled();
+    state
+        .journal()
+        .stored()
+        .replay(0, settled, listener); // The long part, while the session goes on.
     return inOrder(
         () -> {
-          replay.catchUp();
+          state.journal().stored().replay(settled, snapshot().settled(), listener);
           return subscribe(listener);
         });
+  }
+
+  /** The number of the journal's latest event. */
+  public long lastSeq() {
+    return state.journal().lastSeq();
+  }
+
+  /**
+   * Where history ends just now, and the step in progress. Taken {@link #inOrder}, it fits {@link
+   * #lastSeq}.
+   */
+  public Journal.Snapshot snapshot() {
+    return state.journal().snapshot();
+  }
+
+  /** Retells history as it was at {@code snapshot}, without the step in progress. */
+  public void replay(Journal.Snapshot snapshot, Consumer<Event> listener) {
+    state.journal().stored().replay(0, snapshot.settled(), listener);
+  }
+
+  /** Reads the journal from the event {@code after} on, at the caller's own pace. */
+  public Cursor read(long after, Cursor.Reader reader) {
+    return state.journal().cursor(after, reader);
+  }
+
+  /**
+   * As {@link #read}, on a thread that calls {@code listener}. However slow that is, it holds
+   * nothing up.
+   */
+  public Feed follow(long after, Cursor.Reader reader, Consumer<Event> listener) {
+    return Feed.start(state.journal(), after, reader, feeds, listener);
+  }
+
+  /** The journal's latest event of a {@code type} that is no message and is {@code wanted}. */
+  public <T extends Event.Stored> Optional<Event> findLast(Class<T> type, Predicate<T> wanted) {
+    return state.journal().findLast(type, wanted);
   }
 
   /** What someone who has just opened the session should be told (S4, S6). */
@@ -194,53 +271,43 @@ public final class Session implements AutoCloseable {
   }
 
   public Options options() {
-    Profile profile = parts.profile();
+    SessionSettings settings = state.settings();
     return new Options(
-        profile.preferences().steering(),
-        profile.preferences().followUp(),
-        profile.modelName(),
-        profile.modelNames(),
-        profile.effort(),
-        parts.approvals().policy());
+        settings.preferences().steering(),
+        settings.preferences().followUp(),
+        settings.modelName(),
+        settings.modelNames(),
+        settings.effort(),
+        state.approvals().policy());
   }
 
   /** Changes what is stored with the session, such as the paces of delivery and the effort. */
   public void prefer(UnaryOperator<Preferences> change) {
     changeOptions(
-        () -> parts.profile().setPreferences(change.apply(parts.profile().preferences())));
+        () -> state.settings().setPreferences(change.apply(state.settings().preferences())));
   }
 
   /** Uses one of {@link Options#models} from the next turn on. */
   public void chooseModel(String name) {
-    changeOptions(() -> parts.profile().chooseModel(name));
+    changeOptions(() -> state.settings().chooseModel(name));
   }
 
   /** Holds until the session is closed; opened again, it has the configured policy. */
   public void setApproval(ApprovalPolicy policy) {
-    changeOptions(() -> parts.approvals().setPolicy(policy));
+    changeOptions(() -> state.approvals().setPolicy(policy));
   }
 
   /**
-   * Runs {@code work} with nothing else happening in the session. A front writes its receipt in
-   * here, so that it goes out before the echo.
+   * Runs {@code work} with nothing else happening in the session. A front hands its receipt to its
+   * {@link Feed} in here, so that it goes out before the echo.
    */
   public <T> T inOrder(Supplier<T> work) {
-    return parts.order().call(work);
+    return state.order().call(work);
   }
 
   /** Runs {@code action} in order, once the latest turn has answered; now, if it has. */
   public void afterAnswer(Runnable action) {
-    parts.order().run(() -> turns.afterAnswer(action));
-  }
-
-  /** Whether anybody is subscribed. */
-  public boolean isWatched() {
-    return parts.events().hasListeners();
-  }
-
-  /** Whether the calling thread is holding the session up, as a listener of live events is. */
-  public boolean isInOrder() {
-    return parts.order().isHeld();
+    state.order().run(() -> turns.afterAnswer(action));
   }
 
   public boolean isClosed() {
@@ -256,40 +323,61 @@ public final class Session implements AutoCloseable {
         .join();
   }
 
+  /** As {@link #close}, and tells every reader that the session has ended. */
+  public void end() {
+    lastWord = new Event.SessionEnded();
+    close();
+  }
+
   CompletableFuture<Void> beginClosing() {
     if (closing.compareAndSet(false, true)) {
       onClose.accept(this);
-      turns
-          .close(
-              () -> {
-                try (Toolbox toolbox = parts.toolbox()) {
-                  store.release(id);
-                }
-              })
-          .whenComplete((done, failure) -> closed.complete(null));
+      turns.close(this::release).whenComplete((done, failure) -> closed.complete(null));
     }
     return closed;
   }
 
+  /** A request has named the session. */
+  void touch() {
+    lastNamed = state.clock().instant();
+  }
+
+  /** When it was last used; empty while it has a turn, a reader or a listener. */
+  Optional<Instant> idleSince() {
+    return state
+        .journal()
+        .unusedSince()
+        .filter(since -> openTurn().isEmpty())
+        .map(since -> since.isAfter(lastNamed) ? since : lastNamed);
+  }
+
+  private void release() {
+    try (Toolbox toolbox = state.toolbox()) {
+      Optional.ofNullable(lastWord).ifPresent(state.journal()::append);
+      state.journal().close();
+      store.release(id);
+    }
+  }
+
   /** Whether another process could change the queue: a turn is open, or input is parked. */
   boolean isChangeable() {
-    return parts.watch().isChangeable();
+    return state.watch().isChangeable();
   }
 
   /** Reports what other processes did, and makes up for whatever the store has failed to do. */
   void poll(boolean othersWrote) {
-    if (othersWrote || parts.watch().isBehind() || turns.hasUnrecordedEnd()) {
-      parts.order().run(turns::recordEnd);
+    if (othersWrote || state.watch().isBehind() || turns.hasUnrecordedEnd()) {
+      state.order().run(turns::recordEnd);
     }
   }
 
   private void changeOptions(Runnable change) {
-    parts
+    state
         .order()
         .run(
             () -> {
               change.run();
-              parts.events().emit(new Event.OptionsChanged(options()));
+              state.journal().append(new Event.OptionsChanged(options()));
             });
   }
 
@@ -297,7 +385,7 @@ public final class Session implements AutoCloseable {
     return inOrder(
         () -> {
           turns.recordEnd();
-          return use.apply(parts.inbox());
+          return use.apply(state.inbox());
         });
   }
 }

@@ -8,20 +8,28 @@ import dev.midturn.inbox.Preferences;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
+import dev.midturn.journal.StoredJournal;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ModelCatalog;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.session.state.SessionState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -39,6 +47,8 @@ public final class SessionHost implements AutoCloseable {
   private final ModelCatalog models;
   private final Toolbox.Factory toolboxes;
   private final SessionConfig config;
+  private final Clock clock;
+  private final Executor feeds = Executors.newCachedThreadPool(Daemons.named("feed"));
   private final Map<SessionId, Session> open = new ConcurrentHashMap<>();
   private final QueuePoller poller;
   private final AtomicBoolean warmedUp = new AtomicBoolean();
@@ -47,6 +57,16 @@ public final class SessionHost implements AutoCloseable {
   /** Closing the host closes {@code store} too. */
   public SessionHost(
       Store store, ModelCatalog models, Toolbox.Factory toolboxes, SessionConfig config) {
+    this(store, models, toolboxes, config, Clock.systemUTC());
+  }
+
+  public SessionHost(
+      Store store,
+      ModelCatalog models,
+      Toolbox.Factory toolboxes,
+      SessionConfig config,
+      Clock clock) {
+    this.clock = clock;
     this.store = store;
     this.models = models;
     this.toolboxes = toolboxes;
@@ -78,7 +98,7 @@ public final class SessionHost implements AutoCloseable {
     Path root = realFolder(workspace.root());
     long deadline = System.nanoTime() + OWNER_PATIENCE.toNanos();
     do {
-      Session live = open.get(id);
+      Session live = use(id).orElse(null);
       if (live != null && !live.workspace().equals(root)) {
         throw new Refusal(
             Refusal.Reason.INVALID,
@@ -96,6 +116,49 @@ public final class SessionHost implements AutoCloseable {
   /** The session, if it is open in this process. */
   public Optional<Session> find(SessionId id) {
     return Optional.ofNullable(open.get(id));
+  }
+
+  /** As {@link #find}, for a request that will use the session: it is not idle from now on. */
+  public Optional<Session> use(SessionId id) {
+    return Optional.ofNullable(
+        open.computeIfPresent(
+            id,
+            (key, session) -> {
+              session.touch();
+              return session;
+            }));
+  }
+
+  /**
+   * Closes sessions that have been idle for {@code limit}, longest first, until only {@code spared}
+   * are open.
+   */
+  public void closeIdle(Duration limit, int spared) {
+    Instant latest = clock.instant().minus(limit);
+    Map<Session, Instant> idle = new HashMap<>();
+    open.values()
+        .forEach(
+            session ->
+                session
+                    .idleSince()
+                    .filter(latest::isAfter)
+                    .ifPresent(since -> idle.put(session, since)));
+    for (Session session :
+        idle.keySet().stream().sorted(Comparator.comparing(idle::get)).toList()) {
+      // In one step with the look, so a request either keeps it open or finds it gone and opens it
+      // again.
+      if (open.size() > spared
+          && open.computeIfPresent(
+                  session.id(),
+                  (id, it) -> it.idleSince().filter(latest::isAfter).isPresent() ? null : it)
+              == null) {
+        session.close();
+      }
+    }
+  }
+
+  public Clock clock() {
+    return clock;
   }
 
   public List<Session> openSessions() {
@@ -120,7 +183,12 @@ public final class SessionHost implements AutoCloseable {
 
   /** Plays a session's history to {@code listener} without opening it. */
   public void replay(SessionId id, Consumer<Event> listener) {
-    new Replay(store, id, listener).catchUp();
+    journal(id).replay(0, Long.MAX_VALUE, listener);
+  }
+
+  /** What the store has of a session's journal, whichever process owns it. */
+  public StoredJournal journal(SessionId id) {
+    return new StoredJournal(store, id);
   }
 
   /** The queue of a session, whichever process owns it (A7). */
@@ -171,25 +239,33 @@ public final class SessionHost implements AutoCloseable {
                 if (!owned.get()) {
                   return Optional.empty();
                 }
-                Delivery.endOpenTurn(
-                    tables, id, EndReason.SHUTDOWN); // With the lock, or it would look alive (A7).
+                // In one transaction with the lock, or the dead turn would look alive.
+                Delivery.endOpenTurn(tables, id, EndReason.SHUTDOWN);
                 tables.sessions().adopt(id, root, config.limits());
                 return tables.sessions().find(id);
               });
-      Optional<Session> session =
-          taken.map(
-              stored ->
-                  new Session(
-                      store,
-                      stored,
-                      Parts.assemble(store, stored, models, toolboxes.open(workspace), config),
-                      closed -> open.remove(id, closed)));
+      Optional<Session> session = taken.map(stored -> assemble(stored, workspace));
       session.ifPresent(it -> open.put(id, it));
       return session;
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       if (owned.get()) {
         store.release(id);
       }
+      throw e;
+    }
+  }
+
+  private Session assemble(StoredSession stored, Workspace workspace) {
+    Toolbox toolbox = toolboxes.open(workspace);
+    try {
+      return new Session(
+          store,
+          stored,
+          SessionState.assemble(store, stored, models, toolbox, config, clock),
+          feeds,
+          closed -> open.remove(stored.id(), closed));
+    } catch (RuntimeException | Error e) {
+      toolbox.close();
       throw e;
     }
   }

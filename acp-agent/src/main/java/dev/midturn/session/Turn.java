@@ -1,7 +1,7 @@
 package dev.midturn.session;
 
 import dev.midturn.protocol.id.TurnId;
-import java.time.Instant;
+import java.time.Clock;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -12,10 +12,11 @@ import java.util.concurrent.ThreadLocalRandom;
  * @param outcome never fails; it completes in the session's order, after the turn's last event
  */
 public record Turn(TurnId id, CompletableFuture<Outcome> outcome) {
-  static Turn next() {
+  /** A turn under a fresh id, which has not answered yet. */
+  public static Turn next(Clock clock) {
     TurnId id =
         new TurnId(
-            Instant.now().getEpochSecond()
+            clock.instant().getEpochSecond()
                 + "_"
                 + ThreadLocalRandom.current().nextLong(1, 1_000_000_000_000L));
     return new Turn(id, new CompletableFuture<>());

@@ -12,15 +12,19 @@ record Batches(Database database, Tables tables) {
   void run(List<Transaction<?>> batch) {
     List<Transaction<?>> writes = new ArrayList<>();
     for (Transaction<?> transaction : batch) {
-      if (transaction.writes()) {
+      if (transaction.access() != Transaction.Access.READ) {
         writes.add(transaction);
       } else {
         runAlone("BEGIN", transaction);
       }
     }
+    if (writes.isEmpty()) {
+      return;
+    }
+    database.setSyncing(writes.stream().anyMatch(it -> it.access() == Transaction.Access.WRITE));
     if (writes.size() == 1) {
       runAlone(WRITE, writes.get(0));
-    } else if (!writes.isEmpty()) {
+    } else {
       database
           .transact(WRITE, () -> writes.stream().map(this::runAmongOthers).toList())
           .forEach(Runnable::run);

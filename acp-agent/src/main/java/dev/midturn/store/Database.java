@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
@@ -46,6 +47,8 @@ final class Database implements AutoCloseable {
   private final Connection connection;
   private final Map<String, PreparedStatement> statements = new HashMap<>();
 
+  private boolean syncing = true;
+
   Database(Path file) {
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout((int) WAIT_FOR_OTHER_WRITERS.toMillis());
@@ -74,6 +77,14 @@ final class Database implements AutoCloseable {
     }
   }
 
+  /** Whether commits wait for the disk from now on. Only between transactions. */
+  void setSyncing(boolean wanted) {
+    if (wanted != syncing) {
+      script("PRAGMA synchronous = " + (wanted ? "FULL" : "NORMAL"));
+      syncing = wanted;
+    }
+  }
+
   /** Runs statements that have no parameters and are not worth keeping. */
   void script(String sql) {
     try (Statement statement = connection.createStatement()) {
@@ -94,11 +105,20 @@ final class Database implements AutoCloseable {
   }
 
   <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... parameters) {
-    try (ResultSet rows = prepare(sql, parameters).executeQuery()) {
+    return queryWhile(sql, () -> true, reader, parameters);
+  }
+
+  <T> List<T> queryWhile(
+      String sql, BooleanSupplier wantsMore, RowReader<T> reader, @Nullable Object... parameters) {
+    try {
+      PreparedStatement statement = prepare(sql, parameters);
       List<T> results = new ArrayList<>();
-      while (rows.next()) {
-        results.add(reader.read(rows));
+      try (ResultSet rows = statement.executeQuery()) {
+        while (wantsMore.getAsBoolean() && rows.next()) {
+          results.add(reader.read(rows));
+        }
       }
+      statement.clearParameters();
       return results;
     } catch (SQLException e) {
       throw failed(sql, e);

@@ -1,5 +1,6 @@
 package dev.midturn.store;
 
+import dev.midturn.inbox.Contents;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Limits;
@@ -9,28 +10,27 @@ import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
-import dev.midturn.protocol.json.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
-/** The {@code inputs} table. */
+/** The {@code input} table. */
 record InputRows(Database database) implements Tables.InputTable {
   private static final String SELECT =
-      "SELECT id, turn, ordinal, revision, requested_mode, kind, text, stage, ended_by FROM inputs ";
+      "SELECT id, turn, ordinal, revision, requested_mode, kind, text, stage, ended_by FROM input ";
 
   private static final String NEXT_VERSION =
-      "(SELECT ifnull(max(version), 0) + 1 FROM inputs WHERE session = ?1)";
+      "(SELECT ifnull(max(version), 0) + 1 FROM input WHERE session = ?1)";
 
   private static final String PENDING_COUNT =
-      "SELECT count(*) FROM inputs WHERE session = ?1 AND pending = 1";
+      "SELECT count(*) FROM input WHERE session = ?1 AND pending = 1";
 
   /** Naming both values lets the index find each maximum in one step. */
   private static final String LAST_ORDINAL =
-      "SELECT max(ordinal) FROM inputs WHERE session = ?1 AND pending IN (0, 1)";
+      "SELECT max(ordinal) FROM input WHERE session = ?1 AND pending IN (0, 1)";
 
-  private record Content(List<ContentBlock> blocks) {}
+  record Content(List<ContentBlock> blocks) {}
 
   @Override
   public Optional<Input> find(SessionId session, InputId id) {
@@ -40,15 +40,15 @@ record InputRows(Database database) implements Tables.InputTable {
   @Override
   public List<SessionId> sessionsWith(InputId id) {
     return database.query(
-        "SELECT session FROM inputs WHERE id = ?", row -> new SessionId(row.getString(1)), id);
+        "SELECT session FROM input WHERE id = ?", row -> new SessionId(row.getString(1)), id);
   }
 
   @Override
   public List<ContentBlock> content(SessionId session, InputId id) {
     return database
         .first(
-            "SELECT content FROM inputs WHERE session = ? AND id = ?",
-            row -> Json.read(row.getString(1), Content.class).blocks(),
+            "SELECT content FROM input WHERE session = ? AND id = ?",
+            row -> new LargeTexts(database, session).read(row.getString(1), Content.class).blocks(),
             session,
             id)
         .orElseThrow();
@@ -79,7 +79,7 @@ record InputRows(Database database) implements Tables.InputTable {
                 + LAST_ORDINAL
                 + "), ("
                 + PENDING_COUNT
-                + "), (SELECT sum(octet_length(content)) FROM inputs WHERE session = ?1 AND pending = 1) FROM sessions WHERE id = ?1",
+                + "), (SELECT sum(size) FROM input WHERE session = ?1 AND pending = 1) FROM session WHERE id = ?1",
             row -> {
               String turn = row.getString(1);
               return new Tables.Room(
@@ -95,7 +95,7 @@ record InputRows(Database database) implements Tables.InputTable {
 
   @Override
   public long version(SessionId session) {
-    return database.number("SELECT max(version) FROM inputs WHERE session = ?", session);
+    return database.number("SELECT max(version) FROM input WHERE session = ?", session);
   }
 
   @Override
@@ -110,9 +110,9 @@ record InputRows(Database database) implements Tables.InputTable {
   @Override
   public void add(SessionId session, Input input, List<ContentBlock> content) {
     database.update(
-        "INSERT INTO inputs VALUES (?1, ?2, ?3, ?4, ?5, "
+        "INSERT INTO input VALUES (?1, ?2, ?3, ?4, ?5, "
             + NEXT_VERSION
-            + ", 1, ?6, ?7, ?8, NULL, ?9, ?10)",
+            + ", 1, ?6, ?7, ?8, NULL, ?9, ?10, ?11)",
         session,
         input.id(),
         input.turnId(),
@@ -122,13 +122,14 @@ record InputRows(Database database) implements Tables.InputTable {
         input.kind(),
         input.stage(),
         input.text(),
-        new Content(content));
+        new LargeTexts(database, session).write(new Content(content)),
+        Contents.size(content));
   }
 
   @Override
   public void update(SessionId session, Input input) {
     database.update(
-        "UPDATE inputs SET version = "
+        "UPDATE input SET version = "
             + NEXT_VERSION
             + ", revision = ?3, pending = ?4, stage = ?5, ended_by = ?6 WHERE session = ?1 AND id = ?2",
         session,

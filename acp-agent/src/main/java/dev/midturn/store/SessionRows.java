@@ -12,22 +12,23 @@ import dev.midturn.protocol.json.Json;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code sessions} table. */
-record SessionRows(Database database) implements Tables.SessionTable {
+/** The {@code session} table. */
+record SessionRows(Database database, Clock clock) implements Tables.SessionTable {
   private static final String SELECT =
-      "SELECT id, workspace, created_at, updated_at, title, open_turn, max_pending, max_receipts, preferences, spending, goal FROM sessions ";
+      "SELECT id, workspace, created_at, updated_at, title, open_turn, max_pending, max_receipts, preferences, spending, goal FROM session ";
 
   @Override
   public SessionId create(Path workspace, Limits limits, Preferences preferences) {
-    Instant now = Instant.now();
+    Instant now = clock.instant();
     SessionId id = OwnerLocks.newSessionId(now);
     database.update(
-        "INSERT INTO sessions VALUES (?, ?, ?, ?, NULL, NULL, ?, ?, ?, ?, NULL)",
+        "INSERT INTO session VALUES (?, ?, ?, ?, NULL, NULL, ?, ?, ?, ?, NULL)",
         id,
         workspace,
         now,
@@ -66,7 +67,7 @@ record SessionRows(Database database) implements Tables.SessionTable {
   @Override
   public Optional<TurnId> openTurn(SessionId id) {
     return database.first(
-        "SELECT open_turn FROM sessions WHERE id = ? AND open_turn IS NOT NULL",
+        "SELECT open_turn FROM session WHERE id = ? AND open_turn IS NOT NULL",
         row -> new TurnId(row.getString(1)),
         id);
   }
@@ -75,7 +76,7 @@ record SessionRows(Database database) implements Tables.SessionTable {
   public Preferences preferences(SessionId id) {
     return database
         .first(
-            "SELECT preferences FROM sessions WHERE id = ?",
+            "SELECT preferences FROM session WHERE id = ?",
             row -> Json.read(row.getString(1), Preferences.class),
             id)
         .orElseThrow();
@@ -84,13 +85,13 @@ record SessionRows(Database database) implements Tables.SessionTable {
   @Override
   public void setOpenTurn(SessionId id, @Nullable TurnId turn) {
     database.update(
-        "UPDATE sessions SET open_turn = ?, updated_at = ? WHERE id = ?", turn, Instant.now(), id);
+        "UPDATE session SET open_turn = ?, updated_at = ? WHERE id = ?", turn, clock.instant(), id);
   }
 
   @Override
   public void adopt(SessionId id, Path workspace, Limits limits) {
     database.update(
-        "UPDATE sessions SET workspace = ?, max_pending = ?, max_receipts = ? WHERE id = ?",
+        "UPDATE session SET workspace = ?, max_pending = ?, max_receipts = ? WHERE id = ?",
         workspace,
         limits.maxPending(),
         limits.maxReceipts(),
@@ -99,31 +100,31 @@ record SessionRows(Database database) implements Tables.SessionTable {
 
   @Override
   public void setTitle(SessionId id, String title) {
-    database.update("UPDATE sessions SET title = ? WHERE id = ?", title, id);
+    database.update("UPDATE session SET title = ? WHERE id = ?", title, id);
   }
 
   @Override
   public void setPreferences(SessionId id, Preferences preferences) {
-    database.update("UPDATE sessions SET preferences = ? WHERE id = ?", preferences, id);
+    database.update("UPDATE session SET preferences = ? WHERE id = ?", preferences, id);
   }
 
   @Override
   public void setGoal(SessionId id, @Nullable Goal goal) {
-    database.update("UPDATE sessions SET goal = ? WHERE id = ?", goal, id);
+    database.update("UPDATE session SET goal = ? WHERE id = ?", goal, id);
   }
 
   @Override
   public void touch(SessionId id, Spending spending) {
     database.update(
-        "UPDATE sessions SET updated_at = ?, spending = ? WHERE id = ?",
-        Instant.now(),
+        "UPDATE session SET updated_at = ?, spending = ? WHERE id = ?",
+        clock.instant(),
         spending,
         id);
   }
 
   @Override
   public void delete(SessionId id) {
-    database.update("DELETE FROM sessions WHERE id = ?", id);
+    database.update("DELETE FROM session WHERE id = ?", id);
   }
 
   private static StoredSession read(ResultSet row) throws SQLException {

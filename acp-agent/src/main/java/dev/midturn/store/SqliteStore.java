@@ -12,12 +12,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileLock;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One SQLite file in WAL mode, synced at every commit.
+ * One SQLite file in WAL mode.
  *
  * <p>A process has one connection, which its threads share through a {@link GroupCommit}; between
  * processes, {@code BEGIN IMMEDIATE} orders the writers. Nothing is opened before the first use,
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class SqliteStore implements Store {
   private final Path folder;
   private final Path cache;
+  private final Clock clock;
   private final GroupCommit commits = new GroupCommit(this::run);
 
   @GuardedBy("this")
@@ -38,18 +40,28 @@ public final class SqliteStore implements Store {
 
   /** A store in {@code folder}, which unpacks SQLite's native library into {@code cache}. */
   public SqliteStore(Path folder, Path cache) {
+    this(folder, cache, Clock.systemUTC());
+  }
+
+  public SqliteStore(Path folder, Path cache, Clock clock) {
+    this.clock = clock;
     this.folder = folder;
     this.cache = cache;
   }
 
   @Override
   public <T> T read(Function<Tables, T> work) {
-    return transact(new Transaction<>(false, work));
+    return transact(new Transaction<>(Transaction.Access.READ, work));
   }
 
   @Override
   public <T> T write(Function<Tables, T> work) {
-    return transact(new Transaction<>(true, work));
+    return transact(new Transaction<>(Transaction.Access.WRITE, work));
+  }
+
+  @Override
+  public <T> T writeUnsynced(Function<Tables, T> work) {
+    return transact(new Transaction<>(Transaction.Access.UNSYNCED_WRITE, work));
   }
 
   /**
@@ -60,6 +72,7 @@ public final class SqliteStore implements Store {
   public synchronized void eraseRemains() {
     try {
       Database open = database();
+      open.setSyncing(true);
       open.script("VACUUM");
       if (open.number("PRAGMA wal_checkpoint(TRUNCATE)") != 0) {
         throw new Refusal(
@@ -110,12 +123,20 @@ public final class SqliteStore implements Store {
       throw unavailable(requireNonNull(e.getCause()));
     } catch (Database.Failure | JsonException e) {
       throw unavailable(e);
+    } catch (IllegalStateException | OutOfMemoryError e) {
+      if (e instanceof OutOfMemoryError || e.getCause() instanceof OutOfMemoryError) {
+        throw new Refusal(
+            Refusal.Reason.STORE_UNAVAILABLE,
+            "midturn ran out of memory. The store is whole; allow more with -Xmx in MIDTURN_JAVA_OPTS",
+            e);
+      }
+      throw e;
     }
   }
 
   private synchronized void run(List<Transaction<?>> batch) {
     Database open = database();
-    new Batches(open, new SqliteTables(open, requireNonNull(owners))).run(batch);
+    new Batches(open, new SqliteTables(open, requireNonNull(owners), clock)).run(batch);
   }
 
   private synchronized Database database() {

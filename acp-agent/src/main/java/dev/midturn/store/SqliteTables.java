@@ -2,12 +2,13 @@ package dev.midturn.store;
 
 import dev.midturn.inbox.Tables;
 import dev.midturn.protocol.id.SessionId;
+import java.time.Clock;
 
 /** The tables of an open store. */
-record SqliteTables(Database database, OwnerLocks locks) implements Tables {
+record SqliteTables(Database database, OwnerLocks locks, Clock clock) implements Tables {
   @Override
   public SessionTable sessions() {
-    return new SessionRows(database);
+    return new SessionRows(database, clock);
   }
 
   @Override
@@ -16,8 +17,13 @@ record SqliteTables(Database database, OwnerLocks locks) implements Tables {
   }
 
   @Override
-  public HistoryTable history() {
-    return new HistoryRows(database);
+  public OpeningTable openings() {
+    return new OpeningRows(database);
+  }
+
+  @Override
+  public JournalTable journal() {
+    return new JournalRows(database);
   }
 
   @Override

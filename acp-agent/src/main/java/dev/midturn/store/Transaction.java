@@ -10,18 +10,24 @@ import org.jspecify.annotations.Nullable;
 
 /** One caller's work for the store. Another thread may run it, while the caller waits. */
 final class Transaction<T> {
-  private final boolean writes;
+  enum Access {
+    READ,
+    UNSYNCED_WRITE,
+    WRITE
+  }
+
+  private final Access access;
   private final Function<Tables, T> work;
   private final CompletableFuture<Void> summons = new CompletableFuture<>();
   private volatile @Nullable Supplier<T> outcome;
 
-  Transaction(boolean writes, Function<Tables, T> work) {
-    this.writes = writes;
+  Transaction(Access access, Function<Tables, T> work) {
+    this.access = access;
     this.work = work;
   }
 
-  boolean writes() {
-    return writes;
+  Access access() {
+    return access;
   }
 
   /** Does the work, and returns what tells its caller so, for after the commit. */

@@ -8,20 +8,23 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
-import java.security.KeyStore;
+import java.security.KeyPair;
 import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
 import java.security.spec.InvalidKeySpecException;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.net.ssl.KeyManagerFactory;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
+import okhttp3.tls.HandshakeCertificates;
+import okhttp3.tls.HeldCertificate;
 
 /** TLS contexts from PEM files. */
 public final class Tls {
@@ -32,42 +35,29 @@ public final class Tls {
 
   /** A server's context. The first certificate in the file is its own. */
   public static SSLContext serving(Path certificateFile, Path keyFile) throws IOException {
-    Certificate[] chain = certificates(certificateFile);
+    X509Certificate[] chain = certificates(certificateFile);
     try {
-      char[] noPassword = {};
-      KeyStore store = emptyStore();
-      store.setKeyEntry("server", key(keyFile, chain[0]), noPassword, chain);
-      KeyManagerFactory keys =
-          KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-      keys.init(store, noPassword);
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(keys.getKeyManagers(), null, null);
-      return context;
+      HeldCertificate own =
+          new HeldCertificate(
+              new KeyPair(chain[0].getPublicKey(), key(keyFile, chain[0])), chain[0]);
+      return new HandshakeCertificates.Builder()
+          .heldCertificate(own, Arrays.copyOfRange(chain, 1, chain.length))
+          .build()
+          .sslContext();
     } catch (GeneralSecurityException | IllegalArgumentException e) {
       throw new IOException(
           keyFile + " is not the key of the certificate in " + certificateFile, e);
     }
   }
 
-  /** A client's context, which trusts the certificates in this file and no others. */
-  public static SSLContext trusting(Path certificateFile) throws IOException {
-    try {
-      KeyStore store = emptyStore();
-      for (Certificate certificate : certificates(certificateFile)) {
-        store.setCertificateEntry("trusted" + store.size(), certificate);
-      }
-      TrustManagerFactory trust =
-          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init(store);
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, trust.getTrustManagers(), null);
-      return context;
-    } catch (GeneralSecurityException e) {
-      throw new IOException("Cannot trust " + certificateFile + ": " + e.getMessage(), e);
-    }
+  /** Trust in the certificates of this file and no others. */
+  public static HandshakeCertificates trusting(Path certificateFile) throws IOException {
+    HandshakeCertificates.Builder trust = new HandshakeCertificates.Builder();
+    Stream.of(certificates(certificateFile)).forEach(trust::addTrustedCertificate);
+    return trust.build();
   }
 
-  private static Certificate[] certificates(Path file) throws IOException {
+  private static X509Certificate[] certificates(Path file) throws IOException {
     try {
       var found =
           CertificateFactory.getInstance("X.509")
@@ -75,12 +65,16 @@ public final class Tls {
       if (found.isEmpty()) {
         throw new CertificateException();
       }
-      return found.toArray(Certificate[]::new);
+      return found.toArray(X509Certificate[]::new);
     } catch (CertificateException e) {
       throw new IOException(file + " holds no certificate in PEM form", e);
     }
   }
 
+  /**
+   * Not {@link HeldCertificate#decode}, which takes only RSA and EC keys, and any key for any
+   * certificate.
+   */
   private static PrivateKey key(Path file, Certificate certificate)
       throws IOException, GeneralSecurityException {
     Matcher pem = PKCS8.matcher(new String(read(file), UTF_8));
@@ -114,11 +108,5 @@ public final class Tls {
       throw new IOException(file + " does not exist or is not a readable file");
     }
     return Files.readAllBytes(file);
-  }
-
-  private static KeyStore emptyStore() throws GeneralSecurityException, IOException {
-    KeyStore store = KeyStore.getInstance("JKS");
-    store.load(null, null);
-    return store;
   }
 }

@@ -30,7 +30,7 @@ abstract class ServerFixture {
   SessionHost host;
   Server server;
   Token token;
-  Site site;
+  ServerConfig site;
 
   void serve(Duration permissionTimeout, Duration idleLimit) throws IOException {
     Model scripted =
@@ -54,7 +54,7 @@ abstract class ServerFixture {
             SessionConfig.DEFAULT.withPermissionTimeout(permissionTimeout));
     token = Token.readOrCreate(folder.resolve("token"));
     site =
-        new Site(
+        new ServerConfig(
             folder.toRealPath(),
             InetAddress.getLoopbackAddress(),
             0,

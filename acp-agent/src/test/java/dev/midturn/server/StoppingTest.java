@@ -28,7 +28,7 @@ class StoppingTest extends ServerFixture {
 
   @RepeatedTest(10)
   void aStoppingServerRefusesNothing() throws Exception {
-    serve(Site.PERMISSION_TIMEOUT, Site.IDLE_LIMIT);
+    serve(ServerConfig.PERMISSION_TIMEOUT, ServerConfig.IDLE_LIMIT);
     SessionId session = host.create(Workspace.at(folder)).id();
     HttpRequest list =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.port() + "/v1/input/list"))

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.midturn.concurrent.Daemons;
-import dev.midturn.port.Workspace;
 import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.Initialize;
 import dev.midturn.protocol.acp.Permission;
@@ -42,7 +41,7 @@ class TimeLimitsTest extends ServerFixture {
 
   @Test
   void aQuestionThatNobodyAnswersIsDenied() throws Exception {
-    serve(SHORT, Site.IDLE_LIMIT);
+    serve(SHORT, ServerConfig.IDLE_LIMIT);
     try (AgentClient client = connect("http", server.port())) {
       SessionId session = newSession(client);
       assertThat(client.agent().prompt(Prompt.Request.of(session, "start")).get().stopReason())
@@ -68,7 +67,7 @@ class TimeLimitsTest extends ServerFixture {
 
   @Test
   void onlyASessionWithNoClientAndNoTurnIsClosedAndItOpensAgain() throws Exception {
-    serve(Site.PERMISSION_TIMEOUT, SHORT);
+    serve(ServerConfig.PERMISSION_TIMEOUT, SHORT);
     try (AgentClient socket = connect("ws", server.port());
         AgentClient bridge = connect("http", server.port())) {
       SessionId watched = newSession(socket);
@@ -89,26 +88,11 @@ class TimeLimitsTest extends ServerFixture {
     }
   }
 
-  @Test
-  void pastTheBoundIdleSessionsAreClosedEarlyTheOldestFirst() throws Exception {
-    serve(Site.PERMISSION_TIMEOUT, Site.IDLE_LIMIT);
-    try (OpenSessions sessions = new OpenSessions(host, site)) {
-      SessionId oldest = host.create(Workspace.at(folder)).id();
-      sessions.closeIdle();
-      for (int i = 0; i < 512; i++) {
-        host.create(Workspace.at(folder));
-      }
-      sessions.closeIdle();
-
-      assertThat(host.openSessions()).hasSize(512).noneMatch(it -> it.id().equals(oldest));
-    }
-  }
-
   @ParameterizedTest
   @CsvSource({"http, may or may not have been accepted", "ws, was not sent"})
   void withoutTheServerARequestFailsAndSaysWhatIsKnown(String scheme, String known)
       throws Exception {
-    serve(Site.PERMISSION_TIMEOUT, Site.IDLE_LIMIT);
+    serve(ServerConfig.PERMISSION_TIMEOUT, ServerConfig.IDLE_LIMIT);
     try (AgentClient client = connect(scheme, server.port())) {
       SessionId session = newSession(client);
       var turn = client.agent().prompt(Prompt.Request.of(session, "start"));
@@ -143,7 +127,11 @@ class TimeLimitsTest extends ServerFixture {
   private AgentClient connect(String scheme, int port) throws Exception {
     RemoteAgent agent =
         new RemoteAgent(
-            ServerAddress.parse(scheme + "://127.0.0.1:" + port), token, null, SHORT, "test");
+            ServerAddress.parse(scheme + "://127.0.0.1:" + port),
+            token,
+            null,
+            new RemoteAgent.Patience(SHORT, SHORT),
+            "test");
     Pipe requests = Pipe.open();
     Pipe replies = Pipe.open();
     FutureTask<Boolean> serving =

@@ -30,14 +30,15 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** A real session on real SQLite, with a scripted model whose every response the test gives. */
-final class Rig implements AutoCloseable {
+public final class Rig implements AutoCloseable {
   /** A request that waits for the test. */
-  record Asked(Model.Request request, Model.Listener listener, CompletableFuture<Object> reply) {
-    void say(String text) {
+  public record Asked(
+      Model.Request request, Model.Listener listener, CompletableFuture<Object> reply) {
+    public void say(String text) {
       say(text, null);
     }
 
-    void say(String text, Usage usage) {
+    public void say(String text, Usage usage) {
       reply.complete(
           new Model.Response(
               new Message.Assistant(List.of(), text, List.of()), Model.Finish.COMPLETE, usage));
@@ -57,7 +58,7 @@ final class Rig implements AutoCloseable {
       return request.tools().isEmpty();
     }
 
-    void call(String tool, String arguments) {
+    public void call(String tool, String arguments) {
       respond(
           Model.Finish.COMPLETE,
           new Message.Call("c" + request.messages().size(), tool, arguments, null));
@@ -68,11 +69,11 @@ final class Rig implements AutoCloseable {
           new Model.Response(new Message.Assistant(List.of(), "", List.of(calls)), finish, null));
     }
 
-    void fail(ModelException.Kind kind) {
+    public void fail(ModelException.Kind kind) {
       reply.complete(new ModelException(kind, "scripted failure"));
     }
 
-    List<String> shape() {
+    public List<String> shape() {
       return request.messages().stream()
           .map(
               message ->
@@ -89,17 +90,17 @@ final class Rig implements AutoCloseable {
 
   static final int WINDOW = 10_000;
 
-  final List<Event> events = new CopyOnWriteArrayList<>();
-  final List<String> commandsRun = new CopyOnWriteArrayList<>();
-  volatile Tool.Output toolOutput = Tool.Output.of("done");
-  final Store store;
-  final SessionHost host;
-  final Session session;
+  public final List<Event> events = new CopyOnWriteArrayList<>();
+  public final List<String> commandsRun = new CopyOnWriteArrayList<>();
+  public volatile Tool.Output toolOutput = Tool.Output.of("done");
+  public final Store store;
+  public final SessionHost host;
+  public final Session session;
 
   /** Requests and the ends of turns: the points at which the agent waits for the test. */
   private final BlockingQueue<Object> pauses = new LinkedBlockingQueue<>();
 
-  Rig(Path folder) {
+  public Rig(Path folder) {
     this(
         folder,
         null,
@@ -108,7 +109,7 @@ final class Rig implements AutoCloseable {
   }
 
   /** Opens {@code stored}, or a new session if that is null. */
-  Rig(Path folder, SessionId stored, SessionConfig config, UnaryOperator<Store> wrap) {
+  public Rig(Path folder, SessionId stored, SessionConfig config, UnaryOperator<Store> wrap) {
     store = wrap.apply(new SqliteStore(folder.resolve("data"), Path.of("target", "native")));
     List<Tool> tools =
         List.of(
@@ -133,16 +134,16 @@ final class Rig implements AutoCloseable {
         });
   }
 
-  Asked asked() {
+  public Asked asked() {
     return next(Asked.class);
   }
 
-  Outcome ended() {
+  public Outcome ended() {
     Outcome outcome = next(Outcome.class);
     return session.inOrder(() -> outcome); // The turn has then finished answering, too.
   }
 
-  List<String> notices() {
+  public List<String> notices() {
     return events.stream()
         .map(Event::body)
         .filter(Event.Notice.class::isInstance)
@@ -151,7 +152,7 @@ final class Rig implements AutoCloseable {
   }
 
   /** What the user has said, as a reload would show it. */
-  List<String> replayed() {
+  public List<String> replayed() {
     List<String> said = new ArrayList<>();
     host.replay(
         session.id(),
@@ -164,7 +165,7 @@ final class Rig implements AutoCloseable {
   }
 
   /** Ends as a killed process does: the locks go, and nothing more is written. */
-  void crash() {
+  public void crash() {
     store.close();
     host.close();
   }

@@ -51,6 +51,11 @@ class SessionTest {
     }
 
     @Override
+    public <T> T writeUnsynced(Function<Tables, T> work) {
+      return write(work);
+    }
+
+    @Override
     public boolean owns(SessionId id) {
       return real.owns(id);
     }

@@ -6,13 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.history.Entry;
+import dev.midturn.history.JournalRow;
 import dev.midturn.inbox.Limits;
 import dev.midturn.inbox.Preferences;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Store;
 import dev.midturn.inbox.Tables;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.json.Json;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -60,10 +63,7 @@ class GroupCommitTest {
               note(tables, "refused");
               throw refusal;
             });
-    var broken =
-        enqueue(
-            tables ->
-                tables.history().append(new SessionId("1_1"), new Entry.Note("of no session")));
+    var broken = enqueue(tables -> note(tables, new SessionId("1_1"), "of no session"));
     var last = enqueue(tables -> note(tables, "last"));
     gate.complete(null);
 
@@ -92,11 +92,11 @@ class GroupCommitTest {
     reached.join();
 
     try (Database other = new Database(folder.resolve("midturn.db"))) {
-      assertThat(other.number("SELECT count(*) FROM entries")).isZero();
+      assertThat(other.number("SELECT count(*) FROM journal")).isZero();
       assertThat(early).isNotDone();
       commit.complete(null);
       middle.join();
-      assertThat(other.number("SELECT count(*) FROM entries")).isEqualTo(2);
+      assertThat(other.number("SELECT count(*) FROM journal")).isEqualTo(2);
     }
   }
 
@@ -136,14 +136,26 @@ class GroupCommitTest {
   }
 
   @CanIgnoreReturnValue
-  private Entry.Stored note(Tables tables, String text) {
-    return tables.history().append(session, new Entry.Note(text));
+  private JournalRow<Entry> note(Tables tables, String text) {
+    return note(tables, session, text);
+  }
+
+  private static JournalRow<Entry> note(Tables tables, SessionId id, String text) {
+    long last = tables.journal().lastSeq(id);
+    JournalRow<Entry> row =
+        new JournalRow<>(last + 1, last, Instant.EPOCH, null, "note", new Entry.Note(text));
+    tables.journal().add(id, row);
+    return row;
   }
 
   private List<Entry> notes() {
-    return store.read(tables -> tables.history().after(session, 0, 1_000)).stream()
-        .map(Entry.Stored::entry)
-        .toList();
+    return store.read(
+        tables ->
+            ((SqliteTables) tables)
+                .database()
+                .query(
+                    "SELECT entry FROM journal ORDER BY seq",
+                    row -> Json.read(row.getString(1), Entry.class)));
   }
 
   /** Returns once the write waits on a future, which is at the gate or behind it. */

@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.midturn.history.Entry;
-import dev.midturn.inbox.Delivery;
-import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Limits;
 import dev.midturn.inbox.Preferences;
@@ -13,9 +11,9 @@ import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
 import dev.midturn.inbox.Submission;
-import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
+import dev.midturn.session.Rig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +22,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class SqliteStoreTest {
   @TempDir Path folder;
@@ -58,8 +58,11 @@ class SqliteStoreTest {
                       tables -> {
                         tables.sessions().create(folder, Limits.DEFAULT, Preferences.DEFAULT);
                         tables
-                            .history()
-                            .append(new SessionId("1_1"), new Entry.Note("of no session"));
+                            .openings()
+                            .hold(
+                                new SessionId("1_1"),
+                                new TurnId("t"),
+                                new Entry.Note("of no session"));
                       }))
           .isInstanceOf(Refusal.class)
           .hasMessageContaining("FOREIGN KEY");
@@ -68,30 +71,33 @@ class SqliteStoreTest {
       store.change(
           tables ->
               tables
-                  .history()
-                  .append(
+                  .openings()
+                  .hold(
                       tables.sessions().create(folder, Limits.DEFAULT, Preferences.DEFAULT),
+                      new TurnId("t"),
                       new Entry.Note("fine")));
       assertThat(sessions(store)).hasSize(1);
     }
   }
 
-  @Test
-  void textComesBackByteForByte() {
-    String text = "'); DROP TABLE inputs; --\r\n\0 \u2028 😀 ";
-    try (Store store = store(folder)) {
-      SessionId id =
-          store.write(
-              tables -> tables.sessions().create(folder, Limits.DEFAULT, Preferences.DEFAULT));
-      assertThat(store.<Boolean>write(tables -> tables.tryOwn(id))).isTrue();
-      Delivery delivery = new Delivery(store, id);
-      delivery.open(new TurnId("t"), List.of());
-      Inbox inbox = new Inbox(store, id);
-      inbox.submit(Submission.steer(text));
+  /** Long texts are kept apart, and the last of these looks like a reference to one. */
+  static Stream<String> awkwardTexts() {
+    String text = "'); DROP TABLE input; --\r\n\0 \u2028 😀 ";
+    return Stream.of(text, text.repeat(150), "\0#1");
+  }
 
-      assertThat(inbox.queue().inputs()).map(Input::text).containsExactly(text);
-      assertThat(((Entry.User) delivery.takeSteers().get(0).entry()).content())
-          .isEqualTo(ContentBlock.text(text));
+  @ParameterizedTest(name = "{index}")
+  @MethodSource("awkwardTexts")
+  void textComesBackByteForByte(String text) {
+    try (Rig rig = new Rig(folder)) {
+      rig.session.send("start");
+      Rig.Asked asked = rig.asked();
+      rig.session.submit(Submission.steer(text));
+      assertThat(rig.session.queue().inputs()).map(Input::text).containsExactly(text);
+
+      asked.say("ok");
+      assertThat(rig.asked().shape()).endsWith(text);
+      assertThat(rig.replayed()).containsExactly("start", text);
     }
   }
 

@@ -20,18 +20,18 @@ class LauncherTest extends BlackBox {
 
   @ParameterizedTest
   @ValueSource(strings = {"local", "remote"})
-  void eachRehearsalPlaysToItsEnd(String part) {
-    Child rehearsal =
+  void eachArchiveTrainingPlaysToItsEnd(String part) {
+    Child training =
         stage.spawn(
             List.of(
                 Java.program(),
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
                 JAR.toString(),
-                "dev.midturn.cli.Rehearsal",
+                "dev.midturn.cli.ArchiveTraining",
                 part));
 
-    assertThat(rehearsal.awaitEnd()).isZero();
+    assertThat(training.awaitEnd()).isZero();
   }
 
   @Test

@@ -38,7 +38,7 @@ public final class Tokens {
         + response.calls().stream().mapToLong(call -> of(call.name()) + of(call.arguments())).sum();
   }
 
-  static long of(ContentBlock block) {
+  public static long of(ContentBlock block) {
     return block instanceof ContentBlock.Image ? PER_IMAGE : of(textOf(block));
   }
 

@@ -19,7 +19,14 @@ import org.jspecify.annotations.Nullable;
 /** What an agent reports while a session works. */
 @Tagged("sessionUpdate")
 public sealed interface SessionUpdate {
-  record Notification(SessionId sessionId, SessionUpdate update) {}
+  record Notification(
+      SessionId sessionId,
+      SessionUpdate update,
+      @SerializedName("_meta") JournalPosition.@Nullable Meta meta) {
+    public Notification(SessionId sessionId, SessionUpdate update) {
+      this(sessionId, update, null);
+    }
+  }
 
   @Tag("user_message_chunk")
   record UserChunk(

@@ -1,5 +1,6 @@
 package dev.midturn.protocol.acp;
 
+import com.google.gson.annotations.SerializedName;
 import dev.midturn.protocol.content.McpServer;
 import dev.midturn.protocol.id.SessionId;
 import java.util.List;
@@ -11,7 +12,15 @@ public interface Sessions {
 
   record Created(SessionId sessionId, @Nullable List<ConfigOption> configOptions) {}
 
-  record Open(SessionId sessionId, String cwd, @Nullable List<McpServer> mcpServers) {}
+  record Open(
+      SessionId sessionId,
+      String cwd,
+      @Nullable List<McpServer> mcpServers,
+      @SerializedName("_meta") JournalPosition.@Nullable Meta meta) {
+    public Open(SessionId sessionId, String cwd, @Nullable List<McpServer> mcpServers) {
+      this(sessionId, cwd, mcpServers, null);
+    }
+  }
 
   record Opened(@Nullable List<ConfigOption> configOptions) {}
 

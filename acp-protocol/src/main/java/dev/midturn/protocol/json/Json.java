@@ -10,6 +10,7 @@ import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,9 @@ public final class Json {
       unused = reader.peek();
       return value;
     } catch (IOException | JsonParseException e) {
+      if (e.getCause() instanceof OutOfMemoryError memory) {
+        throw memory; // Gson reports it as a fault of the document.
+      }
       throw new JsonException("not valid JSON", e);
     }
   }
@@ -60,12 +64,30 @@ public final class Json {
 
   public static String write(@Nullable Object value) {
     StringBuilder text = new StringBuilder(256);
+    print(value, new JsonWriter(new BuilderWriter(text)));
+    return text.toString();
+  }
+
+  /** Writes {@code value} with each of its strings replaced by what {@code strings} makes of it. */
+  public static String write(Object value, UnaryOperator<String> strings) {
+    StringBuilder text = new StringBuilder(256);
+    print(
+        value,
+        new JsonWriter(new BuilderWriter(text)) {
+          @Override
+          public JsonWriter value(String string) throws IOException {
+            return super.value(strings.apply(string));
+          }
+        });
+    return text.toString();
+  }
+
+  private static void print(@Nullable Object value, JsonWriter out) {
     try {
-      Printer.print(value, new JsonWriter(new BuilderWriter(text)));
+      Printer.print(value, out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return text.toString();
   }
 
   /**

@@ -126,6 +126,9 @@ public final class Connection implements AutoCloseable {
     if (failure instanceof RpcException error) {
       return error.toResponseError();
     }
+    if (failure instanceof OutOfMemoryError) {
+      return new ResponseError(RpcException.INTERNAL_ERROR, "The process ran out of memory", null);
+    }
     System.getLogger(Connection.class.getName())
         .log(System.Logger.Level.ERROR, "A request failed", failure);
     String cause = requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());

@@ -7,12 +7,10 @@ import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Gate;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.model.Exchange;
+import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.support.Node;
 import dev.midturn.conformance.support.Wait;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -152,40 +150,23 @@ class RunTest extends BlackBox {
   }
 
   @Test
-  void aStalledReaderHoldsTheModelBackInsteadOfGrowingTheAgent() {
-    stage.environment().put("MIDTURN_JAVA_OPTS", "-Xmx96m -XX:+ExitOnOutOfMemoryError");
+  void aStalledReaderNeitherHoldsUpTheTurnNorGrowsTheAgent() {
+    stage.environment().put("MIDTURN_JAVA_OPTS", "-Xmx48m -XX:+ExitOnOutOfMemoryError");
     Gate reader = stage.gate();
+    model.answerSideRequests(); // The summaries, which keep the model's context small.
     Child child = pipedInto("(" + reader.command() + ") >/dev/null; grep -c msg.text.delta");
-    Exchange answer = model.next();
-    // 200 MB are on offer, twice what the agent's heap could hold.
-    int offered = 50_000;
-    AtomicInteger sent = new AtomicInteger();
-    AtomicBoolean stalled = new AtomicBoolean();
-    AtomicLong lastSent = new AtomicLong(System.nanoTime());
-    Thread flood =
-        new Thread(
-            () -> {
-              while (!stalled.get() && sent.get() < offered) {
-                answer.stream("x".repeat(4_000));
-                sent.incrementAndGet();
-                lastSent.set(System.nanoTime());
-              }
-              answer.call();
-            });
-    flood.start();
-    // That a write does not return sends no event, so only its duration can show it.
-    Wait.until(
-        "the model server to be held back",
-        () -> System.nanoTime() - lastSent.get() > 1_000_000_000L);
-    stalled.set(true);
-    assertThat(sent.get())
-        .as("deltas that fit the buffers of the socket and the pipe")
-        .isLessThan(offered / 8);
 
+    // 64 MB, which the agent's heap could not hold.
+    for (int step = 0; step < 64; step++) {
+      model.next().usage(100_000_000, 1).stream("x".repeat(4_000), 250)
+          .call(ToolUse.of("list_files"));
+    }
+    model.next().say("done");
     reader.open();
+
     child.awaitEnd();
     assertThat(stage.read("status")).isEqualTo("0\n");
-    assertThat(child.output()).isEqualTo(sent.get() + "\n");
+    assertThat(child.output()).isEqualTo((64 * 250 + 1) + "\n");
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.midturn.conformance.BlackBox;
 import dev.midturn.conformance.dialect.ZcoderInbox;
 import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
+import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Question;
 import dev.midturn.conformance.model.Exchange;
@@ -153,23 +154,114 @@ class BrokenConnectionsTest extends BlackBox {
   }
 
   @Test
-  void aDroppedSocketFailsThePromptAndALoadRejoinsTheTurn() {
+  void aCutLeavesThePromptAndItsQuestionOpen() {
     AcpClient client = throughProxy("ws://");
     client.holdQuestions();
     AcpSession session = client.newSession();
     Call turn = session.prompt("start");
     model.next().run("echo ran > file");
-    Question stale = client.nextQuestion();
-    proxy.cutAll();
-    assertThat(turn.error().get("message").text()).contains("turn goes on");
+    Question question = client.nextQuestion();
 
-    client.load(session.id());
-    Question again = client.nextQuestion();
-    stale.allow();
-    again.reject();
+    proxy.cutAll();
+    question.allow();
     model.next().say("still here");
-    session.awaitUpdate("agent_message_chunk", "still here");
+
+    assertThat(turn.stopReason()).isEqualTo("end_turn");
+    assertThat(session.said()).isEqualTo("still here");
+    assertThat(client.questionsHeld()).isOne();
+    assertThat(stage.read("file")).isEqualTo("ran\n");
+  }
+
+  @Test
+  void aHundredCutsCostTheRelayNoInputAndNoCharacter() {
+    AcpSession session = throughProxy("ws://").newSession();
+    Call turn = session.prompt("start");
+    Exchange response = model.next();
+    proxy.cutAtRandom(3, CUTS);
+    List<String> steers = new ArrayList<>();
+    StringBuilder said = new StringBuilder();
+    while (proxy.cuts.size() < CUTS) {
+      String words = "<" + steers.size() + ">";
+      steers.add("steer " + steers.size());
+      said.append(words).append('.');
+      response.stream(words);
+      // This dialect has no ids, so only the link keeps a steer from arriving twice.
+      session
+          .call("_session/steering", "prompt", Blocks.text(steers.get(steers.size() - 1)))
+          .result();
+      response.say(".");
+      response = model.next();
+    }
+    response.say("end");
+
+    assertThat(turn.stopReason()).isEqualTo("end_turn");
+    assertThat(response.request().delivered(steers.toArray(String[]::new))).isEqualTo(steers);
+    assertThat(session.said()).isEqualTo(said + "end");
+  }
+
+  @Test
+  void aCancelOnASilentLinkTakesEffectWithinSeconds() {
+    AcpSession session = throughProxy("ws://").newSession();
+    Call turn = session.prompt("start");
+    Exchange response = model.next().stream("Hel");
+    session.awaitUpdate("agent_message_chunk", "Hel");
+
+    proxy.silenceAll();
+    response.stream("lo");
+    session.cancel();
+
+    assertThat(turn.stopReason()).isEqualTo("cancelled");
+    response.awaitHangUp();
+    assertThat(session.said()).isEqualTo("Hello");
+  }
+
+  @Test
+  void afterARestartALateApprovalRunsNothingAndTheEditorIsBroughtUpToDate() {
+    AcpClient client = server.editor("ws://");
+    client.holdQuestions();
+    AcpSession session = client.newSession();
+    Call turn = session.prompt("start");
+    model.next().stream("first").run("echo ran > file");
+    Question stale = client.nextQuestion();
+
+    server.process.kill();
+    server = new Served(stage, "--port", String.valueOf(server.port));
+    assertThat(turn.error().get("message").text()).contains("restarted");
+    session.awaitUpdate("tool_call_update", "interrupted");
+    Call second = session.prompt("again");
+    model.next().run("echo ran > file");
+    Question fresh = client.nextQuestion();
+    stale.allow();
+    fresh.reject();
+    model.next().say("second");
+
+    assertThat(second.stopReason()).isEqualTo("end_turn");
+    assertThat(session.said()).containsOnlyOnce("first").endsWith("second");
+    assertThat(session.echoes()).isEmpty();
     assertThat(stage.read("file")).isEmpty();
+  }
+
+  @Test
+  void anEventStreamGoesOnAcrossAKill() {
+    String path = server.newV2Session("prompt", "start");
+    List<Subscriber.Sent> events = new ArrayList<>();
+    try (Subscriber subscriber =
+        new Subscriber(server.port, server.token(), path + "/events", -1)) {
+      model.next().stream("shown");
+      events.addAll(subscriber.through("msg.text.delta"));
+
+      server.process.kill();
+      server = new Served(stage, "--port", String.valueOf(server.port));
+      events.addAll(subscriber.through("turn.aborted"));
+    }
+
+    assertThat(events)
+        .map(Subscriber.Sent::id)
+        .isEqualTo(LongStream.rangeClosed(1, events.size()).boxed().toList());
+    assertThat(events)
+        .map(Subscriber.Sent::type)
+        .endsWith("msg.text.delta", "msg.block.end", "turn.aborted");
+    assertThat(server.get(path + "/history").expect(200).toString()).contains("shown");
   }
 
   @ParameterizedTest
@@ -245,9 +337,13 @@ class BrokenConnectionsTest extends BlackBox {
         model.next().stream("x".repeat(1 << 20), 7).say(".");
         assertThat(turn.stopReason()).isEqualTo("end_turn");
       }
-      assertThat(socket.readToEnd().length())
-          .as("what the dropped client had been sent")
-          .isLessThan(16 << 20);
+      long caughtUp = 0;
+      for (int turns = 0; turns < 4; turns++) {
+        caughtUp += socket.readThrough("usage_update").chars().filter(c -> c == 'x').count();
+      }
+      assertThat(caughtUp)
+          .as("the text, and an x in each word \"text\"")
+          .isBetween(28L << 20, (28L << 20) + 1_000);
     }
     assertThat(server.editor("ws://").load(healthy.id()).said().length()).isEqualTo((28 << 20) + 4);
   }

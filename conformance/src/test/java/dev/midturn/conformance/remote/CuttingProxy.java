@@ -2,7 +2,9 @@ package dev.midturn.conformance.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.conformance.support.Log;
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -63,26 +65,39 @@ public final class CuttingProxy implements AutoCloseable {
     listener.cutAll();
   }
 
+  /**
+   * The connections that are open now pass nothing from here on, and neither end is told. False if
+   * there are none.
+   */
+  @CanIgnoreReturnValue
+  public boolean silenceAll() {
+    return listener.silenceAll();
+  }
+
   private void connect(Socket client, int serverPort) throws IOException {
     try (Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort)) {
       server.setTcpNoDelay(true);
       AtomicReference<String> request = new AtomicReference<>("");
       listener.inBackground(
           () -> {
-            try (client) {
-              pump(server, client, request, true);
+            try (Closeable end = () -> listener.closeUnlessSilent(client)) {
+              pump(server, client, request, true, client);
             }
           });
-      pump(client, server, request, false);
+      pump(client, server, request, false, client);
     }
   }
 
-  private void pump(Socket from, Socket to, AtomicReference<String> request, boolean isReply)
+  private void pump(
+      Socket from, Socket to, AtomicReference<String> request, boolean isReply, Socket client)
       throws IOException {
     byte[] buffer = new byte[8_192];
     for (int length = from.getInputStream().read(buffer);
         length > 0;
         length = from.getInputStream().read(buffer)) {
+      if (listener.isSilent(client)) {
+        continue;
+      }
       String line = new String(buffer, 0, length, UTF_8).lines().findFirst().orElse("");
       if (!isReply && line.matches("(GET|POST) /.*")) {
         request.set(line);

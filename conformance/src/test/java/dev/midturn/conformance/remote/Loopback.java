@@ -21,6 +21,8 @@ final class Loopback implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Set<Socket> open = ConcurrentHashMap.newKeySet();
 
+  private final Set<Socket> silent = ConcurrentHashMap.newKeySet();
+
   Loopback(Handler handler) {
     inBackground(
         () -> {
@@ -34,6 +36,7 @@ final class Loopback implements AutoCloseable {
                     handler.serve(socket);
                   } finally {
                     open.remove(socket);
+                    silent.remove(socket);
                   }
                 });
           }
@@ -47,6 +50,20 @@ final class Loopback implements AutoCloseable {
   /** A closed socket is the usual end of such work, so its failure is not reported. */
   void inBackground(Io.Action work) {
     threads.submit(() -> Io.run(work));
+  }
+
+  boolean silenceAll() {
+    return silent.addAll(open);
+  }
+
+  boolean isSilent(Socket socket) {
+    return silent.contains(socket);
+  }
+
+  void closeUnlessSilent(Socket socket) throws IOException {
+    if (!isSilent(socket)) {
+      socket.close();
+    }
   }
 
   void cutAll() {

@@ -2,6 +2,7 @@ package dev.midturn.conformance.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.midturn.conformance.BlackBox;
 import dev.midturn.conformance.model.Exchange;
@@ -124,14 +125,15 @@ class TansrServerTest extends BlackBox {
                 .get("resumed")
                 .is(true))
         .isTrue();
-    try (Subscriber stale = subscriber("", 2)) {
-      assertThat(stale.next().name()).isEqualTo("server.replay.gap");
-      assertThat(stale.next().type()).isEqualTo("turn.started");
+    try (Subscriber back = subscriber("", 2)) {
+      assertThat(back.next())
+          .extracting(Subscriber.Sent::id, Subscriber.Sent::type)
+          .containsExactly(3L, "turn.started");
     }
   }
 
   @Test
-  void aLiveReaderGetsAWholeBurstAndALateOneIsToldOfTheGap() {
+  void aLiveReaderAndALateOneBothGetAWholeBurst() {
     try (Subscriber live = subscriber("", -1)) {
       live.through("session.created");
       server.post(path + "/messages", "prompt", "start").expect(202);
@@ -144,20 +146,16 @@ class TansrServerTest extends BlackBox {
     long last = server.get(path).expect(200).get("lastSeq").number();
     try (Subscriber late = subscriber("?exclude=msg.,cost.", 1);
         Subscriber ahead = subscriber("", last + 1)) {
-      Subscriber.Sent gap = late.next();
+      assertThat(late.through("turn.completed"))
+          .extracting(Subscriber.Sent::id, Subscriber.Sent::type)
+          .containsExactly(tuple(2L, "turn.started"), tuple(last, "turn.completed"));
+      Subscriber.Sent gap = ahead.next();
       assertThat(gap.id()).isEqualTo(-1);
-      assertThat(gap.data())
-          .isEqualTo(
-              gap.data()
-                  .with(
-                      "reason",
-                      "evicted",
-                      "oldestRetainedSeq",
-                      last - 1_023,
-                      "droppedEvents",
-                      last - 1_025));
-      assertThat(late.next().type()).isEqualTo("turn.completed");
-      assertThat(ahead.next().data().get("reason").text()).isEqualTo("ahead_of_log");
+      assertThat(gap.name()).isEqualTo("server.replay.gap");
+      assertThat(gap.data().get("reason").text()).isEqualTo("ahead_of_log");
+      assertThat(ahead.through("turn.completed"))
+          .map(Subscriber.Sent::id)
+          .isEqualTo(LongStream.rangeClosed(1, last).boxed().toList());
     }
   }
 

@@ -85,22 +85,23 @@ class RemoteTest extends AtTerminal {
   }
 
   @Test
-  void afterADroppedSocketItJoinsTheTurnAgainByItself() {
+  void aDroppedSocketGoesUnnoticed() {
     try (CuttingProxy proxy = new CuttingProxy(new Served(stage).port)) {
       PseudoTerminal terminal = connect("ws://127.0.0.1:" + proxy.port());
       terminal.awaitText("Ready");
       Exchange first = startTurn(terminal);
 
       proxy.cutAll();
-      terminal.awaitText("The connection to the server was lost");
       terminal.send("left", ENTER);
+      terminal.awaitText("↳ steer: left");
       first.say(" and on.");
       Exchange second = model.next();
       second.say("Done.");
 
       assertThat(second.shape()).containsExactly("user:start", "assistant", "user:left");
       assertThat(terminal.awaitText("Ready").text())
-          .containsSubsequence("lost", "Thinking it over and on.", "› left", "Done.");
+          .containsSubsequence("Thinking it over and on.", "› left", "Done.")
+          .doesNotContain("lost");
     }
   }
 

@@ -1,0 +1,132 @@
+package dev.midturn.acp;
+
+import dev.midturn.concurrent.SerialQueues;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.rpc.Reply;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * The sessions that one client has created or loaded, and the way requests reach them.
+ *
+ * <p>A request's answer is written by the view's feed, never by the request's own queue. So a
+ * client that has stopped reading can still steer and cancel.
+ */
+public final class AttachedSessions<V extends ClientView> {
+  /** Past this many answers that the client has not read, its requests wait. */
+  private static final int MAX_UNWRITTEN = 1_024;
+
+  private final SerialQueues requests;
+  private final Map<SessionId, V> views = new ConcurrentHashMap<>();
+  private final Semaphore room = new Semaphore(MAX_UNWRITTEN);
+  private volatile boolean closed;
+
+  AttachedSessions(SerialQueues requests) {
+    this.requests = requests;
+  }
+
+  /** Answers with what {@code work} returns, before any event that it causes later is written. */
+  public <T> CompletableFuture<T> answer(SessionId id, Errors errors, Function<V, T> work) {
+    return handle(id, errors, (view, answer) -> answer.complete(work.apply(view)));
+  }
+
+  /**
+   * Runs {@code work} in the session's queue and order; it completes the answer now or later, in
+   * that order too.
+   */
+  public <T> CompletableFuture<T> handle(
+      SessionId id, Errors errors, BiConsumer<V, CompletableFuture<T>> work) {
+    return Reply.on(requests.of(id), inOrder(id, errors, work));
+  }
+
+  public <T> Consumer<Reply<T>> inOrder(
+      SessionId id, Errors errors, BiConsumer<V, CompletableFuture<T>> work) {
+    return errors.translating(
+        reply -> {
+          if (reply.commit()) {
+            V view =
+                find(id)
+                    .orElseThrow(
+                        () ->
+                            new Refusal(
+                                Refusal.Reason.UNKNOWN_SESSION,
+                                "Unknown session: " + id + ". Create or load it first"));
+            run(view, errors, work, reply);
+          }
+        });
+  }
+
+  public Optional<V> find(SessionId id) {
+    return Optional.ofNullable(views.get(id)).filter(view -> !view.session().isClosed());
+  }
+
+  public void add(V view) {
+    V earlier = views.put(view.session().id(), view);
+    if (earlier != null) {
+      earlier.feed().then(earlier.feed()::close);
+    }
+    if (closed) {
+      close();
+    }
+  }
+
+  /** Ends a session's updates, and runs {@code last} when those so far are written. */
+  public void remove(SessionId id, Runnable last) {
+    V view = views.remove(id);
+    if (view == null) {
+      last.run();
+    } else {
+      view.feed().then(view.feed()::close);
+      view.feed().then(last);
+    }
+  }
+
+  /** Completes when all updates and answers so far are written. */
+  CompletableFuture<Void> written() {
+    return CompletableFuture.allOf(
+        views.values().stream()
+            .map(view -> view.feed().drained())
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  public void close() {
+    closed = true;
+    views.values().forEach(view -> view.feed().close());
+  }
+
+  private <T> void run(
+      V view, Errors errors, BiConsumer<V, CompletableFuture<T>> work, Reply<T> reply) {
+    CompletableFuture<T> answer = new CompletableFuture<>();
+    answer.whenComplete(
+        (result, failure) ->
+            view.feed()
+                .then(
+                    () -> {
+                      if (failure == null) {
+                        reply.complete(result);
+                      } else {
+                        reply.completeExceptionally(errors.translate(failure));
+                      }
+                    }));
+    room.acquireUninterruptibly();
+    view.session()
+        .inOrder(
+            () -> {
+              try {
+                work.accept(view, answer);
+              } catch (RuntimeException e) {
+                answer.completeExceptionally(e);
+              } finally {
+                view.feed().then(room::release);
+              }
+              return true;
+            });
+  }
+}

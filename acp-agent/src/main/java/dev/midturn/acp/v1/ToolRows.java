@@ -1,0 +1,138 @@
+package dev.midturn.acp.v1;
+
+import dev.midturn.acp.Peer;
+import dev.midturn.history.Entry;
+import dev.midturn.port.Markdown;
+import dev.midturn.port.Tool;
+import dev.midturn.protocol.acp.Client;
+import dev.midturn.protocol.acp.Permission;
+import dev.midturn.protocol.acp.SessionUpdate;
+import dev.midturn.protocol.acp.SessionUpdate.ToolStatus;
+import dev.midturn.protocol.content.ToolCallContent;
+import dev.midturn.protocol.content.ToolKind;
+import dev.midturn.protocol.id.ToolCallId;
+import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.rpc.RpcException;
+import dev.midturn.session.Decision;
+import dev.midturn.session.Event;
+import dev.midturn.session.Session;
+import dev.midturn.session.ToolRow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** Shows tool calls as rows, and puts their permission questions to the client. */
+final class ToolRows {
+  private static final String ALLOW_ONCE = "allow_once";
+  private static final String ALLOW_ALWAYS = "allow_always";
+  private static final String REJECT_ONCE = "reject_once";
+
+  private final Peer peer;
+  private final Session session;
+  private final UpdateWriter chat;
+  private final Executor queue;
+
+  ToolRows(Peer peer, Session session, UpdateWriter chat, Executor queue) {
+    this.peer = peer;
+    this.session = session;
+    this.chat = chat;
+    this.queue = queue;
+  }
+
+  /** Ignores events that are not about a tool call. */
+  void show(Event.Body body) {
+    if (body instanceof Event.ToolProposed proposed) {
+      ToolRow row = proposed.row();
+      Tool.Preview preview = row.preview();
+      chat.addRow(
+          new SessionUpdate.ToolCall(
+              row.id(),
+              preview.title(),
+              row.name(),
+              preview.kind(),
+              ToolStatus.PENDING,
+              preview.content(),
+              preview.locations(),
+              Json.parse(row.arguments())));
+    } else if (body instanceof Event.PermissionAsked asked && session.isAsking(asked.row().id())) {
+      ask(asked.row(), asked.scope());
+    } else if (body instanceof Event.ToolStarted started) {
+      update(started.row(), ToolStatus.IN_PROGRESS, null);
+    } else if (body instanceof Event.ToolProgress progress) {
+      chat.send(
+          new SessionUpdate.ToolCallUpdate(
+              progress.id(), null, null, null, List.of(verbatim(progress.output()))));
+    } else if (body instanceof Event.ToolFinished finished) {
+      // Failing a row is also what withdraws its question in an editor.
+      boolean succeeded = finished.status() == Entry.Status.SUCCEEDED;
+      List<ToolCallContent> content = new ArrayList<>(finished.row().preview().content());
+      if (!succeeded) {
+        content.removeIf(ToolCallContent.Diff.class::isInstance); // It was not made.
+      }
+      if (content.stream().noneMatch(ToolCallContent.Diff.class::isInstance)) {
+        content.add(verbatim(finished.output()));
+      }
+      update(finished.row(), succeeded ? ToolStatus.COMPLETED : ToolStatus.FAILED, content);
+    }
+  }
+
+  private void ask(ToolRow row, String scope) {
+    Tool.Preview preview = row.preview();
+    Permission.Request question =
+        new Permission.Request(
+            session.id(),
+            new SessionUpdate.ToolCallFields(
+                row.id(),
+                preview.title(),
+                preview.kind(),
+                preview.content(),
+                preview.locations(),
+                Json.parse(row.arguments())),
+            List.of(
+                new Permission.Option(ALLOW_ONCE, "Allow", Permission.Kind.ALLOW_ONCE),
+                new Permission.Option(
+                    ALLOW_ALWAYS, "Always allow " + scope, Permission.Kind.ALLOW_ALWAYS),
+                new Permission.Option(REJECT_ONCE, "Reject", Permission.Kind.REJECT_ONCE)));
+    // Among the requests, so that an approval written after a cancel is also taken after it.
+    peer.as(Client.class)
+        .requestPermission(question)
+        .whenCompleteAsync(
+            (response, failure) -> {
+              if (response != null) {
+                take(row.id(), response.outcome());
+              } else if (failure
+                  instanceof RpcException) { // If the client has left, another may answer.
+                session.answer(row.id(), Decision.DENY);
+              }
+            },
+            queue);
+  }
+
+  private void take(ToolCallId question, Permission.Outcome outcome) {
+    if (outcome instanceof Permission.Outcome.Selected selected) {
+      session.answer(
+          question,
+          switch (selected.optionId()) {
+            case ALLOW_ONCE -> Decision.ALLOW_ONCE;
+            case ALLOW_ALWAYS -> Decision.ALLOW_ALWAYS;
+            default -> Decision.DENY;
+          });
+    } else if (session.isAsking(question)) {
+      session.cancel(); // In ACP this answer says that the turn is being cancelled.
+    }
+  }
+
+  /** Only past its question does a row change its kind: the dialog for a command shows it whole. */
+  private void update(ToolRow row, ToolStatus status, @Nullable List<ToolCallContent> content) {
+    ToolKind kind =
+        row.preview().kind() == ToolKind.EXECUTE && peer.hidesCommandOutput()
+            ? ToolKind.OTHER
+            : null;
+    chat.send(new SessionUpdate.ToolCallUpdate(row.id(), null, kind, status, content));
+  }
+
+  private static ToolCallContent verbatim(String output) {
+    return ToolCallContent.text(Markdown.fenced(output));
+  }
+}

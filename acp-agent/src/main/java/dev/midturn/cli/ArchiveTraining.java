@@ -1,0 +1,119 @@
+package dev.midturn.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.midturn.Midturn;
+import dev.midturn.remote.RemoteAgent;
+import dev.midturn.remote.ServerAddress;
+import dev.midturn.server.Server;
+import dev.midturn.server.ServerConfig;
+import dev.midturn.wire.Token;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Plays a steered turn against a scripted model on loopback, in a scratch folder. The launcher runs
+ * it once to learn which classes belong in a class-data archive: with "local" those of the agent,
+ * and with "remote" those of {@code serve} and {@code --connect}.
+ */
+public final class ArchiveTraining {
+  private static final Duration TIME_LIMIT = Duration.ofSeconds(60);
+  private static final Pattern OTHER_FRONTS =
+      Pattern.compile(
+          "(dev/midturn/(?:cli|concurrent|protocol|dialect|journal|session|terminal|headless|server|remote|wire)/.*)\\.class");
+
+  private final Path folder;
+  private final Midturn midturn;
+
+  private ArchiveTraining(Path folder, TrainingModel model) {
+    String[] line = {"acp", "--model", "openai/scripted", "--base-url", model.url()};
+    this.folder = folder;
+    this.midturn =
+        Midturn.from(
+            requireNonNull(AcpCommand.plainFlags(line)),
+            Map.of("MIDTURN_HOME", folder.toString(), "PATH", "/usr/bin:/bin"));
+  }
+
+  public static void main(String[] args) throws IOException, ClassNotFoundException {
+    // A start waits for this, so it must end even if it hangs.
+    CompletableFuture.delayedExecutor(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS)
+        .execute(() -> System.exit(1));
+    try (Scratch scratch = Scratch.create("midturn-training");
+        TrainingModel model = new TrainingModel()) {
+      ArchiveTraining training = new ArchiveTraining(scratch.folder().toRealPath(), model);
+      if (args[0].equals("remote")) {
+        training.playRemote();
+      } else {
+        training.playLocal();
+      }
+    }
+    var unused = Commands.commandLine().parseArgs("steer", "text");
+    loadTheOtherFronts();
+  }
+
+  private void playLocal() throws IOException {
+    Streams.Pair ends = Streams.pair();
+    try (LocalAgent agent = new LocalAgent(midturn, ends.agent().in(), ends.agent().out())) {
+      CompletableFuture<?> editor =
+          CompletableFuture.runAsync(new TrainingEditor(ends.client(), folder)::steer);
+      agent.listen();
+      editor.join();
+    }
+  }
+
+  private void playRemote() throws IOException {
+    Token token = Token.readOrCreate(folder.resolve("token"));
+    ServerConfig site =
+        new ServerConfig(
+            folder,
+            InetAddress.getLoopbackAddress(),
+            0,
+            null,
+            token,
+            midturn.config().approval(),
+            ServerConfig.PERMISSION_TIMEOUT,
+            ServerConfig.IDLE_LIMIT,
+            Midturn.version());
+    try (Server server = Server.start(midturn.open(), site)) {
+      playThrough("ws://127.0.0.1:" + server.port(), token, TrainingEditor::steer);
+      playThrough("http://127.0.0.1:" + server.port(), token, TrainingEditor::prompt);
+    }
+  }
+
+  private void playThrough(String target, Token token, Consumer<TrainingEditor> part)
+      throws IOException {
+    Streams.Pair ends = Streams.pair();
+    CompletableFuture<?> editor =
+        CompletableFuture.runAsync(() -> part.accept(new TrainingEditor(ends.client(), folder)));
+    new RemoteAgent(
+            ServerAddress.parse(target), token, null, RemoteAgent.PATIENCE, Midturn.version())
+        .serve(ends.agent().in(), ends.agent().out());
+    editor.join();
+  }
+
+  /**
+   * These have no part in the turn, and would otherwise be read from the jar while a user waits.
+   */
+  private static void loadTheOtherFronts() throws IOException, ClassNotFoundException {
+    try (JarFile jar = new JarFile(System.getProperty("java.class.path"))) {
+      for (JarEntry entry : Collections.list(jar.entries())) {
+        Matcher name = OTHER_FRONTS.matcher(entry.getName());
+        if (name.matches()) {
+          Class.forName(
+              name.group(1).replace('/', '.'), false, ArchiveTraining.class.getClassLoader());
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.midturn.journal;
+
+import dev.midturn.concurrent.Guarded;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.session.Event;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pushes a cursor's events to a reader, on a thread that the reader may hold for as long as it
+ * likes.
+ *
+ * <p>A front also writes answers, which must come at the right place among the events: a receipt
+ * before its echo, a turn's result after its text. It gives them to {@link #then} from inside the
+ * session's order.
+ */
+public final class Feed implements AutoCloseable {
+  private record Action(long after, Runnable work) {}
+
+  private final Journal journal;
+  private final Executor threads;
+  private final Consumer<Event> listener;
+  private final Queue<Action> actions = new ConcurrentLinkedQueue<>();
+
+  /**
+   * The calls to {@link #wake} that the thread has not yet seen to. It runs while there are any.
+   */
+  private final AtomicInteger wakes = new AtomicInteger(1);
+
+  private final Cursor cursor;
+  private volatile boolean closed;
+
+  private Feed(
+      Journal journal,
+      long after,
+      Cursor.Reader reader,
+      Executor threads,
+      Consumer<Event> listener) {
+    this.journal = journal;
+    this.threads = threads;
+    this.listener = listener;
+    this.cursor = journal.cursor(after, reader, this::wake);
+  }
+
+  /** Feeds {@code listener} all that follows the event {@code after}. */
+  public static Feed start(
+      Journal journal,
+      long after,
+      Cursor.Reader reader,
+      Executor threads,
+      Consumer<Event> listener) {
+    Feed feed = new Feed(journal, after, reader, threads, listener);
+    threads.execute(feed::run);
+    return feed;
+  }
+
+  /** Runs {@code action} on the feed's thread, after the events so far and before any later one. */
+  public void then(Runnable action) {
+    actions.add(new Action(journal.lastSeq(), action));
+    wake();
+  }
+
+  /** Completes when the reader has had all the events and actions so far. */
+  public CompletableFuture<Void> drained() {
+    CompletableFuture<Void> drained = new CompletableFuture<>();
+    then(() -> drained.complete(null));
+    return drained;
+  }
+
+  /** Ends the events. Actions still run. */
+  @Override
+  public void close() {
+    closed = true;
+    cursor.close();
+    wake();
+  }
+
+  private void wake() {
+    if (wakes.getAndIncrement() == 0) {
+      threads.execute(this::run);
+    }
+  }
+
+  private void run() {
+    for (int seen = wakes.get(); seen > 0; seen = wakes.addAndGet(-seen)) {
+      for (Event next = next(); next != null; next = next()) {
+        Event event = next;
+        act(event.seq() - 1);
+        if (!closed) {
+          Guarded.run("A reader", () -> listener.accept(event));
+        }
+      }
+      act(closed ? Long.MAX_VALUE : cursor.position());
+    }
+  }
+
+  private @Nullable Event next() {
+    try {
+      return closed ? null : cursor.poll();
+    } catch (Refusal unreadable) {
+      // The reader is told of the gap, and goes on with what is in memory.
+      cursor.skipTo(journal.snapshot().settled());
+      return new Event(
+          cursor.position(),
+          journal.now(),
+          null,
+          new Event.Notice("Some updates are missing here. " + unreadable.getMessage()),
+          false);
+    }
+  }
+
+  private void act(long upTo) {
+    while (!actions.isEmpty() && actions.element().after() <= upTo) {
+      Guarded.run("An answer", actions.remove().work());
+    }
+  }
+}

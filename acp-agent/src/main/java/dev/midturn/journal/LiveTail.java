@@ -1,0 +1,140 @@
+package dev.midturn.journal;
+
+import dev.midturn.history.JournalRow;
+import dev.midturn.session.Event;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The events of the step in progress, which are kept in memory until the step has a message to show
+ * for them.
+ */
+final class LiveTail {
+  private final List<Event> events = new ArrayList<>();
+  private final Map<Class<?>, Event.Live> latest = new LinkedHashMap<>();
+  private long start;
+
+  LiveTail(long start) {
+    this.start = start;
+  }
+
+  /** The last event before the tail. Up to there, the store's rows are final. */
+  long start() {
+    return start;
+  }
+
+  long end() {
+    return start + events.size();
+  }
+
+  void add(Event event) {
+    if (event.body() instanceof Event.Live live) {
+      latest.put(live.getClass(), live);
+    } else {
+      events.add(event);
+      if (endsStep(event.body())) {
+        forgetProgress();
+      }
+    }
+  }
+
+  /** The store has all up to {@code seq} for good. */
+  void settle(long seq) {
+    events.subList(0, (int) (seq - start)).clear();
+    start = seq;
+  }
+
+  List<Event> after(long seq) {
+    return List.copyOf(events.subList((int) (seq - start), events.size()));
+  }
+
+  Collection<Event.Live> latest() {
+    return latest.values();
+  }
+
+  /** Empties the thoughts. Their numbers stay, because readers have counted them. */
+  void voidThoughts() {
+    events.replaceAll(
+        event ->
+            event.body() instanceof Event.ThoughtDelta thought
+                ? new Event(
+                    event.seq(),
+                    event.at(),
+                    event.turnId(),
+                    new Event.ThoughtDelta(thought.messageId(), ""),
+                    false)
+                : event);
+  }
+
+  /**
+   * What somebody who joins now needs besides history: the response so far, or the call with its
+   * open question.
+   */
+  List<Event> stepSoFar() {
+    List<Event> step = new ArrayList<>();
+    for (Event event : events) {
+      Event.Body body = event.body();
+      if (body instanceof Event.Delta
+          || body instanceof Event.ToolProposed
+          || body instanceof Event.PermissionAsked
+          || body instanceof Event.ToolStarted) {
+        step.add(event);
+      } else if (body instanceof Event.PermissionSettled) {
+        step.removeIf(earlier -> earlier.body() instanceof Event.PermissionAsked);
+      } else if (endsStep(body)) {
+        step.clear();
+      }
+    }
+    return step;
+  }
+
+  /** The rows for {@code events}, with one for each run of deltas. */
+  static List<JournalRow<JournalEntry>> rows(List<Event> events) {
+    List<JournalRow<JournalEntry>> rows = new ArrayList<>();
+    for (int next = 0; next < events.size(); ) {
+      Event first = events.get(next);
+      if (first.body() instanceof Event.Delta delta) {
+        StringBuilder text = new StringBuilder();
+        List<Integer> ends = new ArrayList<>();
+        while (next < events.size()
+            && events.get(next).body() instanceof Event.Delta piece
+            && piece.getClass() == delta.getClass()
+            && piece.messageId().equals(delta.messageId())) {
+          ends.add(text.append(piece.text()).length());
+          next++;
+        }
+        JournalEntry run =
+            new JournalEntry.Streamed(
+                delta.messageId(), delta instanceof Event.ThoughtDelta, text.toString(), ends);
+        rows.add(
+            new JournalRow<>(
+                first.seq() - 1 + ends.size(),
+                first.seq() - 1,
+                first.at(),
+                first.turnId(),
+                run.kind(),
+                run));
+      } else {
+        rows.add(
+            new JournalEntry.Happened((Event.Stored) first.body())
+                .after(first.seq() - 1, first.at(), first.turnId()));
+        next++;
+      }
+    }
+    return rows;
+  }
+
+  private void forgetProgress() {
+    latest.remove(Event.ToolProgress.class);
+    latest.remove(Event.RetryCountdown.class);
+  }
+
+  private static boolean endsStep(Event.Body body) {
+    return body instanceof Event.ResponseSaved
+        || body instanceof Event.ToolFinished
+        || body instanceof Event.TurnEnded;
+  }
+}

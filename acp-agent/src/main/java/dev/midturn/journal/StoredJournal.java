@@ -1,0 +1,148 @@
+package dev.midturn.journal;
+
+import dev.midturn.history.JournalRow;
+import dev.midturn.inbox.Store;
+import dev.midturn.port.Message;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.session.Event;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Reads a session's journal from the store, whether or not the session is open. It reads in pages,
+ * so memory stays flat and a slow reader leaves the store free.
+ */
+public final class StoredJournal {
+  private static final List<String> RETOLD =
+      List.of(JournalEntry.SAID, JournalEntry.kindOf(Event.TurnEnded.class));
+
+  private record Range(long after, long upTo) {}
+
+  private final Store store;
+  private final SessionId session;
+
+  public StoredJournal(Store store, SessionId session) {
+    this.store = store;
+    this.session = session;
+  }
+
+  public long lastSeq() {
+    return store.read(tables -> tables.journal().lastSeq(session));
+  }
+
+  /** The first events in a range, exactly as they happened. {@code upTo} must end a row. */
+  public List<Event> page(long after, long upTo) {
+    List<Event> events = new ArrayList<>();
+    rows(after, upTo, List.of()).forEach(row -> events.addAll(JournalEntry.eventsOf(row)));
+    events.removeIf(event -> event.seq() <= after);
+    return events;
+  }
+
+  /** The messages on the path from the journal's start to its end. */
+  public void messages(Consumer<JournalEntry.Said> reader) {
+    alongPath(
+        0,
+        Long.MAX_VALUE,
+        List.of(JournalEntry.SAID),
+        row -> reader.accept((JournalEntry.Said) row.entry()));
+  }
+
+  /** The number of the latest message on any branch. */
+  public long lastMessageNumber() {
+    return last(JournalEntry.SAID, Long.MAX_VALUE)
+        .map(row -> ((JournalEntry.Said) row.entry()).number())
+        .orElse(0L);
+  }
+
+  /**
+   * Retells history on the path to {@code upTo}: each message whole, with the deltas or the
+   * proposal that led to it, and how each turn ended.
+   */
+  public void replay(long after, long upTo, Consumer<Event> listener) {
+    alongPath(
+        after,
+        upTo,
+        RETOLD,
+        row -> {
+          for (Event event : JournalEntry.eventsOf(row)) {
+            for (Event.Body body : retold(event.body())) {
+              listener.accept(new Event(event.seq(), event.at(), event.turnId(), body, true));
+            }
+          }
+        });
+  }
+
+  /**
+   * The latest event of a {@code type} that is no message, at or before {@code upTo}, that is
+   * {@code wanted}.
+   */
+  public <T extends Event.Stored> Optional<Event> findLast(
+      Class<T> type, long upTo, Predicate<T> wanted) {
+    String kind = JournalEntry.kindOf(type);
+    for (var row = last(kind, upTo); row.isPresent(); row = last(kind, row.get().seq() - 1)) {
+      Event event = JournalEntry.eventsOf(row.get()).get(0);
+      if (wanted.test(type.cast(event.body()))) {
+        return Optional.of(event);
+      }
+    }
+    return Optional.empty();
+  }
+
+  Optional<JournalRow<JournalEntry>> last(String kind, long upTo) {
+    return store.read(tables -> tables.journal().last(session, kind, upTo, JournalEntry.class));
+  }
+
+  private void alongPath(
+      long after, long leaf, List<String> kinds, Consumer<JournalRow<JournalEntry>> reader) {
+    for (Range range : path(after, leaf)) {
+      for (var page = rows(range.after(), range.upTo(), kinds);
+          !page.isEmpty();
+          page = rows(page.get(page.size() - 1).seq(), range.upTo(), kinds)) {
+        page.forEach(reader);
+      }
+    }
+  }
+
+  /**
+   * Only a row that starts a branch has another parent than the event before it, so a path is a few
+   * ranges.
+   */
+  private Deque<Range> path(long after, long leaf) {
+    Deque<Range> ranges = new ArrayDeque<>();
+    for (long upTo = leaf; upTo > after; ) {
+      var branch = last(JournalEntry.kindOf(Event.Branched.class), upTo);
+      ranges.addFirst(new Range(Math.max(after, branch.map(JournalRow::seq).orElse(0L)), upTo));
+      upTo = branch.map(JournalRow::parent).orElse(0L);
+    }
+    return ranges;
+  }
+
+  private List<JournalRow<JournalEntry>> rows(long after, long upTo, List<String> kinds) {
+    return store.read(
+        tables -> tables.journal().page(session, after, upTo, kinds, JournalEntry.class));
+  }
+
+  private static List<Event.Body> retold(Event.Body body) {
+    List<Event.Body> events = new ArrayList<>();
+    if (body instanceof Event.ToolFinished finished) {
+      events.add(new Event.ToolProposed(finished.row()));
+    } else if (body instanceof Event.ResponseSaved saved) {
+      String separator = "";
+      for (Message.Part part : saved.message().parts()) {
+        if (part instanceof Message.Thought thought && !thought.text().isEmpty()) {
+          events.add(new Event.ThoughtDelta(saved.messageId(), thought.text()));
+        } else if (part instanceof Message.Text text && !text.text().isEmpty()) {
+          events.add(new Event.TextDelta(saved.messageId(), separator + text.text()));
+          separator = Message.Assistant.TEXT_SEPARATOR;
+        }
+      }
+    }
+    events.add(body);
+    return events;
+  }
+}

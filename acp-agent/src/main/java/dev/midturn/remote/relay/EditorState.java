@@ -1,0 +1,84 @@
+package dev.midturn.remote.relay;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonPrimitive;
+import dev.midturn.protocol.acp.JournalPosition;
+import dev.midturn.protocol.acp.Sessions;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.rpc.Frames;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the editor takes for granted, and a server that has lost the link must therefore be told.
+ */
+final class EditorState {
+  private static final Set<String> OPENERS =
+      Set.of("session/new", "session/load", "session/resume");
+  private static final Set<String> CLOSERS = Set.of("session/close", "session/delete");
+
+  private final AtomicLong lastId = new AtomicLong();
+  private final Set<SessionId> sessions = ConcurrentHashMap.newKeySet();
+  private final Map<SessionId, Long> positions = new ConcurrentHashMap<>();
+
+  /** Cancels that the server is not known to have had. They hold for as long as it takes. */
+  private final Set<SessionId> cancels = ConcurrentHashMap.newKeySet();
+
+  private volatile @Nullable Envelope handshake;
+
+  /** An id that no link has shown the editor or the server before. */
+  JsonElement freshId() {
+    return new JsonPrimitive("relay_" + lastId.incrementAndGet());
+  }
+
+  boolean hasSessions() {
+    return !sessions.isEmpty();
+  }
+
+  void succeeded(Envelope request, Envelope response) {
+    SessionId session = request.session() == null ? response.session() : request.session();
+    if (request.method().equals("initialize")) {
+      handshake = request;
+    } else if (session != null && OPENERS.contains(request.method())) {
+      sessions.add(session);
+    } else if (session != null && CLOSERS.contains(request.method())) {
+      sessions.remove(session);
+      positions.remove(session);
+    }
+  }
+
+  void shown(Envelope notification) {
+    SessionId session = notification.session();
+    if (session != null) {
+      notification.position().ifPresent(seq -> positions.put(session, seq));
+    }
+  }
+
+  void cancelLater(SessionId session) {
+    cancels.add(session);
+  }
+
+  /** Brings a new link to where the editor is. {@code ids} names each request. */
+  void restore(Supplier<JsonElement> ids, Consumer<String> frames, Consumer<SessionId> cancel) {
+    Optional.ofNullable(handshake).ifPresent(request -> frames.accept(request.withId(ids.get())));
+    for (SessionId session : sessions) {
+      Long seq = positions.get(session);
+      frames.accept(
+          Frames.call(
+              ids.get(),
+              "session/resume",
+              new Sessions.Open(
+                  session, "/", List.of(), seq == null ? null : JournalPosition.Meta.at(seq))));
+      if (cancels.remove(session)) {
+        cancel.accept(session);
+      }
+    }
+  }
+}

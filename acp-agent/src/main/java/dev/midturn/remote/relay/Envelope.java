@@ -1,0 +1,79 @@
+package dev.midturn.remote.relay;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import dev.midturn.protocol.acp.JournalPosition;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.json.JsonException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** As much of a JSON-RPC frame as the relay needs. The rest passes through unread. */
+final class Envelope {
+  static final String CANCEL = "session/cancel";
+
+  private final JsonObject json;
+
+  private Envelope(JsonObject json) {
+    this.json = json;
+  }
+
+  /** A frame that is no JSON object has no fields. The other end says what is wrong with it. */
+  static Envelope of(String frame) {
+    try {
+      return new Envelope(
+          Json.parse(frame) instanceof JsonObject object ? object : new JsonObject());
+    } catch (JsonException e) {
+      return new Envelope(new JsonObject());
+    }
+  }
+
+  @Nullable JsonElement id() {
+    return json.get("id") instanceof JsonPrimitive id ? id : null;
+  }
+
+  String method() {
+    return json.get("method") instanceof JsonPrimitive method ? method.getAsString() : "";
+  }
+
+  boolean isRequest() {
+    return id() != null && json.has("method");
+  }
+
+  boolean isResponse() {
+    return !json.has("method") && (isSuccess() || json.has("error"));
+  }
+
+  boolean isSuccess() {
+    return json.has("result");
+  }
+
+  /** The session that its parameters or its result name. */
+  @Nullable SessionId session() {
+    return json.get(isSuccess() ? "result" : "params") instanceof JsonObject fields
+            && fields.get("sessionId") instanceof JsonPrimitive id
+        ? new SessionId(id.getAsString())
+        : null;
+  }
+
+  boolean isCancel() {
+    return method().equals(CANCEL) && session() != null;
+  }
+
+  /** The place in its session's journal that a notification brings the editor to. */
+  Optional<Long> position() {
+    return json.get("params") instanceof JsonObject params && params.has("_meta")
+        ? Optional.ofNullable(
+                Json.bind(params.get("_meta"), JournalPosition.Meta.class, "_meta").midturn())
+            .map(JournalPosition::seq)
+        : Optional.empty();
+  }
+
+  String withId(JsonElement id) {
+    JsonObject copy = json.deepCopy();
+    copy.add("id", id);
+    return Json.write(copy);
+  }
+}

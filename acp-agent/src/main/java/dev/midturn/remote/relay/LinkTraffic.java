@@ -1,0 +1,199 @@
+package dev.midturn.remote.relay;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import com.google.gson.JsonElement;
+import dev.midturn.protocol.acp.JournalPosition;
+import dev.midturn.protocol.acp.SessionRef;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.rpc.Frames;
+import dev.midturn.protocol.rpc.RpcException;
+import dev.midturn.remote.RemoteAgent;
+import dev.midturn.wire.Link;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import okhttp3.OkHttpClient;
+
+/**
+ * What the editor and the server have asked each other over one {@link Link}. It lasts through
+ * cuts, until the server loses it or the relay gives up.
+ */
+final class LinkTraffic {
+  private static final String PROMPT = "session/prompt";
+
+  private record Withdrawal(JsonElement requestId) {}
+
+  private final String id = UUID.randomUUID().toString();
+  private final EditorState state;
+  private final Consumer<String> editor;
+  private final Link link = new Link(this::receive);
+
+  /** The relay's own requests, whose answers the editor must not see. */
+  private final Set<JsonElement> own = ConcurrentHashMap.newKeySet();
+
+  /**
+   * The server's ids by those that the editor sees. Each link counts from 1, so under the server's
+   * own ids a late approval of an old question would answer a new one.
+   */
+  private final Map<JsonElement, JsonElement> questions = new ConcurrentHashMap<>();
+
+  /** The part of the link that each session's latest cancel went in. */
+  private final Map<SessionId, Long> cancels = new ConcurrentHashMap<>();
+
+  @GuardedBy("this")
+  private final Map<JsonElement, Envelope> pending = new LinkedHashMap<>();
+
+  @GuardedBy("this")
+  private boolean ended;
+
+  /** Held while a frame goes to the editor, so that none follows the failures of {@link #end}. */
+  private final Object showing = new Object();
+
+  private boolean established;
+
+  LinkTraffic(EditorState state, Consumer<String> editor) {
+    this.state = state;
+    this.editor = editor;
+  }
+
+  /** Puts the link on a new socket. Empty if the server no longer has it. One thread at a time. */
+  Optional<LinkSocket> connect(OkHttpClient http, RemoteAgent remote) throws IOException {
+    LinkSocket socket = new LinkSocket(link, remote);
+    if (!socket.open(http, id, established)) {
+      return Optional.empty();
+    }
+    if (!established) {
+      established = true;
+      state.restore(
+          this::ownId,
+          link::send,
+          session -> cancel(session, Frames.call(null, Envelope.CANCEL, new SessionRef(session))));
+    }
+    return Optional.of(socket);
+  }
+
+  void beat() {
+    link.beat();
+  }
+
+  synchronized boolean hasOpenPrompt() {
+    return pending.values().stream().anyMatch(it -> it.method().equals(PROMPT));
+  }
+
+  /** False if it had ended, and nothing was sent. */
+  boolean send(String frame, Envelope envelope) {
+    JsonElement requestId = envelope.id();
+    if (envelope.isResponse()) {
+      JsonElement question = requestId == null ? null : questions.remove(requestId);
+      if (question != null) {
+        link.send(envelope.withId(question));
+      }
+      return true;
+    }
+    synchronized (this) {
+      if (ended) {
+        return false;
+      } else if (requestId != null && envelope.isRequest()) {
+        pending.put(requestId, envelope);
+      }
+    }
+    if (envelope.isCancel()) {
+      cancel(requireNonNull(envelope.session()), frame);
+    } else {
+      link.send(frame);
+    }
+    return true;
+  }
+
+  /** Gives quick requests until {@code deadline} to be answered. */
+  synchronized void awaitAnswers(Instant deadline) throws InterruptedException {
+    while (pending.values().stream().anyMatch(it -> !it.method().equals(PROMPT))
+        && Instant.now().isBefore(deadline)) {
+      wait(Duration.between(Instant.now(), deadline).toMillis() + 1);
+    }
+  }
+
+  /** Withdraws its questions and fails its requests. */
+  void end(RpcException failure) {
+    link.drain(Link.HEARTBEAT);
+    synchronized (showing) {
+      List<JsonElement> unanswered;
+      synchronized (this) {
+        ended = true;
+        unanswered = List.copyOf(pending.keySet());
+        pending.clear();
+      }
+      link.close();
+      cancels.forEach(
+          (session, part) -> {
+            if (!link.isAcknowledged(part)) {
+              state.cancelLater(session);
+            }
+          });
+      questions
+          .keySet()
+          .forEach(
+              shown -> editor.accept(Frames.call(null, "$/cancel_request", new Withdrawal(shown))));
+      questions.clear();
+      unanswered.forEach(request -> editor.accept(Frames.failure(request, failure)));
+    }
+  }
+
+  private void cancel(SessionId session, String frame) {
+    cancels.put(session, Long.MAX_VALUE);
+    cancels.put(session, link.send(frame));
+  }
+
+  private JsonElement ownId() {
+    JsonElement fresh = state.freshId();
+    own.add(fresh);
+    return fresh;
+  }
+
+  private void receive(String frame) {
+    Envelope envelope = Envelope.of(frame);
+    JsonElement frameId = envelope.id();
+    synchronized (showing) {
+      if (hasEnded()) {
+        return;
+      }
+      if (frameId == null) {
+        state.shown(envelope);
+        if (!envelope.method().equals(JournalPosition.Listener.METHOD)) {
+          editor.accept(frame);
+        }
+      } else if (envelope.isRequest()) {
+        JsonElement shown = state.freshId();
+        questions.put(shown, frameId);
+        editor.accept(envelope.withId(shown));
+      } else if (!own.remove(frameId)) {
+        answered(frameId, envelope);
+        editor.accept(frame);
+        synchronized (this) {
+          notifyAll();
+        }
+      }
+    }
+  }
+
+  private synchronized boolean hasEnded() {
+    return ended;
+  }
+
+  private synchronized void answered(JsonElement requestId, Envelope response) {
+    Envelope request = pending.remove(requestId);
+    if (request != null && response.isSuccess()) {
+      state.succeeded(request, response);
+    }
+  }
+}

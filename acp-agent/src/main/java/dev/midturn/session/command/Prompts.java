@@ -1,0 +1,77 @@
+package dev.midturn.session.command;
+
+import dev.midturn.history.Entry;
+import dev.midturn.inbox.Contents;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.inbox.Typed;
+import dev.midturn.port.Excerpt;
+import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.session.Event;
+import dev.midturn.session.Turn;
+import dev.midturn.session.state.SessionState;
+import dev.midturn.session.turn.Reminders;
+import dev.midturn.session.turn.TurnLoop;
+import dev.midturn.session.turn.Turns;
+import java.util.List;
+import java.util.Map;
+
+/** What a prompt means: words for the model, a {@code !} command, or a slash command (D10). */
+public final class Prompts {
+  private static final int TITLE_LENGTH = 80;
+
+  private final SessionState session;
+  private final Turns turns;
+  private final Reminders reminders;
+
+  public Prompts(SessionState session, Turns turns, Reminders reminders) {
+    this.session = session;
+    this.turns = turns;
+    this.reminders = reminders;
+  }
+
+  public Turn send(List<ContentBlock> content, Typed meaning, Map<String, String> tags) {
+    Contents.check(content);
+    PromptAnswer answer = new PromptAnswer(session, turns, tags);
+    if (meaning instanceof Typed.Slash slash) {
+      return switch (slash.command()) {
+        case STATUS -> answer.say(StatusReport.of(session));
+        case QUEUE -> new QueueSlashCommand(session, answer, reminders).run(slash.arguments());
+        case GOAL ->
+            titled(new GoalSlashCommand(session, answer).run(slash.arguments(), content), content);
+        case COMPACT -> compact(answer, slash.arguments());
+      };
+    } else if (meaning instanceof Typed.Shell shell) {
+      answer.requireIdle();
+      return shell.command().isBlank()
+          ? answer.say(
+              "`!COMMAND` runs a shell command in the workspace and adds its output to the conversation.")
+          : titled(
+              answer.start(
+                  TurnLoop.Start.DELIVER,
+                  (tables, turn) ->
+                      session.delivery().openWithCommand(tables, turn, "!" + shell.command())),
+              content);
+    }
+    return titled(answer.start(TurnLoop.Start.ANSWER, new Entry.User(content, null)), content);
+  }
+
+  private static Turn compact(PromptAnswer answer, String arguments) {
+    answer.requireIdle();
+    return arguments.isEmpty()
+        ? answer.start(TurnLoop.Start.COMPACT)
+        : answer.say("`/compact` takes no arguments.");
+  }
+
+  private Turn titled(Turn turn, List<ContentBlock> prompt) {
+    if (session.settings().title() == null && !turn.outcome().isDone()) {
+      String title = Excerpt.firstLine(ContentBlock.display(prompt), TITLE_LENGTH);
+      try {
+        session.settings().setTitle(title);
+        session.journal().append(new Event.Titled(title));
+      } catch (Refusal unavailable) {
+        // The turn has opened, so its prompt must not be refused. It reports the store itself.
+      }
+    }
+    return turn;
+  }
+}

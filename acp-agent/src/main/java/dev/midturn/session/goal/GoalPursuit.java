@@ -1,0 +1,220 @@
+package dev.midturn.session.goal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.history.Entry;
+import dev.midturn.history.Goal;
+import dev.midturn.history.Spending;
+import dev.midturn.inbox.EndReason;
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Message;
+import dev.midturn.port.Tool;
+import dev.midturn.port.ToolException;
+import dev.midturn.protocol.content.ToolKind;
+import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.json.JsonException;
+import dev.midturn.session.state.SessionState;
+import dev.midturn.session.turn.Meter;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A turn's part in a goal: the task does not end until the model calls {@code finish} and a
+ * verifier agrees. In a turn with no goal it changes nothing.
+ */
+public final class GoalPursuit {
+  private static final int MAX_REJECTIONS = 3;
+  private static final int MAX_REMINDERS = 3;
+
+  private static final Tool.Spec FINISH =
+      new Tool.Spec(
+          "finish",
+          "Ends work on the goal. Call it alone, with status complete and the evidence, or with status blocked and what is in the way.",
+          """
+      {"type":"object","properties":{"status":{"type":"string","enum":["complete","blocked"]},\
+      "summary":{"type":"string"}},"required":["status","summary"]}""",
+          Tool.Effect.READ);
+
+  private record Claim(Status status, @Nullable String summary) {
+    enum Status {
+      COMPLETE,
+      BLOCKED
+    }
+  }
+
+  private final SessionState session;
+  private final Meter meter;
+
+  /** Whether the task in progress is the goal's. Follow-ups after it are ordinary tasks. */
+  private boolean pursuing;
+
+  private boolean blocked;
+  private int reminders;
+
+  public GoalPursuit(SessionState session, Meter meter) {
+    this.session = session;
+    this.meter = meter;
+  }
+
+  public void begin() {
+    session
+        .settings()
+        .goal()
+        .ifPresent(goal -> session.settings().setGoal(goal.in(Goal.State.ACTIVE)));
+    pursuing = true;
+  }
+
+  public static Entry briefing(Goal goal) {
+    return new Entry.Note(
+        """
+        Your goal:
+
+        %s
+
+        Work until it is met. Then call finish, alone, with status complete; a verifier will check \
+        the result. If you cannot get there, call finish with status blocked."""
+            .formatted(goal.objective()));
+  }
+
+  /** {@code finish} among other calls would be verified before they had all run. */
+  public static Message.Call vet(Message.Call call, Message.Assistant response) {
+    return call.name().equals(FINISH.name()) && response.calls().size() > 1
+        ? call.withDefect("finish must be the only call of its response.")
+        : call;
+  }
+
+  public List<Tool> equip(List<Tool> tools) {
+    return pursuing
+        ? Stream.concat(tools.stream(), Stream.of(new Finish(new Verifier(session, meter, tools))))
+            .toList()
+        : tools;
+  }
+
+  public void charge(Spending used) {
+    pursued()
+        .ifPresent(goal -> session.settings().setGoal(goal.spending(used.usage().totalTokens())));
+  }
+
+  public Optional<Meter.Spent> spent() {
+    return pursued()
+        .filter(Goal::isOverBudget)
+        .map(
+            goal ->
+                new Meter.Spent(
+                    EndReason.MAX_TOKENS,
+                    "The goal has spent its budget of "
+                        + goal.tokenLimit()
+                        + " tokens. `/goal resume` lifts it."));
+  }
+
+  /** Whether the task needs another step after this response and its calls. */
+  public boolean goesOn(Message.Assistant response) {
+    boolean called = !response.calls().isEmpty();
+    if (pursued().isEmpty()) {
+      boolean justEnded =
+          pursuing && response.calls().stream().anyMatch(call -> call.name().equals(FINISH.name()));
+      pursuing = false;
+      return called && !justEnded;
+    }
+    reminders = called ? 0 : reminders + 1;
+    if (reminders > MAX_REMINDERS) {
+      pursuing = false;
+      block("the model stopped without calling finish");
+      return false;
+    } else if (!called && !session.delivery().hasDeliverableSteer()) {
+      session.append(new Entry.Note("The goal is still open. Go on with it, or call finish."));
+    }
+    return true;
+  }
+
+  public EndReason ending() {
+    return blocked ? EndReason.GOAL_BLOCKED : EndReason.COMPLETED;
+  }
+
+  private Optional<Goal> pursued() {
+    return session.settings().goal().filter(Goal::isPursued);
+  }
+
+  private Tool.Output finish(Claim claim, Verifier verifier, AbortSignal abort)
+      throws ToolException {
+    Goal goal =
+        pursued()
+            .orElseThrow(() -> new ToolException("No goal is being pursued; answer in words."));
+    String summary = requireNonNullElse(claim.summary(), "");
+    if (claim.status() == Claim.Status.BLOCKED) {
+      return block(summary);
+    }
+    session.settings().setGoal(goal.in(Goal.State.VERIFYING));
+    Verifier.Verdict verdict =
+        verifier.verify(goal, () -> meter.spent().or(this::spent).isPresent(), abort);
+    return session
+        .order()
+        .call(
+            () -> {
+              abort.check();
+              return judge(pursued().orElseThrow(), verdict, summary);
+            });
+  }
+
+  private Tool.Output judge(Goal goal, Verifier.Verdict verdict, String summary) {
+    boolean steered = session.delivery().hasDeliverableSteer();
+    if (steered || verdict instanceof Verifier.Verdict.OutOfBudget) { // D9
+      session.settings().setGoal(goal.in(Goal.State.ACTIVE));
+      return Tool.Output.of(
+          steered
+              ? "No verdict: the user has sent a new message. Take it into account, then call finish again."
+              : "No verdict: the budget ran out.");
+    } else if (verdict instanceof Verifier.Verdict.Failed failed) {
+      return block("it could not be verified: " + failed.reason());
+    } else if (verdict instanceof Verifier.Verdict.Rejected rejected) {
+      session.settings().setGoal(goal.rejected());
+      return goal.rejections() + 1 >= MAX_REJECTIONS
+          ? block("the verifier rejected it " + MAX_REJECTIONS + " times. " + rejected.feedback())
+          : Tool.Output.failure("The verifier rejected this. " + rejected.feedback());
+    }
+    session.settings().setGoal(goal.in(Goal.State.COMPLETE));
+    session.journal().notice("The goal is complete and verified.\n\n" + summary);
+    return Tool.Output.of("The verifier accepted this. The goal is complete.");
+  }
+
+  @CanIgnoreReturnValue
+  private Tool.Output block(String why) {
+    blocked = true;
+    session.settings().suspendGoal(Goal.State.BLOCKED);
+    session.journal().notice("The goal is blocked: " + why + "\n\n`/goal resume` tries again.");
+    return Tool.Output.failure("The goal is blocked: " + why);
+  }
+
+  private final class Finish implements Tool {
+    private final Verifier verifier;
+
+    Finish(Verifier verifier) {
+      this.verifier = verifier;
+    }
+
+    @Override
+    public Spec spec() {
+      return FINISH;
+    }
+
+    @Override
+    public Action prepare(String arguments, AbortSignal abort) throws ToolException {
+      Claim claim;
+      try {
+        claim = Json.read(arguments, Claim.class);
+      } catch (JsonException e) {
+        throw new ToolException("Invalid arguments: " + e.getMessage());
+      }
+      String title =
+          claim.status() == Claim.Status.COMPLETE ? "Verify the goal" : "Give up the goal";
+      return new Action(
+          Preview.titled(title, ToolKind.THINK),
+          title,
+          "",
+          progress -> finish(claim, verifier, abort));
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package dev.midturn.session.state;
+
+import dev.midturn.history.Entry;
+import dev.midturn.history.Spending;
+import dev.midturn.inbox.Delivery;
+import dev.midturn.inbox.StoredSession;
+import dev.midturn.inbox.Tables;
+import dev.midturn.journal.Journal;
+import dev.midturn.journal.JournalEntry;
+import dev.midturn.port.Message;
+import dev.midturn.protocol.id.MessageId;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.id.ToolCallId;
+import dev.midturn.session.context.Context;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+
+/**
+ * The conversation that the journal's messages add up to: the model's context, and the calls that
+ * have no result. It changes only on the turn's thread.
+ */
+public final class History implements Delivery.Recorder {
+  /** A call that has no result yet. */
+  public record OpenCall(ToolCallId rowId, Message.Call call) {}
+
+  private final SessionId session;
+  private final Journal journal;
+  private final QueueWatch queue;
+  private final Context context = new Context();
+  private final Deque<OpenCall> openCalls = new ArrayDeque<>();
+  private long lastNumber;
+  private volatile Spending spending;
+
+  History(StoredSession stored, Journal journal, QueueWatch queue) {
+    this.session = stored.id();
+    this.journal = journal;
+    this.queue = queue;
+    this.spending = stored.spending();
+    if (journal.lastSeq() > 0) {
+      journal.stored().messages(this::takeIn);
+      lastNumber = journal.stored().lastMessageNumber();
+    }
+  }
+
+  public Context context() {
+    return context;
+  }
+
+  public MessageId nextMessageId() {
+    return JournalEntry.Said.messageId(lastNumber + 1);
+  }
+
+  public int openCallCount() {
+    return openCalls.size();
+  }
+
+  public Optional<OpenCall> firstOpenCall() {
+    return Optional.ofNullable(openCalls.peek());
+  }
+
+  public Spending spending() {
+    return spending;
+  }
+
+  /** Adds to the session's total, which is stored with the next entry. */
+  public synchronized void charge(Spending more) {
+    spending = spending.plus(more);
+  }
+
+  public void append(Entry entry) {
+    journal.commit(
+        (tables, batch) -> {
+          tables.sessions().touch(session, spending);
+          add(List.of(entry), batch);
+          return true;
+        });
+  }
+
+  /** Clients hear that input has left the queue before they hear its echo. */
+  @Override
+  public <T> T record(BiFunction<Tables, Consumer<Entry>, T> change) {
+    return journal.commit(
+        (tables, batch) -> {
+          List<Entry> entries = new ArrayList<>();
+          T result = change.apply(tables, entries::add);
+          if (!entries.isEmpty()) {
+            queue.reportIn(tables, batch);
+            add(entries, batch);
+          }
+          return result;
+        });
+  }
+
+  private void add(List<Entry> entries, Journal.Batch batch) {
+    long number = lastNumber;
+    for (Entry entry : entries) {
+      JournalEntry.Said message =
+          JournalEntry.Said.of(
+              ++number, entry, entry instanceof Entry.Result ? openCalls.element().call() : null);
+      batch.add(message);
+      batch.onCommit(() -> takeIn(message));
+    }
+  }
+
+  private void takeIn(JournalEntry.Said message) {
+    lastNumber = message.number();
+    Entry entry = message.entry();
+    context.add(entry, entry instanceof Entry.Result ? openCalls.remove().call() : null);
+    if (entry instanceof Entry.Assistant response) {
+      for (Message.Call call : response.message().calls()) {
+        openCalls.add(
+            new OpenCall(new ToolCallId("call_" + lastNumber + "_" + openCalls.size()), call));
+      }
+    }
+  }
+}

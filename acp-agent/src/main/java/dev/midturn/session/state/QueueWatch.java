@@ -1,0 +1,108 @@
+package dev.midturn.session.state;
+
+import dev.midturn.inbox.Input;
+import dev.midturn.inbox.InputQueue;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.inbox.Store;
+import dev.midturn.inbox.Tables;
+import dev.midturn.journal.Journal;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.id.TurnId;
+import dev.midturn.session.Event;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns changes to the stored queue into events, whichever process made them. It is used under the
+ * session's lock, and remembers only how far it has reported.
+ */
+public final class QueueWatch {
+  private record News(long version, List<Input> changed, InputQueue queue) {}
+
+  private final Store store;
+  private final SessionId session;
+  private final Journal journal;
+  private long version;
+  private long lastOrdinal;
+  private @Nullable TurnId openTurn;
+  private volatile boolean changeable;
+  private volatile boolean behind;
+
+  QueueWatch(Store store, SessionId session, Journal journal) {
+    this.store = store;
+    this.session = session;
+    this.journal = journal;
+    this.version = store.read(tables -> tables.inputs().version(session));
+    this.lastOrdinal = store.read(tables -> tables.inputs().lastOrdinal(session));
+    this.changeable = store.read(tables -> tables.inputs().pendingCount(session)) > 0;
+  }
+
+  public boolean isChangeable() {
+    return changeable || behind;
+  }
+
+  /** Whether the store could not be read the last time. */
+  public boolean isBehind() {
+    return behind;
+  }
+
+  public void publish() {
+    Optional<News> found;
+    try {
+      found = store.read(this::news);
+    } catch (Refusal unavailable) {
+      behind = true; // Nothing is lost: the next poll reports from the same version.
+      return;
+    }
+    behind = false;
+    found.ifPresent(this::report);
+  }
+
+  /** Reports the changes of a transaction as part of it. */
+  void reportIn(Tables tables, Journal.Batch batch) {
+    news(tables)
+        .ifPresent(
+            news -> {
+              changes(news).forEach(batch::add);
+              batch.add(new Event.QueueChanged(news.queue()));
+              batch.onCommit(() -> remember(news));
+            });
+  }
+
+  private Optional<News> news(Tables tables) {
+    long now = tables.inputs().version(session);
+    TurnId open = tables.sessions().openTurn(session).orElse(null);
+    if (now == version && Objects.equals(open, openTurn)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new News(
+            now,
+            tables.inputs().changedSince(session, version),
+            new InputQueue(open, tables.inputs().pending(session))));
+  }
+
+  private void report(News news) {
+    List<Event.InputChanged> changes = changes(news);
+    remember(news);
+    changes.forEach(journal::append);
+    if (version == news.version()) { // Or a listener has changed the queue, and that was reported.
+      journal.append(new Event.QueueChanged(news.queue()));
+    }
+  }
+
+  private List<Event.InputChanged> changes(News news) {
+    return news.changed().stream()
+        .map(input -> new Event.InputChanged(input, input.ordinal() > lastOrdinal))
+        .toList();
+  }
+
+  private void remember(News news) {
+    version = news.version();
+    openTurn = news.queue().openTurn();
+    lastOrdinal = news.changed().stream().mapToLong(Input::ordinal).reduce(lastOrdinal, Math::max);
+    changeable = openTurn != null || !news.queue().inputs().isEmpty();
+  }
+}

@@ -1,0 +1,117 @@
+package dev.midturn.session.state;
+
+import dev.midturn.history.Goal;
+import dev.midturn.inbox.Preferences;
+import dev.midturn.inbox.Store;
+import dev.midturn.inbox.StoredSession;
+import dev.midturn.port.Effort;
+import dev.midturn.port.Model;
+import dev.midturn.port.ModelCatalog;
+import dev.midturn.port.ModelChoice;
+import dev.midturn.port.ModelException;
+import dev.midturn.protocol.id.SessionId;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the owner keeps about a session besides history: title, preferences and goal. */
+public final class SessionSettings {
+  private final Store store;
+  private final SessionId session;
+  private final ModelCatalog models;
+  private volatile @Nullable String title;
+  private volatile Preferences preferences;
+  private volatile @Nullable Goal goal;
+  private volatile ModelChoice model;
+
+  SessionSettings(Store store, StoredSession stored, ModelCatalog models) {
+    this.store = store;
+    this.session = stored.id();
+    this.models = models;
+    this.title = stored.title();
+    this.preferences = stored.preferences();
+    this.goal = stored.goal();
+    ModelChoice last = stored.preferences().model();
+    this.model = last == null ? models.choose(models.names().get(0)) : models.resume(last);
+  }
+
+  public SessionId session() {
+    return session;
+  }
+
+  public @Nullable String title() {
+    return title;
+  }
+
+  public void setTitle(String chosen) {
+    store.change(tables -> tables.sessions().setTitle(session, chosen));
+    title = chosen;
+  }
+
+  public Preferences preferences() {
+    return preferences;
+  }
+
+  public void setPreferences(Preferences chosen) {
+    store.change(tables -> tables.sessions().setPreferences(session, chosen));
+    preferences = chosen;
+  }
+
+  public Optional<Goal> goal() {
+    return Optional.ofNullable(goal);
+  }
+
+  public void setGoal(@Nullable Goal next) {
+    store.change(tables -> tables.sessions().setGoal(session, next));
+    goal = next;
+  }
+
+  /** Takes a goal that is still being pursued out of pursuit. */
+  public void suspendGoal(Goal.State state) {
+    goal().filter(Goal::isPursued).ifPresent(pursued -> setGoal(pursued.in(state)));
+  }
+
+  /** The configured models, and this session's own if it is not among them. */
+  public List<String> modelNames() {
+    return Stream.concat(models.names().stream(), Stream.of(modelName())).distinct().toList();
+  }
+
+  public String modelName() {
+    return model.name();
+  }
+
+  public @Nullable Effort effort() {
+    Effort chosen = preferences.effort();
+    return chosen == null ? models.effort(modelName()) : chosen;
+  }
+
+  public void chooseModel(String name) {
+    ModelChoice chosen = name.equals(modelName()) ? model : models.choose(name);
+    setPreferences(preferences.withModel(chosen));
+    model = chosen;
+  }
+
+  /** Tells the user if the conversation is about to go somewhere else than it did. */
+  public Optional<String> modelChange() {
+    ModelChoice last = preferences.model();
+    boolean same =
+        last == null
+            || (last.name().equals(model.name())
+                && (last.address() == null || last.address().equals(model.address())));
+    return same
+        ? Optional.empty()
+        : Optional.of("This session used " + last + ". It now uses " + model + ".");
+  }
+
+  /** Records the model that the session goes on with. Merely opening it changes nothing. */
+  public void rememberModel() {
+    if (!model.equals(preferences.model())) {
+      setPreferences(preferences.withModel(model));
+    }
+  }
+
+  public Model model() throws ModelException {
+    return models.open(model);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.midturn.session.turn;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.midturn.history.Spending;
+import dev.midturn.inbox.EndReason;
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Effort;
+import dev.midturn.port.Model;
+import dev.midturn.port.ModelException;
+import dev.midturn.port.Usage;
+import dev.midturn.session.Budgets;
+import dev.midturn.session.context.Tokens;
+import dev.midturn.session.state.SessionSettings;
+import java.math.BigDecimal;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a turn's model requests, counts what they use, and says when a budget is spent (D8). */
+public final class Meter {
+  /** A budget that has run out, and how to say so. */
+  public record Spent(EndReason reason, String notice) {}
+
+  private final Model model;
+  private final @Nullable Effort effort;
+  private final String cacheKey;
+  private final Budgets budgets;
+  private final Consumer<Spending> charged;
+  private final Clock clock;
+  private final Instant startedAt;
+  private volatile Spending spending = Spending.NONE;
+
+  Meter(SessionSettings settings, Budgets budgets, Clock clock, Consumer<Spending> charged)
+      throws ModelException {
+    this.model = settings.model();
+    if (budgets.maxCost() != null && model.cost(Usage.NONE) == null) {
+      throw new ModelException(
+          ModelException.Kind.NOT_CONFIGURED,
+          "--max-cost needs the price of %1$s. Run `midturn models`, or set input-price and output-price under [%1$s] in the config file."
+              .formatted(settings.modelName()));
+    }
+
+    this.effort = settings.effort();
+    this.cacheKey = settings.session().value();
+    this.budgets = budgets;
+    this.charged = charged;
+    this.clock = clock;
+    this.startedAt = clock.instant();
+  }
+
+  public int contextWindow() {
+    return model.contextWindow();
+  }
+
+  public Spending spending() {
+    return spending;
+  }
+
+  public Model.Response ask(Model.Request request, Model.Listener listener, AbortSignal abort)
+      throws ModelException {
+    abort.check();
+    Usage usage = Usage.NONE;
+    try {
+      Model.Response response =
+          model.respond(
+              new Model.Request(
+                  request.systemPrompt(), request.tools(), request.messages(), effort, cacheKey),
+              listener,
+              abort);
+      usage = response.usage() == null ? estimate(request, response) : response.usage();
+      return response;
+    } finally {
+      Spending used = new Spending(1, usage, model.cost(usage));
+      spending = spending().plus(used);
+      charged.accept(used);
+    }
+  }
+
+  public Optional<Spent> spent() {
+    Duration maxTime = budgets.maxTime();
+    if (spending.requests() >= budgets.maxRequests()) {
+      return spent(
+          EndReason.MAX_REQUESTS, budgets.maxRequests() + " model requests", "--max-requests");
+    } else if (maxTime != null
+        && Duration.between(startedAt, clock.instant()).compareTo(maxTime) >= 0) {
+      return spent(EndReason.MAX_SECONDS, maxTime.toSeconds() + " seconds", "--max-seconds");
+    } else if (budgets.maxTokens() != null
+        && spending.usage().totalTokens() >= budgets.maxTokens()) {
+      return spent(EndReason.MAX_TOKENS, budgets.maxTokens() + " tokens", "--max-tokens");
+    } else if (budgets.maxCost() != null
+        && requireNonNullElse(spending.cost(), 0.0) >= budgets.maxCost()) {
+      return spent(
+          EndReason.MAX_COST,
+          "$" + BigDecimal.valueOf(budgets.maxCost()).toPlainString(),
+          "--max-cost");
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Spent> spent(EndReason reason, String amount, String flag) {
+    return Optional.of(
+        new Spent(
+            reason, "The turn stopped: it has spent its budget of " + amount + " (" + flag + ")."));
+  }
+
+  /** A budget has to hold against a server that reports no usage, too. */
+  private static Usage estimate(Model.Request request, Model.Response response) {
+    long input =
+        Tokens.of(request.systemPrompt()) + request.messages().stream().mapToLong(Tokens::of).sum();
+    return new Usage(input, Tokens.of(response.message()), 0, 0);
+  }
+}

@@ -1,0 +1,203 @@
+package dev.midturn.session.turn;
+
+import dev.midturn.history.Goal;
+import dev.midturn.history.Spending;
+import dev.midturn.inbox.Delivery;
+import dev.midturn.inbox.EndReason;
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Model;
+import dev.midturn.port.ModelException;
+import dev.midturn.session.context.Compactor;
+import dev.midturn.session.goal.GoalPursuit;
+import dev.midturn.session.state.SessionState;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The agent: take steers, ask the model, run the tools, take what is next or close. */
+public final class TurnLoop {
+  /** What a turn does first. */
+  public enum Start {
+    ANSWER,
+    PURSUE,
+    DELIVER,
+    COMPACT
+  }
+
+  /** Where a turn stands between two waits. */
+  private enum State {
+    /** The user asked for a summary. */
+    COMPACTING,
+    /** The model owes an answer, and waiting steers join its next request (D1). */
+    IN_TASK,
+    /** The same, but that request has its steers already: one at a time means one (D4). */
+    STEERED,
+    /** The model has ended its task, though a steer would make it go on (D1). */
+    ANSWERED,
+    /** There is no task to go on with. */
+    BETWEEN_TASKS,
+    /** Nothing was left to deliver (D7). */
+    CLOSED;
+
+    boolean owesAnswer() {
+      return this == IN_TASK || this == STEERED;
+    }
+  }
+
+  private final SessionState session;
+  private final StopSwitch stop;
+  private final Runnable closed;
+  private final Meter meter;
+  private final Steps steps;
+  private final Compactor compactor;
+  private final GoalPursuit goal;
+
+  /** How the turn ends if nothing more is delivered. */
+  private EndReason ending = EndReason.COMPLETED;
+
+  /** {@code closed} runs in the session's order, as the turn closes with nothing left. */
+  TurnLoop(SessionState session, StopSwitch stop, Runnable closed) throws ModelException {
+    this.session = session;
+    this.stop = stop;
+    this.closed = closed;
+    this.meter = new Meter(session.settings(), session.budgets(), session.clock(), this::charge);
+    this.compactor = new Compactor(session, meter);
+    this.goal = new GoalPursuit(session, meter);
+    this.steps = new Steps(session, meter, compactor, goal, stop);
+  }
+
+  Spending spending() {
+    return meter.spending();
+  }
+
+  public EndReason run(Start start) throws ModelException {
+    State state = begin(start);
+    while (state != State.CLOSED) {
+      try {
+        Optional<Meter.Spent> spent = meter.spent().or(goal::spent);
+        if (spent.isPresent()) {
+          return outOfBudget(state, spent.get());
+        }
+        state =
+            switch (state) {
+              case COMPACTING -> compact(State.BETWEEN_TASKS);
+              case IN_TASK -> compactor.isDue() ? compact(state) : step(takeSteers());
+              case STEERED -> compactor.isDue() ? compact(state) : step(state);
+              case ANSWERED, BETWEEN_TASKS -> takeNext(state);
+              case CLOSED -> state;
+            };
+      } catch (AbortSignal.Aborted e) {
+        // An interrupt goes on with the queue, and ends as a cancel only if that proves empty.
+        ending = stop.cancellation();
+        if (!session.order().call(stop::rearm)) {
+          return ending;
+        }
+        session.settings().suspendGoal(Goal.State.PAUSED);
+        state = State.BETWEEN_TASKS;
+      }
+    }
+    return ending;
+  }
+
+  private State begin(Start start) {
+    return switch (start) {
+      case ANSWER -> State.IN_TASK;
+      case PURSUE -> {
+        goal.begin();
+        yield State.IN_TASK;
+      }
+      case DELIVER -> State.BETWEEN_TASKS;
+      case COMPACT -> State.COMPACTING;
+    };
+  }
+
+  private State compact(State afterwards) throws ModelException {
+    compactor.compact(stop.signal());
+    return afterwards;
+  }
+
+  private State takeSteers() {
+    steps.equip();
+    return unlessStopped(session.delivery()::takeSteers) ? State.STEERED : State.IN_TASK;
+  }
+
+  /** One response, and all of its calls. */
+  private State step(State before) throws ModelException {
+    Model.Response response;
+    try {
+      response = steps.askModel();
+    } catch (ModelException e) {
+      if (e.kind() == ModelException.Kind.CONTEXT_OVERFLOW && compactor.overflowed()) {
+        return before; // The same request comes round again, shorter.
+      }
+      throw e;
+    }
+    steps.runCalls(response);
+    boolean goesOn =
+        response.finish() != Model.Finish.REFUSAL
+            && goal.goesOn(response.message())
+            && !steps.isStuck();
+    ending =
+        switch (response.finish()) {
+          case COMPLETE -> goal.ending();
+          case LENGTH -> EndReason.OUTPUT_LIMIT;
+          case REFUSAL -> EndReason.REFUSAL;
+        };
+    return goesOn ? State.IN_TASK : State.ANSWERED;
+  }
+
+  /** Starts the next task, runs the next command, or closes the turn because there is neither. */
+  private State takeNext(State before) {
+    Delivery.Next next =
+        unlessStopped(
+            () -> {
+              Delivery.Next taken = session.delivery().nextOrClose(before == State.ANSWERED);
+              if (taken instanceof Delivery.Next.Closed) {
+                closed.run();
+              }
+              return taken;
+            });
+    if (next instanceof Delivery.Next.Messages messages) {
+      return messages.steered() ? State.STEERED : State.IN_TASK;
+    } else if (next instanceof Delivery.Next.Command command) {
+      if (steps.runCommand(command.input())) {
+        ending = EndReason.COMPLETED;
+      }
+      return State.BETWEEN_TASKS;
+    }
+    return State.CLOSED;
+  }
+
+  /** A task that finished on its last request has succeeded, if nothing else waits (D8). */
+  private EndReason outOfBudget(State state, Meter.Spent spent) {
+    if (!state.owesAnswer() && unlessStopped(this::closeIfDrained)) {
+      return ending;
+    }
+    session.settings().suspendGoal(Goal.State.BUDGET_LIMITED);
+    session.journal().notice(spent.notice());
+    return spent.reason();
+  }
+
+  private boolean closeIfDrained() {
+    boolean drained = session.delivery().closeIfDrained();
+    if (drained) {
+      closed.run();
+    }
+    return drained;
+  }
+
+  /** Nothing is consumed after a cancel, because both happen in the session's order (S1). */
+  private <T> T unlessStopped(Supplier<T> change) {
+    return session
+        .order()
+        .call(
+            () -> {
+              stop.signal().check();
+              return change.get();
+            });
+  }
+
+  private void charge(Spending used) {
+    session.history().charge(used);
+    goal.charge(used);
+  }
+}
