@@ -32,6 +32,12 @@ public interface Tool {
     EXECUTE
   }
 
+  /** The waiting steers that a running call makes way for. */
+  enum Yield {
+    TO_ANY_STEER,
+    TO_URGENT_STEER
+  }
+
   /**
    * A call that is ready to run.
    *
@@ -39,14 +45,41 @@ public interface Tool {
    *     command"
    * @param scopeKey equal for exactly those calls of this tool that {@code scope} covers
    * @param exposesSecrets whether the call needs the user's consent even if it only reads
+   * @param markedAsSideEffect see {@link #hasSideEffect}
+   * @param yieldsTo the steers for which the work returns early; null if it always finishes
+   * @param letGo makes the work return promptly, with nothing lost. It does not block, and may run
+   *     on any thread, before the work starts, after it has ended, and more than once.
    */
-  record Action(Preview preview, String scope, String scopeKey, Work work, boolean exposesSecrets) {
+  record Action(
+      Preview preview,
+      String scope,
+      String scopeKey,
+      Work work,
+      boolean exposesSecrets,
+      boolean markedAsSideEffect,
+      @Nullable Yield yieldsTo,
+      Runnable letGo) {
     public Action(Preview preview, String scope, String scopeKey, Work work) {
-      this(preview, scope, scopeKey, work, false);
+      this(preview, scope, scopeKey, work, false, false, null, () -> {});
     }
 
     public Action exposingSecrets() {
-      return new Action(preview, scope, scopeKey, work, true);
+      return new Action(preview, scope, scopeKey, work, true, markedAsSideEffect, yieldsTo, letGo);
+    }
+
+    /** For the odd call that changes something, of a tool that otherwise only reads. */
+    public Action withSideEffect() {
+      return new Action(preview, scope, scopeKey, work, exposesSecrets, true, yieldsTo, letGo);
+    }
+
+    public Action yielding(Yield to, Runnable letGo) {
+      return new Action(
+          preview, scope, scopeKey, work, exposesSecrets, markedAsSideEffect, to, letGo);
+    }
+
+    /** Whether a waiting steer holds this call of a tool with the effect {@code ofTool}. */
+    public boolean hasSideEffect(Effect ofTool) {
+      return markedAsSideEffect || ofTool != Effect.READ;
     }
 
     public Output run(Consumer<String> progress) throws ToolException {

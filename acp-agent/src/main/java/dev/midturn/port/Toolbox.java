@@ -13,6 +13,20 @@ public interface Toolbox extends AutoCloseable {
    */
   Equipment equip(Consumer<String> notices, AbortSignal abort);
 
+  /**
+   * What the model should be told before its next request, such as that a job has ended. Each item
+   * is returned once.
+   */
+  default List<String> news() {
+    return List.of();
+  }
+
+  /** Called after each response of the model, before its calls run: it has read all results. */
+  default void responded() {}
+
+  /** Called when results have left the model's context, after an undo or a compaction. */
+  default void forgetSeen() {}
+
   /** Ends whatever the toolbox started, within a second. */
   @Override
   default void close() {}
