@@ -34,18 +34,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <!-- Has the reactor build the agent first, and puts none of it on the class path. -->
+      <!-- For the tests that run the agent in their own JVM. The kit itself knows it only as a command. -->
       <groupId>dev.midturn</groupId>
       <artifactId>acp-agent</artifactId>
       <version>${project.version}</version>
-      <type>pom</type>
       <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <!-- A pseudo-terminal, and a model of its screen. -->

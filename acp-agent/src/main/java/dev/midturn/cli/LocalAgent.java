@@ -11,7 +11,7 @@ import java.io.OutputStream;
 import java.time.Duration;
 
 /** The ACP agent on two streams, with a host of its own. */
-final class LocalAgent implements AutoCloseable {
+public final class LocalAgent implements AutoCloseable {
   /** An editor gives an agent two seconds to exit (S8). */
   private static final Duration EXIT_PATIENCE = Duration.ofMillis(1_700);
 
@@ -21,14 +21,14 @@ final class LocalAgent implements AutoCloseable {
   private final LineTransport transport;
   private final AcpEndpoint endpoint;
 
-  LocalAgent(Midturn midturn, InputStream in, OutputStream out) {
+  public LocalAgent(Midturn midturn, InputStream in, OutputStream out) {
     this.host = midturn.open();
     this.transport = new LineTransport(in, out);
     this.endpoint = AcpEndpoint.local(transport.connection(), host, Midturn.version());
   }
 
   /** Serves until the input ends. */
-  void listen() throws IOException {
+  public void listen() throws IOException {
     transport.listen();
   }
 

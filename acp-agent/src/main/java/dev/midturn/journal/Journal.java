@@ -96,6 +96,10 @@ public final class Journal {
   /** The store has all events up to this one. */
   private volatile long saved;
 
+  /** Whether the next write must replace the tail's rows. */
+  @GuardedBy("this")
+  private boolean savedRowsAreVoid;
+
   private volatile @Nullable TurnId running;
   private volatile Instant lastActivity;
   private volatile boolean closed;
@@ -240,8 +244,13 @@ public final class Journal {
   }
 
   /** The thoughts of the response in progress came from an attempt that broke off. */
-  public synchronized void voidThoughts() {
-    tail.voidThoughts();
+  public void voidThoughts() {
+    synchronized (writing) {
+      synchronized (this) {
+        tail.voidThoughts();
+        savedRowsAreVoid = saved > tail.start();
+      }
+    }
   }
 
   /** Adds a listener that runs in the session's order, and first hears the step in progress. */
@@ -353,7 +362,7 @@ public final class Journal {
     long from;
     List<Event> events;
     synchronized (this) {
-      from = forGood ? tail.start() : saved;
+      from = forGood || savedRowsAreVoid ? tail.start() : saved;
       events = tail.after(from).subList(0, (int) (end - from));
     }
     if (from < saved) {
@@ -371,6 +380,7 @@ public final class Journal {
 
   private synchronized void markSaved(long seq, boolean forGood) {
     saved = seq;
+    savedRowsAreVoid = false;
     if (forGood) {
       tail.settle(seq);
     }

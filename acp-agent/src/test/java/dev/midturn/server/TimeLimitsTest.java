@@ -3,9 +3,7 @@ package dev.midturn.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.midturn.concurrent.Daemons;
 import dev.midturn.protocol.acp.Client;
-import dev.midturn.protocol.acp.Initialize;
 import dev.midturn.protocol.acp.Permission;
 import dev.midturn.protocol.acp.Prompt;
 import dev.midturn.protocol.acp.SessionRef;
@@ -14,20 +12,15 @@ import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.client.AgentClient;
 import dev.midturn.protocol.dialect.ZcoderInput;
 import dev.midturn.protocol.id.SessionId;
-import dev.midturn.remote.RemoteAgent;
-import dev.midturn.remote.ServerAddress;
 import dev.midturn.session.Session;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.channels.Channels;
-import java.nio.channels.Pipe;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,30 +118,6 @@ class TimeLimitsTest extends ServerFixture {
   }
 
   private AgentClient connect(String scheme, int port) throws Exception {
-    RemoteAgent agent =
-        new RemoteAgent(
-            ServerAddress.parse(scheme + "://127.0.0.1:" + port),
-            token,
-            null,
-            new RemoteAgent.Patience(SHORT, SHORT),
-            "test");
-    Pipe requests = Pipe.open();
-    Pipe replies = Pipe.open();
-    FutureTask<Boolean> serving =
-        new FutureTask<>(
-            () -> {
-              agent.serve(
-                  Channels.newInputStream(requests.source()),
-                  Channels.newOutputStream(replies.sink()));
-              return true;
-            });
-    Daemons.start("remote-agent", serving);
-    AgentClient client =
-        AgentClient.connect(
-            Channels.newInputStream(replies.source()),
-            Channels.newOutputStream(requests.sink()),
-            new AbsentUser());
-    client.agent().initialize(new Initialize.Request(1, null, null)).get();
-    return client;
+    return Relays.connect(scheme + "://127.0.0.1:" + port, token, SHORT, new AbsentUser());
   }
 }

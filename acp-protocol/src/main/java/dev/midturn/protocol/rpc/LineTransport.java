@@ -26,6 +26,8 @@ public final class LineTransport {
 
   /** Receives frames on the calling thread until the input ends. */
   public void listen() throws IOException {
+    // This thread answers bad frames itself, and must still get to a cancel behind them.
+    writer.favourThisThread();
     readFrames(in, connection::receive, connection::refuse);
   }
 

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes lines in the order they are given, from a thread of its own, flushing once per batch.
@@ -32,16 +33,31 @@ public final class LineWriter implements Consumer<String> {
   @GuardedBy("this")
   private boolean closed;
 
+  @GuardedBy("this")
+  private @Nullable Thread favoured;
+
+  @GuardedBy("this")
+  private long favouredChars;
+
   public LineWriter(OutputStream out) {
     this.out = new BufferedOutputStream(out, 32 * 1024);
     thread.setDaemon(true);
     thread.start();
   }
 
+  /**
+   * Gives the calling thread a queue's worth of room of its own, whatever other senders have
+   * filled.
+   */
+  synchronized void favourThisThread() {
+    favoured = Thread.currentThread();
+  }
+
   @Override
   public synchronized void accept(String line) {
+    boolean own = Thread.currentThread().equals(favoured);
     boolean interrupted = false;
-    while (queuedChars > CAPACITY_CHARS && !closed) {
+    while ((own ? favouredChars : queuedChars) > CAPACITY_CHARS && !closed) {
       try {
         wait();
       } catch (InterruptedException e) {
@@ -51,6 +67,7 @@ public final class LineWriter implements Consumer<String> {
     if (!closed) {
       queued.add(line);
       queuedChars += line.length();
+      favouredChars += own ? line.length() : 0;
       notifyAll();
     }
     if (interrupted) {
@@ -89,6 +106,7 @@ public final class LineWriter implements Consumer<String> {
     List<String> batch = queued;
     queued = new ArrayList<>();
     queuedChars = 0;
+    favouredChars = 0;
     notifyAll();
     return batch;
   }

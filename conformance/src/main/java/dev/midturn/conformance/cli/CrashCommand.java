@@ -1,8 +1,10 @@
 package dev.midturn.conformance.cli;
 
 import dev.midturn.conformance.crash.CrashRun;
+import dev.midturn.conformance.crash.Tally;
 import dev.midturn.conformance.harness.Midturn;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -17,6 +19,18 @@ final class CrashCommand implements Callable<Integer> {
   @Option(names = "--seed", paramLabel = "S", description = "Default: ${DEFAULT-VALUE}.")
   private long seed = 1;
 
+  enum Target {
+    agent,
+    compaction,
+    serve
+  }
+
+  @Option(
+      names = "--of",
+      paramLabel = "WHAT",
+      description = "One of: ${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
+  private Target target = Target.agent;
+
   @Override
   public Integer call() {
     if (kills < 1) {
@@ -24,12 +38,13 @@ final class CrashCommand implements Callable<Integer> {
     }
     Midturn.prepare();
     try {
+      Consumer<Tally> progress = tally -> System.err.println(tally.kills() + " of " + kills);
       System.out.print(
-          CrashRun.run(
-              Midturn.acp(),
-              kills,
-              seed,
-              tally -> System.err.println(tally.kills() + " of " + kills)));
+          switch (target) {
+            case agent -> CrashRun.run(Midturn.acp(), kills, seed, progress);
+            case compaction -> CrashRun.compacting(Midturn.acp(), kills, seed, progress);
+            case serve -> CrashRun.serving(kills, seed, progress);
+          });
     } catch (AssertionError e) {
       System.out.println("FAILED " + e.getMessage());
       return 1;

@@ -11,7 +11,11 @@ enum Moment {
   /** A queued shell command has just been approved. */
   SHELL(120),
   /** The turn's last response has just ended, with one more submission on its way. */
-  TURN_END(10);
+  TURN_END(10),
+  /** A summary has been asked for, and mostly written, with steers unanswered. */
+  COMPACTION(20),
+  /** A server is busy with several sessions, whose links are being cut. */
+  SERVING(60);
 
   private final int spreadMillis;
 

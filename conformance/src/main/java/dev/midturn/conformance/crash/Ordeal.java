@@ -29,6 +29,9 @@ import java.util.function.UnaryOperator;
 
 /** One session that is killed, loaded and resumed again and again. */
 final class Ordeal {
+  private static final List<Moment> MOMENTS =
+      List.of(Moment.SUBMIT, Moment.CONSUME, Moment.SHELL, Moment.TURN_END);
+
   private final Stage stage;
   private final Launcher midturn;
   private final Random random;
@@ -50,7 +53,7 @@ final class Ordeal {
   void endure(int kills) {
     stage.model().script(request -> true, this::answer);
     for (int i = 0; i < kills; i++) {
-      Moment moment = List.of(Moment.values()).get(random.nextInt(Moment.values().length));
+      Moment moment = MOMENTS.get(random.nextInt(MOMENTS.size()));
       workUntil(moment);
       LockSupport.parkNanos(moment.delayNanos(random));
       session.client().process().kill();

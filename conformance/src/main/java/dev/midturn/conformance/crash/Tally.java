@@ -13,6 +13,9 @@ public final class Tally {
     PARKED("inputs found parked on load"),
     COMMANDS("queued shell commands"),
     INTERRUPTED("of those, reported as interrupted"),
+    CUTS("connections cut at a random byte"),
+    SILENCES("times that all links fell silent"),
+    TRANSCRIPTS("transcripts of clients, each equal to the stored one"),
     MODEL_REQUESTS("model requests, all well formed");
 
     private final String label;
@@ -41,9 +44,7 @@ public final class Tally {
   public String toString() {
     StringBuilder text =
         new StringBuilder(line(kills(), "kills " + kills.toString().toLowerCase(Locale.ROOT)));
-    for (Count count : Count.values()) {
-      text.append(line(counts.getOrDefault(count, 0), count.label));
-    }
+    counts.forEach((count, number) -> text.append(line(number, count.label)));
     return text.toString();
   }
 

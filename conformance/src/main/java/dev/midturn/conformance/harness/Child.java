@@ -14,6 +14,7 @@ import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** A process that a scenario started, with everything it has written. */
 public final class Child implements AutoCloseable {
@@ -28,15 +29,23 @@ public final class Child implements AutoCloseable {
   private final CompletableFuture<Void> outputEnd;
   private final CompletableFuture<Void> errorEnd;
 
-  private Child(ProcessBuilder builder) {
-    command = List.copyOf(builder.command());
-    process = Io.get(builder::start);
+  private Child(List<String> command, Supplier<Process> start) {
+    this.command = List.copyOf(command);
+    process = start.get();
     outputEnd = pump(process.getInputStream(), out);
     errorEnd = pump(process.getErrorStream(), err);
   }
 
   public static Child start(ProcessBuilder builder) {
-    return new Child(builder);
+    return new Child(builder.command(), () -> Io.get(builder::start));
+  }
+
+  /**
+   * Something in this JVM that acts as a process. It has no {@link #handle}, so it cannot be
+   * signalled.
+   */
+  public static Child standIn(String name, Process process) {
+    return new Child(List.of(name), () -> process);
   }
 
   public List<String> command() {
@@ -120,6 +129,11 @@ public final class Child implements AutoCloseable {
   /** Kills the process and its descendants. */
   @Override
   public void close() {
+    if (!process.supportsNormalTermination()) {
+      process.destroy();
+      awaitExit();
+      return;
+    }
     List<ProcessHandle> descendants =
         process.isAlive() ? process.descendants().toList() : List.of();
     handle().destroyForcibly();

@@ -90,7 +90,11 @@ public final class Stage implements AutoCloseable {
     ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile());
     builder.environment().clear();
     builder.environment().putAll(environment);
-    Child child = Child.start(builder);
+    return adopt(Child.start(builder));
+  }
+
+  /** Makes {@code child} end with the stage. */
+  public Child adopt(Child child) {
     children.add(child);
     return child;
   }

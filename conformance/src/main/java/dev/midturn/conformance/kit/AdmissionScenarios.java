@@ -69,7 +69,7 @@ final class AdmissionScenarios {
     t.finish(second);
   }
 
-  @Checks(A2)
+  @Checks(value = A2, needsProcess = true)
   static void inputSurvivesAKillStraightAfterItsReceipt(Trial t, QueueInbox inbox) {
     t.begin();
     Input input = inbox.steer("S1");
@@ -204,7 +204,7 @@ final class AdmissionScenarios {
     assertThat(parked.stopReason()).isEqualTo("cancelled");
   }
 
-  @Checks(A7)
+  @Checks(value = A7, needsProcess = true)
   static void aTurnWhoseOwnerDiedIsNotOpen(Trial t, ReceiptInbox inbox) {
     t.begin();
     Input input = inbox.draft("S1");

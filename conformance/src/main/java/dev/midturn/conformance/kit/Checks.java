@@ -13,4 +13,7 @@ import java.lang.annotation.Target;
 @Target(ElementType.METHOD)
 @interface Checks {
   Rule value();
+
+  /** Whether it kills or signals the agent, which must then be a process of its own. */
+  boolean needsProcess() default false;
 }

@@ -113,7 +113,7 @@ final class CommandScenarios {
     assertThat(t.probe().shape()).containsExactly("user:start", "assistant", "user:probe");
   }
 
-  @Checks(S6)
+  @Checks(value = S6, needsProcess = true)
   static void aShellCommandKilledHalfwayNeverRunsAgain(Trial t, QueueInbox inbox) {
     Input command = queueAndEnter(t, inbox);
     t.crash();
@@ -156,7 +156,7 @@ final class CommandScenarios {
     assertThat(t.stage().read("f")).isEqualTo("x\n");
   }
 
-  @Checks(S6)
+  @Checks(value = S6, needsProcess = true)
   static void aToolCallKilledHalfwayGetsAResultAndNeverRunsAgain(Trial t) {
     Gate gate = t.stage().gate();
     Exchange first = t.begin();

@@ -36,7 +36,7 @@ final class RecoveryScenarios {
     assertThat(t.stage().read("f")).isEmpty();
   }
 
-  @Checks(S4)
+  @Checks(value = S4, needsProcess = true)
   static void theUserIsToldHowManyInputsWaitThenAndOnLoad(Trial t, MidturnInbox inbox) {
     t.begin();
     List.of("one", "two", "three").forEach(inbox::followUp);

@@ -45,6 +45,10 @@ public record Scenario(Method method, @Nullable Dialect dialect) {
     return method.getAnnotation(Checks.class).value();
   }
 
+  public boolean needsProcess() {
+    return method.getAnnotation(Checks.class).needsProcess();
+  }
+
   /** The method's name as words, and the dialect. */
   public String title() {
     String words = method.getName().replaceAll("([A-Z]|\\d+)", " $1").toLowerCase(Locale.ROOT);

@@ -197,12 +197,12 @@ final class StoppingScenarios {
     prompts.forEach(Call::response);
   }
 
-  @Checks(S8)
+  @Checks(value = S8, needsProcess = true)
   static void theEndOfInputEndsTheAgentAndItsCommand(Trial t) {
     exitsInTime(t, Child::closeInput);
   }
 
-  @Checks(S8)
+  @Checks(value = S8, needsProcess = true)
   static void sigtermEndsTheAgentAndItsCommand(Trial t) {
     exitsInTime(t, Child::terminate);
   }

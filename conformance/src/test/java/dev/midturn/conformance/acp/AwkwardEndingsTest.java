@@ -6,6 +6,7 @@ import dev.midturn.conformance.BlackBox;
 import dev.midturn.conformance.dialect.Fate;
 import dev.midturn.conformance.dialect.MidturnInbox;
 import dev.midturn.conformance.harness.AcpSession;
+import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Gate;
@@ -117,5 +118,38 @@ class AwkwardEndingsTest extends BlackBox {
 
     assertThat(loaded.said()).containsIgnoringCase("interrupt");
     assertThat(stage.read("f")).isEqualTo("x\n");
+  }
+
+  @Test
+  void aClientThatHasStoppedReadingCanStillEndACommand() {
+    AcpSession session = session("--approve", "all");
+    Gate gate = stage.gate();
+    CompletableFuture<Void> released = new CompletableFuture<>();
+    session
+        .client()
+        .process()
+        .out()
+        .follow(
+            line -> {
+              if (line.text().contains("flood")) {
+                released.join();
+              }
+            });
+    Call turn = session.prompt("start");
+    try {
+      model.next().stream("flood".repeat(200), 2_000).run(gate.command());
+      gate.awaitEntered();
+      session.call("no/such/method");
+      session.call(MidturnInbox.SUBMIT, "prompt", Blocks.text("S1"));
+      session.cancel();
+      gate.awaitKilled();
+    } finally {
+      released.complete(null);
+    }
+
+    assertThat(turn.stopReason()).isEqualTo("cancelled");
+    assertThat(session.said())
+        .startsWith("flood".repeat(200 * 2_000))
+        .contains("1 input is parked");
   }
 }

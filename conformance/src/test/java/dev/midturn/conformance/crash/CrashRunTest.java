@@ -28,6 +28,18 @@ class CrashRunTest {
     assertThat(tally.toString()).contains("16 kills", "submit", "consume", "shell", "turn_end");
   }
 
+  @Test
+  void anAcknowledgedSteerSurvivesACompactionAndAKill() {
+    assertThat(CrashRun.compacting(Midturn.acp(), 6, 1, unused -> {}).toString())
+        .contains("6 kills {compaction=6}");
+  }
+
+  @Test
+  void everyClientOfAServerThatIsCutOffAndKilledShowsTheStoredTranscript() {
+    assertThat(CrashRun.serving(3, 1, unused -> {}).toString())
+        .contains("3 kills {serving=3}", "27 transcripts");
+  }
+
   @ParameterizedTest
   @CsvSource({"DROP, the state of mark", "DOUBLE, x in history"})
   void theAuditFindsInputThatIsLostOrDoubled(FaultyRelay.Fault fault, String finding) {

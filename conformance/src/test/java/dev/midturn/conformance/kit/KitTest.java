@@ -2,6 +2,7 @@ package dev.midturn.conformance.kit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.midturn.conformance.EmbeddedAgent;
 import dev.midturn.conformance.harness.Midturn;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -13,12 +14,14 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** midturn passes every scenario of the kit. For it, "not offered" is a failure. */
 @Execution(ExecutionMode.CONCURRENT)
 class KitTest {
-  private static Kit kit;
+  private static Kit spawned;
+  private static Kit embedded;
 
   @BeforeAll
   static void readWhatMidturnOffers() {
     Midturn.prepare();
-    kit = new Kit(Midturn.acp());
+    spawned = new Kit(Midturn.acp());
+    embedded = new Kit(EmbeddedAgent.LAUNCHER);
   }
 
   static Stream<Scenario> scenarios() {
@@ -28,7 +31,7 @@ class KitTest {
   @ParameterizedTest(name = "{0}")
   @MethodSource("scenarios")
   void midturnPasses(Scenario scenario) {
-    Outcome outcome = kit.run(scenario);
+    Outcome outcome = (scenario.needsProcess() ? spawned : embedded).run(scenario);
     assertThat(outcome.verdict())
         .withFailMessage(() -> Report.describe(outcome))
         .isEqualTo(Outcome.Verdict.PASS);

@@ -8,6 +8,8 @@ import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
+import dev.midturn.conformance.network.CuttingProxy;
+import dev.midturn.conformance.network.Served;
 import dev.midturn.conformance.support.Node;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;

@@ -7,6 +7,7 @@ import dev.midturn.conformance.BlackBox;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.model.Exchange;
+import dev.midturn.conformance.network.Served;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

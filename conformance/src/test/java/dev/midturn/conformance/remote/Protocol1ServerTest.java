@@ -7,6 +7,7 @@ import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ToolUse;
+import dev.midturn.conformance.network.Served;
 import dev.midturn.conformance.support.Node;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;

@@ -10,6 +10,7 @@ import dev.midturn.conformance.kit.Outcome;
 import dev.midturn.conformance.kit.Report;
 import dev.midturn.conformance.kit.Rule;
 import dev.midturn.conformance.kit.Scenario;
+import dev.midturn.conformance.network.Served;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -7,6 +7,8 @@ import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.model.ToolUse;
+import dev.midturn.conformance.network.RawSocket;
+import dev.midturn.conformance.network.Served;
 import dev.midturn.conformance.support.Node;
 import java.io.IOException;
 import java.nio.file.Files;

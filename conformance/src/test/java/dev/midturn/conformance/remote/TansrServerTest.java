@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.midturn.conformance.BlackBox;
 import dev.midturn.conformance.model.Exchange;
+import dev.midturn.conformance.network.Served;
+import dev.midturn.conformance.network.Subscriber;
 import dev.midturn.conformance.support.Node;
 import java.net.URLEncoder;
 import java.util.List;

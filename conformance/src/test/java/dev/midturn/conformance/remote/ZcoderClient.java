@@ -3,6 +3,8 @@ package dev.midturn.conformance.remote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.midturn.conformance.network.RawSocket;
+import dev.midturn.conformance.network.Served;
 import dev.midturn.conformance.support.Node;
 import dev.midturn.conformance.support.Wait;
 import java.util.ArrayList;

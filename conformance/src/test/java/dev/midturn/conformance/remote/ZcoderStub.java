@@ -2,6 +2,8 @@ package dev.midturn.conformance.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.conformance.network.Loopback;
+import dev.midturn.conformance.network.Served;
 import dev.midturn.conformance.support.Log;
 import dev.midturn.conformance.support.Node;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.midturn.conformance.remote;
+package dev.midturn.conformance.network;
 
 import dev.midturn.conformance.support.Io;
 import java.io.IOException;
@@ -11,8 +11,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** Accepts connections on a free loopback port, and gives each a thread. */
-final class Loopback implements AutoCloseable {
-  interface Handler {
+public final class Loopback implements AutoCloseable {
+  public interface Handler {
     void serve(Socket socket) throws IOException;
   }
 
@@ -23,7 +23,7 @@ final class Loopback implements AutoCloseable {
 
   private final Set<Socket> silent = ConcurrentHashMap.newKeySet();
 
-  Loopback(Handler handler) {
+  public Loopback(Handler handler) {
     inBackground(
         () -> {
           while (!listener.isClosed()) {
@@ -43,30 +43,30 @@ final class Loopback implements AutoCloseable {
         });
   }
 
-  int port() {
+  public int port() {
     return listener.getLocalPort();
   }
 
   /** A closed socket is the usual end of such work, so its failure is not reported. */
-  void inBackground(Io.Action work) {
+  public void inBackground(Io.Action work) {
     threads.submit(() -> Io.run(work));
   }
 
-  boolean silenceAll() {
+  public boolean silenceAll() {
     return silent.addAll(open);
   }
 
-  boolean isSilent(Socket socket) {
+  public boolean isSilent(Socket socket) {
     return silent.contains(socket);
   }
 
-  void closeUnlessSilent(Socket socket) throws IOException {
+  public void closeUnlessSilent(Socket socket) throws IOException {
     if (!isSilent(socket)) {
       socket.close();
     }
   }
 
-  void cutAll() {
+  public void cutAll() {
     open.forEach(socket -> Io.run(socket::close));
   }
 

@@ -1,4 +1,4 @@
-package dev.midturn.conformance.remote;
+package dev.midturn.conformance.network;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,15 +26,15 @@ public final class Served {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  record Answer(int status, Node json) {
+  public record Answer(int status, Node json) {
     @CanIgnoreReturnValue
-    Node expect(int expected) {
+    public Node expect(int expected) {
       assertThat(status).as("the status of %s", json).isEqualTo(expected);
       return json;
     }
   }
 
-  final Child process;
+  public final Child process;
   public final int port;
   private final Stage stage;
 
@@ -45,7 +45,7 @@ public final class Served {
     this.port = Integer.parseInt(address.substring(address.lastIndexOf(':') + 1));
   }
 
-  static Child spawn(Stage stage, String... options) {
+  public static Child spawn(Stage stage, String... options) {
     List<String> command =
         new ArrayList<>(
             Midturn.onModel(stage, "serve", "--token-file", tokenFile(stage).toString()));
@@ -71,7 +71,7 @@ public final class Served {
   /**
    * {@code midturn acp --connect} to a port of this machine, in a folder that is not the server's.
    */
-  static Launcher connecting(String scheme, int port, String... options) {
+  public static Launcher connecting(String scheme, int port, String... options) {
     return stage -> {
       List<String> command =
           new ArrayList<>(
@@ -86,24 +86,24 @@ public final class Served {
     };
   }
 
-  AcpClient editor(String scheme) {
+  public AcpClient editor(String scheme) {
     return stage.connect(connecting(scheme, port)).initialize();
   }
 
-  String token() {
+  public String token() {
     return Io.get(() -> Files.readString(tokenFile(stage))).strip();
   }
 
-  Answer get(String path) {
+  public Answer get(String path) {
     return send("GET", path, "");
   }
 
   /** Posts an object of names and values in turn. */
-  Answer post(String path, Object... fields) {
+  public Answer post(String path, Object... fields) {
     return send("POST", path, Node.object(fields).toString());
   }
 
-  Answer send(String method, String path, String body) {
+  public Answer send(String method, String path, String body) {
     HttpRequest request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
             .header("Authorization", "Bearer " + token())
@@ -115,7 +115,7 @@ public final class Served {
   }
 
   /** Creates a v2 session, and gives its path. */
-  String newV2Session(Object... fields) {
+  public String newV2Session(Object... fields) {
     return "/v2/sessions/" + post("/v2/sessions", fields).expect(201).get("sessionId").text();
   }
 }

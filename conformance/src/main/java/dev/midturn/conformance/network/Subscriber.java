@@ -1,18 +1,20 @@
-package dev.midturn.conformance.remote;
+package dev.midturn.conformance.network;
 
 import static java.util.stream.Collectors.joining;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.conformance.support.Node;
+import dev.midturn.conformance.support.Wait;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A reader of server-sent events that comes back with {@code Last-Event-ID} when it is cut off. */
-final class Subscriber implements AutoCloseable {
+public final class Subscriber implements AutoCloseable {
   /** {@code id} is -1 and {@code name} empty where the line is absent. */
-  record Sent(long id, String name, Node data) {
-    String type() {
+  public record Sent(long id, String name, Node data) {
+    public String type() {
       return data.get("type").text();
     }
   }
@@ -21,16 +23,22 @@ final class Subscriber implements AutoCloseable {
   private final String token;
   private final String path;
   private long lastId;
+  private Duration patience = Wait.PATIENCE;
   private @Nullable RawSocket socket;
 
-  Subscriber(int port, String token, String path, long lastId) {
+  public Subscriber(int port, String token, String path, long lastId) {
     this.port = port;
     this.token = token;
     this.path = path;
     this.lastId = lastId;
   }
 
-  Sent next() {
+  /** {@link #next} fails once a connection has been silent for {@code limit}. */
+  public void waitAtMost(Duration limit) {
+    patience = limit;
+  }
+
+  public Sent next() {
     for (int tries = 0; tries < 1_000; tries++) {
       String block = connected().readThrough("\n\n");
       if (block == null) {
@@ -50,7 +58,7 @@ final class Subscriber implements AutoCloseable {
 
   /** The events up to and including the first of {@code type}. */
   @CanIgnoreReturnValue
-  List<Sent> through(String type) {
+  public List<Sent> through(String type) {
     List<Sent> events = new ArrayList<>();
     do {
       events.add(next());
@@ -58,7 +66,7 @@ final class Subscriber implements AutoCloseable {
     return events;
   }
 
-  Sent await(String type) {
+  public Sent await(String type) {
     List<Sent> events = through(type);
     return events.get(events.size() - 1);
   }
@@ -74,6 +82,7 @@ final class Subscriber implements AutoCloseable {
                   "Authorization: Bearer " + token,
                   "Last-Event-ID: " + lastId),
               "");
+      socket.readFor(patience);
     }
     return socket;
   }

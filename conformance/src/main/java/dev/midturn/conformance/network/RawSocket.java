@@ -1,4 +1,4 @@
-package dev.midturn.conformance.remote;
+package dev.midturn.conformance.network;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,23 +10,24 @@ import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A loopback connection on which a test writes HTTP by hand, and reads only when it wants to. */
-final class RawSocket implements AutoCloseable {
+public final class RawSocket implements AutoCloseable {
   private final Socket socket;
   private final BufferedReader in;
 
   /** Sends {@code head}, whose lines are given without their ends, and then {@code body}. */
-  RawSocket(int port, List<String> head, String body) {
+  public RawSocket(int port, List<String> head, String body) {
     socket = Io.get(() -> new Socket(InetAddress.getLoopbackAddress(), port));
     in = new BufferedReader(new InputStreamReader(Io.get(socket::getInputStream), UTF_8));
     Io.run(() -> socket.setSoTimeout(30_000));
     write((String.join("\r\n", head) + "\r\nHost: localhost\r\n\r\n" + body).getBytes(UTF_8));
   }
 
-  static RawSocket upgrading(int port, String authorization) {
+  public static RawSocket upgrading(int port, String authorization) {
     return new RawSocket(
         port,
         List.of(
@@ -39,8 +40,13 @@ final class RawSocket implements AutoCloseable {
         "");
   }
 
+  /** From now on a read fails after {@code patience}. */
+  public void readFor(Duration patience) {
+    Io.run(() -> socket.setSoTimeout((int) patience.toMillis()));
+  }
+
   /** Sends a short WebSocket text frame, masked with zeros. */
-  void sendText(String text) {
+  public void sendText(String text) {
     byte[] bytes = text.getBytes(UTF_8);
     assertThat(bytes.length).isLessThan(126);
     write(
@@ -53,7 +59,7 @@ final class RawSocket implements AutoCloseable {
   }
 
   /** Reads up to and including {@code end}; null if the connection ends first. */
-  @Nullable String readThrough(String end) {
+  public @Nullable String readThrough(String end) {
     StringBuilder text = new StringBuilder();
     while (text.indexOf(end, Math.max(0, text.length() - end.length())) < 0) {
       int next = Io.get(in::read);
@@ -65,7 +71,7 @@ final class RawSocket implements AutoCloseable {
     return text.toString();
   }
 
-  String readToEnd() {
+  public String readToEnd() {
     StringWriter text = new StringWriter();
     Io.run(() -> in.transferTo(text));
     return text.toString();

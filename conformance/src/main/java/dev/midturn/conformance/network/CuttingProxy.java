@@ -1,6 +1,7 @@
-package dev.midturn.conformance.remote;
+package dev.midturn.conformance.network;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.conformance.support.Log;
@@ -17,13 +18,13 @@ import java.util.function.Function;
 /** A loopback proxy that cuts connections where a test says. */
 public final class CuttingProxy implements AutoCloseable {
   /** Bytes on their way. {@code request} is the first line of the connection's latest request. */
-  record Passing(String request, boolean isReply, int length) {}
+  public record Passing(String request, boolean isReply, int length) {}
 
   /** Where bytes were cut. */
-  final Log<Passing> cuts = new Log<>();
+  public final Log<Passing> cuts = new Log<>();
 
   /** The first line of each request that a client began to send. */
-  final Log<String> requests = new Log<>();
+  public final Log<String> requests = new Log<>();
 
   private final Loopback listener;
   private volatile Function<Passing, OptionalInt> knife = passing -> OptionalInt.empty();
@@ -37,12 +38,12 @@ public final class CuttingProxy implements AutoCloseable {
   }
 
   /** {@code rule} says how many of the bytes get through before the cut; nothing for no cut. */
-  void cutBy(Function<Passing, OptionalInt> rule) {
+  public void cutBy(Function<Passing, OptionalInt> rule) {
     knife = rule;
   }
 
   /** Cuts the next request that starts so, or its reply, before the first byte. */
-  void cutOnce(String request, boolean reply) {
+  public void cutOnce(String request, boolean reply) {
     AtomicBoolean done = new AtomicBoolean();
     cutBy(
         it ->
@@ -52,7 +53,7 @@ public final class CuttingProxy implements AutoCloseable {
   }
 
   /** Cuts about one in three transfers at a seeded offset, {@code count} times in all. */
-  void cutAtRandom(long seed, int count) {
+  public void cutAtRandom(long seed, int count) {
     Random random = new Random(seed);
     cutBy(
         it ->
@@ -103,7 +104,7 @@ public final class CuttingProxy implements AutoCloseable {
         request.set(line);
         requests.add(line);
       }
-      OptionalInt kept = decide(new Passing(request.get(), isReply, length));
+      OptionalInt kept = decide(new Passing(requireNonNull(request.get()), isReply, length));
       to.getOutputStream().write(buffer, 0, kept.orElse(length));
       if (kept.isPresent()) {
         return;
