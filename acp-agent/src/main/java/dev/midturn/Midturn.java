@@ -2,6 +2,7 @@ package dev.midturn;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.midturn.checkpoint.GitCheckpoints;
 import dev.midturn.config.ConfigException;
 import dev.midturn.config.Option;
 import dev.midturn.config.Settings;
@@ -18,6 +19,7 @@ import dev.midturn.session.SessionHost;
 import dev.midturn.store.SqliteStore;
 import dev.midturn.tool.Toolboxes;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -87,6 +89,7 @@ public final class Midturn {
                 settings.maxTokens(),
                 settings.maxCost()),
             new Limits(settings.maxPending(), settings.maxReceipts()),
+            settings.steerTiming(),
             null));
   }
 
@@ -131,7 +134,12 @@ public final class Midturn {
   /** A host that is ready at once: SQLite and HTTP load with its first session. */
   public SessionHost open() {
     return new SessionHost(
-        new SqliteStore(storeFolder, settings.home().cacheDir()), models, toolboxes, config);
+        new SqliteStore(storeFolder, settings.home().cacheDir()),
+        models,
+        toolboxes,
+        new GitCheckpoints(storeFolder, System.getenv()),
+        config,
+        Clock.systemUTC());
   }
 
   private record Extended(Toolbox others, Tool tool) implements Toolbox {

@@ -11,6 +11,7 @@ import dev.midturn.journal.Cursor;
 import dev.midturn.journal.Feed;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Checkpoints;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelCatalog;
@@ -163,6 +164,11 @@ public abstract class MockedHost {
     store = new SqliteStore(folder.resolve("data"), Path.of("target", "native"), clock);
     host =
         new SessionHost(
-            store, ModelCatalog.of("scripted", model), workspace -> toolbox, config, clock);
+            store,
+            ModelCatalog.of("scripted", model),
+            workspace -> toolbox,
+            Checkpoints.Keeper.NONE,
+            config,
+            clock);
   }
 }

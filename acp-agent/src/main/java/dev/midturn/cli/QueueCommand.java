@@ -4,12 +4,13 @@ import dev.midturn.dialect.MidturnShapes;
 import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.InputQueue;
+import dev.midturn.inbox.TypedEdit;
 import dev.midturn.port.Printable;
-import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Json;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -17,7 +18,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "queue", description = "List a session's pending input, or discard it.")
+@Command(name = "queue", description = "List, change or discard a session's pending input.")
 final class QueueCommand implements Callable<Integer> {
   @Option(
       names = "--session",
@@ -29,10 +30,10 @@ final class QueueCommand implements Callable<Integer> {
   private boolean json;
 
   @Parameters(
-      arity = "0..2",
+      arity = "0..*",
       hideParamSyntax = true,
-      paramLabel = "[drop ID|clear]",
-      description = "Discard one input, or all of them, and print it.")
+      paramLabel = "[ACTION]",
+      description = "drop N | clear | " + TypedEdit.USAGE + ". N is a place in the list, or an id.")
   private List<String> action = List.of();
 
   @Override
@@ -50,13 +51,18 @@ final class QueueCommand implements Callable<Integer> {
                 ? "Nothing was pending\n"
                 : "Discarded:\n" + removed.listing());
       } else if (action.size() == 2 && action.get(0).equals("drop")) {
-        Input dropped = inbox.drop(new InputId(action.get(1)));
+        Input dropped = inbox.drop(inbox.queue().idOf(action.get(1)));
         print(
             MidturnShapes.receipt(dropped),
             "Discarded " + dropped.id() + ": " + dropped.text() + "\n");
       } else {
-        return Commands.fail(
-            "Use `queue`, `queue drop ID` or `queue clear`", CommandLine.ExitCode.USAGE);
+        Optional<Input> edited = TypedEdit.apply(String.join(" ", action), inbox);
+        if (edited.isEmpty()) {
+          return Commands.fail(
+              "Use `queue`, or `queue drop N | clear | " + TypedEdit.USAGE + "`",
+              CommandLine.ExitCode.USAGE);
+        }
+        print(MidturnShapes.receipt(edited.get()), inbox.queue().numbered());
       }
       return CommandLine.ExitCode.OK;
     }
@@ -69,7 +75,7 @@ final class QueueCommand implements Callable<Integer> {
             : queue.parkedCount() + " parked, until /queue resume in the session\n";
     print(
         MidturnShapes.queue(queue),
-        queue.inputs().isEmpty() ? "The queue is empty\n" : queue.listing() + parked);
+        queue.inputs().isEmpty() ? "The queue is empty\n" : queue.numbered() + parked);
   }
 
   private void print(Record shape, String text) {

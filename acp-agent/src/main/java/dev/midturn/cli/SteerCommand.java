@@ -9,6 +9,7 @@ import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Mode;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Submission;
+import dev.midturn.inbox.Timing;
 import dev.midturn.port.Printable;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -35,6 +37,11 @@ final class SteerCommand implements Callable<Integer> {
 
   @Option(names = "--follow-up", description = "Deliver it when the current task has ended.")
   private boolean followUp;
+
+  @Option(
+      names = "--now",
+      description = "Have the model read it at once. A running command goes on as a job.")
+  private boolean now;
 
   @Option(names = "--shell", description = "Run it as a shell command, like !TEXT.")
   private boolean shell;
@@ -65,6 +72,11 @@ final class SteerCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    if (now && (followUp || shell)) {
+      return Commands.fail(
+          "--now is for a steer, so it goes with neither --follow-up nor --shell",
+          CommandLine.ExitCode.USAGE);
+    }
     String text = text();
     try (StoredSessions sessions = new StoredSessions()) {
       InputId inputId = id == null ? InputId.random() : new InputId(id);
@@ -79,7 +91,8 @@ final class SteerCommand implements Callable<Integer> {
                     null,
                     followUp ? Mode.FOLLOW_UP : Mode.STEER,
                     ContentBlock.text(shell && !text.startsWith("!") ? "!" + text : text),
-                    shell ? Submission.Reading.TYPED : Submission.Reading.LITERAL));
+                    shell ? Submission.Reading.TYPED : Submission.Reading.LITERAL,
+                    now ? Timing.NOW : null));
       } catch (Refusal refusal) {
         return handBack(refusal.getMessage() + "\nNot sent:", text);
       }

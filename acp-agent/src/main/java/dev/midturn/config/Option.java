@@ -13,6 +13,9 @@ public enum Option {
       "Which of OpenAI's APIs to use (default: responses at OpenAI, chat elsewhere)."),
   EFFORT("low|medium|high", "How hard the model thinks (default: the provider's)."),
   APPROVE("ask|edits|all|none", "Which tool calls run without a question (default: ask)."),
+  STEER_TIMING(
+      "hold|after-batch",
+      "Whether a typed steer holds the calls that have not started (default: hold)."),
   MAX_REQUESTS("N", "Model requests that one turn may make (default: 200)."),
   MAX_SECONDS("N", "Seconds that one turn may take."),
   MAX_TOKENS("N", "Tokens that one turn may use."),

@@ -3,6 +3,7 @@ package dev.midturn.config;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.inbox.Limits;
+import dev.midturn.inbox.Timing;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Effort;
 import dev.midturn.port.ModelChoice;
@@ -26,6 +27,7 @@ public final class Settings {
   private final ModelResolver models;
   private final @Nullable Value catalogueUrl;
   private final ApprovalPolicy approve;
+  private final Timing steerTiming;
   private final int maxRequests;
   private final @Nullable Duration maxTime;
   private final @Nullable Long maxTokens;
@@ -44,6 +46,8 @@ public final class Settings {
     catalogueUrl = Layer.first(layers, Option.CATALOGUE_URL.key());
     Value policy = Layer.first(layers, Option.APPROVE.key());
     approve = policy == null ? ApprovalPolicy.ASK : policy.policy();
+    Value timing = Layer.first(layers, Option.STEER_TIMING.key());
+    steerTiming = timing == null ? Timing.HOLD : timing.timing();
     maxRequests = count(layers, Option.MAX_REQUESTS, Budgets.DEFAULT.maxRequests());
     maxPending = count(layers, Option.MAX_PENDING, Limits.DEFAULT.maxPending());
     maxReceipts = count(layers, Option.MAX_RECEIPTS, Limits.DEFAULT.maxReceipts());
@@ -86,6 +90,10 @@ public final class Settings {
 
   public ApprovalPolicy approve() {
     return approve;
+  }
+
+  public Timing steerTiming() {
+    return steerTiming;
   }
 
   public int maxRequests() {

@@ -1,5 +1,6 @@
 package dev.midturn.config;
 
+import dev.midturn.inbox.Timing;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Effort;
 import java.net.URI;
@@ -84,6 +85,10 @@ public record Value(String text, String origin) {
     return oneOf(Api.CHAT, Api.RESPONSES);
   }
 
+  Timing timing() {
+    return oneOf(Timing.HOLD, Timing.AFTER_BATCH);
+  }
+
   Effort effort() {
     return oneOf(Effort.values());
   }
@@ -122,10 +127,10 @@ public record Value(String text, String origin) {
   private <E extends Enum<E>> E oneOf(E... choices) {
     List<String> names = new ArrayList<>();
     for (E choice : choices) {
-      if (choice.name().equalsIgnoreCase(text)) {
+      if (choice.name().equalsIgnoreCase(text.replace('-', '_'))) {
         return choice;
       }
-      names.add(choice.name().toLowerCase(Locale.ROOT));
+      names.add(choice.name().toLowerCase(Locale.ROOT).replace('_', '-'));
     }
     String last = names.remove(names.size() - 1);
     throw mustBe(String.join(", ", names) + " or " + last);

@@ -181,7 +181,7 @@ public final class KernelEvents {
       case FAILED -> new KernelEvent.Completed(id, duration, finished.output(), true);
       case UNKNOWN_TOOL -> new KernelEvent.Failed(id, finished.output(), "unknown_tool");
       case INVALID_ARGUMENTS -> new KernelEvent.Failed(id, finished.output(), "invalid_args");
-      case DENIED, CANCELLED -> new KernelEvent.Failed(id, finished.output(), "aborted");
+      case DENIED, HELD, CANCELLED -> new KernelEvent.Failed(id, finished.output(), "aborted");
     };
   }
 

@@ -77,7 +77,14 @@ public final class MidturnShapes {
         .filter(input -> input.mode() == mode)
         .map(
             input ->
-                new MidturnInput.Item(input.id(), input.ordinal(), input.text(), input.isParked()))
+                new MidturnInput.Item(
+                    input.id(),
+                    input.ordinal(),
+                    input.text(),
+                    input.isParked(),
+                    input.revision(),
+                    MidturnInput.Timing.valueOf(input.timing().name()),
+                    queue.inputs().indexOf(input) + 1))
         .toList();
   }
 }

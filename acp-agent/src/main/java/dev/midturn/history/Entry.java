@@ -44,13 +44,20 @@ public sealed interface Entry {
     /** What the model is told of {@code call}. */
     public Message.Result answering(Message.Call call) {
       return new Message.Result(
-          call.id(), text, status != Status.SUCCEEDED, requireNonNullElse(images, List.of()));
+          call.id(),
+          text,
+          status != Status.SUCCEEDED && status != Status.HELD,
+          requireNonNullElse(images, List.of()));
     }
 
     public Result withText(String other) {
       return new Result(rowId, preview, status, other, plan, images);
     }
   }
+
+  /** A held call that has run. The model hears of it in the result of the call that released it. */
+  @Tag("released")
+  record Released(String name, String arguments, Result result) implements Entry {}
 
   /**
    * The user's {@code !} command, as typed, and what came of it. A prompt has no {@code inputId}.
@@ -73,6 +80,8 @@ public sealed interface Entry {
     UNKNOWN_TOOL,
     INVALID_ARGUMENTS,
     DENIED,
+    /** It has not run, because a steer came first. The model may release it (H3). */
+    HELD,
     CANCELLED
   }
 }

@@ -67,6 +67,7 @@ public final class Delivery {
             ordinal,
             1,
             Mode.FOLLOW_UP,
+            Timing.AFTER_BATCH,
             Kind.OPENING_SHELL,
             typed,
             Stage.BACKLOG,
@@ -96,6 +97,29 @@ public final class Delivery {
           List<Input> steers = order(tables).steers();
           consume(tables, entries, steers);
           return !steers.isEmpty();
+        });
+  }
+
+  /** Whether a steer waits that keeps calls from starting (H1). */
+  public boolean isHolding(Tables tables) {
+    return new InputQueue(null, tables.inputs().pending(session)).hasSteer(Timing.HOLD);
+  }
+
+  /**
+   * Gives calls their {@code heldResults} and lets the steers follow, unless none holds by now
+   * (H2).
+   *
+   * @param deliver false if the model could not answer, so that the steers stay pending (D8)
+   */
+  public boolean hold(List<Entry.Result> heldResults, boolean deliver) {
+    return history.record(
+        (tables, entries) -> {
+          boolean holding = isHolding(tables);
+          if (holding) {
+            heldResults.forEach(entries);
+            consume(tables, entries, deliver ? order(tables).steers() : List.of());
+          }
+          return holding;
         });
   }
 
@@ -155,26 +179,29 @@ public final class Delivery {
     store.change(tables -> endOpenTurn(tables, session, reason));
   }
 
-  /** Claims a command before it starts. False if it was dropped meanwhile (S6). */
-  public boolean claim(InputId command) {
+  /** Claims a command before it starts. False if it was dropped or edited meanwhile (S6). */
+  public boolean claim(Input command) {
     return store.write(
         tables -> {
-          Optional<Input> due = tables.inputs().find(session, command).filter(Input::isDue);
+          Optional<Input> due = tables.inputs().find(session, command.id()).filter(command::equals);
           due.ifPresent(input -> tables.inputs().update(session, input.movedTo(Stage.CLAIMED)));
           return due.isPresent();
         });
   }
 
-  /** Consumes a command with its result. False if it was dropped before it could be claimed. */
+  /**
+   * Consumes a command with its result. False if it was dropped or edited before it could be
+   * claimed.
+   */
   @CanIgnoreReturnValue
-  public boolean settle(InputId command, Entry.Result result) {
+  public boolean settle(Input command, Entry.Result result) {
     return history.record(
         (tables, entries) -> {
           Optional<Input> accepted =
               tables
                   .inputs()
-                  .find(session, command)
-                  .filter(input -> input.state() == Input.State.ACCEPTED);
+                  .find(session, command.id())
+                  .filter(input -> input.stage() == Stage.CLAIMED || input.equals(command));
           accepted.ifPresent(
               input -> {
                 tables.inputs().update(session, input.movedTo(Stage.CONSUMED));

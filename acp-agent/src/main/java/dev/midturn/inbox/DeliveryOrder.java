@@ -9,7 +9,10 @@ final class DeliveryOrder {
   private final List<Input> due;
   private final Preferences preferences;
 
-  /** {@code pending} is in arrival order. Parked input neither runs nor holds anything back. */
+  /**
+   * {@code pending} is in the order of the queue. Parked input neither runs nor holds anything
+   * back.
+   */
   DeliveryOrder(List<Input> pending, Preferences preferences) {
     this.due = pending.stream().filter(Input::isDue).toList();
     this.preferences = preferences;
@@ -20,6 +23,11 @@ final class DeliveryOrder {
     return waiting(Mode.STEER, preferences.steering());
   }
 
+  /** The steers that the running task is to get, in this step or in later ones. */
+  static List<Input> steersAtAnyPace(List<Input> pending) {
+    return new DeliveryOrder(pending, Preferences.DEFAULT).waiting(Mode.STEER, Pace.ALL);
+  }
+
   /** What opens the next task: some messages, one shell command, or nothing. */
   List<Input> nextTask() {
     if (due.isEmpty()) {
@@ -27,7 +35,7 @@ final class DeliveryOrder {
     }
     Input first = due.get(0);
     if (first.stage() == Stage.BACKLOG || first.isShell()) {
-      return List.of(first); // A backlog is older than all that waits.
+      return List.of(first);
     }
     List<Input> steers = steers();
     return steers.isEmpty() ? waiting(Mode.FOLLOW_UP, preferences.followUp()) : steers;

@@ -1,5 +1,7 @@
 package dev.midturn.inbox;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.inbox.Input.Stage;
 import dev.midturn.inbox.Refusal.Reason;
@@ -7,6 +9,7 @@ import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +58,35 @@ public final class Inbox {
     return store.read(tables -> new InputQueue(openTurn(tables), tables.inputs().pending(session)));
   }
 
+  /** Changes an input that waits or is parked. The model sees the old or the new, never both. */
+  public Input edit(Edit edit) {
+    if (edit.content() != null) {
+      Contents.check(edit.content());
+    }
+    endOrphanedTurn();
+    return store.write(
+        tables -> {
+          Input input =
+              tables
+                  .inputs()
+                  .find(session, edit.id())
+                  .orElseThrow(() -> Refusal.unknownInput(edit.id()));
+          requireEditable(input, edit);
+          if (edit.content() != null) {
+            requireRoom(
+                tables.inputs().room(session),
+                Contents.size(edit.content())
+                    - Contents.size(tables.inputs().content(session, input.id())));
+          }
+          if (edit.before() != null) {
+            move(tables, input.id(), edit.before());
+          }
+          Input edited = input.editedBy(edit);
+          tables.inputs().edit(session, edited, edit.content());
+          return edited;
+        });
+  }
+
   /** Discards one input. Doing so again returns the same receipt (S5). */
   public Input drop(InputId id) {
     endOrphanedTurn();
@@ -65,14 +97,7 @@ public final class Inbox {
           return switch (input.stage()) {
             case WAITING, BACKLOG, PARKED -> discard(tables, input, Stage.DROPPED);
             case DROPPED, CLEARED, EXPIRED -> input;
-            case CLAIMED ->
-                throw new Refusal(
-                    Reason.ALREADY_STARTED,
-                    "The command " + id + " has started; cancel the turn to stop it");
-            case CONSUMED ->
-                throw new Refusal(
-                    Reason.ALREADY_CONSUMED,
-                    "Input " + id + " is already part of the conversation");
+            case CLAIMED, CONSUMED -> throw tooLate(input);
           };
         });
   }
@@ -113,9 +138,9 @@ public final class Inbox {
   private Input retry(Tables tables, Input earlier, Submission submission) {
     boolean same =
         (submission.turn() == null || submission.turn().equals(earlier.turnId()))
-            && submission.mode() == earlier.requestedMode()
             && submission.kind() == earlier.kind()
-            && submission.content().equals(tables.inputs().content(session, earlier.id()));
+            && new Tables.Original(submission.mode(), submission.content())
+                .equals(tables.inputs().original(session, earlier.id()));
     if (!same) {
       throw new Refusal(
           Reason.INPUT_CONFLICT,
@@ -143,13 +168,8 @@ public final class Inbox {
           Reason.QUEUE_FULL,
           "The queue is at its limit of %d pending inputs; wait, use /queue drop or /queue clear, or raise --max-pending"
               .formatted(limits.maxPending()));
-    } else if (room.pendingBytes() + Contents.size(submission.content())
-        > (long) Limits.MAX_PENDING_MIB << 20) {
-      throw new Refusal(
-          Reason.QUEUE_FULL,
-          "With this input the queue would pass its limit of %d MiB in all; wait, or use /queue drop or /queue clear"
-              .formatted(Limits.MAX_PENDING_MIB));
     }
+    requireRoom(room, Contents.size(submission.content()));
     Input input =
         new Input(
             submission.id(),
@@ -157,12 +177,65 @@ public final class Inbox {
             room.receipts() + 1,
             1,
             submission.mode(),
+            requireNonNullElse(submission.timing(), room.steerTiming()),
             submission.kind(),
             ContentBlock.display(submission.content()),
             Stage.WAITING,
             null);
     tables.inputs().add(session, input, submission.content());
     return input;
+  }
+
+  private static void requireRoom(Tables.Room room, long moreBytes) {
+    if (room.pendingBytes() + moreBytes > (long) Limits.MAX_PENDING_MIB << 20) {
+      throw new Refusal(
+          Reason.QUEUE_FULL,
+          "With this input the queue would pass its limit of %d MiB in all; wait, or use /queue drop or /queue clear"
+              .formatted(Limits.MAX_PENDING_MIB));
+    }
+  }
+
+  /** An edit never makes a command of words, so no text can come to run by being corrected. */
+  private static void requireEditable(Input input, Edit edit) {
+    if (input.stage() == Stage.CLAIMED || input.stage() == Stage.CONSUMED) {
+      throw tooLate(input);
+    } else if (input.state() == Input.State.DISCARDED) {
+      throw new Refusal(Reason.INPUT_CONFLICT, "Input " + input.id() + " has been discarded");
+    } else if (input.revision() != edit.revision()) {
+      throw new Refusal(
+          Reason.INPUT_CONFLICT,
+          "Input %s has changed: it is at revision %d, not %d"
+              .formatted(input.id(), input.revision(), edit.revision()));
+    } else if (input.isShell()
+        && edit.content() != null
+        && !(Typed.read(edit.content()) instanceof Typed.Shell shell
+            && !shell.command().isBlank())) {
+      throw new Refusal(Reason.INVALID, "A command stays a command: its new text must be !COMMAND");
+    } else if (input.isShell() && edit.mode() == Mode.STEER) {
+      throw new Refusal(Reason.INVALID, "A command is always a follow-up");
+    }
+  }
+
+  private void move(Tables tables, InputId moved, InputId before) {
+    List<InputId> order =
+        new ArrayList<>(tables.inputs().pending(session).stream().map(Input::id).toList());
+    if (!order.contains(before)) {
+      throw new Refusal(Reason.UNKNOWN_INPUT, "No input " + before + " is pending");
+    } else if (!moved.equals(before)) {
+      order.remove(moved);
+      order.add(order.indexOf(before), moved);
+      tables.inputs().reorder(session, order);
+    }
+  }
+
+  private static Refusal tooLate(Input input) {
+    return input.stage() == Stage.CLAIMED
+        ? new Refusal(
+            Reason.ALREADY_STARTED,
+            "The command " + input.id() + " has started; cancel the turn to stop it")
+        : new Refusal(
+            Reason.ALREADY_CONSUMED,
+            "Input " + input.id() + " is already part of the conversation");
   }
 
   private @Nullable TurnId openTurn(Tables tables) {

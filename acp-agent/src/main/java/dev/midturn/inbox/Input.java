@@ -1,5 +1,8 @@
 package dev.midturn.inbox;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.json.Json;
@@ -11,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param turnId the turn that admitted it, whichever turn delivers it
  * @param ordinal its arrival order in the session, from 1
  * @param revision rises with each change, from 1
+ * @param timing matters only while it is a steer
  * @param text the content as one would list it
  * @param endedBy for {@link Stage#EXPIRED}, why its turn ended
  */
@@ -20,6 +24,7 @@ public record Input(
     long ordinal,
     int revision,
     Mode requestedMode,
+    Timing timing,
     Kind kind,
     String text,
     Stage stage,
@@ -95,11 +100,35 @@ public record Input(
   }
 
   Input movedTo(Stage next) {
-    return new Input(id, turnId, ordinal, revision + 1, requestedMode, kind, text, next, null);
+    return new Input(
+        id, turnId, ordinal, revision + 1, requestedMode, timing, kind, text, next, null);
+  }
+
+  Input editedBy(Edit edit) {
+    return new Input(
+        id,
+        turnId,
+        ordinal,
+        revision + 1,
+        requireNonNullElse(edit.mode(), requestedMode),
+        requireNonNullElse(edit.timing(), timing),
+        kind,
+        edit.content() == null ? text : ContentBlock.display(edit.content()),
+        stage,
+        null);
   }
 
   Input expiredBy(EndReason reason) {
     return new Input(
-        id, turnId, ordinal, revision + 1, requestedMode, kind, text, Stage.EXPIRED, reason);
+        id,
+        turnId,
+        ordinal,
+        revision + 1,
+        requestedMode,
+        timing,
+        kind,
+        text,
+        Stage.EXPIRED,
+        reason);
   }
 }

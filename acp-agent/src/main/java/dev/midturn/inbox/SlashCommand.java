@@ -6,7 +6,12 @@ import org.jspecify.annotations.Nullable;
 /** The commands that midturn answers itself. They are never input (D10). */
 public enum SlashCommand {
   STATUS("Show the model, the turn, usage and the queue", null),
-  QUEUE("List pending input, deliver what is parked, or discard it", "resume | drop ID | clear"),
+  QUEUE(
+      "List, change or discard pending input, or deliver what is parked",
+      "resume | drop N | clear | " + TypedEdit.USAGE),
+  UNDO("Take back the last message, and the changes to files since", null),
+  REDO("Reverse the last undo", null),
+  REWIND("List the messages to go back to, or go back to one", "N [--keep-files]"),
   COMPACT("Summarise the conversation to free the context window", null),
   GOAL(
       "Work until a verifier accepts the result",

@@ -11,9 +11,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id sending the same id again is a retry (A3)
  * @param turn the turn it is meant for; null for the open one or, on a retry, the one that took it
+ * @param timing null for the {@code steer-timing} that the session runs with
  */
 public record Submission(
-    InputId id, @Nullable TurnId turn, Mode mode, List<ContentBlock> content, Reading reading) {
+    InputId id,
+    @Nullable TurnId turn,
+    Mode mode,
+    List<ContentBlock> content,
+    Reading reading,
+    @Nullable Timing timing) {
 
   /** How the text is to be taken. */
   public enum Reading {
@@ -27,6 +33,12 @@ public record Submission(
 
   public Submission {
     content = List.copyOf(content);
+  }
+
+  /** Input that lets the step in progress finish. */
+  public Submission(
+      InputId id, @Nullable TurnId turn, Mode mode, List<ContentBlock> content, Reading reading) {
+    this(id, turn, mode, content, reading, Timing.AFTER_BATCH);
   }
 
   /** Words for the running task, under a fresh id. */
@@ -43,7 +55,16 @@ public record Submission(
 
   /** The same input for one turn only, so that it is refused if another is open by then. */
   public Submission to(TurnId target) {
-    return new Submission(id, target, mode, content, reading);
+    return new Submission(id, target, mode, content, reading, timing);
+  }
+
+  public Submission withTiming(Timing other) {
+    return new Submission(id, turn, mode, content, reading, other);
+  }
+
+  /** The same input with the timing that the user has chosen for what they type. */
+  public Submission fromPerson() {
+    return new Submission(id, turn, mode, content, reading, null);
   }
 
   Input.Kind kind() {

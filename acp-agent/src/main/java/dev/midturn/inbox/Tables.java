@@ -34,7 +34,15 @@ public interface Tables {
 
   /** All that decides whether a session takes one more input. */
   record Room(
-      @Nullable TurnId openTurn, Limits limits, long receipts, int pending, long pendingBytes) {}
+      @Nullable TurnId openTurn,
+      Limits limits,
+      Timing steerTiming,
+      long receipts,
+      int pending,
+      long pendingBytes) {}
+
+  /** An input as it was first sent, which is what a retry of it repeats. */
+  record Original(Mode mode, List<ContentBlock> content) {}
 
   interface SessionTable {
     SessionId create(Path workspace, Limits limits, Preferences preferences);
@@ -55,7 +63,7 @@ public interface Tables {
     void setOpenTurn(SessionId id, @Nullable TurnId turn);
 
     /** Records how the new owner runs the session. */
-    void adopt(SessionId id, Path workspace, Limits limits);
+    void adopt(SessionId id, Path workspace, Limits limits, Timing steerTiming);
 
     void setTitle(SessionId id, String title);
 
@@ -78,7 +86,9 @@ public interface Tables {
 
     List<ContentBlock> content(SessionId session, InputId id);
 
-    /** In arrival order. */
+    Original original(SessionId session, InputId id);
+
+    /** In the order of the queue: that of arrival, but for what has been moved. */
     List<Input> pending(SessionId session);
 
     int pendingCount(SessionId session);
@@ -98,6 +108,12 @@ public interface Tables {
     void add(SessionId session, Input input, List<ContentBlock> content);
 
     void update(SessionId session, Input input);
+
+    /** Stores {@code edited}, and new content if there is any. Its original is kept. */
+    void edit(SessionId session, Input edited, @Nullable List<ContentBlock> content);
+
+    /** Puts the pending inputs, all of which {@code order} names, in that order. */
+    void reorder(SessionId session, List<InputId> order);
   }
 
   /** The prompts of turns that are open and have not started. */

@@ -94,10 +94,9 @@ public sealed interface JournalEntry {
         return List.of(new Event.ResponseSaved(id, fragment.message(), null));
       } else if (entry instanceof Entry.Result result) {
         Invocation answered = requireNonNull(call);
-        Event.Stored finished = ToolRow.finished(answered.name(), answered.arguments(), result);
-        return result.plan() == null
-            ? List.of(finished)
-            : List.of(finished, new Event.PlanChanged(result.plan()));
+        return finished(answered.name(), answered.arguments(), result);
+      } else if (entry instanceof Entry.Released released) {
+        return finished(released.name(), released.arguments(), released.result());
       } else if (entry instanceof Entry.Shell shell) {
         return List.of(
             new Event.UserMessage(id, ContentBlock.text(shell.typed()), shell.inputId()),
@@ -105,6 +104,13 @@ public sealed interface JournalEntry {
                 Tool.SHELL, ToolRow.shellCall(shell.typed()).arguments(), shell.result()));
       }
       return List.of(new Event.ContextChanged(entry instanceof Entry.Summary));
+    }
+
+    private static List<Event.Stored> finished(String name, String arguments, Entry.Result result) {
+      Event.Stored finished = ToolRow.finished(name, arguments, result);
+      return result.plan() == null
+          ? List.of(finished)
+          : List.of(finished, new Event.PlanChanged(result.plan()));
     }
   }
 

@@ -97,6 +97,23 @@ public final class StoredJournal {
     return store.read(tables -> tables.journal().last(session, kind, upTo, JournalEntry.class));
   }
 
+  /** The rows of these {@code kinds} on the path from the journal's start to its end. */
+  public void alongPath(List<String> kinds, Consumer<JournalRow<JournalEntry>> reader) {
+    alongPath(0, Long.MAX_VALUE, kinds, reader);
+  }
+
+  /** The first event of a {@code type} that is no message after {@code seq}, on any branch. */
+  public <T extends Event.Stored> Optional<T> findNext(Class<T> type, long seq) {
+    return rows(seq, Long.MAX_VALUE, List.of(JournalEntry.kindOf(type))).stream()
+        .findFirst()
+        .map(row -> type.cast(row.entry().events().get(0)));
+  }
+
+  /** The place of the latest message on any branch; 0 if there is none. */
+  public long lastMessageSeq() {
+    return last(JournalEntry.SAID, Long.MAX_VALUE).map(JournalRow::seq).orElse(0L);
+  }
+
   private void alongPath(
       long after, long leaf, List<String> kinds, Consumer<JournalRow<JournalEntry>> reader) {
     for (Range range : path(after, leaf)) {

@@ -34,6 +34,9 @@ public interface Checkpoints {
 
   /** The checkpoints of all sessions. */
   interface Keeper {
+    /** For sessions whose tools change no files. */
+    Keeper NONE = new NoCheckpoints();
+
     /** Waits for nothing. */
     Checkpoints open(SessionId session, Path workspace);
 

@@ -4,6 +4,7 @@ import dev.midturn.history.Entry;
 import dev.midturn.history.Spending;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.InputQueue;
+import dev.midturn.port.Checkpoints;
 import dev.midturn.port.Message;
 import dev.midturn.port.Usage;
 import dev.midturn.protocol.content.ContentBlock;
@@ -141,9 +142,21 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   /**
    * History goes on from the event {@code parent}. What came in between stays in the journal, on a
    * branch.
+   *
+   * @param redo whether it reverses an earlier one
+   * @param files the changes to files that went with it, if any
    */
   @Tag("branched")
-  public record Branched(long parent) implements Stored {}
+  public record Branched(long parent, boolean redo, Checkpoints.@Nullable Span files)
+      implements Stored {}
+
+  /** The files before {@code call}, the first of some that may change them; null if unrecorded. */
+  @Tag("changes_begun")
+  public record ChangesBegun(ToolCallId call, @Nullable String snapshot) implements Stored {}
+
+  /** The files after those calls; null if they could not be recorded. */
+  @Tag("changes_ended")
+  public record ChangesEnded(@Nullable String snapshot) implements Stored {}
 
   /** A client has ended the session. It can be opened again. */
   @Tag("session_ended")

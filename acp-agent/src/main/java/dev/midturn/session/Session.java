@@ -1,6 +1,7 @@
 package dev.midturn.session;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.inbox.Edit;
 import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.InputQueue;
@@ -18,10 +19,13 @@ import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Toolbox;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.session.command.Prompts;
+import dev.midturn.session.rewind.RewindReport;
+import dev.midturn.session.rewind.Rewinder;
 import dev.midturn.session.state.SessionSettings;
 import dev.midturn.session.state.SessionState;
 import dev.midturn.session.turn.Recovery;
@@ -61,6 +65,7 @@ public final class Session implements AutoCloseable {
   private final Reminders reminders;
   private final Turns turns;
   private final Prompts prompts;
+  private final Rewinder rewinder;
   private final Executor feeds;
   private final Consumer<Session> onClose;
   private final AtomicBoolean closing = new AtomicBoolean();
@@ -84,6 +89,7 @@ public final class Session implements AutoCloseable {
     this.onClose = onClose;
     this.reminders = new Reminders(state, state.order().call(() -> Recovery.takeOver(state)));
     this.turns = new Turns(state, reminders);
+    this.rewinder = new Rewinder(state, turns);
     this.prompts = new Prompts(state, turns, reminders);
   }
 
@@ -162,6 +168,11 @@ public final class Session implements AutoCloseable {
     return withInbox(Inbox::queue);
   }
 
+  /** Changes, moves or re-times an input that waits or is parked. */
+  public Input edit(Edit edit) {
+    return withInbox(inbox -> inbox.edit(edit));
+  }
+
   public Input drop(InputId input) {
     return withInbox(inbox -> inbox.drop(input));
   }
@@ -195,6 +206,29 @@ public final class Session implements AutoCloseable {
           }
           return turns.interrupt(continueQueued);
         });
+  }
+
+  /** The user's messages that {@link #rewind} can go back to, oldest first. */
+  public List<RewindPoint> rewindPoints() {
+    return rewinder.points();
+  }
+
+  /** Takes the conversation and the files back to just before the user's last message. */
+  public Rewound undo() {
+    return rewind(null, true);
+  }
+
+  /**
+   * Goes back to just before {@code message}, or with null before the last. It needs an idle
+   * session, and returns when the files are restored.
+   */
+  public Rewound rewind(@Nullable MessageId message, boolean files) {
+    return reported(() -> rewinder.rewind(message, files));
+  }
+
+  /** Reverses the last undo or rewind, as long as nothing has been said since. */
+  public Rewound redo() {
+    return reported(rewinder::redo);
   }
 
   /** Answers a permission question. False if it is no longer open: then nothing runs. */
@@ -353,6 +387,7 @@ public final class Session implements AutoCloseable {
 
   private void release() {
     try (Toolbox toolbox = state.toolbox()) {
+      state.files().close();
       Optional.ofNullable(lastWord).ifPresent(state.journal()::append);
       state.journal().close();
       store.release(id);
@@ -369,6 +404,16 @@ public final class Session implements AutoCloseable {
     if (othersWrote || state.watch().isBehind() || turns.hasUnrecordedEnd()) {
       state.order().run(turns::recordEnd);
     }
+  }
+
+  private Rewound reported(Supplier<Rewound> move) {
+    return inOrder(
+        () -> {
+          Rewound rewound = move.get();
+          state.journal().notice(RewindReport.of(rewound));
+          state.journal().save();
+          return rewound;
+        });
   }
 
   private void changeOptions(Runnable change) {

@@ -1,6 +1,7 @@
 package dev.midturn.session;
 
 import dev.midturn.inbox.Limits;
+import dev.midturn.inbox.Timing;
 import dev.midturn.port.ApprovalPolicy;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -8,18 +9,31 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a host runs its sessions.
  *
+ * @param steerTiming that of the steers that people type
  * @param permissionTimeout after which an unanswered question is denied; null to wait for ever
  */
 public record SessionConfig(
-    ApprovalPolicy approval, Budgets budgets, Limits limits, @Nullable Duration permissionTimeout) {
+    ApprovalPolicy approval,
+    Budgets budgets,
+    Limits limits,
+    Timing steerTiming,
+    @Nullable Duration permissionTimeout) {
   public static final SessionConfig DEFAULT =
       new SessionConfig(ApprovalPolicy.ASK, Budgets.DEFAULT, Limits.DEFAULT, null);
 
+  public SessionConfig(
+      ApprovalPolicy approval,
+      Budgets budgets,
+      Limits limits,
+      @Nullable Duration permissionTimeout) {
+    this(approval, budgets, limits, Timing.HOLD, permissionTimeout);
+  }
+
   public SessionConfig withApproval(ApprovalPolicy policy) {
-    return new SessionConfig(policy, budgets, limits, permissionTimeout);
+    return new SessionConfig(policy, budgets, limits, steerTiming, permissionTimeout);
   }
 
   public SessionConfig withPermissionTimeout(Duration timeout) {
-    return new SessionConfig(approval, budgets, limits, timeout);
+    return new SessionConfig(approval, budgets, limits, steerTiming, timeout);
   }
 }

@@ -10,6 +10,7 @@ import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
 import dev.midturn.journal.StoredJournal;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Checkpoints;
 import dev.midturn.port.ModelCatalog;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
@@ -46,6 +47,7 @@ public final class SessionHost implements AutoCloseable {
   private final Store store;
   private final ModelCatalog models;
   private final Toolbox.Factory toolboxes;
+  private final Checkpoints.Keeper checkpoints;
   private final SessionConfig config;
   private final Clock clock;
   private final Executor feeds = Executors.newCachedThreadPool(Daemons.named("feed"));
@@ -57,15 +59,17 @@ public final class SessionHost implements AutoCloseable {
   /** Closing the host closes {@code store} too. */
   public SessionHost(
       Store store, ModelCatalog models, Toolbox.Factory toolboxes, SessionConfig config) {
-    this(store, models, toolboxes, config, Clock.systemUTC());
+    this(store, models, toolboxes, Checkpoints.Keeper.NONE, config, Clock.systemUTC());
   }
 
   public SessionHost(
       Store store,
       ModelCatalog models,
       Toolbox.Factory toolboxes,
+      Checkpoints.Keeper checkpoints,
       SessionConfig config,
       Clock clock) {
+    this.checkpoints = checkpoints;
     this.clock = clock;
     this.store = store;
     this.models = models;
@@ -207,6 +211,16 @@ public final class SessionHost implements AutoCloseable {
           tables.sessions().delete(id);
         });
     store.eraseRemains();
+    try {
+      checkpoints.forget(id);
+    } catch (Checkpoints.Unavailable e) {
+      throw new Refusal(
+          Refusal.Reason.STORE_UNAVAILABLE,
+          "The session is deleted, but not its checkpoints: "
+              + e.getMessage()
+              + ". Delete it again",
+          e);
+    }
   }
 
   /** Closes all sessions side by side, then the store. */
@@ -241,7 +255,7 @@ public final class SessionHost implements AutoCloseable {
                 }
                 // In one transaction with the lock, or the dead turn would look alive.
                 Delivery.endOpenTurn(tables, id, EndReason.SHUTDOWN);
-                tables.sessions().adopt(id, root, config.limits());
+                tables.sessions().adopt(id, root, config.limits(), config.steerTiming());
                 return tables.sessions().find(id);
               });
       Optional<Session> session = taken.map(stored -> assemble(stored, workspace));
@@ -261,7 +275,14 @@ public final class SessionHost implements AutoCloseable {
       return new Session(
           store,
           stored,
-          SessionState.assemble(store, stored, models, toolbox, config, clock),
+          SessionState.assemble(
+              store,
+              stored,
+              models,
+              toolbox,
+              checkpoints.open(stored.id(), stored.workspace()),
+              config,
+              clock),
           feeds,
           closed -> open.remove(stored.id(), closed));
     } catch (RuntimeException | Error e) {

@@ -29,6 +29,10 @@ final class Format2 {
       ALTER TABLE openings RENAME TO opening;
       ALTER TABLE inputs RENAME TO input;
       ALTER TABLE input ADD COLUMN size INTEGER NOT NULL DEFAULT 0;
+      ALTER TABLE input ADD COLUMN timing TEXT NOT NULL DEFAULT 'AFTER_BATCH';
+      ALTER TABLE input ADD COLUMN place INTEGER NOT NULL DEFAULT 0;
+      ALTER TABLE input ADD COLUMN original TEXT;
+      ALTER TABLE session ADD COLUMN steer_timing TEXT NOT NULL DEFAULT 'HOLD';
 
       CREATE TABLE journal (
         session TEXT NOT NULL REFERENCES session ON DELETE CASCADE,
@@ -49,7 +53,7 @@ final class Format2 {
       ) STRICT;
       CREATE INDEX large_text_by_hash ON large_text (session, hash);
 
-      UPDATE input SET size = octet_length(content);
+      UPDATE input SET size = octet_length(content), place = ordinal;
       UPDATE session
       SET preferences = json_set(preferences, '$.model', json_object('name', preferences ->> 'model'))
       WHERE preferences ->> 'model' IS NOT NULL;
@@ -146,7 +150,7 @@ final class Format2 {
       } else if (signature != null
           && (signature.startsWith("openai/") || signature.startsWith("ollama/"))) {
         author = signature;
-        state = Map.of("field", signature.startsWith("ollama/") ? "thinking" : "reasoning_content");
+        state = Map.of("field", "reasoning_content");
       } else if (signature != null) {
         state = Map.of("signature", signature);
       }

@@ -6,6 +6,7 @@ import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Limits;
 import dev.midturn.inbox.Mode;
 import dev.midturn.inbox.Tables;
+import dev.midturn.inbox.Timing;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
@@ -14,11 +15,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code input} table. */
 record InputRows(Database database) implements Tables.InputTable {
   private static final String SELECT =
-      "SELECT id, turn, ordinal, revision, requested_mode, kind, text, stage, ended_by FROM input ";
+      "SELECT id, turn, ordinal, revision, requested_mode, kind, text, stage, ended_by, timing FROM input ";
 
   private static final String NEXT_VERSION =
       "(SELECT ifnull(max(version), 0) + 1 FROM input WHERE session = ?1)";
@@ -55,9 +57,23 @@ record InputRows(Database database) implements Tables.InputTable {
   }
 
   @Override
+  public Tables.Original original(SessionId session, InputId id) {
+    return database
+        .first(
+            "SELECT original FROM input WHERE session = ? AND id = ? AND original IS NOT NULL",
+            row -> new LargeTexts(database, session).read(row.getString(1), Tables.Original.class),
+            session,
+            id)
+        .orElseGet(
+            () ->
+                new Tables.Original(
+                    find(session, id).orElseThrow().requestedMode(), content(session, id)));
+  }
+
+  @Override
   public List<Input> pending(SessionId session) {
     return database.query(
-        SELECT + "WHERE session = ? AND pending = 1 ORDER BY ordinal", InputRows::read, session);
+        SELECT + "WHERE session = ? AND pending = 1 ORDER BY place", InputRows::read, session);
   }
 
   @Override
@@ -79,12 +95,13 @@ record InputRows(Database database) implements Tables.InputTable {
                 + LAST_ORDINAL
                 + "), ("
                 + PENDING_COUNT
-                + "), (SELECT sum(size) FROM input WHERE session = ?1 AND pending = 1) FROM session WHERE id = ?1",
+                + "), (SELECT sum(size) FROM input WHERE session = ?1 AND pending = 1), steer_timing FROM session WHERE id = ?1",
             row -> {
               String turn = row.getString(1);
               return new Tables.Room(
                   turn == null ? null : new TurnId(turn),
                   new Limits(row.getInt(2), row.getInt(3)),
+                  Timing.valueOf(row.getString(7)),
                   row.getLong(4),
                   row.getInt(5),
                   row.getLong(6));
@@ -112,7 +129,7 @@ record InputRows(Database database) implements Tables.InputTable {
     database.update(
         "INSERT INTO input VALUES (?1, ?2, ?3, ?4, ?5, "
             + NEXT_VERSION
-            + ", 1, ?6, ?7, ?8, NULL, ?9, ?10, ?11)",
+            + ", 1, ?6, ?7, ?8, NULL, ?9, ?10, ?11, ?12, ?4, NULL)",
         session,
         input.id(),
         input.turnId(),
@@ -123,7 +140,8 @@ record InputRows(Database database) implements Tables.InputTable {
         input.stage(),
         input.text(),
         new LargeTexts(database, session).write(new Content(content)),
-        Contents.size(content));
+        Contents.size(content),
+        input.timing());
   }
 
   @Override
@@ -140,6 +158,39 @@ record InputRows(Database database) implements Tables.InputTable {
         input.endedBy());
   }
 
+  @Override
+  public void edit(SessionId session, Input edited, @Nullable List<ContentBlock> content) {
+    LargeTexts texts = new LargeTexts(database, session);
+    database.update(
+        "UPDATE input SET original = ?3, requested_mode = ?4, timing = ?5, text = ?6, content = ifnull(?7, content), size = ifnull(?8, size) WHERE session = ?1 AND id = ?2",
+        session,
+        edited.id(),
+        texts.write(original(session, edited.id())),
+        edited.requestedMode(),
+        edited.timing(),
+        edited.text(),
+        content == null ? null : texts.write(new Content(content)),
+        content == null ? null : Contents.size(content));
+    update(session, edited);
+  }
+
+  /** The places in use are dealt out again, so later arrivals still come last. */
+  @Override
+  public void reorder(SessionId session, List<InputId> order) {
+    List<Long> places =
+        database.query(
+            "SELECT place FROM input WHERE session = ? AND pending = 1 ORDER BY place",
+            row -> row.getLong(1),
+            session);
+    for (int i = 0; i < order.size(); i++) {
+      database.update(
+          "UPDATE input SET place = ? WHERE session = ? AND id = ?",
+          places.get(i),
+          session,
+          order.get(i));
+    }
+  }
+
   private static Input read(ResultSet row) throws SQLException {
     String endedBy = row.getString(9);
     return new Input(
@@ -148,6 +199,7 @@ record InputRows(Database database) implements Tables.InputTable {
         row.getLong(3),
         row.getInt(4),
         Mode.valueOf(row.getString(5)),
+        Timing.valueOf(row.getString(10)),
         Input.Kind.valueOf(row.getString(6)),
         row.getString(7),
         Input.Stage.valueOf(row.getString(8)),

@@ -6,6 +6,7 @@ import dev.midturn.inbox.Limits;
 import dev.midturn.inbox.Preferences;
 import dev.midturn.inbox.StoredSession;
 import dev.midturn.inbox.Tables;
+import dev.midturn.inbox.Timing;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.json.Json;
@@ -28,7 +29,7 @@ record SessionRows(Database database, Clock clock) implements Tables.SessionTabl
     Instant now = clock.instant();
     SessionId id = OwnerLocks.newSessionId(now);
     database.update(
-        "INSERT INTO session VALUES (?, ?, ?, ?, NULL, NULL, ?, ?, ?, ?, NULL)",
+        "INSERT INTO session (id, workspace, created_at, updated_at, max_pending, max_receipts, preferences, spending) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         id,
         workspace,
         now,
@@ -89,12 +90,13 @@ record SessionRows(Database database, Clock clock) implements Tables.SessionTabl
   }
 
   @Override
-  public void adopt(SessionId id, Path workspace, Limits limits) {
+  public void adopt(SessionId id, Path workspace, Limits limits, Timing steerTiming) {
     database.update(
-        "UPDATE session SET workspace = ?, max_pending = ?, max_receipts = ? WHERE id = ?",
+        "UPDATE session SET workspace = ?, max_pending = ?, max_receipts = ?, steer_timing = ? WHERE id = ?",
         workspace,
         limits.maxPending(),
         limits.maxReceipts(),
+        steerTiming,
         id);
   }
 

@@ -225,7 +225,7 @@ class JournalTest extends MockedHost {
     new Journal(store, id, new ReentrantLock(), clock)
         .commit(
             (tables, batch) -> {
-              batch.add(new Event.Branched(parent));
+              batch.add(new Event.Branched(parent, false, null));
               return true;
             });
     return host.open(id, Workspace.at(folder));

@@ -3,6 +3,7 @@ package dev.midturn.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.midturn.inbox.Edit;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.InputQueue;
@@ -11,6 +12,7 @@ import dev.midturn.inbox.Preferences.Pace;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Submission;
 import dev.midturn.inbox.Submission.Reading;
+import dev.midturn.inbox.Timing;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.ModelException;
 import dev.midturn.protocol.content.ContentBlock;
@@ -44,11 +46,15 @@ class InputRulesPropertyTest {
     STRICT,
     SHELL,
     RETRY,
+    EDIT,
+    MOVE,
     DROP,
     CLEAR,
     PACE,
     ANSWER,
     CALL,
+    RUN,
+    RELEASE,
     INTERRUPT,
     CANCEL,
     FAILURE,
@@ -75,6 +81,9 @@ class InputRulesPropertyTest {
                     Kind.SHELL,
                     Kind.ANSWER,
                     Kind.CALL,
+                    Kind.RUN,
+                    Kind.RUN,
+                    Kind.RELEASE,
                     Kind.OVERFLOW,
                     Kind.RESUME)));
     return Combinators.combine(kinds, Arbitraries.integers().between(0, 99))
@@ -90,6 +99,7 @@ class InputRulesPropertyTest {
     try (Run run = new Run(Files.createTempDirectory(Path.of("target"), "rules"))) {
       for (Action action : actions) {
         run.perform(action);
+        run.makeWay();
         run.compare();
       }
     }
@@ -124,11 +134,15 @@ class InputRulesPropertyTest {
                   return true;
                 });
         case RESUME -> whenIdle(() -> session.send("/queue resume"), expected::resume);
-        case STEER -> submit(Mode.STEER, text, Reading.TYPED);
-        case FOLLOW_UP -> submit(Mode.FOLLOW_UP, text, Reading.TYPED);
-        case STRICT -> submit(Mode.STEER, text, Reading.STRICT);
-        case SHELL -> submit(Mode.STEER, "!" + text, Reading.TYPED);
+        case STEER -> submit(Mode.STEER, text, Reading.TYPED, timing(action));
+        case FOLLOW_UP -> submit(Mode.FOLLOW_UP, text, Reading.TYPED, timing(action));
+        case STRICT -> submit(Mode.STEER, text, Reading.STRICT, Timing.AFTER_BATCH);
+        case SHELL -> submit(Mode.STEER, "!" + text, Reading.TYPED, timing(action));
         case RETRY -> picked.ifPresent(this::retry);
+        case EDIT -> pendingOne(action).ifPresent(item -> edit(item, text, timing(action)));
+        case MOVE -> pendingOne(action).ifPresent(this::moveToFront);
+        case RUN -> whenRunning(() -> asked.run(text), () -> expected.modelRanACommand(text));
+        case RELEASE -> whenRunning(() -> asked.call("run_held", "{}"), expected::modelReleased);
         case DROP -> picked.ifPresent(this::drop);
         case CLEAR -> {
           assertThat(session.clear().inputs())
@@ -179,11 +193,7 @@ class InputRulesPropertyTest {
           .map(Input::text)
           .isEqualTo(texts(expected.in(Place.PARKED)));
       assertThat(Stream.concat(commandsBeforeRestart.stream(), rig.commandsRun.stream()))
-          .isEqualTo(
-              expected.history.stream()
-                  .filter(text -> text.startsWith("!"))
-                  .map(text -> ToolRow.shellCall(text).arguments())
-                  .toList());
+          .isEqualTo(expected.ran.stream().map(Rig::argumentsOf).toList());
       if (expected.running) {
         assertThat(asked.shape())
             .filteredOn(text -> text.matches("m\\d+"))
@@ -238,7 +248,47 @@ class InputRulesPropertyTest {
       }
     }
 
+    void makeWay() {
+      if (expected.makeWay()) {
+        awaitPause();
+      }
+    }
+
+    private Optional<Item> pendingOne(Action action) {
+      List<Item> pending = expected.pending();
+      return pending.isEmpty()
+          ? Optional.empty()
+          : Optional.of(pending.get(action.pick() % pending.size()));
+    }
+
+    private void edit(Item item, String text, Timing timing) {
+      item.text = item.shell ? "!" + text : text;
+      item.steer = !item.shell && !item.steer;
+      item.timing = timing;
+      rig.session.edit(
+          editOf(item)
+              .withText(item.text)
+              .withMode(item.steer ? Mode.STEER : Mode.FOLLOW_UP)
+              .withTiming(timing));
+    }
+
+    private void moveToFront(Item item) {
+      rig.session.edit(editOf(item).movedBefore(expected.pending().get(0).submission.id()));
+      expected.items.remove(item);
+      expected.items.add(0, item);
+    }
+
+    private Edit editOf(Item item) {
+      return Edit.of(rig.session.receipt(item.submission.id()).orElseThrow());
+    }
+
+    private static Timing timing(Action action) {
+      return List.of(Timing.AFTER_BATCH, Timing.HOLD, Timing.HOLD, Timing.AFTER_BATCH, Timing.NOW)
+          .get(action.pick() % 5);
+    }
+
     private void awaitPause() {
+      expected.makeWay();
       if (expected.running) {
         asked = rig.asked();
       } else {
@@ -246,9 +296,10 @@ class InputRulesPropertyTest {
       }
     }
 
-    private void submit(Mode mode, String text, Reading reading) {
+    private void submit(Mode mode, String text, Reading reading, Timing timing) {
       Submission submission =
-          new Submission(new InputId("i" + count), null, mode, ContentBlock.text(text), reading);
+          new Submission(
+              new InputId("i" + count), null, mode, ContentBlock.text(text), reading, timing);
       if (expected.running) {
         expected.items.add(new Item(submission));
         assertThat(rig.session.submit(submission).ordinal()).isEqualTo(expected.items.size());

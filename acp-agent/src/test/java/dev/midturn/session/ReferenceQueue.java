@@ -1,7 +1,9 @@
 package dev.midturn.session;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.inbox.Mode;
 import dev.midturn.inbox.Submission;
+import dev.midturn.inbox.Timing;
 import dev.midturn.protocol.content.ContentBlock;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,21 +20,25 @@ final class ReferenceQueue {
 
   static final class Item {
     final Submission submission;
-    final String text;
     final boolean shell;
-    final boolean steer;
+    String text;
+    boolean steer;
+    Timing timing;
     Place place = Place.WAITING;
 
     Item(Submission submission) {
       this.submission = submission;
       this.text = ContentBlock.display(submission.content());
       this.shell = text.startsWith("!");
+      this.timing = submission.timing();
       this.steer = !shell && submission.mode() == Mode.STEER;
     }
   }
 
   final List<Item> items = new ArrayList<>();
   final List<String> history = new ArrayList<>();
+  final List<String> ran = new ArrayList<>();
+  private final List<String> held = new ArrayList<>();
   boolean running;
   boolean unanswered;
   boolean allSteers = true;
@@ -63,6 +69,29 @@ final class ReferenceQueue {
   void modelCalledATool() {
     modelResponded();
     consume(ready(true));
+  }
+
+  void modelRanACommand(String command) {
+    (hasSteer(Timing.HOLD) ? held : ran).add(command);
+    modelCalledATool();
+  }
+
+  void modelReleased() {
+    if (!hasSteer(Timing.HOLD)) {
+      ran.addAll(held);
+      held.clear();
+    }
+    modelCalledATool();
+  }
+
+  /** Delivers steers for as long as an urgent one waits. True if that cut a request short. */
+  @CanIgnoreReturnValue
+  boolean makeWay() {
+    boolean cut = running && hasSteer(Timing.NOW);
+    while (running && hasSteer(Timing.NOW)) {
+      consume(ready(true));
+    }
+    return cut;
   }
 
   void modelAnswered() {
@@ -102,6 +131,7 @@ final class ReferenceQueue {
   }
 
   void stop() {
+    held.clear();
     running = false;
     in(Place.WAITING, Place.BACKLOG)
         .forEach(
@@ -119,7 +149,15 @@ final class ReferenceQueue {
     answeredUpTo = history.size();
   }
 
+  private boolean hasSteer(Timing atLeast) {
+    return in(Place.WAITING, Place.BACKLOG).stream()
+        .takeWhile(item -> !item.shell)
+        .anyMatch(
+            item -> item.place == Place.WAITING && item.steer && item.timing.isAtLeast(atLeast));
+  }
+
   private void nextTask() {
+    held.clear();
     List<Item> due = in(Place.WAITING, Place.BACKLOG);
     if (due.isEmpty()) {
       running = false;
@@ -154,6 +192,9 @@ final class ReferenceQueue {
       steered = item.steer && item.place == Place.WAITING;
       item.place = Place.CONSUMED;
       history.add(item.text);
+      if (item.shell) {
+        ran.add(item.text.substring(1));
+      }
       unanswered = !item.shell;
     }
     return !chosen.isEmpty();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.midturn.inbox.Store;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Checkpoints;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelCatalog;
@@ -19,6 +20,7 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.session.context.Tokens;
 import dev.midturn.store.SqliteStore;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -28,6 +30,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** A real session on real SQLite, with a scripted model whose every response the test gives. */
 public final class Rig implements AutoCloseable {
@@ -50,7 +53,23 @@ public final class Rig implements AutoCloseable {
               new Message.Assistant(List.of(), text, List.of()), Model.Finish.LENGTH, null));
     }
 
-    long tokens() {
+    /** Calls the shell tool once for each command, which is also the call's id. */
+    public void run(String... commands) {
+      respond(
+          Model.Finish.COMPLETE,
+          Stream.of(commands)
+              .map(command -> new Message.Call(command, Tool.SHELL, argumentsOf(command), null))
+              .toArray(Message.Call[]::new));
+    }
+
+    public List<String> results() {
+      return request.messages().stream()
+          .filter(Message.Result.class::isInstance)
+          .map(result -> ((Message.Result) result).text())
+          .toList();
+    }
+
+    public long tokens() {
       return request.messages().stream().mapToLong(Tokens::of).sum();
     }
 
@@ -93,6 +112,7 @@ public final class Rig implements AutoCloseable {
   public final List<Event> events = new CopyOnWriteArrayList<>();
   public final List<String> commandsRun = new CopyOnWriteArrayList<>();
   public volatile Tool.Output toolOutput = Tool.Output.of("done");
+  public volatile Consumer<String> duringCommand = arguments -> {};
   public final Store store;
   public final SessionHost host;
   public final Session session;
@@ -110,17 +130,34 @@ public final class Rig implements AutoCloseable {
 
   /** Opens {@code stored}, or a new session if that is null. */
   public Rig(Path folder, SessionId stored, SessionConfig config, UnaryOperator<Store> wrap) {
+    this(folder, stored, config, wrap, Checkpoints.Keeper.NONE);
+  }
+
+  public Rig(
+      Path folder,
+      SessionId stored,
+      SessionConfig config,
+      UnaryOperator<Store> wrap,
+      Checkpoints.Keeper checkpoints) {
     store = wrap.apply(new SqliteStore(folder.resolve("data"), Path.of("target", "native")));
     List<Tool> tools =
         List.of(
-            tool(Tool.SHELL, Tool.Effect.EXECUTE, commandsRun::add),
+            tool(
+                Tool.SHELL,
+                Tool.Effect.EXECUTE,
+                arguments -> {
+                  commandsRun.add(arguments);
+                  duringCommand.accept(arguments);
+                }),
             tool("look", Tool.Effect.READ, arguments -> {}));
     host =
         new SessionHost(
             store,
             ModelCatalog.of("scripted", new Scripted()),
             workspace -> (notices, abort) -> new Toolbox.Equipment("system", tools),
-            config);
+            checkpoints,
+            config,
+            Clock.systemUTC());
     session =
         stored == null
             ? host.create(Workspace.at(folder))
@@ -132,6 +169,10 @@ public final class Rig implements AutoCloseable {
             pauses.add(ended.outcome());
           }
         });
+  }
+
+  public static String argumentsOf(String command) {
+    return ToolRow.shellCall("!" + command).arguments();
   }
 
   public Asked asked() {
@@ -194,15 +235,19 @@ public final class Rig implements AutoCloseable {
 
       @Override
       public Action prepare(String arguments, AbortSignal abort) {
+        CompletableFuture<String> letGo = new CompletableFuture<>();
         Action action =
             new Action(
-                Preview.titled(name, ToolKind.OTHER),
-                "these arguments",
-                arguments,
-                progress -> {
-                  ran.accept(arguments);
-                  return toolOutput;
-                });
+                    Preview.titled(name, ToolKind.OTHER),
+                    "these arguments",
+                    arguments,
+                    progress -> {
+                      ran.accept(arguments);
+                      return arguments.contains("endless")
+                          ? Output.of(abort.await(letGo))
+                          : toolOutput;
+                    })
+                .yielding(Yield.TO_URGENT_STEER, () -> letGo.complete("goes on as a job"));
         return arguments.contains("secret") ? action.exposingSecrets() : action;
       }
     };

@@ -133,7 +133,7 @@ class SessionTest {
     rig.session.send("start");
     rig.asked().call(Tool.SHELL, "{}");
     ToolCallId question = questions.take();
-    failing.set(true);
+    rig.duringCommand = arguments -> failing.set(true);
     rig.session.answer(question, Decision.ALLOW_ONCE);
     rig.ended();
 

@@ -1,21 +1,27 @@
 package dev.midturn.acp.dialect;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.midturn.acp.AttachedSessions;
 import dev.midturn.acp.Errors;
 import dev.midturn.dialect.MidturnShapes;
+import dev.midturn.inbox.Edit;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Mode;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Submission;
+import dev.midturn.inbox.Timing;
 import dev.midturn.protocol.acp.SessionRef;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.RpcException;
+import dev.midturn.session.Rewound;
 import dev.midturn.session.Session;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** {@code _midturn/…}. */
 public final class MidturnDialect implements MidturnInput {
@@ -28,19 +34,19 @@ public final class MidturnDialect implements MidturnInput {
   @Override
   public CompletableFuture<Receipt> submit(Submit request) {
     InputId id = request.inputId() == null ? InputId.random() : checked(request.inputId());
-    var mode =
-        request.mode() == Mode.FOLLOW_UP
-            ? dev.midturn.inbox.Mode.FOLLOW_UP
-            : dev.midturn.inbox.Mode.STEER;
+    Submission submission =
+        new Submission(
+            id,
+            request.turnId(),
+            requireNonNullElse(inInbox(request.mode()), dev.midturn.inbox.Mode.STEER),
+            request.prompt(),
+            Submission.Reading.TYPED,
+            requireNonNullElse(inInbox(request.timing()), dev.midturn.inbox.Timing.AFTER_BATCH));
     return sessions.answer(
         request.sessionId(),
         Errors.QUEUE,
         view -> {
-          Input input =
-              view.session()
-                  .submit(
-                      new Submission(
-                          id, request.turnId(), mode, request.prompt(), Submission.Reading.TYPED));
+          Input input = view.session().submit(submission);
           view.submitted(id);
           return MidturnShapes.receipt(input);
         });
@@ -53,6 +59,35 @@ public final class MidturnDialect implements MidturnInput {
         request.sessionId(),
         session ->
             MidturnShapes.receipt(session.receipt(id).orElseThrow(() -> Refusal.unknownInput(id))));
+  }
+
+  @Override
+  public CompletableFuture<Receipt> edit(Edit request) {
+    var edit =
+        new dev.midturn.inbox.Edit(
+            checked(request.inputId()),
+            request.revision(),
+            request.prompt(),
+            inInbox(request.mode()),
+            inInbox(request.timing()),
+            request.before());
+    return answer(request.sessionId(), session -> MidturnShapes.receipt(session.edit(edit)));
+  }
+
+  @Override
+  public CompletableFuture<Rewound> rewind(Rewind request) {
+    return answer(
+        request.sessionId(),
+        session -> {
+          var rewound =
+              session.rewind(request.messageId(), requireNonNullElse(request.files(), true));
+          return new Rewound(
+              rewound.handedBack(),
+              rewound.restored(),
+              rewound.removed(),
+              rewound.leftAlone(),
+              rewound.problem());
+        });
   }
 
   @Override
@@ -80,6 +115,14 @@ public final class MidturnDialect implements MidturnInput {
 
   private <T> CompletableFuture<T> answer(SessionId id, Function<Session, T> work) {
     return sessions.answer(id, Errors.QUEUE, view -> work.apply(view.session()));
+  }
+
+  private static dev.midturn.inbox.@Nullable Mode inInbox(@Nullable Mode mode) {
+    return mode == null ? null : dev.midturn.inbox.Mode.valueOf(mode.name());
+  }
+
+  private static dev.midturn.inbox.@Nullable Timing inInbox(@Nullable Timing timing) {
+    return timing == null ? null : dev.midturn.inbox.Timing.valueOf(timing.name());
   }
 
   private static InputId checked(InputId id) {

@@ -32,11 +32,12 @@ public final class SteeringDialect implements SessionSteering {
             Input input =
                 session.submit(
                     new Submission(
-                        InputId.random(),
-                        null,
-                        Mode.STEER,
-                        request.prompt(),
-                        Submission.Reading.LITERAL));
+                            InputId.random(),
+                            null,
+                            Mode.STEER,
+                            request.prompt(),
+                            Submission.Reading.LITERAL)
+                        .fromPerson());
             view.drew(input.id());
             reply.complete(
                 new Result(Outcome.INJECTED, null, new ResultMeta(MidturnShapes.receipt(input))));

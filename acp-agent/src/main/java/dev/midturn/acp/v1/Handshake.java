@@ -15,10 +15,12 @@ final class Handshake {
       List.of(
           "input/submit",
           "input/status",
+          "input/edit",
           "input/drop",
           "input/list",
           "input/clear",
-          "session/interrupt");
+          "session/interrupt",
+          "session/rewind");
 
   private Handshake() {}
 

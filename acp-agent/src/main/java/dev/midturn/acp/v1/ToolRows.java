@@ -19,6 +19,7 @@ import dev.midturn.session.Session;
 import dev.midturn.session.ToolRow;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,7 @@ final class ToolRows {
   private final Session session;
   private final UpdateWriter chat;
   private final Executor queue;
+  private @Nullable CompletableFuture<Permission.Response> lastQuestion;
 
   ToolRows(Peer peer, Session session, UpdateWriter chat, Executor queue) {
     this.peer = peer;
@@ -63,6 +65,8 @@ final class ToolRows {
       chat.send(
           new SessionUpdate.ToolCallUpdate(
               progress.id(), null, null, null, List.of(verbatim(progress.output()))));
+    } else if (body instanceof Event.ToolFinished held && held.status() == Entry.Status.HELD) {
+      showHeld(held.row());
     } else if (body instanceof Event.ToolFinished finished) {
       // Failing a row is also what withdraws its question in an editor.
       boolean succeeded = finished.status() == Entry.Status.SUCCEEDED;
@@ -74,6 +78,20 @@ final class ToolRows {
         content.add(verbatim(finished.output()));
       }
       update(finished.row(), succeeded ? ToolStatus.COMPLETED : ToolStatus.FAILED, content);
+    }
+  }
+
+  /** It has neither run nor failed, so it stays pending. If it is released, it gets a new row. */
+  private void showHeld(ToolRow row) {
+    chat.send(
+        new SessionUpdate.ToolCallUpdate(
+            row.id(),
+            SessionUpdate.HELD_PREFIX + row.preview().title(),
+            null,
+            ToolStatus.PENDING,
+            null));
+    if (lastQuestion != null) {
+      lastQuestion.cancel(false);
     }
   }
 
@@ -95,18 +113,17 @@ final class ToolRows {
                     ALLOW_ALWAYS, "Always allow " + scope, Permission.Kind.ALLOW_ALWAYS),
                 new Permission.Option(REJECT_ONCE, "Reject", Permission.Kind.REJECT_ONCE)));
     // Among the requests, so that an approval written after a cancel is also taken after it.
-    peer.as(Client.class)
-        .requestPermission(question)
-        .whenCompleteAsync(
-            (response, failure) -> {
-              if (response != null) {
-                take(row.id(), response.outcome());
-              } else if (failure
-                  instanceof RpcException) { // If the client has left, another may answer.
-                session.answer(row.id(), Decision.DENY);
-              }
-            },
-            queue);
+    lastQuestion = peer.as(Client.class).requestPermission(question);
+    lastQuestion.whenCompleteAsync(
+        (response, failure) -> {
+          if (response != null) {
+            take(row.id(), response.outcome());
+          } else if (failure
+              instanceof RpcException) { // If the client has left, another may answer.
+            session.answer(row.id(), Decision.DENY);
+          }
+        },
+        queue);
   }
 
   private void take(ToolCallId question, Permission.Outcome outcome) {

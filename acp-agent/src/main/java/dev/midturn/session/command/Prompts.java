@@ -8,6 +8,7 @@ import dev.midturn.port.Excerpt;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.session.Event;
 import dev.midturn.session.Turn;
+import dev.midturn.session.rewind.Rewinder;
 import dev.midturn.session.state.SessionState;
 import dev.midturn.session.turn.Reminders;
 import dev.midturn.session.turn.TurnLoop;
@@ -38,6 +39,9 @@ public final class Prompts {
         case QUEUE -> new QueueSlashCommand(session, answer, reminders).run(slash.arguments());
         case GOAL ->
             titled(new GoalSlashCommand(session, answer).run(slash.arguments(), content), content);
+        case UNDO -> rewinding(answer).undo(slash.arguments());
+        case REDO -> rewinding(answer).redo(slash.arguments());
+        case REWIND -> rewinding(answer).rewind(slash.arguments());
         case COMPACT -> compact(answer, slash.arguments());
       };
     } else if (meaning instanceof Typed.Shell shell) {
@@ -53,6 +57,10 @@ public final class Prompts {
               content);
     }
     return titled(answer.start(TurnLoop.Start.ANSWER, new Entry.User(content, null)), content);
+  }
+
+  private RewindSlashCommands rewinding(PromptAnswer answer) {
+    return new RewindSlashCommands(new Rewinder(session, turns), answer);
   }
 
   private static Turn compact(PromptAnswer answer, String arguments) {

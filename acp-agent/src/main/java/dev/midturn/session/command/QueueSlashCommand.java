@@ -1,13 +1,16 @@
 package dev.midturn.session.command;
 
+import dev.midturn.inbox.Input;
 import dev.midturn.inbox.InputQueue;
 import dev.midturn.inbox.Refusal;
+import dev.midturn.inbox.SlashCommand;
+import dev.midturn.inbox.TypedEdit;
 import dev.midturn.port.Markdown;
-import dev.midturn.protocol.id.InputId;
 import dev.midturn.session.Turn;
 import dev.midturn.session.state.SessionState;
 import dev.midturn.session.turn.Reminders;
 import dev.midturn.session.turn.TurnLoop;
+import java.util.function.Supplier;
 
 /** {@code /queue} and its family (S5). */
 final class QueueSlashCommand {
@@ -34,9 +37,9 @@ final class QueueSlashCommand {
               ? "Nothing was pending."
               : "Discarded:\n" + Markdown.fenced(removed.listing()));
     } else if (words.length == 2 && words[0].equals("drop")) {
-      return answer.say(drop(new InputId(words[1])));
+      return answer.say(unlessRefused("Not dropped", () -> drop(words[1])));
     }
-    return answer.say("Use `/queue`, `/queue resume`, `/queue drop ID` or `/queue clear`.");
+    return answer.say(unlessRefused("Not changed", () -> edit(arguments)));
   }
 
   static String describe(InputQueue queue) {
@@ -48,7 +51,7 @@ final class QueueSlashCommand {
         + " pending"
         + (parked == 0 ? "" : ", " + parked + " parked until `/queue resume`")
         + ":\n"
-        + Markdown.fenced(queue.listing());
+        + Markdown.fenced(queue.numbered());
   }
 
   private Turn resume() {
@@ -63,14 +66,28 @@ final class QueueSlashCommand {
     return answer.say("Nothing is parked, and no message is unanswered.");
   }
 
-  private String drop(InputId id) {
+  private String drop(String name) {
+    Input dropped = session.inbox().drop(session.inbox().queue().idOf(name));
+    return "Discarded " + dropped.id() + ":\n" + Markdown.fenced(dropped.text());
+  }
+
+  private String edit(String arguments) {
+    return TypedEdit.apply(arguments, session.inbox())
+        .map(edited -> "Changed. " + describe(session.inbox().queue()))
+        .orElse(
+            "Use `/queue`, or `/queue "
+                + SlashCommand.QUEUE.argumentHint()
+                + "`. N is a place in the list, or an id.");
+  }
+
+  private static String unlessRefused(String otherwise, Supplier<String> change) {
     try {
-      return "Discarded " + id + ":\n" + Markdown.fenced(session.inbox().drop(id).text());
+      return change.get();
     } catch (Refusal refusal) {
       if (refusal.reason() == Refusal.Reason.STORE_UNAVAILABLE) {
         throw refusal;
       }
-      return "Not dropped. " + refusal.getMessage() + ".";
+      return otherwise + ". " + refusal.getMessage() + ".";
     }
   }
 }

@@ -100,6 +100,7 @@ public final class Compactor {
             ? Math.min(meter.contextWindow(), context().tokens())
             : meter.contextWindow();
     session.append(summarise(kept, Math.max(window, 4L * SMALLEST_REQUEST), abort));
+    session.toolbox().forgetSeen();
     overflowPending = false;
     shortening = Shortening.NONE;
     session

@@ -67,6 +67,10 @@ public final class Context {
     return tokens;
   }
 
+  public boolean endsWithResponse() {
+    return !items.isEmpty() && items.get(items.size() - 1).message() instanceof Message.Assistant;
+  }
+
   /** The last message, if it is the user's and has no answer. */
   public Optional<Entry.User> unanswered() {
     return Optional.ofNullable(unanswered);

@@ -127,7 +127,7 @@ final class Verifier {
                 new Message.Result(call.id(), "Invalid arguments: " + e.getMessage(), true));
           }
         } else {
-          messages.add(readers.run(finish.rowId(), call, abort, () -> true).answering(call));
+          messages.add(readers.run(finish.rowId(), call, abort).answering(call));
         }
       }
     }

@@ -11,10 +11,13 @@ import dev.midturn.port.Message;
 import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.ToolCallId;
+import dev.midturn.session.Event;
+import dev.midturn.session.ToolRow;
 import dev.midturn.session.context.Context;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -22,7 +25,7 @@ import java.util.function.Consumer;
 
 /**
  * The conversation that the journal's messages add up to: the model's context, and the calls that
- * have no result. It changes only on the turn's thread.
+ * have no result. It changes only on the turn's thread, or while there is no turn.
  */
 public final class History implements Delivery.Recorder {
   /** A call that has no result yet. */
@@ -31,7 +34,7 @@ public final class History implements Delivery.Recorder {
   private final SessionId session;
   private final Journal journal;
   private final QueueWatch queue;
-  private final Context context = new Context();
+  private volatile Context context = new Context();
   private final Deque<OpenCall> openCalls = new ArrayDeque<>();
   private long lastNumber;
   private volatile Spending spending;
@@ -42,9 +45,16 @@ public final class History implements Delivery.Recorder {
     this.queue = queue;
     this.spending = stored.spending();
     if (journal.lastSeq() > 0) {
-      journal.stored().messages(this::takeIn);
-      lastNumber = journal.stored().lastMessageNumber();
+      reload();
     }
+  }
+
+  /** Reads the conversation anew, as after going back to an earlier point. */
+  public void reload() {
+    context = new Context();
+    openCalls.clear();
+    journal.stored().messages(this::takeIn);
+    lastNumber = journal.stored().lastMessageNumber();
   }
 
   public Context context() {
@@ -55,8 +65,8 @@ public final class History implements Delivery.Recorder {
     return JournalEntry.Said.messageId(lastNumber + 1);
   }
 
-  public int openCallCount() {
-    return openCalls.size();
+  public List<OpenCall> openCalls() {
+    return List.copyOf(openCalls);
   }
 
   public Optional<OpenCall> firstOpenCall() {
@@ -98,10 +108,16 @@ public final class History implements Delivery.Recorder {
 
   private void add(List<Entry> entries, Journal.Batch batch) {
     long number = lastNumber;
+    Iterator<OpenCall> unanswered = openCalls.iterator();
     for (Entry entry : entries) {
-      JournalEntry.Said message =
-          JournalEntry.Said.of(
-              ++number, entry, entry instanceof Entry.Result ? openCalls.element().call() : null);
+      Message.Call call = entry instanceof Entry.Result ? unanswered.next().call() : null;
+      if (call != null && number > lastNumber) {
+        // Of calls that are held together, only the first has got as far as being proposed.
+        batch.add(
+            new Event.ToolProposed(
+                ToolRow.finished(call.name(), call.arguments(), (Entry.Result) entry).row()));
+      }
+      JournalEntry.Said message = JournalEntry.Said.of(++number, entry, call);
       batch.add(message);
       batch.onCommit(() -> takeIn(message));
     }

@@ -24,6 +24,7 @@ public final class QueueWatch {
   private final Store store;
   private final SessionId session;
   private final Journal journal;
+  private final Urgency urgency = new Urgency();
   private long version;
   private long lastOrdinal;
   private @Nullable TurnId openTurn;
@@ -37,6 +38,10 @@ public final class QueueWatch {
     this.version = store.read(tables -> tables.inputs().version(session));
     this.lastOrdinal = store.read(tables -> tables.inputs().lastOrdinal(session));
     this.changeable = store.read(tables -> tables.inputs().pendingCount(session)) > 0;
+  }
+
+  public Urgency urgency() {
+    return urgency;
   }
 
   public boolean isChangeable() {
@@ -104,5 +109,6 @@ public final class QueueWatch {
     openTurn = news.queue().openTurn();
     lastOrdinal = news.changed().stream().mapToLong(Input::ordinal).reduce(lastOrdinal, Math::max);
     changeable = openTurn != null || !news.queue().inputs().isEmpty();
+    urgency.see(news.queue());
   }
 }

@@ -6,6 +6,7 @@ import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
 import dev.midturn.journal.Journal;
+import dev.midturn.port.Checkpoints;
 import dev.midturn.port.ModelCatalog;
 import dev.midturn.port.Toolbox;
 import dev.midturn.session.Budgets;
@@ -25,12 +26,14 @@ public record SessionState(
     Approvals approvals,
     SessionSettings settings,
     Toolbox toolbox,
+    FileChanges files,
     Budgets budgets) {
   public static SessionState assemble(
       Store store,
       StoredSession stored,
       ModelCatalog models,
       Toolbox toolbox,
+      Checkpoints checkpoints,
       SessionConfig config,
       Clock clock) {
     // Fair, or a fast stream of deltas would keep a steer waiting.
@@ -38,9 +41,10 @@ public record SessionState(
     Journal journal = new Journal(store, stored.id(), lock, clock);
     QueueWatch watch = new QueueWatch(store, stored.id(), journal);
     History history = new History(stored, journal, watch);
+    Sequencer order = new Sequencer(lock, watch);
     return new SessionState(
         clock,
-        new Sequencer(lock, watch),
+        order,
         journal,
         watch,
         new Inbox(store, stored.id()),
@@ -49,6 +53,7 @@ public record SessionState(
         new Approvals(journal, config),
         new SessionSettings(store, stored, models),
         toolbox,
+        new FileChanges(checkpoints, journal, order),
         config.budgets());
   }
 

@@ -48,6 +48,7 @@ public final class Recovery {
     }
     session.delivery().begin(null);
     session.settings().suspendGoal(Goal.State.PAUSED);
+    session.files().recover();
     journal.save();
     return reports;
   }
@@ -78,7 +79,7 @@ public final class Recovery {
       session
           .delivery()
           .settle(
-              command.id(),
+              command,
               shown(session, row).ending(Entry.Status.CANCELLED, "This command " + INTERRUPTED));
       reports.add("This command " + INTERRUPTED + "\n" + Markdown.fenced(command.text()));
     }

@@ -18,11 +18,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Takes one call from its arguments to its result: preview, approval, work. */
 public final class ToolRunner {
+  /** A call whose arguments have been looked at. Nothing has changed yet. */
+  sealed interface Prepared {
+    ToolRow row();
+  }
+
+  record Ready(ToolRow row, Tool.Effect effect, Tool.Action action) implements Prepared {
+    boolean hasSideEffect() {
+      return action.hasSideEffect(effect);
+    }
+  }
+
+  record Rejected(ToolRow row, Entry.Result result) implements Prepared {}
+
   private final Map<String, Tool> tools = new LinkedHashMap<>();
   private final Approvals approvals;
   private final Consumer<Event.Body> events;
@@ -37,58 +49,65 @@ public final class ToolRunner {
     return tools.values().stream().map(Tool::spec).toList();
   }
 
-  /**
-   * Always returns a result, because a model refuses a history in which a call has none.
-   *
-   * @param mayStart asked after approval, at the last moment before anything changes
-   */
-  public Entry.Result run(
-      ToolCallId id, Message.Call call, AbortSignal abort, BooleanSupplier mayStart) {
+  /** All three phases, for a call that no steer holds and whose start nobody is told. */
+  public Entry.Result run(ToolCallId id, Message.Call call, AbortSignal abort) {
+    Prepared prepared = prepare(id, call, abort);
+    if (prepared instanceof Ready ready) {
+      try {
+        return denial(ready, abort).orElseGet(() -> work(ready));
+      } catch (AbortSignal.Aborted e) {
+        return notStarted(ready.row());
+      }
+    }
+    return ((Rejected) prepared).result();
+  }
+
+  Prepared prepare(ToolCallId id, Message.Call call, AbortSignal abort) {
     ToolRow bare = ToolRow.bare(id, call);
     Tool tool = tools.get(call.name());
     if (abort.isRaised()) {
-      return propose(bare).ending(Status.CANCELLED, "Cancelled before it started.");
+      return new Rejected(bare, notStarted(bare));
     } else if (call.defect() != null) {
-      return propose(bare).ending(Status.INVALID_ARGUMENTS, call.defect());
+      return new Rejected(bare, bare.ending(Status.INVALID_ARGUMENTS, call.defect()));
     } else if (tool == null) {
-      return propose(bare)
-          .ending(
+      return new Rejected(
+          bare,
+          bare.ending(
               Status.UNKNOWN_TOOL,
               "There is no tool "
                   + call.name()
                   + ". The tools are: "
-                  + String.join(", ", tools.keySet()));
+                  + String.join(", ", tools.keySet())));
     }
-    Tool.Action action;
     try {
-      action = tool.prepare(call.arguments(), abort);
+      Tool.Action action = tool.prepare(call.arguments(), abort);
+      return new Ready(bare.showing(action.preview()), tool.spec().effect(), action);
     } catch (ToolException | RuntimeException e) {
-      return failure(propose(bare), e, "Cancelled before it started.");
+      return new Rejected(bare, failure(bare, e, notStarted(bare).text()));
     }
-    ToolRow row = propose(bare.showing(action.preview()));
-    try {
-      Optional<String> objection = approvals.objection(row, tool.spec().effect(), action, abort);
-      if (objection.isPresent()) {
-        return row.ending(Status.DENIED, objection.get());
-      } else if (abort.isRaised() || !mayStart.getAsBoolean()) {
-        throw new AbortSignal.Aborted();
-      }
-    } catch (AbortSignal.Aborted e) {
-      return row.ending(Status.CANCELLED, "Cancelled before it started.");
-    }
-    return work(row, action);
   }
 
-  private Entry.Result work(ToolRow row, Tool.Action action) {
-    events.accept(new Event.ToolStarted(row));
+  /**
+   * Asks the user if the policy says so. Raising {@code withdrawal} ends the question, and throws.
+   */
+  Optional<Entry.Result> denial(Ready call, AbortSignal withdrawal) {
+    return approvals
+        .objection(call.row(), call.effect(), call.action(), withdrawal)
+        .map(objection -> call.row().ending(Status.DENIED, objection));
+  }
+
+  /** Always returns a result, because a model refuses a history in which a call has none. */
+  Entry.Result work(Ready call) {
+    ToolRow row = call.row();
     AtomicReference<String> soFar = new AtomicReference<>("");
     try {
       Tool.Output output =
-          action.run(
-              progress -> {
-                soFar.set(progress);
-                events.accept(new Event.ToolProgress(row.id(), progress));
-              });
+          call.action()
+              .run(
+                  progress -> {
+                    soFar.set(progress);
+                    events.accept(new Event.ToolProgress(row.id(), progress));
+                  });
       return new Entry.Result(
           row.id(),
           row.preview(),
@@ -106,9 +125,8 @@ public final class ToolRunner {
     }
   }
 
-  private ToolRow propose(ToolRow row) {
-    events.accept(new Event.ToolProposed(row));
-    return row;
+  static Entry.Result notStarted(ToolRow row) {
+    return row.ending(Status.CANCELLED, "Cancelled before it started.");
   }
 
   private static Entry.Result failure(ToolRow row, Exception cause, String ifCancelled) {

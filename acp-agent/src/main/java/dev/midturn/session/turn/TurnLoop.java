@@ -81,7 +81,7 @@ public final class TurnLoop {
             switch (state) {
               case COMPACTING -> compact(State.BETWEEN_TASKS);
               case IN_TASK -> compactor.isDue() ? compact(state) : step(takeSteers());
-              case STEERED -> compactor.isDue() ? compact(state) : step(state);
+              case STEERED -> compactor.isDue() ? compact(state) : step(withNews(state));
               case ANSWERED, BETWEEN_TASKS -> takeNext(state);
               case CLOSED -> state;
             };
@@ -92,6 +92,7 @@ public final class TurnLoop {
           return ending;
         }
         session.settings().suspendGoal(Goal.State.PAUSED);
+        steps.lapseHeldCalls();
         state = State.BETWEEN_TASKS;
       }
     }
@@ -117,21 +118,33 @@ public final class TurnLoop {
 
   private State takeSteers() {
     steps.equip();
+    steps.tellNews();
     return unlessStopped(session.delivery()::takeSteers) ? State.STEERED : State.IN_TASK;
+  }
+
+  private State withNews(State state) {
+    steps.tellNews();
+    return state;
   }
 
   /** One response, and all of its calls. */
   private State step(State before) throws ModelException {
     Model.Response response;
     try {
-      response = steps.askModel();
+      response = steps.askModel().orElse(null);
     } catch (ModelException e) {
       if (e.kind() == ModelException.Kind.CONTEXT_OVERFLOW && compactor.overflowed()) {
         return before; // The same request comes round again, shorter.
       }
       throw e;
     }
-    steps.runCalls(response);
+    if (response == null) {
+      return State.IN_TASK; // Cut short for a steer, which comes next.
+    }
+    CallBatch.End batch = steps.runCalls(response);
+    if (batch != CallBatch.End.RAN) {
+      return batch == CallBatch.End.STEERED ? State.STEERED : State.IN_TASK;
+    }
     boolean goesOn =
         response.finish() != Model.Finish.REFUSAL
             && goal.goesOn(response.message())
@@ -156,8 +169,12 @@ public final class TurnLoop {
               }
               return taken;
             });
-    if (next instanceof Delivery.Next.Messages messages) {
-      return messages.steered() ? State.STEERED : State.IN_TASK;
+    if (next instanceof Delivery.Next.Messages messages && messages.steered()) {
+      return State.STEERED;
+    }
+    steps.lapseHeldCalls(); // The task has ended (H5).
+    if (next instanceof Delivery.Next.Messages) {
+      return State.IN_TASK;
     } else if (next instanceof Delivery.Next.Command command) {
       if (steps.runCommand(command.input())) {
         ending = EndReason.COMPLETED;

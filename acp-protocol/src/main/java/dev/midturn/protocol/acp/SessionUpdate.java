@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** What an agent reports while a session works. */
 @Tagged("sessionUpdate")
 public sealed interface SessionUpdate {
+  /** Starts the title of a row whose call midturn has held for a steer. */
+  String HELD_PREFIX = "Held: ";
+
   record Notification(
       SessionId sessionId,
       SessionUpdate update,

@@ -3,6 +3,7 @@ package dev.midturn.protocol.dialect;
 import dev.midturn.protocol.acp.SessionRef;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.json.WriteNull;
@@ -20,6 +21,10 @@ public interface MidturnInput {
   @JsonRequest("_midturn/input/status")
   CompletableFuture<Receipt> status(InputRef request);
 
+  /** Changes, moves or re-times an input that waits or is parked. */
+  @JsonRequest("_midturn/input/edit")
+  CompletableFuture<Receipt> edit(Edit request);
+
   @JsonRequest("_midturn/input/drop")
   CompletableFuture<Receipt> drop(InputRef request);
 
@@ -34,6 +39,10 @@ public interface MidturnInput {
   @JsonRequest("_midturn/session/interrupt")
   CompletableFuture<Interrupted> interrupt(Interrupt request);
 
+  /** Takes an idle session back to just before one of the user's messages. */
+  @JsonRequest("_midturn/session/rewind")
+  CompletableFuture<Rewound> rewind(Rewind request);
+
   /** What the agent calls on a client whose capabilities ask for it. */
   interface Listener {
     @JsonNotification("_midturn/queue_update")
@@ -45,7 +54,46 @@ public interface MidturnInput {
       List<ContentBlock> prompt,
       @Nullable Mode mode,
       @Nullable InputId inputId,
-      @Nullable TurnId turnId) {}
+      @Nullable TurnId turnId,
+      @Nullable Timing timing) {
+    /** Input that lets the step in progress finish. */
+    public Submit(
+        SessionId sessionId,
+        List<ContentBlock> prompt,
+        @Nullable Mode mode,
+        @Nullable InputId inputId,
+        @Nullable TurnId turnId) {
+      this(sessionId, prompt, mode, inputId, turnId, null);
+    }
+  }
+
+  /** What is null stays as it is. {@code before} is the input that it is to go in front of. */
+  record Edit(
+      SessionId sessionId,
+      InputId inputId,
+      int revision,
+      @Nullable List<ContentBlock> prompt,
+      @Nullable Mode mode,
+      @Nullable Timing timing,
+      @Nullable InputId before) {}
+
+  /** How far a steer cuts into the step in progress. */
+  enum Timing {
+    AFTER_BATCH,
+    HOLD,
+    NOW
+  }
+
+  /** Without a {@code messageId}, the last message. {@code files} is true unless it is given. */
+  record Rewind(SessionId sessionId, @Nullable MessageId messageId, @Nullable Boolean files) {}
+
+  /** {@code prompt} is the message that is handed back. Paths are relative to the workspace. */
+  record Rewound(
+      List<ContentBlock> prompt,
+      List<String> restored,
+      List<String> removed,
+      List<String> leftAlone,
+      @Nullable String problem) {}
 
   record InputRef(SessionId sessionId, InputId inputId) {}
 
@@ -70,7 +118,15 @@ public interface MidturnInput {
       boolean parked,
       @Nullable String reason) {}
 
-  record Item(InputId inputId, long ordinal, String text, boolean parked) {}
+  /** {@code place} counts through steers and follow-ups together, from 1. */
+  record Item(
+      InputId inputId,
+      long ordinal,
+      String text,
+      boolean parked,
+      int revision,
+      Timing timing,
+      int place) {}
 
   record Queue(@WriteNull @Nullable TurnId turnId, List<Item> steering, List<Item> followUp) {}
 
