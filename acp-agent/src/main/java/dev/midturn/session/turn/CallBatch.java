@@ -70,7 +70,8 @@ final class CallBatch {
 
   /** Gives every open call a result, a cancelled one once the step is stopped. */
   End run(UnaryOperator<Message.Call> vet) {
-    for (List<History.OpenCall> open; !(open = session.history().openCalls()).isEmpty(); ) {
+    while (session.history().firstOpenCall().isPresent()) {
+      List<History.OpenCall> open = session.history().openCalls();
       ToolCallId id = open.get(0).rowId();
       Message.Call call = vet.apply(open.get(0).call());
       boolean last = open.size() == 1;
