@@ -16,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 public final class AcpEndpoint implements AutoCloseable {
   private final Connection connection;
   private final SerialQueues requests = new SerialQueues("acp-request");
-  private final AttachedSessions<SessionView> sessions = new AttachedSessions<>(requests);
+  private final AttachedSessions<SessionView> sessions;
 
   /** The agent of one editor, which chooses the folders and brings its MCP servers and buffers. */
   public static AcpEndpoint local(Connection connection, SessionHost host, String version) {
@@ -31,6 +31,7 @@ public final class AcpEndpoint implements AutoCloseable {
 
   private AcpEndpoint(Connection connection, SessionHost host, Scope scope, String version) {
     this.connection = connection;
+    this.sessions = new AttachedSessions<>(requests, connection);
     connection.requireFirst("initialize");
     connection.serve(
         new StandardMethods(new Peer(connection), host, scope, requests, sessions, version));

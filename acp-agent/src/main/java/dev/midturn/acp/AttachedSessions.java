@@ -3,6 +3,7 @@ package dev.midturn.acp;
 import dev.midturn.concurrent.SerialQueues;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.rpc.Connection;
 import dev.midturn.protocol.rpc.Reply;
 import java.util.Map;
 import java.util.Optional;
@@ -16,19 +17,21 @@ import java.util.function.Function;
 /**
  * The sessions that one client has created or loaded, and the way requests reach them.
  *
- * <p>A request's answer is written by the view's feed, never by the request's own queue. So a
- * client that has stopped reading can still steer and cancel.
+ * <p>A request's queue never waits for its answer to be written: that is left to the view's feed.
+ * So a client that has stopped reading can still steer and cancel.
  */
 public final class AttachedSessions<V extends ClientView> {
   /** Past this many answers that the client has not read, its requests wait. */
   private static final int MAX_UNWRITTEN = 1_024;
 
   private final SerialQueues requests;
+  private final Connection connection;
   private final Map<SessionId, V> views = new ConcurrentHashMap<>();
   private final Semaphore room = new Semaphore(MAX_UNWRITTEN);
   private volatile boolean closed;
 
-  AttachedSessions(SerialQueues requests) {
+  AttachedSessions(SerialQueues requests, Connection connection) {
+    this.connection = connection;
     this.requests = requests;
   }
 
@@ -114,7 +117,8 @@ public final class AttachedSessions<V extends ClientView> {
                       } else {
                         reply.completeExceptionally(errors.translate(failure));
                       }
-                    }));
+                    },
+                    connection::sendIfRoom));
     room.acquireUninterruptibly();
     view.session()
         .inOrder(
@@ -124,7 +128,7 @@ public final class AttachedSessions<V extends ClientView> {
               } catch (RuntimeException e) {
                 answer.completeExceptionally(e);
               } finally {
-                view.feed().then(room::release);
+                view.feed().note(room::release);
               }
               return true;
             });

@@ -1,17 +1,20 @@
 package dev.midturn.inbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.json.Json;
 import java.util.Base64;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** Refuses content that could not be delivered whole (A4). */
 public final class Contents {
   private static final List<String> IMAGE_TYPES =
       List.of("image/png", "image/jpeg", "image/gif", "image/webp");
+
+  /** For the JSON around a block's text. */
+  private static final int BYTES_PER_BLOCK = 32;
 
   private Contents() {}
 
@@ -37,17 +40,19 @@ public final class Contents {
     }
   }
 
-  /** About the bytes that {@code content} takes as JSON, worked out without a copy of it. */
+  /** About the bytes that {@code content} takes, worked out without a copy of it. */
   public static long size(List<ContentBlock> content) {
-    AtomicLong strings = new AtomicLong();
-    String rest =
-        Json.write(
-            content,
-            string -> {
-              strings.addAndGet(utf8Length(string));
-              return "";
-            });
-    return strings.get() + rest.length();
+    long bytes = 0;
+    for (ContentBlock block : content) {
+      if (block instanceof ContentBlock.Text text) {
+        bytes += utf8Length(text.text());
+      } else if (block instanceof ContentBlock.Image image) {
+        bytes += image.data().length() + utf8Length(requireNonNullElse(image.uri(), ""));
+      } else {
+        bytes += utf8Length(Json.write(block));
+      }
+    }
+    return bytes + (long) BYTES_PER_BLOCK * content.size();
   }
 
   /** Once in history, an image that no model can read would fail every later request. */
@@ -69,8 +74,11 @@ public final class Contents {
   }
 
   private static long utf8Length(String text) {
-    return text.codePoints()
-        .mapToLong(c -> c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4)
-        .sum();
+    long bytes = text.length();
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      bytes += c < 0x80 ? 0 : c < 0x800 || Character.isSurrogate(c) ? 1 : 2;
+    }
+    return bytes;
   }
 }

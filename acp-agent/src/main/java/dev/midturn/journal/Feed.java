@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +64,36 @@ public final class Feed implements AutoCloseable {
   public void then(Runnable action) {
     actions.add(new Action(journal.lastSeq(), action));
     wake();
+  }
+
+  /**
+   * As {@link #then(Runnable)}, but if the feed has nothing else to do, {@code atOnce} may run the
+   * action on this thread and save a hand-over. It returns whether it has, and must not wait.
+   */
+  public void then(Runnable action, Predicate<Runnable> atOnce) {
+    if (!wakes.compareAndSet(0, 1)) {
+      then(action);
+      return;
+    }
+    try {
+      if (!atOnce.test(action)) {
+        then(action);
+      }
+    } finally {
+      if (wakes.decrementAndGet() > 0) {
+        threads.execute(this::run);
+      }
+    }
+  }
+
+  /** As {@link #then(Runnable)}, for an action that only changes what the reader remembers. */
+  public void note(Runnable action) {
+    then(
+        action,
+        quick -> {
+          quick.run();
+          return true;
+        });
   }
 
   /** Completes when the reader has had all the events and actions so far. */

@@ -1,5 +1,6 @@
 package dev.midturn.journal;
 
+import dev.midturn.history.Entry;
 import dev.midturn.history.JournalRow;
 import dev.midturn.inbox.Store;
 import dev.midturn.port.Message;
@@ -50,6 +51,26 @@ public final class StoredJournal {
         Long.MAX_VALUE,
         List.of(JournalEntry.SAID),
         row -> reader.accept((JournalEntry.Said) row.entry()));
+  }
+
+  /**
+   * The last messages on that path, from the latest one that is {@code first}, or else from the
+   * start.
+   */
+  public Deque<JournalEntry.Said> messagesSince(Predicate<Entry> first) {
+    Deque<JournalEntry.Said> messages = new ArrayDeque<>();
+    for (var ranges = path(0, Long.MAX_VALUE).descendingIterator(); ranges.hasNext(); ) {
+      Range range = ranges.next();
+      for (var row = last(JournalEntry.SAID, range.upTo());
+          row.isPresent() && row.get().seq() > range.after();
+          row = last(JournalEntry.SAID, row.get().seq() - 1)) {
+        messages.addFirst((JournalEntry.Said) row.get().entry());
+        if (first.test(messages.getFirst().entry())) {
+          return messages;
+        }
+      }
+    }
+    return messages;
   }
 
   /** The number of the latest message on any branch. */

@@ -16,48 +16,28 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings a store from format 1 to format 2. It runs inside the opening transaction, so a failure or
- * a kill leaves format 1 whole.
+ * Moves what a store of format 1 holds into the tables of format 2. It runs inside the opening
+ * transaction, so a failure or a kill leaves format 1 whole.
  *
  * <p>Every table gets a new name. A midturn of format 1 that still has the store open then fails at
  * its next statement and says so, where it would otherwise write rows of the old shape.
  */
 final class Format2 {
-  private static final String TABLES =
+  private static final String SESSIONS =
       """
-      ALTER TABLE sessions RENAME TO session;
-      ALTER TABLE openings RENAME TO opening;
-      ALTER TABLE inputs RENAME TO input;
-      ALTER TABLE input ADD COLUMN size INTEGER NOT NULL DEFAULT 0;
-      ALTER TABLE input ADD COLUMN timing TEXT NOT NULL DEFAULT 'AFTER_BATCH';
-      ALTER TABLE input ADD COLUMN place INTEGER NOT NULL DEFAULT 0;
-      ALTER TABLE input ADD COLUMN original TEXT;
-      ALTER TABLE session ADD COLUMN steer_timing TEXT NOT NULL DEFAULT 'HOLD';
-
-      CREATE TABLE journal (
-        session TEXT NOT NULL REFERENCES session ON DELETE CASCADE,
-        seq     INTEGER NOT NULL,
-        parent  INTEGER NOT NULL,
-        at      INTEGER NOT NULL,
-        turn    TEXT,
-        kind    TEXT NOT NULL,
-        entry   TEXT NOT NULL,
-        UNIQUE (session, seq)
-      ) STRICT;
-
-      CREATE TABLE large_text (
-        id      INTEGER PRIMARY KEY,
-        session TEXT NOT NULL REFERENCES session ON DELETE CASCADE,
-        hash    INTEGER NOT NULL,
-        text    TEXT NOT NULL
-      ) STRICT;
-      CREATE INDEX large_text_by_hash ON large_text (session, hash);
-
-      UPDATE input SET size = octet_length(content), place = ordinal;
+      INSERT INTO session (id, workspace, created_at, updated_at, title, open_turn, max_pending,
+                           max_receipts, preferences, spending, goal)
+      SELECT * FROM sessions;
       UPDATE session
       SET preferences = json_set(preferences, '$.model', json_object('name', preferences ->> 'model'))
       WHERE preferences ->> 'model' IS NOT NULL;
       """;
+
+  private static final String INPUTS =
+      """
+      INSERT INTO input (session, id, turn, ordinal, revision, version, pending, requested_mode,
+                         kind, stage, ended_by, text, content, size, place)
+      SELECT *, octet_length(content), ordinal FROM inputs WHERE session = ?""";
 
   /** Format 1 kept a response's thoughts, its text and its calls apart. */
   private record OldEntry(OldResponse message, @Nullable Usage usage) {}
@@ -74,14 +54,20 @@ final class Format2 {
   private Format2() {}
 
   static void migrate(Database database) {
-    database.script(TABLES);
+    database.script(SESSIONS);
     for (SessionId session :
         database.query("SELECT id FROM session", row -> new SessionId(row.getString(1)))) {
       moveToJournal(database, session);
+      database.update(INPUTS, session);
+      database.update(
+          "INSERT INTO opening SELECT * FROM openings WHERE session = ? ORDER BY rowid", session);
       rewrite(database, session, "opening", "entry", Entry.class);
       rewrite(database, session, "input", "content", InputRows.Content.class);
+      // Now, so that the next session reuses the room.
+      database.update("DELETE FROM sessions WHERE id = ?", session);
     }
-    database.script("DROP TABLE entries");
+    database.script(
+        "DROP TABLE entries; DROP TABLE openings; DROP TABLE inputs; DROP TABLE sessions");
   }
 
   /** A row at a time, because one may hold many images. */

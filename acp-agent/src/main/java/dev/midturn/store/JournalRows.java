@@ -4,7 +4,6 @@ import dev.midturn.history.JournalRow;
 import dev.midturn.inbox.Tables;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
-import dev.midturn.protocol.json.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -43,26 +42,27 @@ record JournalRows(Database database) implements Tables.JournalTable {
       SessionId session, long after, long upTo, List<String> kinds, Class<T> type) {
     LargeTexts texts = new LargeTexts(database, session);
     return database.queryWhile(
-        SELECT
-            + "AND seq > ?3 AND (?4 = '[]' OR instr(?4, '\"' || kind || '\"')) ORDER BY seq LIMIT "
-            + PAGE_ROWS,
+        SELECT + ofKinds(kinds) + "AND seq > ?3 ORDER BY seq LIMIT " + PAGE_ROWS,
         () -> texts.charsRead() < PAGE_CHARS,
         row -> read(row, texts, type),
         session,
         upTo,
-        after,
-        Json.write(kinds));
+        after);
   }
 
   @Override
   public <T> Optional<JournalRow<T>> last(
       SessionId session, String kind, long upTo, Class<T> type) {
     return database.first(
-        SELECT + "AND kind = ?3 ORDER BY seq DESC LIMIT 1",
+        SELECT + ofKinds(List.of(kind)) + "ORDER BY seq DESC LIMIT 1",
         row -> read(row, new LargeTexts(database, session), type),
         session,
-        upTo,
-        kind);
+        upTo);
+  }
+
+  /** Kinds are our own constants. They are spelt out so that SQLite can choose a partial index. */
+  private static String ofKinds(List<String> kinds) {
+    return kinds.isEmpty() ? "" : "AND (kind = '" + String.join("' OR kind = '", kinds) + "') ";
   }
 
   private void insert(SessionId session, JournalRow<?> row, String entry) {

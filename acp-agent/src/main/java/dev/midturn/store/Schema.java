@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** The store's format. Released migrations never change; a new format is one more at the end. */
+/** The store's format, and the way to it from the formats that were released. */
 final class Schema {
   /** "midt", so that another program's database is never taken for an empty store. */
   private static final int APPLICATION_ID = 0x6d696474;
@@ -23,9 +23,9 @@ final class Schema {
 
   private static final int FORMAT = 2;
 
-  private static final String FORMAT_1 =
+  private static final String TABLES =
       """
-      CREATE TABLE sessions (
+      CREATE TABLE session (
         id           TEXT PRIMARY KEY,
         workspace    TEXT NOT NULL,
         created_at   INTEGER NOT NULL,
@@ -36,25 +36,38 @@ final class Schema {
         max_receipts INTEGER NOT NULL,
         preferences  TEXT NOT NULL,
         spending     TEXT NOT NULL,
-        goal         TEXT
+        goal         TEXT,
+        steer_timing TEXT NOT NULL DEFAULT 'HOLD'
       ) STRICT;
 
-      CREATE TABLE entries (
-        session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+      CREATE TABLE journal (
+        session TEXT NOT NULL REFERENCES session ON DELETE CASCADE,
         seq     INTEGER NOT NULL,
+        parent  INTEGER NOT NULL,
         at      INTEGER NOT NULL,
+        turn    TEXT,
+        kind    TEXT NOT NULL,
         entry   TEXT NOT NULL,
         UNIQUE (session, seq)
       ) STRICT;
+      CREATE INDEX journal_branches ON journal (session, seq) WHERE kind = 'branched';
 
-      CREATE TABLE openings (
-        session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+      CREATE TABLE large_text (
+        id      INTEGER PRIMARY KEY,
+        session TEXT NOT NULL REFERENCES session ON DELETE CASCADE,
+        hash    INTEGER NOT NULL,
+        text    TEXT NOT NULL
+      ) STRICT;
+      CREATE INDEX large_text_by_hash ON large_text (session, hash);
+
+      CREATE TABLE opening (
+        session TEXT NOT NULL REFERENCES session ON DELETE CASCADE,
         turn    TEXT NOT NULL,
         entry   TEXT NOT NULL
       ) STRICT;
 
-      CREATE TABLE inputs (
-        session        TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+      CREATE TABLE input (
+        session        TEXT NOT NULL REFERENCES session ON DELETE CASCADE,
         id             TEXT NOT NULL,
         turn           TEXT NOT NULL,
         ordinal        INTEGER NOT NULL,
@@ -67,10 +80,14 @@ final class Schema {
         ended_by       TEXT,
         text           TEXT NOT NULL,
         content        TEXT NOT NULL,
+        size           INTEGER NOT NULL,
+        timing         TEXT NOT NULL DEFAULT 'AFTER_BATCH',
+        place          INTEGER NOT NULL,
+        original       TEXT,
         UNIQUE (id, session)
       ) STRICT;
-      CREATE INDEX inputs_in_order ON inputs (session, pending, ordinal);
-      CREATE INDEX inputs_by_version ON inputs (session, version);
+      CREATE INDEX input_in_order ON input (session, pending, ordinal);
+      CREATE INDEX input_by_version ON input (session, version);
       """;
 
   private Schema() {}
@@ -114,10 +131,8 @@ final class Schema {
   }
 
   private static int migrate(Database database, int from) {
-    if (from < 1) {
-      database.script(FORMAT_1);
-    }
-    if (from < 2) {
+    database.script(TABLES);
+    if (from == 1) {
       Format2.migrate(database);
     }
     database.script(

@@ -24,9 +24,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MigrationTest {
   private static final Path NATIVE = Path.of("target", "native");
 
-  /** The migration rewrites inputs after it has moved their session's history. */
+  /** The migration deletes a session's old rows when it has written all of the new ones. */
   private static final String LATE_IN_THE_MIGRATION =
-      "CREATE TRIGGER trap BEFORE UPDATE OF content ON inputs BEGIN %s; END";
+      "CREATE TRIGGER trap BEFORE DELETE ON sessions BEGIN %s; END";
 
   @TempDir Path folder;
   private Path file;

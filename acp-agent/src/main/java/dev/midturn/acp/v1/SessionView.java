@@ -75,7 +75,7 @@ public final class SessionView implements ClientView {
 
   @Override
   public void drew(TurnId turn) {
-    feed.then(
+    feed.note(
         () -> {
           drawnTurns.add(turn);
           chat.drawnByClient();
@@ -85,7 +85,7 @@ public final class SessionView implements ClientView {
   @Override
   public void drew(InputId input) {
     submitted(input);
-    feed.then(
+    feed.note(
         () -> {
           drawnInputs.add(input);
           chat.drawnByClient();
@@ -94,12 +94,12 @@ public final class SessionView implements ClientView {
 
   @Override
   public void submitted(InputId input) {
-    feed.then(() -> outsideRows.exempt(input));
+    feed.note(() -> outsideRows.exempt(input));
   }
 
   /** This client sent the prompt of {@code turn} and waits for its answer. */
   void prompted(TurnId turn) {
-    feed.then(() -> promptedTurns.add(turn));
+    feed.note(() -> promptedTurns.add(turn));
     drew(turn);
   }
 

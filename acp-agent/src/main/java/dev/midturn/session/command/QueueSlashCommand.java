@@ -60,7 +60,7 @@ final class QueueSlashCommand {
     reminders.aboutRecovery().forEach(answer::mention);
     if (session.inbox().queue().parkedCount() > 0) {
       return answer.start(TurnLoop.Start.DELIVER, session.delivery()::openWithParked);
-    } else if (session.history().context().unanswered().isPresent()) {
+    } else if (session.history().unanswered().isPresent()) {
       return answer.start(TurnLoop.Start.ANSWER);
     }
     return answer.say("Nothing is parked, and no message is unanswered.");

@@ -99,7 +99,7 @@ public final class Compactor {
         overflowPending
             ? Math.min(meter.contextWindow(), context().tokens())
             : meter.contextWindow();
-    session.append(summarise(kept, Math.max(window, 4L * SMALLEST_REQUEST), abort));
+    session.history().append(summarise(kept, Math.max(window, 4L * SMALLEST_REQUEST), abort));
     session.toolbox().forgetSeen();
     overflowPending = false;
     shortening = Shortening.NONE;

@@ -8,7 +8,6 @@ import dev.midturn.port.Message;
 import dev.midturn.protocol.content.ContentBlock;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,13 +32,11 @@ public final class Context {
   /** Where the last response stands that was not interrupted; -1 if a summary has replaced it. */
   private int lastResponse = -1;
 
-  private Entry.@Nullable User unanswered;
-
   /** Takes in the next entry. {@code call} is the one it answers, if it is a result. */
   public void add(Entry entry, Message.@Nullable Call call) {
     if (entry instanceof Entry.User user) {
       add(new Item(new Message.User(user.content()), true));
-      unanswered = user;
+
     } else if (entry instanceof Entry.Assistant response) {
       addResponse(response);
     } else if (entry instanceof Entry.Result result) {
@@ -50,7 +47,7 @@ public final class Context {
               + Markdown.fenced(shell.typed().substring(1))
               + "\n"
               + Markdown.fenced(shell.result().text()));
-      unanswered = null;
+
     } else if (entry instanceof Entry.Note note) {
       addNote(note.text());
     } else if (entry instanceof Entry.Summary summary) {
@@ -69,11 +66,6 @@ public final class Context {
 
   public boolean endsWithResponse() {
     return !items.isEmpty() && items.get(items.size() - 1).message() instanceof Message.Assistant;
-  }
-
-  /** The last message, if it is the user's and has no answer. */
-  public Optional<Entry.User> unanswered() {
-    return Optional.ofNullable(unanswered);
   }
 
   /**
@@ -124,7 +116,7 @@ public final class Context {
       lastResponse = items.size();
     }
     add(new Item(response.message(), false));
-    unanswered = null;
+
     if (response.usage() != null && response.usage().inputTokens() > 0) {
       tokens = response.usage().totalTokens();
     }

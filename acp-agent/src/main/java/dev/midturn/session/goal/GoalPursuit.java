@@ -125,7 +125,9 @@ public final class GoalPursuit {
       block("the model stopped without calling finish");
       return false;
     } else if (!called && !session.delivery().hasDeliverableSteer()) {
-      session.append(new Entry.Note("The goal is still open. Go on with it, or call finish."));
+      session
+          .history()
+          .append(new Entry.Note("The goal is still open. Go on with it, or call finish."));
     }
     return true;
   }

@@ -1,5 +1,6 @@
 package dev.midturn.session.state;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.history.Entry;
 import dev.midturn.history.Spending;
 import dev.midturn.inbox.Delivery;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The conversation that the journal's messages add up to: the model's context, and the calls that
@@ -34,9 +36,18 @@ public final class History implements Delivery.Recorder {
   private final SessionId session;
   private final Journal journal;
   private final QueueWatch queue;
-  private volatile Context context = new Context();
+
   private final Deque<OpenCall> openCalls = new ArrayDeque<>();
   private long lastNumber;
+  private volatile Entry.@Nullable User unanswered;
+
+  /**
+   * Null until it is needed, so a session that is only looked at keeps none of its messages in
+   * memory.
+   */
+  @GuardedBy("this")
+  private @Nullable Context context;
+
   private volatile Spending spending;
 
   History(StoredSession stored, Journal journal, QueueWatch queue) {
@@ -46,19 +57,43 @@ public final class History implements Delivery.Recorder {
     this.spending = stored.spending();
     if (journal.lastSeq() > 0) {
       reload();
+    } else {
+      context = new Context();
     }
   }
 
   /** Reads the conversation anew, as after going back to an earlier point. */
-  public void reload() {
-    context = new Context();
+  public synchronized void reload() {
+    context = null;
+    unanswered = null;
     openCalls.clear();
-    journal.stored().messages(this::takeIn);
+    journal.stored().messagesSince(History::isResponse).forEach(this::takeIn);
     lastNumber = journal.stored().lastMessageNumber();
   }
 
-  public Context context() {
+  public synchronized Context context() {
+    if (context == null) {
+      Context read = new Context();
+      Deque<Message.Call> calls = new ArrayDeque<>();
+      journal
+          .stored()
+          .messages(
+              message -> {
+                read.add(
+                    message.entry(),
+                    message.entry() instanceof Entry.Result ? calls.remove() : null);
+                if (message.entry() instanceof Entry.Assistant response) {
+                  calls.addAll(response.message().calls());
+                }
+              });
+      context = read;
+    }
     return context;
+  }
+
+  /** The last message, if it is the user's and has no answer. */
+  public Optional<Entry.User> unanswered() {
+    return Optional.ofNullable(unanswered);
   }
 
   public MessageId nextMessageId() {
@@ -123,10 +158,22 @@ public final class History implements Delivery.Recorder {
     }
   }
 
-  private void takeIn(JournalEntry.Said message) {
+  private static boolean isResponse(Entry entry) {
+    return entry instanceof Entry.Assistant response && !response.message().isEmpty();
+  }
+
+  private synchronized void takeIn(JournalEntry.Said message) {
     lastNumber = message.number();
     Entry entry = message.entry();
-    context.add(entry, entry instanceof Entry.Result ? openCalls.remove().call() : null);
+    Message.Call answered = entry instanceof Entry.Result ? openCalls.remove().call() : null;
+    if (context != null) {
+      context.add(entry, answered);
+    }
+    if (entry instanceof Entry.User user) {
+      unanswered = user;
+    } else if (entry instanceof Entry.Shell || isResponse(entry)) {
+      unanswered = null;
+    }
     if (entry instanceof Entry.Assistant response) {
       for (Message.Call call : response.message().calls()) {
         openCalls.add(

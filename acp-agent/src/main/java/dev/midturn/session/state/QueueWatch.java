@@ -9,6 +9,7 @@ import dev.midturn.journal.Journal;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.session.Event;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -16,10 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns changes to the stored queue into events, whichever process made them. It is used under the
- * session's lock, and remembers only how far it has reported.
+ * session's lock, and remembers what it has last reported.
  */
 public final class QueueWatch {
   private record News(long version, List<Input> changed, InputQueue queue) {}
+
+  private record Start(long version, long lastOrdinal, List<Input> pending) {}
 
   private final Store store;
   private final SessionId session;
@@ -27,6 +30,7 @@ public final class QueueWatch {
   private final Urgency urgency = new Urgency();
   private long version;
   private long lastOrdinal;
+  private List<Input> pending;
   private @Nullable TurnId openTurn;
   private volatile boolean changeable;
   private volatile boolean behind;
@@ -35,9 +39,17 @@ public final class QueueWatch {
     this.store = store;
     this.session = session;
     this.journal = journal;
-    this.version = store.read(tables -> tables.inputs().version(session));
-    this.lastOrdinal = store.read(tables -> tables.inputs().lastOrdinal(session));
-    this.changeable = store.read(tables -> tables.inputs().pendingCount(session)) > 0;
+    Start start =
+        store.read(
+            tables ->
+                new Start(
+                    tables.inputs().version(session),
+                    tables.inputs().lastOrdinal(session),
+                    tables.inputs().pending(session)));
+    this.version = start.version();
+    this.lastOrdinal = start.lastOrdinal();
+    this.pending = start.pending();
+    this.changeable = !pending.isEmpty();
   }
 
   public Urgency urgency() {
@@ -82,11 +94,26 @@ public final class QueueWatch {
     if (now == version && Objects.equals(open, openTurn)) {
       return Optional.empty();
     }
-    return Optional.of(
-        new News(
-            now,
-            tables.inputs().changedSince(session, version),
-            new InputQueue(open, tables.inputs().pending(session))));
+    List<Input> changed = tables.inputs().changedSince(session, version);
+    return Optional.of(new News(now, changed, new InputQueue(open, pendingAfter(changed, tables))));
+  }
+
+  /**
+   * Input mostly just arrives or leaves. Reading the whole queue for that would make a long one
+   * slow to add to.
+   */
+  private List<Input> pendingAfter(List<Input> changed, Tables tables) {
+    List<Input> inputs = new ArrayList<>(pending);
+    for (Input input : changed) {
+      if (input.state() != Input.State.ACCEPTED) {
+        inputs.removeIf(earlier -> earlier.id().equals(input.id()));
+      } else if (input.revision() == 1) {
+        inputs.add(input);
+      } else {
+        return tables.inputs().pending(session);
+      }
+    }
+    return List.copyOf(inputs);
   }
 
   private void report(News news) {
@@ -106,6 +133,7 @@ public final class QueueWatch {
 
   private void remember(News news) {
     version = news.version();
+    pending = news.queue().inputs();
     openTurn = news.queue().openTurn();
     lastOrdinal = news.changed().stream().mapToLong(Input::ordinal).reduce(lastOrdinal, Math::max);
     changeable = openTurn != null || !news.queue().inputs().isEmpty();

@@ -1,6 +1,5 @@
 package dev.midturn.session.state;
 
-import dev.midturn.history.Entry;
 import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Store;
@@ -55,9 +54,5 @@ public record SessionState(
         toolbox,
         new FileChanges(checkpoints, journal, order),
         config.budgets());
-  }
-
-  public void append(Entry entry) {
-    order.run(() -> history.append(entry));
   }
 }

@@ -78,11 +78,11 @@ final class CallBatch {
       if (HeldCalls.isRelease(call)) {
         Entry.Result result = compactor.fit(release(id, call), last);
         if (result.status() != Status.HELD || !hold(unusedId -> result, vet)) {
-          session.append(result);
+          session.history().append(result);
         }
       } else {
         attempt(id, call, row -> hold(heldId -> HeldCalls.result(row, heldId), vet))
-            .ifPresent(result -> session.append(compactor.fit(result, last)));
+            .ifPresent(result -> session.history().append(compactor.fit(result, last)));
       }
     }
     return end;
@@ -216,7 +216,7 @@ final class CallBatch {
       ran.ifPresent(
           result -> {
             held.remove(id);
-            session.append(new Entry.Released(call.name(), call.arguments(), result));
+            session.history().append(new Entry.Released(call.name(), call.arguments(), result));
           });
       Entry.Result result = ran.orElse(HeldCalls.result(ToolRow.bare(rowId, call), id));
       text.add(call.name() + " (id " + Json.write(id) + "):\n" + result.text());
@@ -232,7 +232,9 @@ final class CallBatch {
   private boolean holdAgain(ToolRow row, String id) {
     boolean holding = session.order().call(session.inbox()::queue).hasSteer(Timing.HOLD);
     if (holding) {
-      session.append(new Entry.Released(row.name(), row.arguments(), HeldCalls.result(row, id)));
+      session
+          .history()
+          .append(new Entry.Released(row.name(), row.arguments(), HeldCalls.result(row, id)));
     }
     return holding;
   }

@@ -33,12 +33,7 @@ public final class Reminders {
   List<String> aboutInput() {
     List<String> reminders = new ArrayList<>();
     long parked = session.inbox().queue().parkedCount();
-    if (session
-        .history()
-        .context()
-        .unanswered()
-        .filter(message -> message.inputId() != null)
-        .isPresent()) {
+    if (session.history().unanswered().filter(message -> message.inputId() != null).isPresent()) {
       reminders.add(
           "Your last message is in the conversation but was left unanswered."
               + (parked == 0 ? " `/queue resume` asks the model again." : ""));

@@ -60,7 +60,7 @@ final class Steps {
 
   /** Tells the model what has happened beside the conversation, such as the end of a job. */
   void tellNews() {
-    session.toolbox().news().forEach(news -> session.append(new Entry.Note(news)));
+    session.toolbox().news().forEach(news -> session.history().append(new Entry.Note(news)));
   }
 
   /**
@@ -72,7 +72,7 @@ final class Steps {
     History history = session.history();
     if (history.context().endsWithResponse()) {
       // The steer that it stopped for was dropped, and providers want the user to speak last.
-      session.append(new Entry.Note("Go on."));
+      session.history().append(new Entry.Note("Go on."));
     }
     Model.Request request =
         new Model.Request(equipped().systemPrompt(), equipped().specs(), compactor.messages());
@@ -85,7 +85,7 @@ final class Steps {
       response = meter.ask(request, stream, cut);
     } catch (ModelException | RuntimeException e) {
       ResponseStream.shownSoFar(session.journal())
-          .ifPresent(partial -> session.append(new Entry.Assistant(partial, null, true)));
+          .ifPresent(partial -> session.history().append(new Entry.Assistant(partial, null, true)));
       if (e instanceof AbortSignal.Aborted && cut.isRaised() && !abort.isRaised()) {
         return Optional.empty();
       }
@@ -93,7 +93,7 @@ final class Steps {
     }
     session.toolbox().responded();
     stream.complete(response.message());
-    session.append(new Entry.Assistant(response.message(), response.usage(), false));
+    session.history().append(new Entry.Assistant(response.message(), response.usage(), false));
     session
         .journal()
         .append(

@@ -18,9 +18,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a JSON tree into records. */
 final class Binder {
+  /**
+   * Where a value is: a field's name or an item's index, after its parent. It is spelt out only for
+   * an error.
+   */
+  private record Path(@Nullable Path parent, Object step) {
+    @Override
+    public String toString() {
+      String before = parent == null ? "" : parent.toString();
+      return step instanceof Integer
+          ? before + "[" + step + "]"
+          : before.isEmpty() ? step.toString() : before + "." + step;
+    }
+  }
+
   private Binder() {}
 
-  static Object bind(@Nullable JsonElement json, Type type, String path) {
+  static Object bind(@Nullable JsonElement json, Type type, String name) {
+    return bind(json, type, new Path(null, name));
+  }
+
+  private static Object bind(@Nullable JsonElement json, Type type, Path path) {
     if (json != null && type == JsonElement.class) {
       return json;
     }
@@ -53,44 +71,44 @@ final class Binder {
     return record(object, target.isRecord() ? target : variant(object, target, path), path);
   }
 
-  private static Object record(JsonObject json, Class<?> type, String path) {
+  private static Object record(JsonObject json, Class<?> type, Path path) {
     RecordShape shape = Shapes.of(type);
     @Nullable Object[] values = new Object[shape.components().size()];
     for (int i = 0; i < values.length; i++) {
       Component component = shape.components().get(i);
       JsonElement value = json.get(component.name());
       if (!component.optional() || (value != null && !value.isJsonNull())) {
-        values[i] = bind(value, component.type(), child(path, component.name()));
+        values[i] = bind(value, component.type(), new Path(path, component.name()));
       }
     }
     return construct(shape, values, path);
   }
 
-  private static Object construct(RecordShape shape, @Nullable Object[] values, String path) {
+  private static Object construct(RecordShape shape, @Nullable Object[] values, Path path) {
     try {
       return shape.constructor().newInstance(values);
     } catch (ReflectiveOperationException e) {
       if (e.getCause() instanceof IllegalArgumentException refusal) {
         throw new JsonException(
-            (path.isEmpty() ? "" : path + ": ") + refusal.getMessage(), refusal);
+            (path.toString().isEmpty() ? "" : path + ": ") + refusal.getMessage(), refusal);
       }
       throw new IllegalStateException(e);
     }
   }
 
-  private static Class<?> variant(JsonObject json, Class<?> union, String path) {
+  private static Class<?> variant(JsonObject json, Class<?> union, Path path) {
     String field = union.getAnnotation(Tagged.class).value();
     Map<String, Class<?>> variants = Shapes.variants(union);
     JsonElement tag = json.get(field);
-    String name = tag == null ? Tag.DEFAULT : string(tag, child(path, field));
+    String name = tag == null ? Tag.DEFAULT : string(tag, new Path(path, field));
     Class<?> variant = variants.getOrDefault(name, variants.get(Tag.DEFAULT));
     if (variant == null) {
-      throw notOneOf(child(path, field), variants.keySet());
+      throw notOneOf(new Path(path, field), variants.keySet());
     }
     return variant;
   }
 
-  private static Object constant(JsonElement json, Class<?> type, String path) {
+  private static Object constant(JsonElement json, Class<?> type, Path path) {
     List<String> names = Shapes.constantNames(type);
     int ordinal = names.indexOf(string(json, path));
     if (ordinal < 0) {
@@ -99,33 +117,33 @@ final class Binder {
     return type.getEnumConstants()[ordinal];
   }
 
-  private static List<Object> list(JsonElement json, Type itemType, String path) {
+  private static List<Object> list(JsonElement json, Type itemType, Path path) {
     if (!(json instanceof JsonArray array)) {
       throw invalid(path, "must be an array");
     }
     List<Object> items = new ArrayList<>(array.size());
     for (JsonElement item : array) {
-      items.add(bind(item, itemType, path + "[" + items.size() + "]"));
+      items.add(bind(item, itemType, new Path(path, items.size())));
     }
     return List.copyOf(items);
   }
 
-  private static Map<String, Object> map(JsonElement json, Type valueType, String path) {
+  private static Map<String, Object> map(JsonElement json, Type valueType, Path path) {
     Map<String, Object> entries = new LinkedHashMap<>();
     object(json, path)
         .asMap()
-        .forEach((key, value) -> entries.put(key, bind(value, valueType, child(path, key))));
+        .forEach((key, value) -> entries.put(key, bind(value, valueType, new Path(path, key))));
     return Collections.unmodifiableMap(entries);
   }
 
-  private static JsonObject object(JsonElement json, String path) {
+  private static JsonObject object(JsonElement json, Path path) {
     if (json instanceof JsonObject object) {
       return object;
     }
     throw invalid(path, "must be an object");
   }
 
-  private static String string(JsonElement json, String path) {
+  private static String string(JsonElement json, Path path) {
     if (!(json instanceof JsonPrimitive primitive && primitive.isString())) {
       throw invalid(path, "must be a string");
     }
@@ -135,14 +153,14 @@ final class Binder {
     return primitive.getAsString();
   }
 
-  private static boolean bool(JsonElement json, String path) {
+  private static boolean bool(JsonElement json, Path path) {
     if (json instanceof JsonPrimitive primitive && primitive.isBoolean()) {
       return primitive.getAsBoolean();
     }
     throw invalid(path, "must be true or false");
   }
 
-  private static long integer(JsonElement json, long min, long max, String path) {
+  private static long integer(JsonElement json, long min, long max, Path path) {
     String expected = "must be a whole number";
     try {
       long value = number(json, expected, path).getAsBigDecimal().longValueExact();
@@ -155,22 +173,19 @@ final class Binder {
     }
   }
 
-  private static JsonPrimitive number(JsonElement json, String expected, String path) {
+  private static JsonPrimitive number(JsonElement json, String expected, Path path) {
     if (json instanceof JsonPrimitive primitive && primitive.isNumber()) {
       return primitive;
     }
     throw invalid(path, expected);
   }
 
-  private static String child(String path, String name) {
-    return path.isEmpty() ? name : path + "." + name;
-  }
-
-  private static JsonException notOneOf(String path, Collection<String> allowed) {
+  private static JsonException notOneOf(Path path, Collection<String> allowed) {
     return invalid(path, "must be one of: " + String.join(", ", allowed));
   }
 
-  private static JsonException invalid(String path, String problem) {
-    return new JsonException((path.isEmpty() ? "the value" : path) + " " + problem, null);
+  private static JsonException invalid(Path path, String problem) {
+    return new JsonException(
+        (path.toString().isEmpty() ? "the value" : path) + " " + problem, null);
   }
 }

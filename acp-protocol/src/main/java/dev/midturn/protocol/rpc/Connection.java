@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.eclipse.lsp4j.jsonrpc.Endpoint;
 import org.eclipse.lsp4j.jsonrpc.RemoteEndpoint;
 import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
@@ -41,6 +42,7 @@ public final class Connection implements AutoCloseable {
   private record CancelRequest(JsonElement requestId) {}
 
   private final Consumer<String> frames;
+  private final Predicate<Runnable> ifRoom;
   private final Services services = new Services();
   private final RemoteEndpoint endpoint;
   private final Map<String, CompletableFuture<?>> answering = new ConcurrentHashMap<>();
@@ -53,6 +55,11 @@ public final class Connection implements AutoCloseable {
 
   /** Creates a connection that hands each outgoing frame to {@code frames}. */
   public Connection(Consumer<String> frames) {
+    this(frames, sending -> false);
+  }
+
+  Connection(Consumer<String> frames, Predicate<Runnable> ifRoom) {
+    this.ifRoom = ifRoom;
     this.frames = frames;
     this.endpoint = new AcpEndpoint();
   }
@@ -74,6 +81,14 @@ public final class Connection implements AutoCloseable {
   public <T> T peer(Class<T> api) {
     return ServiceEndpoints.toServiceObject(
         new Outgoing(ServiceEndpoints.getSupportedMethods(api)), api);
+  }
+
+  /**
+   * Runs {@code sending}, which sends one frame, if that is sure not to wait for the peer. False if
+   * it was not run.
+   */
+  public boolean sendIfRoom(Runnable sending) {
+    return ifRoom.test(sending);
   }
 
   public void receive(String frame) {

@@ -17,7 +17,7 @@ public final class LineTransport {
   public LineTransport(InputStream in, OutputStream out) {
     this.in = in;
     this.writer = new LineWriter(out);
-    this.connection = new Connection(writer);
+    this.connection = new Connection(writer, writer::ifRoom);
   }
 
   public Connection connection() {

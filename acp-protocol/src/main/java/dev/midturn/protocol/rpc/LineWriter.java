@@ -75,6 +75,15 @@ public final class LineWriter implements Consumer<String> {
     }
   }
 
+  /** Runs {@code sending}, which gives this one line, unless that would have to wait. */
+  synchronized boolean ifRoom(Runnable sending) {
+    boolean room = queuedChars <= CAPACITY_CHARS;
+    if (room) {
+      sending.run();
+    }
+    return room;
+  }
+
   /** Writes what is queued and closes the stream, waiting no longer than {@code patience}. */
   public void close(Duration patience) {
     refuseMore();
