@@ -78,11 +78,7 @@ final class Routes {
         .peer(MidturnInput.class)
         .submit(
             new MidturnInput.Submit(
-                steer.sessionId(),
-                ContentBlock.text(steer.text()),
-                steer.mode(),
-                steer.id(),
-                route.turnId()))
+                steer.sessionId(), steer.content(), steer.mode(), steer.id(), route.turnId()))
         .thenApply(receipt -> new Steered.Accepted(steer.id(), receipt.state()));
   }
 

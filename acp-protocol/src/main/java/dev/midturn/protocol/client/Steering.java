@@ -45,6 +45,9 @@ final class Steering {
     } else if (steer.mode() == MidturnInput.Mode.FOLLOW_UP && !best.hasFollowUps()) {
       return completedFuture(
           new Steered.Refused(Reason.UNSUPPORTED, "This agent takes no follow-ups"));
+    } else if (!steer.attachments().isEmpty() && best != Dialect.MIDTURN) {
+      return completedFuture(
+          new Steered.Refused(Reason.UNSUPPORTED, "This agent takes only text while it works"));
     }
     return inTime(routes.find(best, steer.sessionId()))
         .thenCompose(
