@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.midturn.headless.Format;
 import dev.midturn.headless.HeadlessRun;
 import dev.midturn.inbox.Refusal;
+import dev.midturn.inbox.StoredSession;
 import dev.midturn.port.Workspace;
+import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.LineTransport;
 import dev.midturn.session.Session;
 import dev.midturn.session.SessionHost;
@@ -13,6 +15,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -58,6 +62,20 @@ final class RunCommand implements Callable<Integer> {
           "Read stdin: as text to add to the prompt, or as control frames that steer the turn.")
   private @Nullable String inputFormat;
 
+  @Option(
+      names = {"-c", "--continue"},
+      description = "Go on with the latest session of this folder.")
+  private boolean latest;
+
+  @Option(names = "--session", paramLabel = "ID", description = "Go on with this session.")
+  private @Nullable String sessionId;
+
+  /** Known only so that it can be refused in plain words. */
+  @Option(
+      names = {"--connect", "--token-file", "--ca-cert"},
+      hidden = true)
+  private List<String> remoteOptions = new ArrayList<>();
+
   @Mixin private final CommonOptions options = new CommonOptions();
 
   @Override
@@ -76,6 +94,10 @@ final class RunCommand implements Callable<Integer> {
       return usage("--input-format must be one of: text, ndjson");
     } else if (steered && format != Format.STREAM_JSON) {
       return usage("--input-format ndjson needs --output-format stream-json");
+    } else if (!remoteOptions.isEmpty()) {
+      return usage("A headless run has no --connect. Run it on the server, or use its HTTP API");
+    } else if (latest && sessionId != null) {
+      return usage("Give --continue or --session, not both");
     } else if (prompt.isBlank()) {
       return usage("-p needs a prompt that is not empty");
     }
@@ -94,7 +116,7 @@ final class RunCommand implements Callable<Integer> {
     CompletableFuture<Integer> exit = new CompletableFuture<>();
     int exitCode = HeadlessRun.FAILED;
     try (SessionHost host = options.midturn().open()) {
-      Session session = host.create(Workspace.at(Path.of("")));
+      Session session = open(host);
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(session, exit)));
       exitCode =
           new HeadlessRun(session, format, AcpCommand.claimStdout(), Commands::tell)
@@ -103,14 +125,41 @@ final class RunCommand implements Callable<Integer> {
         Commands.tell("The text on stdin was not read. --input-format text adds it to the prompt.");
       }
     } catch (Refusal refusal) {
+      boolean misused =
+          refusal.reason() == Refusal.Reason.NO_MODEL
+              || refusal.reason() == Refusal.Reason.UNKNOWN_SESSION;
       exitCode =
-          Commands.fail(
-              refusal.getMessage(),
-              refusal.reason() == Refusal.Reason.NO_MODEL ? HeadlessRun.USAGE : HeadlessRun.FAILED);
+          Commands.fail(refusal.getMessage(), misused ? HeadlessRun.USAGE : HeadlessRun.FAILED);
     } finally {
       exit.complete(exitCode);
     }
     return exitCode;
+  }
+
+  /** A person's session stays theirs when a script adds to it. */
+  private Session open(SessionHost host) {
+    Workspace here = Workspace.at(Path.of(""));
+    SessionId id =
+        latest ? latestIn(here, host) : sessionId == null ? null : new SessionId(sessionId);
+    boolean headless = id == null || host.stored(id).filter(StoredSession::headless).isPresent();
+    Session session = id == null ? host.create(here) : host.open(id, here);
+    if (headless) {
+      host.markHeadless(session);
+    }
+    return session;
+  }
+
+  /** Passes over sessions that were opened and left, which have no title. */
+  private static SessionId latestIn(Workspace here, SessionHost host) {
+    return host.list(here.root(), null, Integer.MAX_VALUE).stream()
+        .filter(session -> session.title() != null)
+        .map(StoredSession::id)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    Refusal.Reason.UNKNOWN_SESSION,
+                    "There is no session to continue in this folder"));
   }
 
   /** After a signal the JVM would exit with 128 and its number, and before the result is out. */

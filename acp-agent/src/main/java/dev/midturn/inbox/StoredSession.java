@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param workspace the real path of its folder
  * @param title null until its first prompt
+ * @param headless whether only scripts have had it open
  */
 public record StoredSession(
     SessionId id,
@@ -24,7 +25,8 @@ public record StoredSession(
     Limits limits,
     Preferences preferences,
     Spending spending,
-    @Nullable Goal goal) {
+    @Nullable Goal goal,
+    boolean headless) {
 
   /** A place in the list of sessions, from which the next page starts. */
   public record Position(Instant updatedAt, SessionId id) {}

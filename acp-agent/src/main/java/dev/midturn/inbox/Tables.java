@@ -65,6 +65,9 @@ public interface Tables {
     /** Records how the new owner runs the session. */
     void adopt(SessionId id, Path workspace, Limits limits, Timing steerTiming);
 
+    /** Holds until the session is next adopted. */
+    void markHeadless(SessionId id);
+
     void setTitle(SessionId id, String title);
 
     void setPreferences(SessionId id, Preferences preferences);

@@ -117,6 +117,16 @@ public final class SessionHost implements AutoCloseable {
     throw inUse(id);
   }
 
+  /** Has a person's {@code --continue} pass over the session, until something else opens it. */
+  public void markHeadless(Session session) {
+    var unused =
+        store.writeUnsynced(
+            tables -> {
+              tables.sessions().markHeadless(session.id());
+              return true;
+            });
+  }
+
   /** The session, if it is open in this process. */
   public Optional<Session> find(SessionId id) {
     return Optional.ofNullable(open.get(id));

@@ -37,7 +37,8 @@ final class Schema {
         preferences  TEXT NOT NULL,
         spending     TEXT NOT NULL,
         goal         TEXT,
-        steer_timing TEXT NOT NULL DEFAULT 'HOLD'
+        steer_timing TEXT NOT NULL DEFAULT 'HOLD',
+        headless     INTEGER NOT NULL DEFAULT 0
       ) STRICT;
 
       CREATE TABLE journal (

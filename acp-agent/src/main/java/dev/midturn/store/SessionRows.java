@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** The {@code session} table. */
 record SessionRows(Database database, Clock clock) implements Tables.SessionTable {
   private static final String SELECT =
-      "SELECT id, workspace, created_at, updated_at, title, open_turn, max_pending, max_receipts, preferences, spending, goal FROM session ";
+      "SELECT id, workspace, created_at, updated_at, title, open_turn, max_pending, max_receipts, preferences, spending, goal, headless FROM session ";
 
   @Override
   public SessionId create(Path workspace, Limits limits, Preferences preferences) {
@@ -92,12 +92,17 @@ record SessionRows(Database database, Clock clock) implements Tables.SessionTabl
   @Override
   public void adopt(SessionId id, Path workspace, Limits limits, Timing steerTiming) {
     database.update(
-        "UPDATE session SET workspace = ?, max_pending = ?, max_receipts = ?, steer_timing = ? WHERE id = ?",
+        "UPDATE session SET workspace = ?, max_pending = ?, max_receipts = ?, steer_timing = ?, headless = 0 WHERE id = ?",
         workspace,
         limits.maxPending(),
         limits.maxReceipts(),
         steerTiming,
         id);
+  }
+
+  @Override
+  public void markHeadless(SessionId id) {
+    database.update("UPDATE session SET headless = 1 WHERE id = ?", id);
   }
 
   @Override
@@ -142,6 +147,7 @@ record SessionRows(Database database, Clock clock) implements Tables.SessionTabl
         new Limits(row.getInt(7), row.getInt(8)),
         Json.read(row.getString(9), Preferences.class),
         Json.read(row.getString(10), Spending.class),
-        goal == null ? null : Json.read(goal, Goal.class));
+        goal == null ? null : Json.read(goal, Goal.class),
+        row.getBoolean(12));
   }
 }

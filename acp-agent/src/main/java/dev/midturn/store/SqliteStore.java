@@ -72,6 +72,7 @@ public final class SqliteStore implements Store {
   public synchronized void eraseRemains() {
     try {
       Database open = database();
+      SessionFiles.deleteOrphans(folder, id -> new SessionRows(open, clock).find(id).isPresent());
       open.setSyncing(true);
       open.script("VACUUM");
       if (open.number("PRAGMA wal_checkpoint(TRUNCATE)") != 0) {
@@ -81,6 +82,9 @@ public final class SqliteStore implements Store {
                 + file()
                 + ", so deleted text is still in it. Delete again when it has finished");
       }
+    } catch (IOException e) {
+      throw new Refusal(
+          Refusal.Reason.STORE_UNAVAILABLE, "A file with deleted text cannot be removed: " + e, e);
     } catch (Database.Failure e) {
       throw unavailable(e);
     }

@@ -38,7 +38,10 @@ final class SessionPages {
                         stored.id(),
                         cwd == null ? stored.workspace().toString() : cwd,
                         stored.title(),
-                        stored.updatedAt().toString()))
+                        stored.updatedAt().toString(),
+                        stored.headless()
+                            ? new Sessions.InfoMeta(new Sessions.Origin(true))
+                            : null))
             .toList();
     return new Sessions.Page(
         sessions, found.size() > SIZE ? cursor(found.get(SIZE - 1).position()) : null);

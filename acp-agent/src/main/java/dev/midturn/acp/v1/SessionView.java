@@ -107,13 +107,14 @@ public final class SessionView implements ClientView {
     return ConfigOptions.of(session.options(), scope);
   }
 
-  /** Shows all of history and the step in progress. */
+  /** Shows all of history, the latest usage and the step in progress. */
   void replay(Consumer<Throwable> onFailure) {
     Journal.Snapshot now = session.snapshot();
     feed.then(
         () -> {
           try {
             session.replay(now, this::render);
+            session.findLast(Event.UsageChanged.class, any -> true).ifPresent(this::render);
           } catch (RuntimeException | OutOfMemoryError e) {
             onFailure.accept(e);
           }

@@ -43,7 +43,8 @@ record StoredSessionMethods(
                           row.id(),
                           requireNonNullElse(hello.workspace(), "/"),
                           row.title(),
-                          row.updatedAt()));
+                          row.updatedAt(),
+                          null));
                 }
               },
               after -> server.get(ZcoderEvent.class, "sessions?after=%s", after));

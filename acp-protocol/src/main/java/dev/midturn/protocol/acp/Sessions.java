@@ -30,5 +30,20 @@ public interface Sessions {
 
   /** {@code updatedAt} is ISO 8601. */
   record Info(
-      SessionId sessionId, String cwd, @Nullable String title, @Nullable String updatedAt) {}
+      SessionId sessionId,
+      String cwd,
+      @Nullable String title,
+      @Nullable String updatedAt,
+      @SerializedName("_meta") @Nullable InfoMeta meta) {
+    /** Whether only {@code midturn run} has had it open. */
+    public boolean isHeadless() {
+      return meta != null
+          && meta.midturn() != null
+          && Boolean.TRUE.equals(meta.midturn().headless());
+    }
+  }
+
+  record InfoMeta(@Nullable Origin midturn) {}
+
+  record Origin(@Nullable Boolean headless) {}
 }
