@@ -11,6 +11,10 @@
   <artifactId>acp-agent</artifactId>
   <description>The midturn agent: sessions, their inbox, models, tools and every front.</description>
 
+  <properties>
+    <commonmark.version>0.33.0</commonmark.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.midturn</groupId>
@@ -46,6 +50,21 @@
     <dependency>
       <groupId>org.jline</groupId>
       <artifactId>jline-terminal-jni</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-tables</artifactId>
+      <version>${commonmark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-gfm-strikethrough</artifactId>
+      <version>${commonmark.version}</version>
     </dependency>
     <dependency>
       <groupId>io.github.java-diff-utils</groupId>

@@ -5,20 +5,24 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.Midturn;
 import dev.midturn.concurrent.Daemons;
+import dev.midturn.config.Home;
 import dev.midturn.protocol.id.SessionId;
-import dev.midturn.terminal.Opening;
+import dev.midturn.store.SessionFiles;
 import dev.midturn.terminal.TerminalClient;
+import dev.midturn.terminal.agent.SessionChoice;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Stack;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -32,7 +36,8 @@ import picocli.CommandLine.Option;
     name = "midturn",
     description = {
       "A coding agent that takes input while it works.",
-      "With no command, it opens the terminal client in the current folder."
+      "With no command, it opens the terminal client in the current folder.",
+      "`midturn -p TEXT` is short for `midturn run -p TEXT`."
     },
     preprocessor = TerminalCommand.CommandComesFirst.class)
 final class TerminalCommand implements Callable<Integer> {
@@ -41,7 +46,7 @@ final class TerminalCommand implements Callable<Integer> {
 
   @Option(
       names = {"-c", "--continue"},
-      description = "Reopen the latest session of this folder.")
+      description = "Reopen the latest session of this folder, passing over headless runs.")
   private boolean latest;
 
   @Option(names = "--session", paramLabel = "ID", description = "Reopen this session.")
@@ -86,7 +91,7 @@ final class TerminalCommand implements Callable<Integer> {
             agent.listen();
             return CommandLine.ExitCode.OK;
           });
-      return runClient(clientEnd, folder().toString());
+      return runClient(clientEnd, null);
     }
   }
 
@@ -114,21 +119,30 @@ final class TerminalCommand implements Callable<Integer> {
     }
   }
 
-  private int runClient(Streams end, String place) throws IOException, InterruptedException {
-    Opening opening =
+  private int runClient(Streams end, @Nullable String server)
+      throws IOException, InterruptedException {
+    SessionChoice choice =
         session != null
-            ? new Opening.Named(new SessionId(session))
-            : latest ? new Opening.Latest() : new Opening.New();
+            ? new SessionChoice.Named(new SessionId(session))
+            : latest ? new SessionChoice.Latest() : new SessionChoice.New();
     TerminalClient.Escape onEscape =
         escape.equals("send") ? TerminalClient.Escape.SEND : TerminalClient.Escape.RESTORE;
+    Home home = Home.of(System.getenv());
+    List<Path> own = new ArrayList<>(List.of(home.configFile(), home.dataDir(), home.cacheDir()));
+    Path token = requireNonNull(spec).findOption("--token-file").getValue();
+    if (token != null) {
+      own.add(token.toAbsolutePath());
+    }
     return TerminalClient.run(
         end.in(),
         end.out(),
-        new TerminalClient.Options(folder(), place, opening, onEscape, Midturn.version()));
-  }
-
-  private static Path folder() {
-    return Path.of("").toAbsolutePath();
+        new TerminalClient.Options(
+            new TerminalFiles(Path.of("").toAbsolutePath(), own),
+            server,
+            SessionFiles.folder(home.dataDir()),
+            choice,
+            onEscape,
+            Midturn.version()));
   }
 
   @CanIgnoreReturnValue
@@ -146,8 +160,11 @@ final class TerminalCommand implements Callable<Integer> {
 
   /**
    * In {@code midturn --approve none run …} this command would take the option, and run go without.
+   * With {@code -p} and no command, the command is run.
    */
   static final class CommandComesFirst implements CommandLine.IParameterPreprocessor {
+    private static final Pattern PROMPT = Pattern.compile("-c?p|--prompt(?:=|$)");
+
     @Override
     public boolean preprocess(
         Stack<String> reversed, CommandSpec root, ArgSpec none, Map<String, Object> info) {
@@ -160,6 +177,9 @@ final class TerminalCommand implements Callable<Integer> {
                 root.commandLine(),
                 "Options go after the command: midturn " + argument + " " + taken + " ...");
           }
+          break;
+        } else if (PROMPT.matcher(argument).lookingAt()) {
+          reversed.push("run");
           break;
         }
         OptionSpec option = root.optionsMap().get(argument);

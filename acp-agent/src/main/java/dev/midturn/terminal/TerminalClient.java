@@ -2,21 +2,49 @@ package dev.midturn.terminal;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.midturn.concurrent.Daemons;
-import dev.midturn.protocol.acp.ClientCapabilities;
-import dev.midturn.protocol.acp.Initialize;
 import dev.midturn.protocol.acp.SessionUpdate;
-import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.client.AgentClient;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.rpc.RpcException;
+import dev.midturn.terminal.agent.AgentListener;
+import dev.midturn.terminal.agent.AwaitedAnswers;
+import dev.midturn.terminal.agent.InputSender;
+import dev.midturn.terminal.agent.PermissionPrompt;
+import dev.midturn.terminal.agent.SessionChoice;
+import dev.midturn.terminal.agent.SessionFacts;
+import dev.midturn.terminal.agent.SessionSwitcher;
+import dev.midturn.terminal.agent.TurnTracker;
+import dev.midturn.terminal.command.CommandCatalog;
+import dev.midturn.terminal.command.DiffCommand;
+import dev.midturn.terminal.command.HelpCommand;
+import dev.midturn.terminal.command.LocalCommand;
+import dev.midturn.terminal.command.OptionCommands;
+import dev.midturn.terminal.command.SessionCommands;
+import dev.midturn.terminal.editor.CompletionMenu;
+import dev.midturn.terminal.editor.ExternalEditor;
+import dev.midturn.terminal.editor.FileCompleter;
+import dev.midturn.terminal.editor.FileMentions;
+import dev.midturn.terminal.editor.InputEditor;
+import dev.midturn.terminal.editor.InputHistory;
+import dev.midturn.terminal.editor.LocalFiles;
+import dev.midturn.terminal.overlay.OverlaySlot;
+import dev.midturn.terminal.overlay.Pager;
+import dev.midturn.terminal.screen.Key;
+import dev.midturn.terminal.screen.Rows;
+import dev.midturn.terminal.screen.Screen;
+import dev.midturn.terminal.screen.Style;
+import dev.midturn.terminal.screen.Tty;
+import dev.midturn.terminal.screen.UiLoop;
+import dev.midturn.terminal.transcript.TranscriptView;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -26,55 +54,91 @@ import org.jspecify.annotations.Nullable;
 public final class TerminalClient {
   /** What Esc does with queued input. */
   public enum Escape {
-    /** Goes on with it at once (S3). */
+    /** Goes on with it at once. */
     SEND,
     /** Returns it to the editor. */
     RESTORE
   }
 
-  /** {@code place} is what the heading says of where the agent works. */
+  /**
+   * How to run it.
+   *
+   * @param server the address of a remote agent; null for one on this machine
+   * @param historyFolder where typed input is kept, in files whose names start with a session's id
+   */
   public record Options(
-      Path folder, String place, Opening opening, Escape escape, String version) {}
+      LocalFiles files,
+      @Nullable String server,
+      Path historyFolder,
+      SessionChoice session,
+      Escape escape,
+      String version) {
+    boolean isRemote() {
+      return server != null;
+    }
+  }
 
   /** A terminal that has stopped reading must not keep a signal from ending the program. */
   private static final Duration SIGNAL_PATIENCE = Duration.ofSeconds(2);
 
   private final Tty tty;
   private final Options options;
-  private final Loop loop = new Loop();
-  private final Draft draft = new Draft();
-  private final Status status = new Status();
+  private final UiLoop loop = new UiLoop();
+  private final ExternalEditor externalEditor = new ExternalEditor(System.getenv());
   private final Screen screen;
-  private final Transcript transcript;
-  private final Dialog dialog;
+  private final Attention attention;
+  private final InputHistory history;
   private final AgentClient client;
-  private final Progress progress;
-  private final Controls controls;
+  private final TerminalState state;
+  private final SessionSwitcher sessions;
+  private final KeyDispatcher keys;
   private final Panel panel;
+  private boolean savesHistory;
   private @Nullable String failure;
 
   private TerminalClient(Tty tty, InputStream fromAgent, OutputStream toAgent, Options options) {
     this.tty = tty;
     this.options = options;
     this.screen = new Screen(tty, System.getenv().getOrDefault("NO_COLOR", "").isEmpty());
-    this.transcript = new Transcript(screen::width);
-    this.dialog = new Dialog(transcript, draft);
+    this.attention = new Attention(tty::ringBell);
+    this.history = new InputHistory(options.historyFolder());
+    // Whoever deletes a session on a server could not delete its text here.
+    this.savesHistory = !options.isRemote();
+    var editor = new InputEditor(history);
+    var transcript = new TranscriptView(screen::width);
+    var permission = new PermissionPrompt(transcript, editor);
     this.client =
         AgentClient.connect(
-            fromAgent, toAgent, new Inbound(loop, this::update, this::queueUpdate, dialog::ask));
-    this.progress = new Progress(client, loop, transcript::endTurn);
-    Conversation conversation = new Conversation(client, loop, progress, transcript, draft, dialog);
-    this.controls =
-        new Controls(
-            conversation,
-            progress,
-            draft,
-            dialog,
-            status,
+            fromAgent,
+            toAgent,
+            new AgentListener(loop, this::update, this::queueUpdate, permission::ask));
+    var turn = new TurnTracker(client, loop, transcript::endTurn);
+    var facts = new SessionFacts();
+    var answers = new AwaitedAnswers(loop, transcript);
+    var commands = new CommandCatalog(facts);
+    var mentions = new FileMentions(options.files(), options.isRemote());
+    var fileNames =
+        new FileCompleter(options.files(), loop, options.isRemote() ? "on this machine" : "");
+    var completions = new CompletionMenu(editor, List.of(commands, fileNames));
+    this.state =
+        new TerminalState(
             transcript,
-            options.escape(),
-            new Program());
-    this.panel = new Panel(transcript, conversation, progress, dialog, status, draft, controls);
+            turn,
+            facts,
+            answers,
+            permission,
+            new OverlaySlot(),
+            editor,
+            completions,
+            mentions);
+    this.sessions =
+        new SessionSwitcher(client, loop, options.files().folder(), turn, facts, transcript);
+    var sender = new InputSender(client, loop, answers, turn, transcript, editor, permission);
+    var router = new DraftRouter(editor, commands, mentions, sessions, sender, this::saveInHistory);
+    this.keys = new KeyDispatcher(state, sender, router, options.escape(), () -> loop.quit(0));
+    this.panel = new Panel(state, sender, keys);
+    addCommands(commands);
+    bindShortcuts();
   }
 
   /**
@@ -90,22 +154,63 @@ public final class TerminalClient {
     }
   }
 
+  private void addCommands(CommandCatalog catalog) {
+    TranscriptView transcript = state.transcript();
+    new OptionCommands(
+            client, state.answers(), state.turn(), state.facts(), state.overlays(), transcript)
+        .commands()
+        .forEach(catalog::add);
+    new SessionCommands(
+            sessions,
+            loop,
+            state.answers(),
+            state.turn(),
+            state.overlays(),
+            transcript,
+            Clock.systemUTC())
+        .commands()
+        .forEach(catalog::add);
+    catalog.add(
+        new DiffCommand(
+                options.files(), options.isRemote(), state.answers(), state.overlays(), transcript)
+            .command());
+    catalog.add(new HelpCommand(catalog, transcript, screen::width).command());
+    catalog.add(new LocalCommand("exit", null, "Leave; the session is kept", none -> loop.quit(0)));
+  }
+
+  private void bindShortcuts() {
+    Shortcuts shortcuts = new Shortcuts(state, history, options.isRemote());
+    keys.bind(Key.Action.SEARCH_HISTORY, shortcuts::searchHistory);
+    keys.bind(Key.Action.SHOW_OUTPUT, shortcuts::showToolOutput);
+    keys.bind(Key.Action.CLEAR_SCREEN, screen::clear);
+    keys.bind(Key.Action.SUSPEND, this::suspend);
+  }
+
   private int run() throws IOException, InterruptedException {
-    try (client) {
-      tty.listen(
-          key -> loop.execute(() -> controls.press(key)),
-          () -> loop.execute(() -> {}),
-          this::signalled);
+    try (client;
+        externalEditor) {
+      String place = requireNonNullElse(options.server(), options.files().folder().toString());
+      state
+          .transcript()
+          .add(
+              Rows.wrap(
+                  Rows.join(
+                      Style.STRONG.of("midturn "),
+                      Style.FAINT.of(options.version() + Rows.SEPARATOR + place)),
+                  screen.width()));
+      sessions
+          .start(options.session(), options.version())
+          .exceptionallyAsync(this::failedToStart, loop);
+      tty.listen(this::read, () -> loop.execute(() -> {}), this::signalled);
       client.ended().thenRunAsync(() -> fail("The connection to the agent has ended"), loop);
-      transcript.add(
-          Rows.wrap(
-              Rows.join(
-                  Style.STRONG.of("midturn "),
-                  Style.FAINT.of(options.version() + " · " + options.place())),
-              screen.width()));
-      CompletableFuture.supplyAsync(this::open, work -> Daemons.start("opening", work))
-          .whenCompleteAsync(this::opened, loop);
-      int exitCode = loop.run(this::draw, () -> progress.isRunning() || dialog.isOpen());
+      int exitCode =
+          loop.run(
+              this::draw,
+              () ->
+                  state.turn().isRunning()
+                      || state.permission().isOpen()
+                      || !state.answers().isEmpty());
+      externalEditor.close();
       sayGoodbye();
       if (failure != null) {
         throw new IOException(failure);
@@ -114,69 +219,136 @@ public final class TerminalClient {
     }
   }
 
-  private Sessions.Created open() {
-    client
-        .initialize(
-            ClientCapabilities.QUEUE_UPDATES,
-            new Initialize.Implementation("midturn-terminal", options.version()))
-        .join();
-    return options.opening().open(client.agent(), options.folder().toString());
+  private @Nullable Void failedToStart(Throwable thrown) {
+    String message = AwaitedAnswers.describe(thrown);
+    fail(
+        thrown.getCause() instanceof RpcException error
+                && error.code() == RpcException.AUTH_REQUIRED
+            ? message.replaceFirst("^Authentication required\\. ", "")
+                + "\nTo try it with no set-up: midturn --model demo"
+            : message);
+    return null;
   }
 
-  private void opened(Sessions.Created session, @Nullable Throwable thrown) {
-    if (thrown == null) {
-      status.configure(requireNonNullElse(session.configOptions(), List.of()));
-      progress.opened(session.sessionId());
-    } else if (thrown.getCause() instanceof RpcException error
-        && error.code() == RpcException.AUTH_REQUIRED) {
-      fail(
-          error.getMessage().replaceFirst("^Authentication required\\. ", "")
-              + "\nTo try it with no set-up: midturn --model demo");
+  /** Runs on the thread that reads keys. */
+  private void read(Key key) {
+    if (key.action() == Key.Action.EXTERNAL_EDITOR) {
+      // That thread also waits for the editor, or it would take the editor's keys.
+      CompletableFuture.supplyAsync(this::lendTerminal, loop).join().ifPresent(this::editOutside);
     } else {
-      fail(Conversation.describe(requireNonNullElse(thrown.getCause(), thrown)));
+      loop.execute(
+          () -> {
+            attention.keyPressed(key);
+            keys.press(key);
+          });
     }
   }
 
-  private void update(SessionUpdate update) {
-    transcript.show(update);
-    status.take(update);
+  /** Gives the draft, unless this is no moment to edit it. */
+  private Optional<String> lendTerminal() {
+    keys.catchUp();
+    if (!keys.isDraftSettled()) {
+      return Optional.empty();
+    }
+    state.permission().giveUpFocus();
+    screen.draw(state.transcript().takeSettled(), Screen.Frame.NONE);
+    tty.lend();
+    return Optional.of(state.editor().text());
+  }
+
+  private void editOutside(String draft) {
+    Runnable outcome;
+    try {
+      String edited = externalEditor.edit(draft);
+      outcome = () -> state.editor().takeEdited(draft, edited);
+    } catch (IOException e) {
+      outcome =
+          () -> state.transcript().notice(Style.BAD, e.getMessage() + " The draft is as it was.");
+    }
+    CompletableFuture.runAsync(tty::reclaim, loop).thenRunAsync(outcome, loop).join();
+  }
+
+  private void suspend() {
+    screen.draw(state.transcript().takeSettled(), Screen.Frame.NONE);
+    try {
+      tty.suspend();
+    } catch (IOException e) {
+      state.transcript().notice(Style.BAD, "Cannot suspend: " + e.getMessage());
+    }
+  }
+
+  private void saveInHistory(String text) {
+    try {
+      if (savesHistory) {
+        history.save(state.turn().session(), text);
+      }
+    } catch (IOException e) {
+      savesHistory = false;
+      state.transcript().notice(Style.WARNING, "Input is not being kept for Ctrl+R: " + e);
+    }
+  }
+
+  private void update(SessionUpdate.Notification notification) {
+    if (!sessions.admits(notification.sessionId())) {
+      return;
+    }
+    SessionUpdate update = notification.update();
+    state.transcript().show(update);
+    state.facts().take(update);
     if (update instanceof SessionUpdate.UserChunk echo) {
-      progress.refreshQueue();
-      if (!progress.isOpen() && echo.content() instanceof ContentBlock.Text earlier) {
-        draft.remember(earlier.text());
+      state.turn().refreshQueue();
+      if (!state.turn().isOpen() && echo.content() instanceof ContentBlock.Text earlier) {
+        history.remember(earlier.text());
       }
     }
   }
 
   private void queueUpdate(MidturnInput.QueueUpdate update) {
-    progress.queueChanged(update);
+    if (sessions.admits(update.sessionId())) {
+      state.turn().queueChanged(update);
+    }
   }
 
   private void draw() {
     screen.measure();
-    controls.catchUp();
-    dialog.advance(screen.width());
-    Screen.Frame frame = panel.frame(screen.width(), screen.height());
-    screen.draw(transcript.takeSettled(), frame);
+    keys.catchUp();
+    state.permission().advance(screen.width(), state.overlays().isOpen() || tty.isLent());
+    boolean asking = state.permission().isOpen();
+    attention.follow(state.turn().isRunning(), asking);
+    if (tty.isLent()) {
+      return;
+    }
+    String title = state.facts().title();
+    tty.setTitle(
+        attention.windowTitle(
+            title.isEmpty() ? options.files().folder().toFile().getName() : title));
+    if (state.overlays().current() instanceof Pager pager) {
+      screen.drawPage(
+          pager.rows(screen.width(), screen.height(), asking ? "● Waiting for you" : ""));
+    } else {
+      Screen.Frame frame = panel.frame(screen.width(), screen.height());
+      screen.draw(state.transcript().takeSettled(), frame);
+    }
   }
 
   /** Leaves the transcript on the screen, with whatever would otherwise vanish with the panel. */
   private void sayGoodbye() {
+    TranscriptView transcript = state.transcript();
     transcript.endTurn();
-    if (!draft.text().isBlank()) {
+    String draft = state.editor().text();
+    if (!draft.isBlank()) {
       transcript.add(
-          Stream.concat(
-                  Stream.of(Style.FAINT.of("Not sent:")), draft.text().lines().map(Style.PLAIN::of))
+          Stream.concat(Stream.of(Style.FAINT.of("Not sent:")), draft.lines().map(Style.PLAIN::of))
               .toList());
     }
-    if (progress.isOpen() && transcript.hasMessages()) {
-      int queued = progress.queue().size();
+    if (state.turn().isOpen() && transcript.hasMessages()) {
+      int queued = state.turn().queue().size();
       transcript.add(
           List.of(
               Style.FAINT.of(
                   (queued == 0 ? "" : Rows.count(queued, "input") + " still queued. ")
                       + "Reopen it with --session "
-                      + progress.session())));
+                      + state.turn().session())));
     }
     screen.measure();
     screen.draw(transcript.takeSettled(), Screen.Frame.NONE);
@@ -191,27 +363,5 @@ public final class TerminalClient {
   private void fail(String message) {
     failure = message;
     loop.quit(1);
-  }
-
-  private final class Program implements Controls.Program {
-    @Override
-    public void quit() {
-      loop.quit(0);
-    }
-
-    @Override
-    public void suspend() {
-      screen.draw(transcript.takeSettled(), Screen.Frame.NONE);
-      try {
-        tty.suspend();
-      } catch (IOException e) {
-        transcript.notice(Style.BAD, "Cannot suspend: " + e.getMessage());
-      }
-    }
-
-    @Override
-    public void clearScreen() {
-      screen.clear();
-    }
   }
 }

@@ -3,7 +3,7 @@
  * local one. The transcript scrolls in the terminal's own buffer, and only the panel under it is
  * redrawn.
  *
- * <p>Concurrency: keys, updates, answers and signals become tasks on one {@code Loop}. Its thread
+ * <p>Concurrency: keys, updates, answers and signals become tasks on one {@code UiLoop}. Its thread
  * owns all state and the screen, and never waits for the agent.
  */
 @NullMarked

@@ -54,6 +54,29 @@ class RunTest extends BlackBox {
   }
 
   @Test
+  void aRunGoesOnWithTheLatestSessionOrANamedOne() {
+    Child none = run("-p", "more", "--continue");
+    assertThat(none.awaitEnd()).isEqualTo(5);
+    assertThat(none.errors()).contains("no session to continue");
+    Child first = stage.spawn(Midturn.onModel(stage, "--output-format", "json", "-p", "one"));
+    model.next().say("1");
+    assertThat(first.awaitEnd()).isZero();
+    Child second = run("-p", "two");
+    model.next().say("2");
+    assertThat(second.awaitEnd()).isZero();
+
+    Child latest = stage.spawn(Midturn.onModel(stage, "-c", "-p", "more"));
+    Exchange continued = model.next();
+    continued.say("3");
+    assertThat(latest.awaitEnd()).isZero();
+    var unused = run("-p", "more", "--session", Node.parse(first.output()).get("sessionId").text());
+
+    assertThat(continued.shape()).containsExactly("user:two", "assistant", "user:more");
+    assertThat(latest.output()).isEqualTo("3\n");
+    assertThat(model.next().shape()).containsExactly("user:one", "assistant", "user:more");
+  }
+
+  @Test
   void jsonIsOneObject() {
     Child child = run("-p", "start", "--output-format", "json");
     model.next().usage(9, 4).say("One\r\ntwo");

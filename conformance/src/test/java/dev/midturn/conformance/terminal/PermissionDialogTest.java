@@ -66,8 +66,46 @@ class PermissionDialogTest extends AtTerminal {
     terminal.awaitText("Allow?");
     terminal.awaitEditor("1");
 
+    terminal.press(CTRL_O);
+    terminal.awaitText(READY);
     terminal.press(ESCAPE);
     assertThat(terminal.awaitText("Stopped.").text()).doesNotContain("Allow?");
+    assertThat(stage.read("ran")).isEmpty();
+  }
+
+  @Test
+  void escapeInTheEditorClearsTheDraftAndKeepsTheFocusAndTheQuestion() {
+    PseudoTerminal terminal = open();
+    startTurn(terminal).run("echo x > ran");
+    terminal.awaitText(READY);
+    assertThat(terminal.written()).contains("\007\033]2;● Needs you · midturn · start\007");
+    terminal.type("second thoughts");
+
+    terminal.press(ESCAPE);
+    terminal.awaitEditor("");
+    String kittyEscape = "\033[27u"; // A plain one before Up would be Alt+Up.
+    terminal.press(kittyEscape + PseudoTerminal.UP);
+
+    assertThat(terminal.awaitEditor("second thoughts").text()).contains("Allow?", "ctrl+o answer");
+    terminal.press(CTRL_O);
+    terminal.awaitText(READY);
+    terminal.press(ENTER);
+    model.next();
+    assertThat(stage.read("ran")).isEqualTo("x\n");
+  }
+
+  @Test
+  void keysForAListDoNotAnswerAQuestionThatComesMeanwhile() {
+    PseudoTerminal terminal = open();
+    Exchange first = startTurn(terminal);
+    terminal.press(PseudoTerminal.CTRL_R);
+    terminal.awaitText("▸ start");
+    first.run("echo x > ran");
+    terminal.awaitText("Allow?");
+
+    terminal.press(ENTER);
+
+    assertThat(terminal.awaitEditor("start").text()).contains("Allow?", "ctrl+o answer");
     assertThat(stage.read("ran")).isEmpty();
   }
 

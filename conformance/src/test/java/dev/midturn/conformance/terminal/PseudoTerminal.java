@@ -38,6 +38,9 @@ final class PseudoTerminal implements AutoCloseable {
   static final String CTRL_D = "\004";
   static final String CTRL_G = "\007";
   static final String CTRL_O = "\017";
+  static final String CTRL_R = "\022";
+  static final String CTRL_T = "\024";
+  static final String CTRL_X = "\030";
 
   /** Everything printed so far, scrollback included, and the cursor within it. */
   record View(List<String> lines, int cursorLine, int cursorColumn) {
@@ -100,6 +103,12 @@ final class PseudoTerminal implements AutoCloseable {
     type(text);
     press(key);
     awaitEditor("");
+  }
+
+  /** Types {@code text} and presses Enter, where that need not leave an empty editor. */
+  void enter(String text) {
+    type(text);
+    press(ENTER);
   }
 
   @CanIgnoreReturnValue
@@ -165,6 +174,7 @@ final class PseudoTerminal implements AutoCloseable {
         "marked pastes, key reports and the cursor to be as they were",
         () ->
             isUndone("?2004h", "?2004l")
+                && isUndone("22;2t", "23;2t")
                 && isUndone(">5u", "<u")
                 && isUndone(">4;2m", ">4m")
                 && isUndone("?25l", "?25h")

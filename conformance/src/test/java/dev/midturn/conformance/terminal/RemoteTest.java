@@ -106,6 +106,51 @@ class RemoteTest extends AtTerminal {
   }
 
   @Test
+  void overAWebSocketSessionsOptionsAndAttachmentsWorkAndNothingIsKeptHere() {
+    stage.write("notes.txt", "the contents");
+    PseudoTerminal terminal = connect("ws://" + serve());
+    terminal.awaitText("server's policy");
+    terminal.send("read @notes.txt", ENTER);
+    Exchange first = model.next();
+    assertThat(first.request().allText()).contains("the contents");
+    first.say("Read.");
+    terminal.awaitText("Ready");
+
+    terminal.send("/new", ENTER);
+    terminal.send("/effort low", ENTER);
+    terminal.awaitText("low effort");
+    terminal.enter("/resume");
+    terminal.awaitText("▸ read @notes.txt");
+    terminal.press(ENTER);
+    terminal.awaitGone("Resume");
+    terminal.send("more", ENTER);
+
+    assertThat(model.next().shape()).hasSize(3).endsWith("user:more");
+    assertThat(stage.home().resolve("data/session-files")).doesNotExist();
+  }
+
+  @Test
+  void overTheBridgeWhatCannotWorkSaysWhy() {
+    stage.write("notes.txt", "the contents");
+    PseudoTerminal terminal = connect(serve());
+    terminal.awaitText("Ready");
+    Map.of(
+            "/model", "cannot change the model",
+            "/approve all", "the server sets the approval policy",
+            "/diff", "the files are on the server",
+            "read @notes.txt", "carries only text")
+        .forEach(
+            (typed, reason) -> {
+              terminal.enter(typed);
+              assertThat(terminal.awaitText(reason).editor()).isEqualTo(typed);
+              terminal.press(PseudoTerminal.CTRL_C);
+              terminal.awaitEditor("");
+            });
+
+    assertThat(model.requests()).isEmpty();
+  }
+
+  @Test
   void againstAServerWithNoQueueEnterKeepsTheDraft() throws IOException {
     Served.writeToken(stage, "t".repeat(32), "rw-------");
     Map<String, String> answers =

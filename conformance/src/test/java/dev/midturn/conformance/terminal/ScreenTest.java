@@ -22,14 +22,13 @@ class ScreenTest extends AtTerminal {
   void escapeSequencesAreShownAsTextAndNoColorIsObeyed() {
     stage.environment().put("NO_COLOR", "1");
     PseudoTerminal terminal = open("--approve", "all");
-    startTurn(terminal).stream(" \033]0;title\007 \033[31mmodel")
-        .run("printf '\\033[2Jtool\\rover'");
+    startTurn(terminal).stream(" \033]0;title\007 \033[31mmodel").run("printf '\\033[2Jtool'");
     model.next().say("Done.");
 
     assertThat(terminal.awaitText("Done.").text())
-        .contains("\\x1b]0;title\\x07 \\x1b[31mmodel", "\\x1b[2Jtool");
+        .contains("\\x1b]0;title\\x07 \\x1b[31mmodel", "  tool");
     assertThat(terminal.written())
-        .doesNotContain("\033]", "\033[2J")
+        .doesNotContain("\033]0;", "\033[2J")
         .doesNotContainPattern("\033\\[([0-9]+;)*3[0-8][;m]");
   }
 

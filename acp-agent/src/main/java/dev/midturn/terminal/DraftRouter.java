@@ -1,0 +1,64 @@
+package dev.midturn.terminal;
+
+import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.terminal.agent.InputSender;
+import dev.midturn.terminal.agent.SessionSwitcher;
+import dev.midturn.terminal.command.CommandCatalog;
+import dev.midturn.terminal.command.LocalCommand;
+import dev.midturn.terminal.editor.FileMentions;
+import dev.midturn.terminal.editor.InputEditor;
+import dev.midturn.terminal.editor.NotSent;
+import dev.midturn.terminal.editor.SlashWord;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Decides what the draft is when it is sent: a command of the terminal's, or input for the agent.
+ */
+record DraftRouter(
+    InputEditor editor,
+    CommandCatalog commands,
+    FileMentions mentions,
+    SessionSwitcher sessions,
+    InputSender sender,
+    Consumer<String> sent) {
+  void send(boolean followUp) {
+    String text = editor.text();
+    if (text.isBlank()) {
+      return;
+    }
+    editor.forgetProblem();
+    try {
+      SlashWord word = SlashWord.in(text);
+      Optional<LocalCommand> local = word == null ? Optional.empty() : commands.local(word.name());
+      if (word != null && local.isPresent()) {
+        run(local.get(), word.arguments());
+        return;
+      } else if (word != null) {
+        commands.check(word.name());
+      }
+      sender.send(word == null ? "" : word.name(), attachments(text), followUp);
+      sent.accept(text);
+    } catch (NotSent refusal) {
+      editor.refuse("Not sent: " + refusal.getMessage());
+    }
+  }
+
+  private void run(LocalCommand command, String arguments) throws NotSent {
+    if (command.hint() == null && !arguments.isEmpty()) {
+      throw new NotSent("/" + command.name() + " takes no text after it.");
+    }
+    command.action().run(arguments);
+    editor.clear();
+  }
+
+  private List<ContentBlock> attachments(String text) throws NotSent {
+    List<ContentBlock> attachments = mentions.attachments(text);
+    if (!attachments.isEmpty() && !sessions.takesAttachments()) {
+      throw new NotSent(
+          "this connection carries only text. Leave out the @, or connect to a ws:// address.");
+    }
+    return attachments;
+  }
+}

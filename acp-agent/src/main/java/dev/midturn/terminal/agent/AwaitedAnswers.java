@@ -1,0 +1,61 @@
+package dev.midturn.terminal.agent;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.midturn.protocol.rpc.RpcException;
+import dev.midturn.terminal.screen.Style;
+import dev.midturn.terminal.transcript.TranscriptView;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/** The requests on whose answers the meaning of the next key depends. Keys wait for them. */
+public final class AwaitedAnswers {
+  private static final Duration SLOW_ANSWER = Duration.ofMillis(500);
+
+  private final Executor loop;
+  private final TranscriptView transcript;
+  private int count;
+  private long since;
+
+  public AwaitedAnswers(Executor loop, TranscriptView transcript) {
+    this.loop = loop;
+    this.transcript = transcript;
+  }
+
+  public boolean isEmpty() {
+    return count == 0;
+  }
+
+  /** Whether keys have waited for so long that they would seem lost. */
+  public boolean isSlow() {
+    return count > 0 && System.nanoTime() - since > SLOW_ANSWER.toNanos();
+  }
+
+  /** Runs {@code answered} on the loop. A failure goes into the transcript. */
+  public <T> void await(CompletableFuture<T> request, Consumer<T> answered) {
+    count++;
+    since = System.nanoTime();
+    request.whenCompleteAsync(
+        (answer, failure) -> {
+          count--;
+          if (failure == null) {
+            answered.accept(answer);
+          } else if (!(failure instanceof RpcException error
+              && "turn_closed".equals(error.reason()))) {
+            transcript.notice(Style.BAD, describe(failure));
+          }
+        },
+        loop);
+  }
+
+  public static String describe(Throwable thrown) {
+    Throwable failure =
+        thrown instanceof CompletionException
+            ? requireNonNullElse(thrown.getCause(), thrown)
+            : thrown;
+    return requireNonNullElse(failure.getMessage(), failure.toString());
+  }
+}
