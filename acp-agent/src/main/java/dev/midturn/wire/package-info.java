@@ -1,4 +1,7 @@
-/** What both ends of a remote connection agree on: the token, certificates, and protocol 1. */
+/**
+ * What the ends of a network connection need and agree on: sockets, the token, certificates, the
+ * link under a relay, and zcoder's protocol 1.
+ */
 @NullMarked
 package dev.midturn.wire;
 

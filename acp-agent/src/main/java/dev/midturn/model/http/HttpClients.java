@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.config.Value;
+import dev.midturn.wire.NoDelaySockets;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;

@@ -22,6 +22,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -59,25 +60,10 @@ class BrokenConnectionsTest extends BlackBox {
     Exchange response = model.next();
     ZcoderInbox inbox = new ZcoderInbox(session);
     inbox.list(); // Answered behind the prompt's own request, which is not to be cut here.
-    proxy.cutAtRandom(1, CUTS);
 
-    List<String> steers = new ArrayList<>();
-    StringBuilder said = new StringBuilder();
-    while (proxy.cuts.size() < CUTS) {
-      String words = "<" + steers.size() + ">";
-      steers.add("steer " + steers.size());
-      said.append(words).append('.');
-      response.stream(words);
-      inbox.steer(steers.get(steers.size() - 1));
-      response.say(".");
-      response = model.next();
-    }
-    response.say("end");
+    List<String> steers = steerThroughCuts(session, turn, response, inbox::steer);
 
-    assertThat(turn.stopReason()).isEqualTo("end_turn");
-    assertThat(response.request().delivered(steers.toArray(String[]::new))).isEqualTo(steers);
     assertThat(session.echoes()).isEqualTo(steers);
-    assertThat(session.said()).isEqualTo(said + "end");
     assertThat(proxy.cuts.all())
         .anyMatch(cut -> cut.isReply() && cut.request().startsWith("POST /v1/input "))
         .anyMatch(cut -> cut.isReply() && cut.request().startsWith("GET /v1/events"));
@@ -180,8 +166,24 @@ class BrokenConnectionsTest extends BlackBox {
   void aHundredCutsCostTheRelayNoInputAndNoCharacter() {
     AcpSession session = throughProxy("ws://").newSession();
     Call turn = session.prompt("start");
-    Exchange response = model.next();
-    proxy.cutAtRandom(3, CUTS);
+
+    // This dialect has no ids, so only the link keeps a steer from arriving twice.
+    var unused =
+        steerThroughCuts(
+            session,
+            turn,
+            model.next(),
+            text -> session.call("_session/steering", "prompt", Blocks.text(text)).result());
+  }
+
+  /**
+   * Streams and steers until the proxy has cut enough, checks that all of it arrived once, and
+   * gives the steers.
+   */
+  private List<String> steerThroughCuts(
+      AcpSession session, Call turn, Exchange first, Consumer<String> steer) {
+    proxy.cutAtRandom(1, CUTS);
+    Exchange response = first;
     List<String> steers = new ArrayList<>();
     StringBuilder said = new StringBuilder();
     while (proxy.cuts.size() < CUTS) {
@@ -189,10 +191,7 @@ class BrokenConnectionsTest extends BlackBox {
       steers.add("steer " + steers.size());
       said.append(words).append('.');
       response.stream(words);
-      // This dialect has no ids, so only the link keeps a steer from arriving twice.
-      session
-          .call("_session/steering", "prompt", Blocks.text(steers.get(steers.size() - 1)))
-          .result();
+      steer.accept(steers.get(steers.size() - 1));
       response.say(".");
       response = model.next();
     }
@@ -201,6 +200,7 @@ class BrokenConnectionsTest extends BlackBox {
     assertThat(turn.stopReason()).isEqualTo("end_turn");
     assertThat(response.request().delivered(steers.toArray(String[]::new))).isEqualTo(steers);
     assertThat(session.said()).isEqualTo(said + "end");
+    return steers;
   }
 
   @Test
