@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** The demo's story. Every line about the agent is something that the agent really sent. */
 public final class Demo {
-  private static final String STEER = "Leave the tests alone.";
+  private static final String STEER = "STOP, do not push.";
   private static final String LAST_WORD = "Use British spelling.";
 
   private final Path launcher;
@@ -46,9 +46,10 @@ public final class Demo {
               .join()
               .sessionId();
 
-      timeline.heading(
-          "1. A steer lands after the tool result; a follow-up waits for the task to end.");
-      CompletableFuture<?> turn = promptUntilStreaming(agent, session, "Tidy up this project.");
+      timeline.heading("1. A steer holds the push; a follow-up waits for the task to end.");
+      CompletableFuture<?> testing = timeline.firstCall();
+      CompletableFuture<?> turn = prompt(agent, session, "Run the tests, then push.");
+      CompletableFuture.anyOf(testing, turn).join();
       submit(agent, session, Mode.FOLLOW_UP, "follow1", "Then update the README.");
       submit(agent, session, Mode.STEER, "steer1", STEER);
       turn.join();
@@ -104,7 +105,12 @@ public final class Demo {
             .inputs()
             .submit(
                 new MidturnInput.Submit(
-                    session, ContentBlock.text(text), mode, new InputId(id), null))
+                    session,
+                    ContentBlock.text(text),
+                    mode,
+                    new InputId(id),
+                    null,
+                    MidturnInput.Timing.HOLD))
             .join();
     timeline.line("receipt", "[" + receipt.inputId() + "] " + Json.nameOf(receipt.state()));
   }

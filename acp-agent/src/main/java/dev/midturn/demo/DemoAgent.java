@@ -13,7 +13,7 @@ record DemoAgent(Process process, AgentClient client) implements AutoCloseable {
 
   static DemoAgent start(Path launcher, Path home, Client listener) throws IOException {
     ProcessBuilder command =
-        new ProcessBuilder(launcher.toString(), "acp", "--model", "demo")
+        new ProcessBuilder(launcher.toString(), "acp", "--model", "demo", "--approve", "all")
             .redirectError(ProcessBuilder.Redirect.INHERIT);
     command.environment().keySet().removeIf(name -> name.startsWith("MIDTURN_"));
     command.environment().put("MIDTURN_HOME", home.toString());

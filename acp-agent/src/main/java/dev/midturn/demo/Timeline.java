@@ -33,6 +33,7 @@ final class Timeline implements Client {
   private final StringBuilder text = new StringBuilder();
   private @Nullable MessageId textId;
   private CompletableFuture<Void> nextWord = new CompletableFuture<>();
+  private final CompletableFuture<Void> firstCall = new CompletableFuture<>();
   private volatile boolean replaying;
 
   Timeline(PrintStream out) {
@@ -62,6 +63,10 @@ final class Timeline implements Client {
   synchronized CompletableFuture<?> nextWord() {
     nextWord = new CompletableFuture<>();
     return nextWord;
+  }
+
+  CompletableFuture<?> firstCall() {
+    return firstCall;
   }
 
   /** Runs a load, showing midturn's notices but not the history that has been seen already. */
@@ -96,7 +101,8 @@ final class Timeline implements Client {
   @Override
   public CompletableFuture<Permission.Response> requestPermission(Permission.Request request) {
     return completedFuture(
-        new Permission.Response(new Permission.Outcome.Cancelled())); // The script only reads.
+        new Permission.Response(
+            new Permission.Outcome.Cancelled())); // The demo's agent does not ask.
   }
 
   private void show(SessionUpdate update) {
@@ -106,10 +112,15 @@ final class Timeline implements Client {
           "delivered", "[" + echo.inputId() + "] " + ContentBlock.display(List.of(echo.content())));
     } else if (update instanceof SessionUpdate.ToolCall call) {
       toolTitles.put(call.toolCallId(), call.title());
-    } else if (update instanceof SessionUpdate.ToolCallUpdate call
-        && call.status() != null
-        && call.status() != SessionUpdate.ToolStatus.IN_PROGRESS) {
-      afterText("tool", toolTitles.get(call.toolCallId()) + ": " + Json.nameOf(call.status()));
+    } else if (update instanceof SessionUpdate.ToolCallUpdate call && call.status() != null) {
+      String state =
+          switch (call.status()) {
+            case PENDING -> "HELD, not run";
+            case IN_PROGRESS -> "running";
+            case COMPLETED, FAILED -> Json.nameOf(call.status());
+          };
+      afterText("tool", toolTitles.get(call.toolCallId()) + ": " + state);
+      firstCall.complete(null);
     }
   }
 

@@ -22,6 +22,7 @@ final class CrashCommand implements Callable<Integer> {
   enum Target {
     agent,
     compaction,
+    steering,
     serve
   }
 
@@ -43,6 +44,7 @@ final class CrashCommand implements Callable<Integer> {
           switch (target) {
             case agent -> CrashRun.run(Midturn.acp(), kills, seed, progress);
             case compaction -> CrashRun.compacting(Midturn.acp(), kills, seed, progress);
+            case steering -> CrashRun.steering(Midturn.acp(), kills, seed, progress);
             case serve -> CrashRun.serving(kills, seed, progress);
           });
     } catch (AssertionError e) {

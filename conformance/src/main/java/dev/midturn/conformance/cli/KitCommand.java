@@ -34,7 +34,7 @@ import picocli.CommandLine.ScopeType;
       "Runs the input scenarios against an ACP agent, on a scripted model.",
       "{modelUrl} in the command and in --env stands for that model's base URL."
     },
-    subcommands = {CrashCommand.class, BenchCommand.class},
+    subcommands = {CrashCommand.class, RaceCommand.class, BenchCommand.class},
     sortOptions = false)
 public final class KitCommand implements Callable<Integer> {
   private static final String MODEL_URL = "{modelUrl}";

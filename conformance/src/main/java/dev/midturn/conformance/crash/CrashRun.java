@@ -38,6 +38,16 @@ public final class CrashRun {
             new CompactionOrdeal(stage, midturn, random, tally).endure(some));
   }
 
+  /** The same, around held calls, edits of what waits, and undos. */
+  public static Tally steering(Launcher midturn, int kills, long seed, Consumer<Tally> progress) {
+    return repeat(
+        kills,
+        seed,
+        progress,
+        (stage, random, tally, some) ->
+            new SteeringOrdeal(stage, midturn, random, tally).endure(some));
+  }
+
   /** Kills {@code midturn serve}, each time after at least ten cuts of its clients' connections. */
   public static Tally serving(int kills, long seed, Consumer<Tally> progress) {
     return repeat(

@@ -12,6 +12,11 @@ enum Moment {
   SHELL(120),
   /** The turn's last response has just ended, with one more submission on its way. */
   TURN_END(10),
+  /** While a steer holds a batch, and is edited. */
+  HOLD(30),
+  /** While held calls are released. */
+  RELEASE(150),
+  UNDO(80),
   /** A summary has been asked for, and mostly written, with steers unanswered. */
   COMPACTION(20),
   /** A server is busy with several sessions, whose links are being cut. */

@@ -1,5 +1,6 @@
 package dev.midturn.conformance.dialect;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
@@ -19,6 +20,19 @@ public final class MidturnInbox extends QueueInbox {
 
   public Node list() {
     return call("_midturn/input/list").result();
+  }
+
+  /** Steers with a {@code timing}, and gives the receipt. */
+  @CanIgnoreReturnValue
+  public Node steer(String text, String timing) {
+    return call(SUBMIT, "prompt", Blocks.text(text), "timing", timing).result();
+  }
+
+  /** Changes the input of {@code receipt}, with parameter names and values in turn. */
+  public Call edit(Node receipt, Object... changes) {
+    Stream<Object> which =
+        Stream.of("inputId", receipt.get("inputId"), "revision", receipt.get("revision"));
+    return call("_midturn/input/edit", Stream.concat(which, Stream.of(changes)).toArray());
   }
 
   public Node clear() {

@@ -141,7 +141,7 @@ final class AdmissionScenarios {
   }
 
   @Checks(A5)
-  static void inputCutsNoResponseAndSkipsNoToolCall(Trial t, Inbox inbox) {
+  static void inputCutsNoResponseAndSkipsNoToolCall(Trial t, ReceiptInbox inbox) {
     Exchange first = t.begin().stream("one ");
     inbox.steer("S1");
     first.stream("two").call(t.shell(first, "echo a > a"), t.shell(first, "echo b > b"));

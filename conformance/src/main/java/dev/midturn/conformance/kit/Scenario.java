@@ -19,6 +19,8 @@ public record Scenario(Method method, @Nullable Dialect dialect) {
           DeliveryScenarios.class,
           CommandScenarios.class,
           GoalScenarios.class,
+          TimingScenarios.class,
+          RevisionScenarios.class,
           StoppingScenarios.class,
           RecoveryScenarios.class);
 

@@ -141,9 +141,7 @@ final class Trial {
 
   /** Interrupts, and says whether the turn goes on with its queue. */
   boolean interrupt() {
-    require(
-        Dialect.midturnMethods(client().offer()).contains("session/interrupt"),
-        "interrupt is not advertised");
+    requireMethod("session/interrupt");
     return session
         .call("_midturn/session/interrupt", "continueQueued", true)
         .result()
@@ -159,6 +157,12 @@ final class Trial {
     stage.crash();
     session = connect(stage, launcher).load(session.id());
     inboxes.forEach(inbox -> inbox.moveTo(session));
+  }
+
+  void requireMethod(String midturnMethod) {
+    require(
+        Dialect.midturnMethods(client().offer()).contains(midturnMethod),
+        midturnMethod + " is not advertised");
   }
 
   /** Ends the scenario as not offered unless {@code offered}. */

@@ -35,6 +35,19 @@ class CrashRunTest {
   }
 
   @Test
+  void heldCallsEditsAndUndosAreWholeAfterAKill() {
+    assertThat(CrashRun.steering(Midturn.acp(), 6, 1, unused -> {}).toString())
+        .contains("6 kills", "hold=2", "release=2", "undo=2");
+  }
+
+  @Test
+  void noCallStartsAfterTheReceiptOfAHoldingSteer() {
+    HoldRace.Result result = HoldRace.run(100, 1);
+    assertThat(result.outside()).isEqualTo(2);
+    assertThat(result.held()).as("the races that the steer won").isBetween(1, 97);
+  }
+
+  @Test
   void everyClientOfAServerThatIsCutOffAndKilledShowsTheStoredTranscript() {
     assertThat(CrashRun.serving(3, 1, unused -> {}).toString())
         .contains("3 kills {serving=3}", "27 transcripts");

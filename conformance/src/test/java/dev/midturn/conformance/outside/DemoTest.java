@@ -22,7 +22,8 @@ class DemoTest extends BlackBox {
     assertThat(demo.awaitEnd()).isZero();
     assertThat(demo.output().toLowerCase(Locale.ROOT))
         .contains("scripted", "steer", "follow-up", "retry")
-        .containsSubsequence("kill", "load", "/queue resume");
+        .containsSubsequence(
+            "stop, do not push", "git push midturn-demo: held", "kill", "load", "/queue resume");
     assertThat(stage.workspace()).isEmptyDirectory();
     assertThat(stage.home().resolve("data")).doesNotExist();
   }

@@ -1,0 +1,127 @@
+package dev.midturn.conformance.crash;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.midturn.conformance.crash.Tally.Count;
+import dev.midturn.conformance.dialect.MidturnInbox;
+import dev.midturn.conformance.harness.AcpSession;
+import dev.midturn.conformance.harness.Blocks;
+import dev.midturn.conformance.harness.Call;
+import dev.midturn.conformance.harness.Launcher;
+import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.harness.StoreFile;
+import dev.midturn.conformance.model.Exchange;
+import dev.midturn.conformance.model.ModelRequest.Role;
+import dev.midturn.conformance.model.ToolUse;
+import dev.midturn.conformance.support.Node;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** One session that is killed again and again around held calls, edits and undos. */
+final class SteeringOrdeal {
+  private static final List<Moment> MOMENTS = List.of(Moment.HOLD, Moment.RELEASE, Moment.UNDO);
+  private static final ToolUse RELEASE = ToolUse.of("run_held");
+
+  private final Stage stage;
+  private final Launcher midturn;
+  private final Random random;
+  private final Tally tally;
+  private AcpSession session;
+
+  SteeringOrdeal(Stage stage, Launcher midturn, Random random, Tally tally) {
+    this.stage = stage;
+    this.midturn = midturn;
+    this.random = random;
+    this.tally = tally;
+    session = stage.connect(midturn).initialize().newSession();
+  }
+
+  void endure(int kills) {
+    stage
+        .model()
+        .script(request -> request.last().role() == Role.TOOL, exchange -> exchange.say("ok"));
+    for (int i = 0; i < kills; i++) {
+      String mark = "mark" + i + "x";
+      Moment moment = MOMENTS.get(tally.kills() % MOMENTS.size());
+      if (moment == Moment.UNDO) {
+        killDuringUndo(mark);
+      } else {
+        killAroundHeldCalls(mark, moment);
+      }
+      assertThat(stage.read("ran").lines()).as("commands that ran").doesNotHaveDuplicates();
+    }
+    tally.add(Count.MODEL_REQUESTS, stage.model().requests().size());
+  }
+
+  private void killAroundHeldCalls(String mark, Moment moment) {
+    Exchange response = ask("prompt " + mark);
+    MidturnInbox inbox = new MidturnInbox(session);
+    Node receipt = inbox.steer("old " + mark, "hold");
+    tally.add(Count.ACKNOWLEDGED, 1);
+    Call edit = inbox.edit(receipt, "prompt", Blocks.text("new " + mark));
+    response.call(
+        Stream.of("a", "b", "c")
+            .map(name -> ToolUse.of("run_command", "command", Ledger.command(mark + name)))
+            .toArray(ToolUse[]::new));
+    if (moment == Moment.RELEASE) {
+      next(text -> text.endsWith(" " + mark)).call(RELEASE);
+    }
+    killAndLoad(moment);
+
+    boolean parked = !new MidturnInbox(session).pending().isEmpty();
+    Call turn = session.prompt(parked ? "/queue resume" : "after " + mark);
+    Exchange after = next(text -> text.endsWith(" " + mark));
+    after.call(RELEASE);
+    turn.result();
+    List<String> versions = after.request().delivered("old " + mark, "new " + mark);
+    assertThat(versions).as("the versions of the steer in history").hasSize(1);
+    if (edit.answered()) {
+      assertThat(versions).containsExactly((edit.failed() ? "old " : "new ") + mark);
+    }
+    assertThat(stage.model().lastRequest().last().text())
+        .as("held calls after a restart")
+        .contains("No call is held");
+    if (moment == Moment.HOLD) {
+      assertThat(stage.read("ran")).as("commands that were never released").doesNotContain(mark);
+    }
+  }
+
+  /** The undo has happened whole, or can be done again. */
+  private void killDuringUndo(String mark) {
+    Call turn = session.prompt("prompt " + mark);
+    next(text -> text.endsWith(mark)).run("echo made > " + mark);
+    turn.result();
+    session.prompt("/undo");
+    killAndLoad(Moment.UNDO);
+    if (session.echoes().contains("prompt " + mark)) {
+      session.ask("/undo");
+    }
+    assertThat(stage.workspace().resolve(mark)).doesNotExist();
+  }
+
+  private Exchange ask(String prompt) {
+    session.prompt(prompt);
+    return next(prompt::equals);
+  }
+
+  private Exchange next(Predicate<String> lastText) {
+    Exchange exchange = stage.model().next();
+    return lastText.test(exchange.request().last().text()) ? exchange : next(lastText);
+  }
+
+  /** Requests that the killed agent had made are passed over. */
+  private void killAndLoad(Moment moment) {
+    LockSupport.parkNanos(moment.delayNanos(random));
+    session.client().process().kill();
+    tally.killed(moment);
+    session.client().process().awaitEnd();
+    session = stage.connect(midturn).initialize().load(session.id());
+    StoreFile.of(stage).assertIntact();
+    while (stage.model().waiting() > 0) {
+      var unused = stage.model().next();
+    }
+  }
+}
