@@ -43,7 +43,7 @@ public final class Benchmark {
     Stage stage = new Stage();
     try (stage) {
       subject.configure(stage, homes.folder(subject.toString()));
-      experiment.run(subject, stage, samples);
+      experiment.run(subject, stage, homes.workspace(), samples);
     } catch (AssertionError e) {
       throw new AssertionError(
           experiment + " failed for " + subject + ": " + e.getMessage() + "\n" + stage.transcript(),

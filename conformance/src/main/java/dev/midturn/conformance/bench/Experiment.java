@@ -10,15 +10,21 @@ import static dev.midturn.conformance.bench.Quantity.NEXT_REQUEST;
 import static dev.midturn.conformance.bench.Quantity.RELAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.midturn.conformance.dialect.MidturnInbox;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Call;
+import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Gate;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ScriptedModel;
+import dev.midturn.conformance.support.Wait;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 
 /** One way to exercise an agent. Each starts from a new process. */
 public enum Experiment {
@@ -26,28 +32,31 @@ public enum Experiment {
   STEER,
   STREAM,
   CANCEL,
+  FILES,
   HISTORY,
   SERVE;
 
   private static final String TOKEN = "tok~";
-  private static final int STEERS = 100;
+  private static final int STEERS_PER_TURN = 100;
   private static final int DELTAS = 20_000;
 
   boolean suits(Subject subject) {
     return switch (this) {
       case START, STREAM -> true;
-      case STEER -> subject == Subject.MIDTURN || subject == Subject.PI;
-      case CANCEL, HISTORY, SERVE -> subject == Subject.MIDTURN;
+      case STEER -> Set.of(Subject.MIDTURN, Subject.CODEX, Subject.PI).contains(subject);
+      case CANCEL, FILES, HISTORY, SERVE -> subject == Subject.MIDTURN;
     };
   }
 
-  void run(Subject subject, Stage stage, Samples samples) {
+  /** {@code lasting} is a folder that is kept from round to round. */
+  void run(Subject subject, Stage stage, Path lasting, Samples samples) {
     stage.model().answerSideRequests();
     switch (this) {
       case START -> start(subject, stage, samples);
       case STEER -> steer(subject.start(stage), stage.model(), samples);
       case STREAM -> stream(subject.start(stage), stage.model(), samples);
       case CANCEL -> cancel(stage, samples);
+      case FILES -> new LargeWorkspaces(stage, lasting, samples).measure();
       case HISTORY -> LongHistory.measure(stage, samples);
       case SERVE -> new ServeLoad(stage, samples).measure();
     }
@@ -63,13 +72,31 @@ public enum Experiment {
     assertThat(agent.relayed(TOKEN)).hasSize(1);
     samples.addSpan(FIRST_TOKEN, started, agent.relayed(TOKEN).get(0));
     samples.addMemory(MEMORY, agent.process());
+    if (subject == Subject.MIDTURN) {
+      steerFromAShell(agent, stage, samples);
+    }
+  }
+
+  private static void steerFromAShell(Driver agent, Stage stage, Samples samples) {
+    CompletableFuture<?> asked = new CompletableFuture<>();
+    stage.model().script(request -> true, exchange -> asked.complete(null));
+    agent.prompt("again");
+    Wait.of("the second request", asked);
+    Child steer = stage.spawn(Midturn.command("steer", "text"));
+    assertThat(steer.awaitEnd()).isZero();
+    samples.addSpan(Quantity.SHELL_STEER, steer.startedNanos(), System.nanoTime());
   }
 
   private static void steer(Driver agent, ScriptedModel model, Samples samples) {
-    agent.prompt("start");
+    steerATurn(agent, model, samples, "first");
+    steerATurn(agent, model, samples, "second");
+  }
+
+  private static void steerATurn(Driver agent, ScriptedModel model, Samples samples, String name) {
+    agent.prompt(name);
     Exchange step = model.next();
-    for (int i = 0; i < STEERS; i++) {
-      String text = "steer " + i;
+    for (int i = 0; i < STEERS_PER_TURN; i++) {
+      String text = name + " steer " + i;
       samples.add(ACKNOWLEDGE, agent.steer(text));
       long ended = System.nanoTime();
       step.say("ok");
@@ -77,6 +104,8 @@ public enum Experiment {
       samples.addSpan(NEXT_REQUEST, ended, step.arrivedNanos());
       assertThat(step.request().last().text()).isEqualTo(text);
     }
+    step.say("done");
+    agent.awaitTurn();
   }
 
   private static void stream(Driver agent, ScriptedModel model, Samples samples) {
@@ -100,6 +129,24 @@ public enum Experiment {
     stage.model().next().run(gate.command());
     gate.awaitEntered();
     samples.add(CANCEL_COMMAND, timeCancel(session, turn));
+
+    session.prompt("now");
+    stage.model().next().stream("cut here");
+    session.awaitUpdate("agent_message_chunk", "cut here");
+    gate = stage.gate();
+    timeUrgentSteer(stage, session, Quantity.NOW_STREAM, samples).run(gate.command());
+    gate.awaitEntered();
+    timeUrgentSteer(stage, session, Quantity.NOW_COMMAND, samples).say("done");
+  }
+
+  private static Exchange timeUrgentSteer(
+      Stage stage, AcpSession session, Quantity quantity, Samples samples) {
+    long sent = System.nanoTime();
+    new MidturnInbox(session).steer(quantity.name(), "now");
+    Exchange next = stage.model().next();
+    assertThat(next.request().last().text()).isEqualTo(quantity.name());
+    samples.addSpan(quantity, sent, next.arrivedNanos());
+    return next;
   }
 
   private static Duration timeCancel(AcpSession session, Call turn) {

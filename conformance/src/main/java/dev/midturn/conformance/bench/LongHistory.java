@@ -12,6 +12,7 @@ import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ToolUse;
 import java.util.Collections;
 
@@ -21,6 +22,8 @@ final class LongHistory {
   private static final int CALLS_PER_STEP = 99;
 
   private static final int STEERS = 90;
+  private static final int STEPS = 5;
+  private static final ToolUse READ = ToolUse.of("read_file", "path", "note");
 
   /** Wide enough that compaction does not shorten the history being measured. */
   private static final Launcher MIDTURN = Midturn.acp("--context-window", "100000000");
@@ -29,12 +32,17 @@ final class LongHistory {
 
   static void measure(Stage stage, Samples samples) {
     stage.write("note", "one line\n");
-    measure(stage, samples, 1_000, LOAD_SHORT, ACKNOWLEDGE_SHORT);
-    measure(stage, samples, 10_000, LOAD_LONG, ACKNOWLEDGE_LONG);
+    measure(stage, samples, 1_000, LOAD_SHORT, ACKNOWLEDGE_SHORT, Quantity.NEXT_REQUEST_SHORT);
+    measure(stage, samples, 10_000, LOAD_LONG, ACKNOWLEDGE_LONG, Quantity.NEXT_REQUEST_LONG);
   }
 
   private static void measure(
-      Stage stage, Samples samples, int messages, Quantity load, Quantity acknowledge) {
+      Stage stage,
+      Samples samples,
+      int messages,
+      Quantity load,
+      Quantity acknowledge,
+      Quantity nextRequest) {
     String id = grow(stage, messages);
     AcpClient client = stage.connect(MIDTURN).initialize();
     // The first use of the store costs the same whatever is in it, and would flatter the ratio.
@@ -44,9 +52,16 @@ final class LongHistory {
     samples.addSpan(load, asked, System.nanoTime());
 
     session.prompt("start");
-    assertThat(stage.model().next().request().messages().size()).isGreaterThan(messages);
+    Exchange step = stage.model().next();
+    assertThat(step.request().messages().size()).isGreaterThan(messages);
     for (int i = 0; i < STEERS; i++) {
       samples.add(acknowledge, AcpDriver.steer(session, "steer " + i));
+    }
+    for (int i = 0; i < STEPS; i++) {
+      long ended = System.nanoTime();
+      step.call(READ);
+      step = stage.model().next();
+      samples.addSpan(nextRequest, ended, step.arrivedNanos());
     }
     stage.crash();
   }
@@ -54,9 +69,7 @@ final class LongHistory {
   private static String grow(Stage stage, int messages) {
     AcpSession session = stage.connect(MIDTURN).initialize().newSession();
     Call turn = session.prompt("read");
-    ToolUse[] batch =
-        Collections.nCopies(CALLS_PER_STEP, ToolUse.of("read_file", "path", "note"))
-            .toArray(ToolUse[]::new);
+    ToolUse[] batch = Collections.nCopies(CALLS_PER_STEP, READ).toArray(ToolUse[]::new);
     for (int made = 0; made < messages; made += CALLS_PER_STEP + 1) {
       stage.model().next().call(batch);
     }

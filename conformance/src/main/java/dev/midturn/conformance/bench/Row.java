@@ -1,6 +1,7 @@
 package dev.midturn.conformance.bench;
 
 import static dev.midturn.conformance.bench.Experiment.CANCEL;
+import static dev.midturn.conformance.bench.Experiment.FILES;
 import static dev.midturn.conformance.bench.Experiment.HISTORY;
 import static dev.midturn.conformance.bench.Experiment.SERVE;
 import static dev.midturn.conformance.bench.Experiment.START;
@@ -11,16 +12,28 @@ import static dev.midturn.conformance.bench.Quantity.ACKNOWLEDGE_LONG;
 import static dev.midturn.conformance.bench.Quantity.ACKNOWLEDGE_SHORT;
 import static dev.midturn.conformance.bench.Quantity.CANCEL_COMMAND;
 import static dev.midturn.conformance.bench.Quantity.CANCEL_STREAM;
+import static dev.midturn.conformance.bench.Quantity.CHECKPOINTS_LARGE;
+import static dev.midturn.conformance.bench.Quantity.CHECKPOINTS_SMALL;
 import static dev.midturn.conformance.bench.Quantity.FIRST_TOKEN;
 import static dev.midturn.conformance.bench.Quantity.INITIALIZE;
 import static dev.midturn.conformance.bench.Quantity.LOAD_LONG;
 import static dev.midturn.conformance.bench.Quantity.LOAD_SHORT;
 import static dev.midturn.conformance.bench.Quantity.MEMORY;
 import static dev.midturn.conformance.bench.Quantity.NEXT_REQUEST;
+import static dev.midturn.conformance.bench.Quantity.NEXT_REQUEST_LONG;
+import static dev.midturn.conformance.bench.Quantity.NOW_COMMAND;
+import static dev.midturn.conformance.bench.Quantity.NOW_STREAM;
 import static dev.midturn.conformance.bench.Quantity.RELAY;
+import static dev.midturn.conformance.bench.Quantity.RIPGREP_PATTERN;
+import static dev.midturn.conformance.bench.Quantity.RIPGREP_WORD;
+import static dev.midturn.conformance.bench.Quantity.SEARCH_PATTERN;
+import static dev.midturn.conformance.bench.Quantity.SEARCH_WORD;
 import static dev.midturn.conformance.bench.Quantity.SERVE_ACKNOWLEDGE;
 import static dev.midturn.conformance.bench.Quantity.SERVE_LOST;
 import static dev.midturn.conformance.bench.Quantity.SERVE_MEMORY;
+import static dev.midturn.conformance.bench.Quantity.SHELL_STEER;
+import static dev.midturn.conformance.bench.Quantity.STATUS_LARGE;
+import static dev.midturn.conformance.bench.Quantity.STATUS_SMALL;
 
 import java.util.List;
 
@@ -31,20 +44,71 @@ record Row(Experiment experiment, String label, Quantity quantity, int percentil
 
   record Limit(int limit) implements Goal {}
 
-  /** A multiple of another figure: a peer's, or midturn's own for another quantity. */
-  record Ratio(double limit, Subject subject, Quantity quantity, String name) implements Goal {}
+  /** A multiple of the better of Codex's and pi's figures. */
+  record OfPeers(double limit) implements Goal {}
+
+  /** A multiple of another quantity that was measured beside it. */
+  record OfOwn(double limit, Quantity quantity, String name) implements Goal {}
 
   static final List<Row> ALL =
       List.of(
-          beside(START, "start to initialize answer", INITIALIZE, 50, 0.8, Subject.PI_ACP),
-          beside(START, "start to first streamed token", FIRST_TOKEN, 50, 0.8, Subject.PI),
-          beside(START, "memory after one turn", MEMORY, 50, 0.65, Subject.PI),
-          beside(STEER, "steer acknowledged, p50", ACKNOWLEDGE, 50, 3, Subject.PI),
-          beside(STEER, "steer acknowledged, p99", ACKNOWLEDGE, 99, 1, Subject.PI),
-          beside(STEER, "end of a response to the next request", NEXT_REQUEST, 50, 0.8, Subject.PI),
-          beside(STREAM, "20,000 deltas relayed", RELAY, 50, 0.6, Subject.PI),
+          new Row(START, "start to initialize answer", INITIALIZE, 50, new OfPeers(0.9)),
+          new Row(START, "start to first streamed token", FIRST_TOKEN, 50, new OfPeers(0.9)),
+          new Row(START, "memory after one turn", MEMORY, 50, new OfPeers(0.5)),
+          new Row(
+              START,
+              "`midturn steer` from a shell",
+              SHELL_STEER,
+              50,
+              new OfOwn(1.5, INITIALIZE, "initialize")),
+          new Row(STEER, "steer acknowledged, p50", ACKNOWLEDGE, 50, new OfPeers(1.2)),
+          new Row(STEER, "steer acknowledged, p99", ACKNOWLEDGE, 99, new OfPeers(1)),
+          new Row(
+              STEER, "end of a response to the next request", NEXT_REQUEST, 50, new OfPeers(0.5)),
+          new Row(STREAM, "20,000 deltas relayed", RELAY, 50, new OfPeers(0.4)),
           new Row(CANCEL, "cancel during a stream", CANCEL_STREAM, 50, new Limit(50)),
           new Row(CANCEL, "cancel during a command", CANCEL_COMMAND, 50, new Limit(50)),
+          new Row(
+              CANCEL,
+              "`now` steer to the next request, in a stream",
+              NOW_STREAM,
+              50,
+              new OfOwn(2, CANCEL_STREAM, "cancel")),
+          new Row(
+              CANCEL,
+              "`now` steer to the next request, in a command",
+              NOW_COMMAND,
+              50,
+              new OfOwn(2, CANCEL_COMMAND, "cancel")),
+          new Row(
+              FILES,
+              "search of 50,000 files for a word",
+              SEARCH_WORD,
+              50,
+              new OfOwn(1.5, RIPGREP_WORD, "ripgrep")),
+          new Row(
+              FILES,
+              "search of 50,000 files for any pattern",
+              SEARCH_PATTERN,
+              50,
+              new OfOwn(3, RIPGREP_PATTERN, "ripgrep")),
+          new Row(
+              FILES,
+              "checkpoints of a step, 5,000 files",
+              CHECKPOINTS_SMALL,
+              50,
+              new OfOwn(3, STATUS_SMALL, "git status")),
+          new Row(
+              FILES,
+              "checkpoints of a step, 50,000 files",
+              CHECKPOINTS_LARGE,
+              50,
+              new OfOwn(3, STATUS_LARGE, "git status")),
+          grown(
+              "next request at 10,000 messages",
+              NEXT_REQUEST_LONG,
+              10,
+              Quantity.NEXT_REQUEST_SHORT),
           grown("acknowledgement at 10,000 messages", ACKNOWLEDGE_LONG, 1.5, ACKNOWLEDGE_SHORT),
           grown("load at 10,000 messages", LOAD_LONG, 12, LOAD_SHORT),
           new Row(
@@ -61,19 +125,7 @@ record Row(Experiment experiment, String label, Quantity quantity, int percentil
               new Limit(50)),
           new Row(SERVE, "serve, 200 sessions: memory", SERVE_MEMORY, 50, new Limit(400)));
 
-  private static Row beside(
-      Experiment experiment,
-      String label,
-      Quantity quantity,
-      int percentile,
-      double limit,
-      Subject peer) {
-    return new Row(
-        experiment, label, quantity, percentile, new Ratio(limit, peer, quantity, peer.toString()));
-  }
-
   private static Row grown(String label, Quantity quantity, double limit, Quantity shorter) {
-    return new Row(
-        HISTORY, label, quantity, 50, new Ratio(limit, Subject.MIDTURN, shorter, "at 1,000"));
+    return new Row(HISTORY, label, quantity, 50, new OfOwn(limit, shorter, "at 1,000"));
   }
 }

@@ -12,11 +12,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** An agent to measure, with default settings but for the address of the scripted model. */
 enum Subject {
   MIDTURN(),
+  CODEX("codex"),
   PI("pi"),
   PI_ACP("pi-acp", "pi"),
   OPENCODE("opencode");
@@ -31,11 +33,14 @@ enum Subject {
   }
 
   boolean isInstalled() {
-    String[] folders = requireNonNullElse(System.getenv("PATH"), "").split(":", -1);
-    return programs.stream()
-        .allMatch(
-            name ->
-                Stream.of(folders).anyMatch(folder -> Files.isExecutable(Path.of(folder, name))));
+    return programs.stream().allMatch(name -> onPath(name).isPresent());
+  }
+
+  static Optional<Path> onPath(String program) {
+    return Stream.of(requireNonNullElse(System.getenv("PATH"), "").split(":", -1))
+        .map(folder -> Path.of(folder, program))
+        .filter(Files::isExecutable)
+        .findFirst();
   }
 
   /** Points the stage's processes at its model, and at a home that lasts from round to round. */
@@ -45,6 +50,21 @@ enum Subject {
     String url = stage.model().url();
     switch (this) {
       case MIDTURN -> environment.put("MIDTURN_HOME", home.resolve("midturn").toString());
+      case CODEX -> {
+        String config =
+            """
+            model = "%1$s"
+            model_provider = "%1$s"
+            [model_providers.%1$s]
+            name = "%1$s"
+            base_url = "%2$s"
+            wire_api = "responses"
+            """;
+        Io.run(() -> Files.writeString(home.resolve("config.toml"), config.formatted(MODEL, url)));
+        environment.put("CODEX_HOME", home.toString());
+        // At its best: it starts more slowly if it finds the system's bubblewrap.
+        environment.put("PATH", stage.folder("empty").toString());
+      }
       case PI, PI_ACP -> {
         Node provider =
             Node.object(
@@ -81,6 +101,9 @@ enum Subject {
   Driver start(Stage stage) {
     return switch (this) {
       case MIDTURN -> new AcpDriver(stage.connect(Midturn.acp()));
+      case CODEX ->
+          new CodexDriver(
+              stage.spawn(List.of(onPath("codex").orElseThrow().toString(), "app-server")));
       case PI -> new PiDriver(stage.spawn(List.of("pi", "--mode", "rpc")));
       case PI_ACP -> new AcpDriver(stage.connect(on -> on.spawn(List.of("pi-acp"))));
       case OPENCODE -> new AcpDriver(stage.connect(on -> on.spawn(List.of("opencode", "acp"))));

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,15 +36,27 @@ record Table(Map<Subject, Samples> samples) {
               .orElse(otherwise));
     }
     double own = figure(Subject.MIDTURN, row.quantity(), row).orElseThrow();
-    if (row.goal() instanceof Row.Ratio goal) {
-      Optional<Double> ratio = figure(goal.subject(), goal.quantity(), row).map(base -> own / base);
-      cells.add(ratio.map(Table::format).orElse("-"));
-      cells.add(format(goal.limit()) + " x " + goal.name());
-      cells.add(ratio.map(value -> verdict(value, goal.limit())).orElse(NOT_MEASURED));
+    if (row.goal() instanceof Row.OfPeers goal) {
+      Optional<Double> best =
+          Stream.of(Subject.CODEX, Subject.PI)
+              .flatMap(peer -> figure(peer, row.quantity(), row).stream())
+              .min(Comparator.naturalOrder());
+      cells.addAll(ratio(own, best, goal.limit(), "best peer"));
+    } else if (row.goal() instanceof Row.OfOwn goal) {
+      cells.addAll(
+          ratio(own, figure(Subject.MIDTURN, goal.quantity(), row), goal.limit(), goal.name()));
     } else if (row.goal() instanceof Row.Limit goal) {
       cells.addAll(List.of("-", goal.limit() + unit, verdict(own, goal.limit())));
     }
     return cells;
+  }
+
+  private static List<String> ratio(double own, Optional<Double> base, double limit, String name) {
+    Optional<Double> ratio = base.map(value -> own / value);
+    return List.of(
+        ratio.map(Table::format).orElse("-"),
+        format(limit) + " x " + name,
+        ratio.map(value -> verdict(value, limit)).orElse(NOT_MEASURED));
   }
 
   private Optional<Double> figure(Subject subject, Quantity quantity, Row row) {

@@ -11,7 +11,8 @@ import picocli.CommandLine.Option;
 /** {@code midturn-conformance bench}. */
 @Command(
     name = "bench",
-    description = "Measures midturn beside those of pi, pi-acp and opencode that are on PATH.")
+    description =
+        "Measures midturn beside those of Codex, pi, pi-acp and opencode that are on PATH.")
 final class BenchCommand implements Runnable {
   @Option(
       names = "--rows",

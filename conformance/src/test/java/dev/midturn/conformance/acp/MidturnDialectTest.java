@@ -65,7 +65,20 @@ class MidturnDialectTest extends BlackBox {
     assertThat(inbox.list().get("steering").items())
         .containsExactly(
             Node.object(
-                "inputId", id, "ordinal", receipt.get("ordinal"), "text", "S1", "parked", true));
+                "inputId",
+                id,
+                "ordinal",
+                receipt.get("ordinal"),
+                "text",
+                "S1",
+                "parked",
+                true,
+                "revision",
+                2,
+                "timing",
+                "after_batch",
+                "place",
+                1));
     Node parked = session.call(SUBMIT, "prompt", Blocks.text("S1"), "inputId", id).result();
     assertThat(parked).isEqualTo(receipt.with("parked", true, "revision", parked.get("revision")));
     Node dropped = session.call("_midturn/input/drop", "inputId", id).result();

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 /** The arithmetic between samples and verdicts. */
 class TableTest {
   private final Samples midturn = new Samples();
+  private final Samples codex = new Samples();
   private final Samples pi = new Samples();
   private final List<Row> acknowledgement =
       Row.ALL.stream().filter(row -> row.quantity() == Quantity.ACKNOWLEDGE).toList();
@@ -18,20 +19,24 @@ class TableTest {
   void sample() {
     for (int i = 100; i > 0; i--) {
       midturn.add(Quantity.ACKNOWLEDGE, i);
-      pi.add(Quantity.ACKNOWLEDGE, 20);
+      codex.add(Quantity.ACKNOWLEDGE, 80);
+      pi.add(Quantity.ACKNOWLEDGE, 50);
     }
   }
 
   @Test
-  void eachPercentileIsHeldAgainstThePeers() {
-    assertThat(new Table(Map.of(Subject.MIDTURN, midturn, Subject.PI, pi)).render(acknowledgement))
-        .contains("p50 | 50 ms | 20 ms | - | - | 2.5 | 3 x pi | met |")
-        .contains("p99 | 99 ms | 20 ms | - | - | 4.95 | 1 x pi | missed |");
+  void eachPercentileIsHeldAgainstTheBetterPeers() {
+    assertThat(
+            new Table(Map.of(Subject.MIDTURN, midturn, Subject.CODEX, codex, Subject.PI, pi))
+                .render(acknowledgement))
+        .contains("p50 | 50 ms | 80 ms | 50 ms | - | - | 1 | 1.2 x best peer | met |")
+        .contains("p99 | 99 ms | 80 ms | 50 ms | - | - | 1.98 | 1 x best peer | missed |");
   }
 
   @Test
   void aMissingPeerIsNeitherMetNorMissed() {
     assertThat(new Table(Map.of(Subject.MIDTURN, midturn)).render(acknowledgement))
-        .contains("p50 | 50 ms | not measured | - | - | - | 3 x pi | not measured |");
+        .contains(
+            "p50 | 50 ms | not measured | not measured | - | - | - | 1.2 x best peer | not measured |");
   }
 }

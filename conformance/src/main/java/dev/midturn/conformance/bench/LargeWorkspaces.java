@@ -1,0 +1,141 @@
+package dev.midturn.conformance.bench;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.conformance.harness.AcpClient;
+import dev.midturn.conformance.harness.AcpSession;
+import dev.midturn.conformance.harness.Child;
+import dev.midturn.conformance.harness.Midturn;
+import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.model.Exchange;
+import dev.midturn.conformance.model.ToolUse;
+import dev.midturn.conformance.support.Io;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Search beside ripgrep, and checkpoints beside {@code git status}, in generated repositories. */
+record LargeWorkspaces(Stage stage, Path lasting, Samples samples) {
+  private static final int REPEATS = 3;
+  private static final String WORD = "Needle49999";
+
+  /** No literal in it lets a searcher pass over a file. */
+  private static final String PATTERN = "^\\w+\\s\\w{11}\\s+$";
+
+  private static final List<String> WORDS =
+      List.of(
+          "return",
+          "value",
+          "final",
+          "String",
+          "index",
+          "if",
+          "(size)",
+          "new",
+          "List<T>",
+          "=",
+          "count;",
+          "this.name");
+
+  void measure() {
+    Path large = repository(50_000);
+    AcpClient client = stage.connect(Midturn.acp()).initialize();
+    for (int i = 0; i < REPEATS; i++) {
+      search(client, large, WORD, Quantity.SEARCH_WORD, Quantity.RIPGREP_WORD);
+      search(client, large, PATTERN, Quantity.SEARCH_PATTERN, Quantity.RIPGREP_PATTERN);
+    }
+    checkpoints(client, repository(5_000), Quantity.CHECKPOINTS_SMALL, Quantity.STATUS_SMALL);
+    checkpoints(client, large, Quantity.CHECKPOINTS_LARGE, Quantity.STATUS_LARGE);
+  }
+
+  /** In a session that may change nothing, so that no first snapshot runs beside ripgrep. */
+  private void search(AcpClient client, Path folder, String pattern, Quantity own, Quantity peer) {
+    AcpSession session = client.newSession("cwd", folder.toString());
+    session.configure("approval", "none").result();
+    session.prompt("search");
+    Exchange next =
+        timeStep(
+            stage.model().next(),
+            ToolUse.of("search", "pattern", pattern),
+            time -> samples.add(own, time));
+    assertThat(next.request().last().text()).contains("F49999.java");
+    session.call("session/close").result();
+    if (Subject.onPath("rg").isPresent()) {
+      samples.add(peer, run(folder, "rg", "--line-number", pattern, "."));
+    }
+  }
+
+  /** A step that writes a file, less the quickest step that does not. */
+  private void checkpoints(AcpClient client, Path folder, Quantity own, Quantity peer) {
+    AcpSession session = client.newSession("cwd", folder.toString());
+    session.prompt("write");
+    List<Duration> reads = new ArrayList<>();
+    Exchange step = timeStep(stage.model().next(), newFile(), firstSnapshot -> {});
+    for (int i = 0; i < REPEATS; i++) {
+      step = timeStep(step, ToolUse.of("read_file", "path", "m0/p0/F0.java"), reads::add);
+      step =
+          timeStep(step, newFile(), time -> samples.add(own, time.minus(Collections.min(reads))));
+      samples.add(peer, run(folder, "git", "status"));
+    }
+    session.call("session/close").result();
+  }
+
+  private Exchange timeStep(Exchange step, ToolUse call, Consumer<Duration> time) {
+    long ended = System.nanoTime();
+    step.call(call);
+    Exchange next = stage.model().next();
+    time.accept(Duration.ofNanos(next.arrivedNanos() - ended));
+    return next;
+  }
+
+  private static ToolUse newFile() {
+    return ToolUse.of("write_file", "path", "made" + System.nanoTime(), "content", "x");
+  }
+
+  /** Files of 2 KB each, made once. Only the last line of the last has the word and the pattern. */
+  private Path repository(int files) {
+    Path root = lasting.resolve("files" + files);
+    if (Files.notExists(root)) {
+      Random random = new Random(files);
+      for (int i = 0; i < files; i++) {
+        Path file = root.resolve("m" + i % 50 + "/p" + i / 50 % 40 + "/F" + i + ".java");
+        String text =
+            Stream.generate(
+                    () ->
+                        "    "
+                            + random
+                                .ints(7, 0, WORDS.size())
+                                .mapToObj(WORDS::get)
+                                .collect(joining(" ")))
+                .limit(42)
+                .collect(joining("\n", "", "\nclass Needle" + i + (i == files - 1 ? " \n" : "\n")));
+        Io.run(
+            () ->
+                Files.writeString(
+                    Files.createDirectories(file.getParent()).resolve(file.getFileName()), text));
+      }
+      run(
+          root,
+          "sh",
+          "-c",
+          "git init -q && git add -A && git -c gc.auto=0 -c user.name=bench -c user.email=bench@example.invalid commit -qm files && sync");
+    }
+    return root;
+  }
+
+  @CanIgnoreReturnValue
+  private Duration run(Path folder, String... command) {
+    Child child = stage.spawn(folder, List.of(command));
+    int status = child.handle().onExit().thenApply(ended -> child.awaitEnd()).join();
+    assertThat(status).as("%s: %s", child.command(), child.errors()).isZero();
+    return Duration.ofNanos(System.nanoTime() - child.startedNanos());
+  }
+}
