@@ -31,7 +31,8 @@ public final class ArchiveTraining {
   private static final Duration TIME_LIMIT = Duration.ofSeconds(60);
   private static final Pattern OTHER_FRONTS =
       Pattern.compile(
-          "(dev/midturn/(?:cli|concurrent|protocol|dialect|journal|session|terminal|headless|server|remote|wire)/.*)\\.class");
+          "(dev/midturn/(?:cli|concurrent|protocol|dialect|journal|session|terminal|headless|server|remote|wire)/.*"
+              + "|org/jline/terminal/impl/(?:\\w*(?:Unix|Termios)\\w*|jni/\\w*|jni/linux/\\w*)[$\\w]*)\\.class");
 
   private final Path folder;
   private final Midturn midturn;
@@ -45,7 +46,8 @@ public final class ArchiveTraining {
             Map.of("MIDTURN_HOME", folder.toString(), "PATH", "/usr/bin:/bin"));
   }
 
-  public static void main(String[] args) throws IOException, ClassNotFoundException {
+  public static void main(String[] args)
+      throws IOException, ClassNotFoundException, InterruptedException {
     // A start waits for this, so it must end even if it hangs.
     CompletableFuture.delayedExecutor(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS)
         .execute(() -> System.exit(1));
@@ -57,6 +59,7 @@ public final class ArchiveTraining {
       } else {
         training.playLocal();
       }
+      TrainingTerminal.play(training.midturn, training.folder);
     }
     var unused = Commands.commandLine().parseArgs("steer", "text");
     loadTheOtherFronts();

@@ -10,6 +10,7 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.store.SessionFiles;
 import dev.midturn.terminal.TerminalClient;
 import dev.midturn.terminal.agent.SessionChoice;
+import dev.midturn.terminal.screen.Tty;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -86,11 +87,7 @@ final class TerminalCommand implements Callable<Integer> {
   private int runLocal(Streams agentEnd, Streams clientEnd)
       throws IOException, InterruptedException {
     try (LocalAgent agent = new LocalAgent(options.midturn(), agentEnd.in(), agentEnd.out())) {
-      inBackground(
-          () -> {
-            agent.listen();
-            return CommandLine.ExitCode.OK;
-          });
+      listenInBackground(agent);
       return runClient(clientEnd, null);
     }
   }
@@ -136,6 +133,7 @@ final class TerminalCommand implements Callable<Integer> {
     return TerminalClient.run(
         end.in(),
         end.out(),
+        Tty::open,
         new TerminalClient.Options(
             new TerminalFiles(Path.of("").toAbsolutePath(), own),
             server,
@@ -143,6 +141,14 @@ final class TerminalCommand implements Callable<Integer> {
             choice,
             onEscape,
             Midturn.version()));
+  }
+
+  static void listenInBackground(LocalAgent agent) {
+    inBackground(
+        () -> {
+          agent.listen();
+          return CommandLine.ExitCode.OK;
+        });
   }
 
   @CanIgnoreReturnValue

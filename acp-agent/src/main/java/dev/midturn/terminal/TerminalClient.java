@@ -22,17 +22,14 @@ import dev.midturn.terminal.command.LocalCommand;
 import dev.midturn.terminal.command.OptionCommands;
 import dev.midturn.terminal.command.SessionCommands;
 import dev.midturn.terminal.editor.CompletionMenu;
-import dev.midturn.terminal.editor.ExternalEditor;
 import dev.midturn.terminal.editor.FileCompleter;
 import dev.midturn.terminal.editor.FileMentions;
 import dev.midturn.terminal.editor.InputEditor;
 import dev.midturn.terminal.editor.InputHistory;
 import dev.midturn.terminal.editor.LocalFiles;
 import dev.midturn.terminal.overlay.OverlaySlot;
-import dev.midturn.terminal.overlay.Pager;
 import dev.midturn.terminal.screen.Key;
 import dev.midturn.terminal.screen.Rows;
-import dev.midturn.terminal.screen.Screen;
 import dev.midturn.terminal.screen.Style;
 import dev.midturn.terminal.screen.Tty;
 import dev.midturn.terminal.screen.UiLoop;
@@ -44,7 +41,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -78,34 +74,33 @@ public final class TerminalClient {
     }
   }
 
+  /** Opens the terminal, as {@link Tty#open} does. */
+  public interface TtySource {
+    Tty open() throws IOException;
+  }
+
   /** A terminal that has stopped reading must not keep a signal from ending the program. */
   private static final Duration SIGNAL_PATIENCE = Duration.ofSeconds(2);
 
-  private final Tty tty;
   private final Options options;
   private final UiLoop loop = new UiLoop();
-  private final ExternalEditor externalEditor = new ExternalEditor(System.getenv());
-  private final Screen screen;
-  private final Attention attention;
   private final InputHistory history;
   private final AgentClient client;
   private final TerminalState state;
   private final SessionSwitcher sessions;
-  private final KeyDispatcher keys;
-  private final Panel panel;
+  private final TerminalWindow window;
   private boolean savesHistory;
   private @Nullable String failure;
 
-  private TerminalClient(Tty tty, InputStream fromAgent, OutputStream toAgent, Options options) {
-    this.tty = tty;
+  private TerminalClient(
+      InputStream fromAgent, OutputStream toAgent, TtySource terminal, Options options)
+      throws IOException {
     this.options = options;
-    this.screen = new Screen(tty, System.getenv().getOrDefault("NO_COLOR", "").isEmpty());
-    this.attention = new Attention(tty::ringBell);
     this.history = new InputHistory(options.historyFolder());
     // Whoever deletes a session on a server could not delete its text here.
     this.savesHistory = !options.isRemote();
     var editor = new InputEditor(history);
-    var transcript = new TranscriptView(screen::width);
+    var transcript = new TranscriptView(this::width);
     var permission = new PermissionPrompt(transcript, editor);
     this.client =
         AgentClient.connect(
@@ -135,10 +130,21 @@ public final class TerminalClient {
         new SessionSwitcher(client, loop, options.files().folder(), turn, facts, transcript);
     var sender = new InputSender(client, loop, answers, turn, transcript, editor, permission);
     var router = new DraftRouter(editor, commands, mentions, sessions, sender, this::saveInHistory);
-    this.keys = new KeyDispatcher(state, sender, router, options.escape(), () -> loop.quit(0));
-    this.panel = new Panel(state, sender, keys);
+    var keys = new KeyDispatcher(state, sender, router, options.escape(), () -> loop.quit(0));
+    // The agent opens the session while JLine loads. What it answers waits for the loop.
+    sessions
+        .start(options.session(), options.version())
+        .exceptionallyAsync(this::failedToStart, loop);
+    this.window =
+        new TerminalWindow(
+            terminal.open(),
+            loop,
+            state,
+            keys,
+            new Panel(state, sender, keys),
+            options.files().folder().toFile().getName());
     addCommands(commands);
-    bindShortcuts();
+    bindShortcuts(keys);
   }
 
   /**
@@ -147,11 +153,16 @@ public final class TerminalClient {
    *
    * @throws IOException if there is no terminal, the session cannot be opened or the agent has gone
    */
-  public static int run(InputStream fromAgent, OutputStream toAgent, Options options)
+  public static int run(
+      InputStream fromAgent, OutputStream toAgent, TtySource terminal, Options options)
       throws IOException, InterruptedException {
-    try (Tty tty = Tty.open()) {
-      return new TerminalClient(tty, fromAgent, toAgent, options).run();
+    try (toAgent) {
+      return new TerminalClient(fromAgent, toAgent, terminal, options).run();
     }
+  }
+
+  private int width() {
+    return window.width();
   }
 
   private void addCommands(CommandCatalog catalog) {
@@ -174,21 +185,19 @@ public final class TerminalClient {
         new DiffCommand(
                 options.files(), options.isRemote(), state.answers(), state.overlays(), transcript)
             .command());
-    catalog.add(new HelpCommand(catalog, transcript, screen::width).command());
+    catalog.add(new HelpCommand(catalog, transcript, this::width).command());
     catalog.add(new LocalCommand("exit", null, "Leave; the session is kept", none -> loop.quit(0)));
   }
 
-  private void bindShortcuts() {
+  private void bindShortcuts(KeyDispatcher keys) {
     Shortcuts shortcuts = new Shortcuts(state, history, options.isRemote());
     keys.bind(Key.Action.SEARCH_HISTORY, shortcuts::searchHistory);
     keys.bind(Key.Action.SHOW_OUTPUT, shortcuts::showToolOutput);
-    keys.bind(Key.Action.CLEAR_SCREEN, screen::clear);
-    keys.bind(Key.Action.SUSPEND, this::suspend);
   }
 
   private int run() throws IOException, InterruptedException {
-    try (client;
-        externalEditor) {
+    try (window;
+        client) {
       String place = requireNonNullElse(options.server(), options.files().folder().toString());
       state
           .transcript()
@@ -197,20 +206,17 @@ public final class TerminalClient {
                   Rows.join(
                       Style.STRONG.of("midturn "),
                       Style.FAINT.of(options.version() + Rows.SEPARATOR + place)),
-                  screen.width()));
-      sessions
-          .start(options.session(), options.version())
-          .exceptionallyAsync(this::failedToStart, loop);
-      tty.listen(this::read, () -> loop.execute(() -> {}), this::signalled);
+                  width()));
+      window.listen(this::signalled);
       client.ended().thenRunAsync(() -> fail("The connection to the agent has ended"), loop);
       int exitCode =
           loop.run(
-              this::draw,
+              window::draw,
               () ->
                   state.turn().isRunning()
                       || state.permission().isOpen()
                       || !state.answers().isEmpty());
-      externalEditor.close();
+      window.endExternalEditor();
       sayGoodbye();
       if (failure != null) {
         throw new IOException(failure);
@@ -228,53 +234,6 @@ public final class TerminalClient {
                 + "\nTo try it with no set-up: midturn --model demo"
             : message);
     return null;
-  }
-
-  /** Runs on the thread that reads keys. */
-  private void read(Key key) {
-    if (key.action() == Key.Action.EXTERNAL_EDITOR) {
-      // That thread also waits for the editor, or it would take the editor's keys.
-      CompletableFuture.supplyAsync(this::lendTerminal, loop).join().ifPresent(this::editOutside);
-    } else {
-      loop.execute(
-          () -> {
-            attention.keyPressed(key);
-            keys.press(key);
-          });
-    }
-  }
-
-  /** Gives the draft, unless this is no moment to edit it. */
-  private Optional<String> lendTerminal() {
-    keys.catchUp();
-    if (!keys.isDraftSettled()) {
-      return Optional.empty();
-    }
-    state.permission().giveUpFocus();
-    screen.draw(state.transcript().takeSettled(), Screen.Frame.NONE);
-    tty.lend();
-    return Optional.of(state.editor().text());
-  }
-
-  private void editOutside(String draft) {
-    Runnable outcome;
-    try {
-      String edited = externalEditor.edit(draft);
-      outcome = () -> state.editor().takeEdited(draft, edited);
-    } catch (IOException e) {
-      outcome =
-          () -> state.transcript().notice(Style.BAD, e.getMessage() + " The draft is as it was.");
-    }
-    CompletableFuture.runAsync(tty::reclaim, loop).thenRunAsync(outcome, loop).join();
-  }
-
-  private void suspend() {
-    screen.draw(state.transcript().takeSettled(), Screen.Frame.NONE);
-    try {
-      tty.suspend();
-    } catch (IOException e) {
-      state.transcript().notice(Style.BAD, "Cannot suspend: " + e.getMessage());
-    }
   }
 
   private void saveInHistory(String text) {
@@ -309,28 +268,6 @@ public final class TerminalClient {
     }
   }
 
-  private void draw() {
-    screen.measure();
-    keys.catchUp();
-    state.permission().advance(screen.width(), state.overlays().isOpen() || tty.isLent());
-    boolean asking = state.permission().isOpen();
-    attention.follow(state.turn().isRunning(), asking);
-    if (tty.isLent()) {
-      return;
-    }
-    String title = state.facts().title();
-    tty.setTitle(
-        attention.windowTitle(
-            title.isEmpty() ? options.files().folder().toFile().getName() : title));
-    if (state.overlays().current() instanceof Pager pager) {
-      screen.drawPage(
-          pager.rows(screen.width(), screen.height(), asking ? "● Waiting for you" : ""));
-    } else {
-      Screen.Frame frame = panel.frame(screen.width(), screen.height());
-      screen.draw(state.transcript().takeSettled(), frame);
-    }
-  }
-
   /** Leaves the transcript on the screen, with whatever would otherwise vanish with the panel. */
   private void sayGoodbye() {
     TranscriptView transcript = state.transcript();
@@ -350,8 +287,7 @@ public final class TerminalClient {
                       + "Reopen it with --session "
                       + state.turn().session())));
     }
-    screen.measure();
-    screen.draw(transcript.takeSettled(), Screen.Frame.NONE);
+    window.closePanel();
   }
 
   private void signalled(int exitCode) {

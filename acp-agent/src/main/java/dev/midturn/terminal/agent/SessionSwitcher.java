@@ -24,13 +24,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens sessions, and knows which one is on the screen. */
 public final class SessionSwitcher {
+  private static final AgentCapabilities NO_OFFERS =
+      new AgentCapabilities(null, null, null, null, null);
+
   private final AgentClient client;
   private final Executor loop;
   private final String folder;
   private final TurnTracker turn;
   private final SessionFacts facts;
   private final TranscriptView transcript;
-  private AgentCapabilities offers = new AgentCapabilities(null, null, null, null, null);
+  private volatile AgentCapabilities offers = NO_OFFERS;
 
   /** The session whose updates are shown. */
   private @Nullable SessionId shown;
@@ -59,8 +62,7 @@ public final class SessionSwitcher {
         .initialize(
             ClientCapabilities.QUEUE_UPDATES,
             new Initialize.Implementation("midturn-terminal", version))
-        .thenAcceptAsync(
-            answer -> offers = requireNonNullElse(answer.agentCapabilities(), offers), loop)
+        .thenAccept(answer -> offers = requireNonNullElse(answer.agentCapabilities(), NO_OFFERS))
         .thenCompose(done -> inBackground(() -> choice.open(client.agent(), folder)))
         .thenAcceptAsync(this::opened, loop);
   }

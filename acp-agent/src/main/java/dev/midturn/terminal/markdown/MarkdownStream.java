@@ -55,6 +55,9 @@ public final class MarkdownStream {
 
   private int liveWidth;
 
+  /** How long the source was at the last frame. A short one settles only when a line ends. */
+  private int settledUpTo;
+
   public MarkdownStream(Style style, Consumer<AttributedString> print) {
     this.style = style;
     this.print = print;
@@ -71,9 +74,13 @@ public final class MarkdownStream {
   public List<AttributedString> unfinished(int width) {
     if (width != liveWidth) {
       BlockLayout layout = new BlockLayout(style, width);
-      settle(layout);
+      if (source.length() > OPEN_CHARS || source.indexOf("\n", settledUpTo) >= 0) {
+        settle(layout);
+      }
+      settledUpTo = source.length();
+      List<LeafBlock> open = parse(source.length());
       live = new ArrayList<>();
-      for (AttributedString row : spaced(layout.rows(parse(source.length()), carried))) {
+      for (AttributedString row : spaced(layout.rows(open, carried))) {
         // Code is printed unbroken, so that it can be copied, but a live row must fit.
         live.addAll(row.columnLength() > width + 1 ? Rows.wrap(row, width) : List.of(row));
       }
@@ -88,6 +95,7 @@ public final class MarkdownStream {
       printAll(new BlockLayout(style, width));
     }
     begun = false;
+    settledUpTo = 0;
     liveWidth = 0;
   }
 
@@ -125,7 +133,7 @@ public final class MarkdownStream {
   private void settlePart(LeafBlock open, BlockLayout layout) {
     int whole = source.lastIndexOf("\n") + 1;
     if (open.node() instanceof Paragraph) {
-      settleParagraph(layout);
+      settleParagraph(open, layout);
     } else if (open.node() instanceof FencedCodeBlock code) {
       int body = open.lineStart() + open.firstLine().length() + 1;
       if (code.getClosingFenceLength() == null && body < whole) {
@@ -141,13 +149,14 @@ public final class MarkdownStream {
   }
 
   /** Prints the full rows of a long paragraph's beginning, and carries the rest of that over. */
-  private void settleParagraph(BlockLayout layout) {
+  private void settleParagraph(LeafBlock open, BlockLayout layout) {
     int lastTwoLines = source.lastIndexOf("\n", source.lastIndexOf("\n") - 1) + 1;
     if (source.length() < LONG_PARAGRAPH
         && source.chars().filter(c -> c == '\n').count() < TALL_PARAGRAPH) {
       return;
     }
-    List<LeafBlock> blocks = parse(source.length());
+    List<LeafBlock> blocks =
+        open.source().length() == source.length() ? List.of(open) : parse(source.length());
     if (blocks.size() != 1 || !(blocks.get(0).node() instanceof Paragraph)) {
       return; // It has ended, and is printed as soon as the next line has.
     }

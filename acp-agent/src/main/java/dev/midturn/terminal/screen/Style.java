@@ -33,6 +33,12 @@ public enum Style {
   }
 
   public static String inert(String text) {
-    return Printable.of(text.replace("\r\n", "\n")).replace("\t", "    ");
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c > '~' || (c < ' ' && c != '\n')) {
+        return Printable.of(text.replace("\r\n", "\n")).replace("\t", "    ");
+      }
+    }
+    return text; // Most text is plain, and this is asked of every delta.
   }
 }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.Excerpt;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -15,6 +17,7 @@ import org.jline.terminal.Attributes.LocalFlag;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
+import org.jline.terminal.impl.DumbTerminal;
 import org.jline.utils.Signals;
 
 /** The user's terminal, in raw mode until this is closed. */
@@ -37,12 +40,14 @@ public final class Tty implements AutoCloseable {
   private static final Map<String, Integer> ENDING_SIGNALS = Map.of("HUP", 1, "INT", 2, "TERM", 15);
 
   private final Terminal terminal;
+  private final InputStream in;
   private final Attributes original;
   private String title = "";
   private boolean alternate;
   private volatile boolean lent;
 
-  private Tty(Terminal terminal) {
+  private Tty(Terminal terminal, InputStream in) {
+    this.in = in;
     this.terminal = terminal;
     this.original = terminal.getAttributes();
     enter();
@@ -63,11 +68,24 @@ public final class Tty implements AutoCloseable {
               .type("xterm")
               .graphemeCluster(false)
               .encoding(UTF_8)
-              .build());
+              .build(),
+          System.in);
     } catch (IllegalStateException e) {
       throw new IOException(
           "This needs a terminal on stdin and stdout. For scripts, use `midturn run -p TEXT`", e);
     }
+  }
+
+  /** One that nobody sees, which is typed on through {@code keys}. */
+  public static Tty unseen(InputStream keys) throws IOException {
+    return new Tty(
+        new DumbTerminal(
+            "unseen",
+            "xterm",
+            InputStream.nullInputStream(),
+            OutputStream.nullOutputStream(),
+            UTF_8),
+        keys);
   }
 
   /**
@@ -90,7 +108,7 @@ public final class Tty implements AutoCloseable {
         "keys",
         () -> {
           try {
-            new KeyReader(System.in, keys).read();
+            new KeyReader(in, keys).read();
           } catch (IOException e) {
             // A terminal that hangs up fails the read instead of ending it.
           }

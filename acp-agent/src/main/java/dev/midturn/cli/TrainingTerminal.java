@@ -1,0 +1,53 @@
+package dev.midturn.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.midturn.Midturn;
+import dev.midturn.terminal.TerminalClient;
+import dev.midturn.terminal.agent.SessionChoice;
+import dev.midturn.terminal.markdown.MarkdownStream;
+import dev.midturn.terminal.screen.Style;
+import dev.midturn.terminal.screen.Tty;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Uses the terminal client unseen, so that what its start and its first answer need is archived.
+ */
+final class TrainingTerminal {
+  private static final String KEYS = "/help\r\004";
+  private static final String ANSWER =
+      "# A\n\n- **b** *c* `d` [e](f) &amp; \\* <g>\n1. h\n\n> i\n\n```j\nk\n```\n\n|l|\n|-|\n|m|\n\nn";
+
+  private TrainingTerminal() {}
+
+  static void play(Midturn midturn, Path folder) throws IOException, InterruptedException {
+    Streams.Pair ends = Streams.pair();
+    Streams.Pair keyboard = Streams.pair();
+    keyboard.client().out().write(KEYS.getBytes(UTF_8));
+    try (LocalAgent agent = new LocalAgent(midturn, ends.agent().in(), ends.agent().out())) {
+      TerminalCommand.listenInBackground(agent);
+      var unused =
+          TerminalClient.run(
+              ends.client().in(),
+              ends.client().out(),
+              () -> Tty.unseen(keyboard.agent().in()),
+              new TerminalClient.Options(
+                  new TerminalFiles(folder, List.of()),
+                  null,
+                  folder,
+                  new SessionChoice.New(),
+                  TerminalClient.Escape.SEND,
+                  Midturn.version()));
+    }
+    MarkdownStream markdown = new MarkdownStream(Style.PLAIN, row -> {});
+    markdown.append(ANSWER);
+    var unused = markdown.unfinished(80);
+    try {
+      Tty.open().close();
+    } catch (IOException noTerminal) {
+      // JLine has loaded its native library to find that out.
+    }
+  }
+}
