@@ -3,6 +3,7 @@ package dev.midturn.journal;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.inbox.Contents;
+import dev.midturn.inbox.Refusal;
 import dev.midturn.session.Event;
 import java.time.Duration;
 import java.util.ArrayDeque;

@@ -2,6 +2,7 @@ package dev.midturn.setup;
 
 import dev.midturn.config.Api;
 import dev.midturn.config.ApiKey;
+import dev.midturn.config.ConfigException;
 import dev.midturn.config.ConfigWriter;
 import dev.midturn.config.Endpoint;
 import dev.midturn.config.Home;
