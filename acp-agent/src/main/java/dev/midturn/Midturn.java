@@ -1,7 +1,5 @@
 package dev.midturn;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.midturn.checkpoint.GitCheckpoints;
 import dev.midturn.config.ConfigException;
 import dev.midturn.config.Option;
@@ -13,6 +11,7 @@ import dev.midturn.port.Model;
 import dev.midturn.port.ModelCatalog;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
+import dev.midturn.port.Version;
 import dev.midturn.session.Budgets;
 import dev.midturn.session.SessionConfig;
 import dev.midturn.session.SessionHost;
@@ -95,7 +94,7 @@ public final class Midturn {
 
   /** This build's version. */
   public static String version() {
-    return requireNonNullElse(Midturn.class.getPackage().getImplementationVersion(), "unpackaged");
+    return Version.current();
   }
 
   /** Uses {@code model} in place of the configured ones. */

@@ -9,10 +9,12 @@ import dev.midturn.server.Server;
 import dev.midturn.server.ServerConfig;
 import dev.midturn.wire.Token;
 import java.io.IOException;
+import java.lang.module.ModuleFinder;
+import java.lang.module.ModuleReader;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -109,14 +111,26 @@ public final class ArchiveTraining {
    * These have no part in the turn, and would otherwise be read from the jar while a user waits.
    */
   private static void loadTheOtherFronts() throws IOException, ClassNotFoundException {
-    try (JarFile jar = new JarFile(System.getProperty("java.class.path"))) {
-      for (JarEntry entry : Collections.list(jar.entries())) {
-        Matcher name = OTHER_FRONTS.matcher(entry.getName());
-        if (name.matches()) {
-          Class.forName(
-              name.group(1).replace('/', '.'), false, ArchiveTraining.class.getClassLoader());
-        }
+    for (String file : filesOfTheProgram()) {
+      Matcher name = OTHER_FRONTS.matcher(file);
+      if (name.matches()) {
+        Class.forName(
+            name.group(1).replace('/', '.'), false, ArchiveTraining.class.getClassLoader());
       }
+    }
+  }
+
+  /** They are in a jar, or in a module of the runtime that a package brings. */
+  private static List<String> filesOfTheProgram() throws IOException {
+    Module module = ArchiveTraining.class.getModule();
+    if (module.isNamed()) {
+      try (ModuleReader files =
+          ModuleFinder.ofSystem().find(module.getName()).orElseThrow().open()) {
+        return files.list().toList();
+      }
+    }
+    try (JarFile jar = new JarFile(System.getProperty("java.class.path"))) {
+      return jar.stream().map(JarEntry::getName).toList();
     }
   }
 }

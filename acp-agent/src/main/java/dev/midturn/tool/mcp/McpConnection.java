@@ -6,6 +6,7 @@ import com.google.gson.JsonElement;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.ToolException;
+import dev.midturn.port.Version;
 import dev.midturn.protocol.content.McpServer;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
@@ -93,7 +94,7 @@ final class McpConnection {
 
   Greeting initialize(AbortSignal abort) throws ToolException, Expired {
     transport.setExceptionHandler(this::transportFailed);
-    String ours = requireNonNullElse(getClass().getPackage().getImplementationVersion(), "0");
+    String ours = Version.current();
     Map<String, Object> hello =
         Map.of(
             "protocolVersion", version,
