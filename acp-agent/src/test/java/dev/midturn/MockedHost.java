@@ -47,12 +47,14 @@ public abstract class MockedHost {
   protected final Model model = mock(Model.class);
   protected final Tool tool = mock(Tool.class);
   protected final Toolbox toolbox = mock(Toolbox.class);
+  protected final Toolbox.Factory toolboxes = mock(Toolbox.Factory.class);
   protected SessionConfig config = SessionConfig.DEFAULT.withApproval(ApprovalPolicy.ALL);
   protected Store store;
   protected SessionHost host;
 
   @BeforeEach
   final void openHost() {
+    when(toolboxes.open(any())).thenReturn(toolbox);
     when(model.contextWindow()).thenReturn(100_000_000);
     when(tool.spec()).thenReturn(new Tool.Spec("work", "Works.", "{}", Tool.Effect.EXECUTE));
     when(toolbox.equip(any(), any())).thenReturn(new Toolbox.Equipment("system", List.of(tool)));
@@ -166,7 +168,7 @@ public abstract class MockedHost {
         new SessionHost(
             store,
             ModelCatalog.of("scripted", model),
-            workspace -> toolbox,
+            toolboxes,
             Checkpoints.Keeper.NONE,
             config,
             clock);

@@ -15,6 +15,8 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executors;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import okhttp3.ConnectionSpec;
 import okhttp3.Dispatcher;
 import okhttp3.OkHttpClient;
@@ -47,6 +49,12 @@ public record RemoteAgent(
   /** Both to pass on what was read, and to write what was answered: an editor allows 2 s (S8). */
   public static final Duration EXIT_PATIENCE = Duration.ofMillis(700);
 
+  /**
+   * It warns of a leak after some broken WebSockets, which it then cleans up. That would garble a
+   * terminal.
+   */
+  private static final Logger OKHTTP_LOG = Logger.getLogger(OkHttpClient.class.getName());
+
   /** Serves until the input ends. Running turns are the server's, and go on. */
   public void serve(InputStream in, OutputStream out) throws IOException {
     if (target.isWebSocket()) {
@@ -74,6 +82,7 @@ public record RemoteAgent(
   }
 
   private OkHttpClient http() {
+    OKHTTP_LOG.setLevel(Level.SEVERE);
     Dispatcher dispatcher =
         new Dispatcher(Executors.newCachedThreadPool(Daemons.named("remote-http")));
     dispatcher.setMaxRequests(Integer.MAX_VALUE); // Each followed turn keeps a long poll.

@@ -41,6 +41,9 @@ public final class SessionHost implements AutoCloseable {
   /** How long a dying owner has to exit (S8). */
   private static final Duration OWNER_PATIENCE = Duration.ofSeconds(2);
 
+  /** How long another thread of this process has to finish opening or closing a session. */
+  private static final Duration OWN_PATIENCE = Duration.ofSeconds(30);
+
   private static final Duration LOCK_RETRY = Duration.ofMillis(20);
   private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(1);
 
@@ -100,7 +103,7 @@ public final class SessionHost implements AutoCloseable {
   public Session open(SessionId id, Workspace workspace) {
     prepareModel();
     Path root = realFolder(workspace.root());
-    long deadline = System.nanoTime() + OWNER_PATIENCE.toNanos();
+    Instant asked = clock.instant();
     do {
       Session live = use(id).orElse(null);
       if (live != null && !live.workspace().equals(root)) {
@@ -113,7 +116,8 @@ public final class SessionHost implements AutoCloseable {
       if (session.isPresent()) {
         return session.get();
       }
-    } while (System.nanoTime() - deadline < 0 && pause());
+    } while (clock.instant().isBefore(asked.plus(store.owns(id) ? OWN_PATIENCE : OWNER_PATIENCE))
+        && pause());
     throw inUse(id);
   }
 

@@ -2,15 +2,18 @@ package dev.midturn.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.ArgumentMatchers.argThat;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.timeout;
 import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.when;
 import static org.mockito.Mockito.withSettings;
 
 import com.google.gson.JsonObject;
 import dev.midturn.MockedHost;
 import dev.midturn.inbox.EndReason;
+import dev.midturn.inbox.Refusal;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.Prompt;
@@ -146,6 +149,26 @@ class ServedFrontsTest extends MockedHost {
           .isEqualTo(EndReason.ABORTED_STREAMING);
       client.extension(MidturnInput.class).list(new SessionRef(id)).join();
       verify(editor).sessionUpdate(argThat(it -> it.update() instanceof SessionUpdate.AgentChunk));
+    }
+  }
+
+  @Test
+  void aSessionThatCannotBeResumedAtFirstAfterARestartIsTriedAgain() throws Exception {
+    Client editor = mock(Client.class, withSettings().withoutAnnotations());
+    try (AgentClient client = relay(editor)) {
+      SessionId id = client.agent().newSession(new Sessions.New("/", null)).join().sessionId();
+      int port = server.port();
+      server.close();
+      when(toolboxes.open(any()))
+          .thenThrow(new Refusal(Refusal.Reason.STORE_UNAVAILABLE, "not yet"))
+          .thenReturn(toolbox);
+      killAndRestart();
+      server = listen(port);
+
+      verify(editor, timeout(PATIENCE_MILLIS).times(2))
+          .sessionUpdate(argThat(it -> it.update() instanceof SessionUpdate.Commands));
+      assertThat(client.extension(MidturnInput.class).list(new SessionRef(id)).join().turnId())
+          .isNull();
     }
   }
 

@@ -30,6 +30,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
@@ -161,5 +162,26 @@ class HostTest extends MockedHost {
 
       assertThat(images).singleElement().matches(image -> image.get() == null);
     }
+  }
+
+  @Test
+  void aSessionThatThisProcessIsSlowToOpenIsNotCalledAnotherProcesses() throws Exception {
+    Session first = newSession();
+    first.close();
+    FutureTask<Session> second =
+        new FutureTask<>(() -> host.open(first.id(), Workspace.at(folder)));
+    when(toolboxes.open(any()))
+        .thenAnswer(
+            call -> {
+              Thread waiting = Daemons.start("second", second);
+              while (waiting.getState() != Thread.State.TIMED_WAITING) {
+                LockSupport.parkNanos(100_000);
+              }
+              clock.advance(Duration.ofSeconds(5));
+              waiting.join(100); // Time for it to give up, if it would.
+              return toolbox;
+            });
+
+    assertThat(host.open(first.id(), Workspace.at(folder))).isSameAs(second.get());
   }
 }

@@ -12,8 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,20 +63,27 @@ final class EditorState {
     cancels.add(session);
   }
 
-  /** Brings a new link to where the editor is. {@code ids} names each request. */
-  void restore(Supplier<JsonElement> ids, Consumer<String> frames, Consumer<SessionId> cancel) {
-    Optional.ofNullable(handshake).ifPresent(request -> frames.accept(request.withId(ids.get())));
-    for (SessionId session : sessions) {
-      Long seq = positions.get(session);
-      frames.accept(
-          Frames.call(
-              ids.get(),
-              "session/resume",
-              new Sessions.Open(
-                  session, "/", List.of(), seq == null ? null : JournalPosition.Meta.at(seq))));
-      if (cancels.remove(session)) {
-        cancel.accept(session);
-      }
-    }
+  /** The editor's {@code initialize}, once it has been answered. */
+  Optional<Envelope> handshake() {
+    return Optional.ofNullable(handshake);
+  }
+
+  Set<SessionId> sessions() {
+    return sessions;
+  }
+
+  /** The request that goes on with a session from the last update that the editor got. */
+  String resume(JsonElement id, SessionId session) {
+    Long seq = positions.get(session);
+    return Frames.call(
+        id,
+        "session/resume",
+        new Sessions.Open(
+            session, "/", List.of(), seq == null ? null : JournalPosition.Meta.at(seq)));
+  }
+
+  /** Whether a cancel waits for the session. It then no longer does. */
+  boolean takeCancel(SessionId session) {
+    return cancels.remove(session);
   }
 }

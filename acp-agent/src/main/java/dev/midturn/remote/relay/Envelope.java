@@ -7,6 +7,7 @@ import dev.midturn.protocol.acp.JournalPosition;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
+import dev.midturn.protocol.rpc.RpcException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,11 @@ final class Envelope {
             && fields.get("sessionId") instanceof JsonPrimitive id
         ? new SessionId(id.getAsString())
         : null;
+  }
+
+  boolean isNotFound() {
+    return json.get("error") instanceof JsonObject error
+        && new JsonPrimitive(RpcException.NOT_FOUND).equals(error.get("code"));
   }
 
   boolean isCancel() {

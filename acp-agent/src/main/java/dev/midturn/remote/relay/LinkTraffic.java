@@ -20,9 +20,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import okhttp3.OkHttpClient;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the editor and the server have asked each other over one {@link Link}. It lasts through
@@ -46,6 +49,8 @@ final class LinkTraffic {
    * own ids a late approval of an old question would answer a new one.
    */
   private final Map<JsonElement, JsonElement> questions = new ConcurrentHashMap<>();
+
+  private final Map<JsonElement, SessionId> resumes = new ConcurrentHashMap<>();
 
   /** The part of the link that each session's latest cancel went in. */
   private final Map<SessionId, Long> cancels = new ConcurrentHashMap<>();
@@ -74,10 +79,8 @@ final class LinkTraffic {
     }
     if (!established) {
       established = true;
-      state.restore(
-          this::ownId,
-          link::send,
-          session -> cancel(session, Frames.call(null, Envelope.CANCEL, new SessionRef(session))));
+      state.handshake().ifPresent(request -> link.send(request.withId(ownId())));
+      state.sessions().forEach(this::resume);
     }
     return Optional.of(socket);
   }
@@ -149,6 +152,26 @@ final class LinkTraffic {
     }
   }
 
+  private void resume(SessionId session) {
+    if (hasEnded() || !state.sessions().contains(session)) {
+      return;
+    }
+    JsonElement request = ownId();
+    resumes.put(request, session);
+    link.send(state.resume(request, session));
+    if (state.takeCancel(session)) {
+      cancel(session, Frames.call(null, Envelope.CANCEL, new SessionRef(session)));
+    }
+  }
+
+  /** Nobody else would hear of the failure, and the editor would be left without its session. */
+  private void retryIfFailed(@Nullable SessionId resumed, Envelope response) {
+    if (resumed != null && !response.isSuccess() && !response.isNotFound()) {
+      CompletableFuture.delayedExecutor(Link.HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS)
+          .execute(() -> resume(resumed));
+    }
+  }
+
   private void cancel(SessionId session, String frame) {
     cancels.put(session, Long.MAX_VALUE);
     cancels.put(session, link.send(frame));
@@ -176,7 +199,9 @@ final class LinkTraffic {
         JsonElement shown = state.freshId();
         questions.put(shown, frameId);
         editor.accept(envelope.withId(shown));
-      } else if (!own.remove(frameId)) {
+      } else if (own.remove(frameId)) {
+        retryIfFailed(resumes.remove(frameId), envelope);
+      } else {
         answered(frameId, envelope);
         editor.accept(frame);
         synchronized (this) {
