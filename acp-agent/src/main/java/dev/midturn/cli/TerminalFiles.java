@@ -51,6 +51,7 @@ final class TerminalFiles implements LocalFiles {
     try (InputStream in = TextEncoding.openAsUtf8(file.toRealPath())) {
       byte[] bytes = in.readAllBytes();
       return TextEncoding.isBinary(bytes, bytes.length)
+              || !TextEncoding.isUtf8(bytes, 0, bytes.length, true)
           ? Optional.empty()
           : Optional.of(new String(bytes, UTF_8).replaceFirst("^\\uFEFF", ""));
     }

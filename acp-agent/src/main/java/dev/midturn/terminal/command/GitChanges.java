@@ -127,7 +127,7 @@ record GitChanges(LocalFiles files) {
       return files
           .text(file)
           .map(text -> text.lines().map(line -> "+" + line).toList())
-          .orElse(List.of("(not text)"));
+          .orElse(List.of("(not Unicode text)"));
     } catch (IOException | InvalidPathException e) {
       return List.of("(cannot be read)");
     }

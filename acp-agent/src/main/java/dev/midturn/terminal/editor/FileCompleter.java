@@ -138,6 +138,9 @@ public final class FileCompleter implements Completer {
         found.computeIfAbsent(fit, none -> new ArrayList<>()).add(name.text());
       }
     }
+    if (found.size() > 1) {
+      found.remove(Fit.LETTERS_IN_ORDER); // Beside a real match these are noise.
+    }
     return found.values().stream().flatMap(List::stream).limit(MAX_OFFERED).toList();
   }
 

@@ -121,7 +121,7 @@ public final class FileMentions {
     }
     Optional<String> text = files.text(mention.path());
     return text.isEmpty()
-        ? link(mention, "is neither text nor an image")
+        ? link(mention, "is neither Unicode text nor an image")
         : new ContentBlock.Resource(
             new ContentBlock.Resource.Contents(uri, null, text.get(), null));
   }

@@ -16,7 +16,7 @@ public interface LocalFiles {
   /** Whether {@code file} usually holds secrets, or is midturn's own. */
   boolean isPrivate(Path file) throws IOException;
 
-  /** Empty if {@code file} is not text. */
+  /** Empty if {@code file} is not text in UTF-8 or UTF-16. */
   Optional<String> text(Path file) throws IOException;
 
   /** Reads {@code ~/} as a shell does. */
