@@ -4,8 +4,6 @@ import dev.midturn.acp.dialect.MidturnDialect;
 import dev.midturn.acp.dialect.SteeringDialect;
 import dev.midturn.acp.dialect.TansrDialect;
 import dev.midturn.acp.dialect.ZcoderDialect;
-import dev.midturn.acp.v1.SessionView;
-import dev.midturn.acp.v1.StandardMethods;
 import dev.midturn.concurrent.SerialQueues;
 import dev.midturn.protocol.rpc.Connection;
 import dev.midturn.session.SessionHost;
@@ -16,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 public final class AcpEndpoint implements AutoCloseable {
   private final Connection connection;
   private final SerialQueues requests = new SerialQueues("acp-request");
-  private final AttachedSessions<SessionView> sessions;
+  private final AttachedSessions sessions;
 
   /** The agent of one editor, which chooses the folders and brings its MCP servers and buffers. */
   public static AcpEndpoint local(Connection connection, SessionHost host, String version) {
@@ -31,10 +29,11 @@ public final class AcpEndpoint implements AutoCloseable {
 
   private AcpEndpoint(Connection connection, SessionHost host, Scope scope, String version) {
     this.connection = connection;
-    this.sessions = new AttachedSessions<>(requests, connection);
-    connection.requireFirst("initialize");
-    connection.serve(
-        new StandardMethods(new Peer(connection), host, scope, requests, sessions, version));
+    this.sessions = new AttachedSessions(requests, connection);
+    connection.requireFirst(
+        "initialize",
+        new Negotiation(
+            connection, new Front(new Peer(connection), host, scope, requests, sessions, version)));
     connection.serve(new ZcoderDialect(sessions));
     connection.serve(new TansrDialect(sessions));
     connection.serve(new SteeringDialect(sessions));

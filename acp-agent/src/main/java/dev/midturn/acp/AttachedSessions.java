@@ -1,5 +1,6 @@
 package dev.midturn.acp;
 
+import dev.midturn.acp.view.SessionView;
 import dev.midturn.concurrent.SerialQueues;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.protocol.id.SessionId;
@@ -20,13 +21,13 @@ import java.util.function.Function;
  * <p>A request's queue never waits for its answer to be written: that is left to the view's feed.
  * So a client that has stopped reading can still steer and cancel.
  */
-public final class AttachedSessions<V extends ClientView> {
+public final class AttachedSessions {
   /** Past this many answers that the client has not read, its requests wait. */
   private static final int MAX_UNWRITTEN = 1_024;
 
   private final SerialQueues requests;
   private final Connection connection;
-  private final Map<SessionId, V> views = new ConcurrentHashMap<>();
+  private final Map<SessionId, SessionView> views = new ConcurrentHashMap<>();
   private final Semaphore room = new Semaphore(MAX_UNWRITTEN);
   private volatile boolean closed;
 
@@ -36,7 +37,8 @@ public final class AttachedSessions<V extends ClientView> {
   }
 
   /** Answers with what {@code work} returns, before any event that it causes later is written. */
-  public <T> CompletableFuture<T> answer(SessionId id, Errors errors, Function<V, T> work) {
+  public <T> CompletableFuture<T> answer(
+      SessionId id, Errors errors, Function<SessionView, T> work) {
     return handle(id, errors, (view, answer) -> answer.complete(work.apply(view)));
   }
 
@@ -45,16 +47,16 @@ public final class AttachedSessions<V extends ClientView> {
    * that order too.
    */
   public <T> CompletableFuture<T> handle(
-      SessionId id, Errors errors, BiConsumer<V, CompletableFuture<T>> work) {
+      SessionId id, Errors errors, BiConsumer<SessionView, CompletableFuture<T>> work) {
     return Reply.on(requests.of(id), inOrder(id, errors, work));
   }
 
   public <T> Consumer<Reply<T>> inOrder(
-      SessionId id, Errors errors, BiConsumer<V, CompletableFuture<T>> work) {
+      SessionId id, Errors errors, BiConsumer<SessionView, CompletableFuture<T>> work) {
     return errors.translating(
         reply -> {
           if (reply.commit()) {
-            V view =
+            SessionView view =
                 find(id)
                     .orElseThrow(
                         () ->
@@ -66,12 +68,16 @@ public final class AttachedSessions<V extends ClientView> {
         });
   }
 
-  public Optional<V> find(SessionId id) {
+  public Optional<SessionView> find(SessionId id) {
     return Optional.ofNullable(views.get(id)).filter(view -> !view.session().isClosed());
   }
 
-  public void add(V view) {
-    V earlier = views.put(view.session().id(), view);
+  boolean isEmpty() {
+    return views.isEmpty();
+  }
+
+  public void add(SessionView view) {
+    SessionView earlier = views.put(view.session().id(), view);
     if (earlier != null) {
       earlier.feed().then(earlier.feed()::close);
     }
@@ -82,7 +88,7 @@ public final class AttachedSessions<V extends ClientView> {
 
   /** Ends a session's updates, and runs {@code last} when those so far are written. */
   public void remove(SessionId id, Runnable last) {
-    V view = views.remove(id);
+    SessionView view = views.remove(id);
     if (view == null) {
       last.run();
     } else {
@@ -101,11 +107,14 @@ public final class AttachedSessions<V extends ClientView> {
 
   public void close() {
     closed = true;
-    views.values().forEach(view -> view.feed().close());
+    views.values().forEach(SessionView::close);
   }
 
   private <T> void run(
-      V view, Errors errors, BiConsumer<V, CompletableFuture<T>> work, Reply<T> reply) {
+      SessionView view,
+      Errors errors,
+      BiConsumer<SessionView, CompletableFuture<T>> work,
+      Reply<T> reply) {
     CompletableFuture<T> answer = new CompletableFuture<>();
     answer.whenComplete(
         (result, failure) ->

@@ -44,8 +44,7 @@ public enum Errors {
     return switch (refusal.reason()) {
       case INVALID -> RpcException.invalidParams(message);
       case UNKNOWN_SESSION -> new RpcException(unknownSession, message);
-      case NO_MODEL ->
-          new RpcException(RpcException.AUTH_REQUIRED, "Authentication required. " + message);
+      case NO_MODEL -> new RpcException(RpcException.INTERNAL_ERROR, message, reason);
       case TURN_IN_PROGRESS, SESSION_IN_USE ->
           new RpcException(RpcException.INVALID_REQUEST, message, reason);
       case TURN_MISMATCH ->

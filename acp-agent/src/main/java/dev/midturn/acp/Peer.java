@@ -1,11 +1,8 @@
 package dev.midturn.acp;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.acp.ClientCapabilities;
 import dev.midturn.protocol.acp.ClientFiles;
-import dev.midturn.protocol.acp.Initialize;
 import dev.midturn.protocol.content.McpServer;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.Connection;
@@ -14,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The client of a connection: what it has said about itself, and the calls it takes. */
 public final class Peer {
@@ -21,14 +19,20 @@ public final class Peer {
   private final Map<Class<?>, Object> proxies = new ConcurrentHashMap<>();
   private volatile ClientCapabilities capabilities = ClientCapabilities.NONE;
   private volatile boolean zed;
+  private volatile boolean speaksV2;
 
   Peer(Connection connection) {
     this.connection = connection;
   }
 
-  public void introduce(Initialize.Request request) {
-    capabilities = requireNonNullElse(request.clientCapabilities(), ClientCapabilities.NONE);
-    zed = request.clientInfo() != null && request.clientInfo().name().equalsIgnoreCase("zed");
+  public void introduce(int version, ClientCapabilities offered, @Nullable String name) {
+    speaksV2 = version == 2;
+    capabilities = offered;
+    zed = "zed".equalsIgnoreCase(name);
+  }
+
+  public boolean speaksV2() {
+    return speaksV2;
   }
 
   public ClientCapabilities capabilities() {

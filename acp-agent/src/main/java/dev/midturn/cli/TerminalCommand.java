@@ -60,6 +60,11 @@ final class TerminalCommand implements Callable<Integer> {
           "What Esc does with queued input: send it at once (default), or return it to the editor.")
   private String escape = "send";
 
+  @Option(
+      names = "--setup",
+      description = "Run `midturn setup` instead. Editors use this to sign in.")
+  private boolean setup;
+
   @Mixin private final CommonOptions options = new CommonOptions();
   @Mixin private final ConnectOptions connect = new ConnectOptions();
 
@@ -73,7 +78,9 @@ final class TerminalCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (latest && session != null) {
+    if (setup) {
+      return SetupCommand.run(options.flags());
+    } else if (latest && session != null) {
       return Commands.fail("Give --continue or --session, not both", CommandLine.ExitCode.USAGE);
     } else if (!List.of("send", "restore").contains(escape)) {
       return Commands.fail("--escape must be one of: send, restore", CommandLine.ExitCode.USAGE);

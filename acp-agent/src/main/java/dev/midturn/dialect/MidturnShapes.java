@@ -8,8 +8,10 @@ import dev.midturn.protocol.acp.Prompt;
 import dev.midturn.protocol.acp.Prompt.StopReason;
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.dialect.MidturnInput;
+import dev.midturn.protocol.id.InputId;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Receipts, queues, commands and endings as midturn's ACP extension and the command line show them.
@@ -48,6 +50,11 @@ public final class MidturnShapes {
                             ? null
                             : new SessionUpdate.CommandInput(command.argumentHint())))
             .toList());
+  }
+
+  /** What marks a user's message as the echo of {@code input}; null for a turn's prompt. */
+  public static SessionUpdate.@Nullable EchoMeta echo(@Nullable InputId input) {
+    return input == null ? null : new SessionUpdate.EchoMeta(new SessionUpdate.Echo(input));
   }
 
   /** The answer to a prompt that neither failed nor was cancelled, by its exact reason's name. */

@@ -56,19 +56,23 @@ public final class Delivery {
     opening.forEach(entry -> tables.openings().hold(session, turn, entry));
   }
 
-  /** Opens a turn whose prompt is a {@code !} command. As an input, it gets a claim too (S6). */
-  public void openWithCommand(Tables tables, TurnId turn, String typed) {
+  /**
+   * Opens a turn whose prompt is a {@code !} command. As an input, it gets a claim too (S6).
+   *
+   * @param id the id that its sender knows it by, which its echo then has; null if there is none
+   */
+  public void openWithCommand(Tables tables, TurnId turn, String typed, @Nullable InputId id) {
     tables.sessions().setOpenTurn(session, turn);
     long ordinal = tables.inputs().lastOrdinal(session) + 1;
     Input command =
         new Input(
-            InputId.random(),
+            id == null ? InputId.random() : id,
             turn,
             ordinal,
             1,
             Mode.FOLLOW_UP,
             Timing.AFTER_BATCH,
-            Kind.OPENING_SHELL,
+            id == null ? Kind.OPENING_SHELL : Kind.SHELL,
             typed,
             Stage.BACKLOG,
             null);
@@ -79,6 +83,16 @@ public final class Delivery {
   public void openWithParked(Tables tables, TurnId turn) {
     tables.sessions().setOpenTurn(session, turn);
     toBacklog(tables, Input::isParked);
+  }
+
+  /** Gives one parked input to {@code turn}, which is open or is opened by this. */
+  public void unpark(Tables tables, TurnId turn, InputId id) {
+    tables.sessions().setOpenTurn(session, turn);
+    tables
+        .inputs()
+        .find(session, id)
+        .filter(Input::isParked)
+        .ifPresent(input -> tables.inputs().update(session, input.movedTo(Stage.WAITING)));
   }
 
   /** Moves into history the opening entries of {@code turn} and earlier turns; with null, all. */

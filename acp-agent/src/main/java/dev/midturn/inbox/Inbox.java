@@ -12,6 +12,7 @@ import dev.midturn.protocol.id.TurnId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The way into one session's queue, for its owner and for any other process alike (A7). */
@@ -26,15 +27,22 @@ public final class Inbox {
 
   /** Accepts input for the open turn (A2), or answers a retry with the current receipt (A3). */
   public Input submit(Submission submission) {
+    return submit(submission, tables -> {});
+  }
+
+  /** As {@link #submit(Submission)}, with a change {@code alongside} in the same transaction. */
+  public Input submit(Submission submission, Consumer<Tables> alongside) {
     validate(submission);
     endOrphanedTurn();
     return store.write(
-        tables ->
-            tables
-                .inputs()
-                .find(session, submission.id())
-                .map(earlier -> retry(tables, earlier, submission))
-                .orElseGet(() -> admit(tables, submission)));
+        tables -> {
+          alongside.accept(tables);
+          return tables
+              .inputs()
+              .find(session, submission.id())
+              .map(earlier -> retry(tables, earlier, submission))
+              .orElseGet(() -> admit(tables, submission));
+        });
   }
 
   public Optional<Input> find(InputId id) {

@@ -21,6 +21,8 @@ public interface Tables {
 
   OpeningTable openings();
 
+  PromptKeyTable promptKeys();
+
   JournalTable journal();
 
   /** Makes this process the session's owner unless it has one. Only in a write transaction (A7). */
@@ -125,6 +127,13 @@ public interface Tables {
 
     /** Removes and returns, oldest first, what is held up to {@code turn}, or with null all. */
     List<Entry> take(SessionId session, @Nullable TurnId turn);
+  }
+
+  /** The prompts that were sent with a key, by which a retry is known. */
+  interface PromptKeyTable {
+    void put(SessionId session, String key, KeyedPrompt prompt);
+
+    Optional<KeyedPrompt> find(SessionId session, String key);
   }
 
   /** Entries are records, which are stored as JSON. */

@@ -3,7 +3,10 @@ package dev.midturn.inbox;
 import dev.midturn.protocol.content.ContentBlock;
 import java.util.List;
 
-/** What a person meant by what they typed. Only a message of one text block can be a command. */
+/**
+ * What a person meant by what they typed. A slash command may have attachments behind it; a shell
+ * command is a lone block of text.
+ */
 public sealed interface Typed {
   record Words() implements Typed {}
 
@@ -18,11 +21,11 @@ public sealed interface Typed {
   }
 
   static Typed read(List<ContentBlock> content) {
-    if (content.size() != 1 || !(content.get(0) instanceof ContentBlock.Text block)) {
+    if (content.isEmpty() || !(content.get(0) instanceof ContentBlock.Text block)) {
       return new Words();
     }
     String text = block.text();
-    if (text.startsWith("!")) {
+    if (text.startsWith("!") && content.size() == 1) {
       return new Shell(text.substring(1));
     }
     for (SlashCommand command : SlashCommand.values()) {

@@ -49,10 +49,20 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
    */
   public sealed interface Live extends Body {}
 
-  /** A prompt was accepted, with whatever {@code tags} its front wants to find again. */
+  /**
+   * A prompt was accepted, with whatever {@code tags} its front wants to find again.
+   *
+   * @param command the prompt as typed, if it is a command that leaves no message in history
+   */
   @Tag("prompt_taken")
-  public record PromptTaken(TurnId turnId, boolean opensTurn, Map<String, String> tags)
-      implements Stored {}
+  public record PromptTaken(
+      TurnId turnId, boolean opensTurn, Map<String, String> tags, @Nullable String command)
+      implements Stored {
+    /** The id under which a front may show the {@link #command} as a message. */
+    public MessageId commandId() {
+      return new MessageId("cmd_" + turnId);
+    }
+  }
 
   /** A slash command was answered by the notices before this, with no turn. */
   @Tag("command_answered")
@@ -120,7 +130,19 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
 
   /** Words from midturn to the user, in Markdown. The model does not see them. */
   @Tag("notice")
-  public record Notice(String text) implements Stored {}
+  public record Notice(String text, @Nullable Topic topic) implements Stored {
+    /** What a notice reports, where a front may have a better way to show that than its words. */
+    public enum Topic {
+      /** It answers a slash command. */
+      ANSWER,
+      COMPACTING,
+      COMPACTED
+    }
+
+    public Notice(String text) {
+      this(text, null);
+    }
+  }
 
   /**
    * A failed request is sent again in {@code seconds}. It counts down to 0, unless it is stopped.

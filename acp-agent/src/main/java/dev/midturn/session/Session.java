@@ -23,7 +23,9 @@ import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.id.TurnId;
+import dev.midturn.session.command.Postings;
 import dev.midturn.session.command.Prompts;
+import dev.midturn.session.command.Sender;
 import dev.midturn.session.rewind.RewindReport;
 import dev.midturn.session.rewind.Rewinder;
 import dev.midturn.session.state.SessionSettings;
@@ -65,6 +67,7 @@ public final class Session implements AutoCloseable {
   private final Reminders reminders;
   private final Turns turns;
   private final Prompts prompts;
+  private final Postings postings;
   private final Rewinder rewinder;
   private final Executor feeds;
   private final Consumer<Session> onClose;
@@ -91,6 +94,7 @@ public final class Session implements AutoCloseable {
     this.turns = new Turns(state, reminders);
     this.rewinder = new Rewinder(state, turns);
     this.prompts = new Prompts(state, turns, reminders);
+    this.postings = new Postings(store, state, turns, prompts);
   }
 
   public SessionId id() {
@@ -133,12 +137,14 @@ public final class Session implements AutoCloseable {
 
   /** As {@link #send}, with {@code tags} that are stored in its {@link Event.PromptTaken}. */
   public Turn send(List<ContentBlock> prompt, Map<String, String> tags) {
-    return inOrder(() -> prompts.send(List.copyOf(prompt), Typed.read(prompt), Map.copyOf(tags)));
+    return inOrder(
+        () -> prompts.send(List.copyOf(prompt), Typed.read(prompt), Sender.tagging(tags)));
   }
 
   /** As {@link #send}, but for the model whatever it starts with. */
   public Turn sendLiteral(List<ContentBlock> prompt) {
-    return inOrder(() -> prompts.send(List.copyOf(prompt), new Typed.Words(), Map.of()));
+    return inOrder(
+        () -> prompts.send(List.copyOf(prompt), new Typed.Words(), Sender.tagging(Map.of())));
   }
 
   /**
@@ -153,6 +159,14 @@ public final class Session implements AutoCloseable {
                 ? send(prompt)
                 : turns.follow(
                     submit(new Submission(id, null, mode, prompt, Submission.Reading.TYPED))));
+  }
+
+  /**
+   * Sends a prompt as typed, whether or not a turn is open: if one is, it becomes the steer {@code
+   * id}. With the {@code key} of an earlier one it is a retry, which adds nothing (P1 to P7).
+   */
+  public Posting post(List<ContentBlock> prompt, @Nullable String key, InputId id) {
+    return inOrder(() -> postings.post(List.copyOf(prompt), key, id));
   }
 
   /** Adds input to the open turn. When this returns, the input is on disk (A2). */
@@ -304,6 +318,16 @@ public final class Session implements AutoCloseable {
     return inOrder(() -> openTurn().isPresent() ? List.of() : reminders.all());
   }
 
+  void setTitle(String title) {
+    state
+        .order()
+        .run(
+            () -> {
+              state.settings().setTitle(title);
+              state.journal().append(new Event.Titled(title));
+            });
+  }
+
   public Options options() {
     SessionSettings settings = state.settings();
     return new Options(
@@ -410,7 +434,9 @@ public final class Session implements AutoCloseable {
     return inOrder(
         () -> {
           Rewound rewound = move.get();
-          state.journal().notice(RewindReport.of(rewound));
+          state
+              .journal()
+              .append(new Event.Notice(RewindReport.of(rewound), Event.Notice.Topic.ANSWER));
           state.journal().save();
           return rewound;
         });

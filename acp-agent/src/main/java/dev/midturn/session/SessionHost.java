@@ -11,6 +11,7 @@ import dev.midturn.inbox.StoredSession;
 import dev.midturn.journal.StoredJournal;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Checkpoints;
+import dev.midturn.port.Excerpt;
 import dev.midturn.port.ModelCatalog;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
@@ -44,6 +45,7 @@ public final class SessionHost implements AutoCloseable {
   /** How long another thread of this process has to finish opening or closing a session. */
   private static final Duration OWN_PATIENCE = Duration.ofSeconds(30);
 
+  private static final int TITLE_LENGTH = 200;
   private static final Duration LOCK_RETRY = Duration.ofMillis(20);
   private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(1);
 
@@ -212,6 +214,27 @@ public final class SessionHost implements AutoCloseable {
   /** The queue of a session, whichever process owns it (A7). */
   public Inbox inbox(SessionId id) {
     return new Inbox(store, id);
+  }
+
+  /** Names a session, open or not, and returns the title as it is stored: one short line. */
+  public String rename(SessionId id, String wanted) {
+    String title =
+        Excerpt.abbreviate(wanted.replaceAll("[\\s\\p{Cntrl}]+", " ").strip(), TITLE_LENGTH);
+    if (title.isEmpty()) {
+      throw new Refusal(Refusal.Reason.INVALID, "The title is empty");
+    }
+    find(id)
+        .ifPresentOrElse(
+            session -> session.setTitle(title),
+            () ->
+                store.change(
+                    tables -> {
+                      if (tables.sessions().find(id).isEmpty()) {
+                        throw Refusal.unknownSession(id);
+                      }
+                      tables.sessions().setTitle(id, title);
+                    }));
+    return title;
   }
 
   /** Removes a session, and leaves none of its text on disk. An unknown one is removed already. */

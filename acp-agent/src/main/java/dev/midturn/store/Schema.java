@@ -61,6 +61,13 @@ final class Schema {
       ) STRICT;
       CREATE INDEX large_text_by_hash ON large_text (session, hash);
 
+      CREATE TABLE prompt_key (
+        session TEXT NOT NULL REFERENCES session ON DELETE CASCADE,
+        key     TEXT NOT NULL,
+        prompt  TEXT NOT NULL,
+        PRIMARY KEY (session, key)
+      ) STRICT, WITHOUT ROWID;
+
       CREATE TABLE opening (
         session TEXT NOT NULL REFERENCES session ON DELETE CASCADE,
         turn    TEXT NOT NULL,

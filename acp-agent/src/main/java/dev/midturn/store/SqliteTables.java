@@ -22,6 +22,11 @@ record SqliteTables(Database database, OwnerLocks locks, Clock clock) implements
   }
 
   @Override
+  public PromptKeyTable promptKeys() {
+    return new PromptKeyRows(database);
+  }
+
+  @Override
   public JournalTable journal() {
     return new JournalRows(database);
   }

@@ -228,10 +228,8 @@ public final class TerminalClient {
   private @Nullable Void failedToStart(Throwable thrown) {
     String message = AwaitedAnswers.describe(thrown);
     fail(
-        thrown.getCause() instanceof RpcException error
-                && error.code() == RpcException.AUTH_REQUIRED
-            ? message.replaceFirst("^Authentication required\\. ", "")
-                + "\nTo try it with no set-up: midturn --model demo"
+        thrown.getCause() instanceof RpcException error && "no_model".equals(error.reason())
+            ? message + "\nTo try it with no set-up: midturn --model demo"
             : message);
     return null;
   }

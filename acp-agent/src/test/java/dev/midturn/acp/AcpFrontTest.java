@@ -152,7 +152,8 @@ class AcpFrontTest extends MockedHost {
 
     agent
         .resumeSession(
-            new Sessions.Open(session.id(), folder.toString(), null, JournalPosition.Meta.at(seen)))
+            new Sessions.Open(
+                session.id(), folder.toString(), null, null, JournalPosition.Meta.at(seen)))
         .join();
 
     verify(editor).sessionUpdate(argThat(it -> it.update() instanceof SessionUpdate.AgentChunk));

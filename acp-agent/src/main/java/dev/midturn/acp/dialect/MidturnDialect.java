@@ -3,6 +3,7 @@ package dev.midturn.acp.dialect;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.acp.AttachedSessions;
+import dev.midturn.acp.Attachments;
 import dev.midturn.acp.Errors;
 import dev.midturn.dialect.MidturnShapes;
 import dev.midturn.inbox.Edit;
@@ -25,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code _midturn/…}. */
 public final class MidturnDialect implements MidturnInput {
-  private final AttachedSessions<?> sessions;
+  private final AttachedSessions sessions;
 
-  public MidturnDialect(AttachedSessions<?> sessions) {
+  public MidturnDialect(AttachedSessions sessions) {
     this.sessions = sessions;
   }
 
@@ -39,7 +40,7 @@ public final class MidturnDialect implements MidturnInput {
             id,
             request.turnId(),
             requireNonNullElse(inInbox(request.mode()), dev.midturn.inbox.Mode.STEER),
-            request.prompt(),
+            Attachments.decoded(request.prompt()),
             Submission.Reading.TYPED,
             requireNonNullElse(inInbox(request.timing()), dev.midturn.inbox.Timing.AFTER_BATCH));
     return sessions.answer(
@@ -67,7 +68,7 @@ public final class MidturnDialect implements MidturnInput {
         new dev.midturn.inbox.Edit(
             checked(request.inputId()),
             request.revision(),
-            request.prompt(),
+            request.prompt() == null ? null : Attachments.decoded(request.prompt()),
             inInbox(request.mode()),
             inInbox(request.timing()),
             request.before());

@@ -10,9 +10,9 @@ import java.util.concurrent.CompletableFuture;
 
 /** {@code _tansr.com/session/…}. */
 public final class TansrDialect implements TansrInput {
-  private final AttachedSessions<?> sessions;
+  private final AttachedSessions sessions;
 
-  public TansrDialect(AttachedSessions<?> sessions) {
+  public TansrDialect(AttachedSessions sessions) {
     this.sessions = sessions;
   }
 

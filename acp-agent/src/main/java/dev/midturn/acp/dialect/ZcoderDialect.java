@@ -10,9 +10,9 @@ import java.util.concurrent.CompletableFuture;
 
 /** {@code _zcoder/input}. */
 public final class ZcoderDialect implements ZcoderInput {
-  private final AttachedSessions<?> sessions;
+  private final AttachedSessions sessions;
 
-  public ZcoderDialect(AttachedSessions<?> sessions) {
+  public ZcoderDialect(AttachedSessions sessions) {
     this.sessions = sessions;
   }
 

@@ -1,6 +1,7 @@
 package dev.midturn.acp.v1;
 
-import dev.midturn.acp.Scope;
+import dev.midturn.acp.Front;
+import dev.midturn.acp.SignIn;
 import dev.midturn.protocol.acp.AgentCapabilities;
 import dev.midturn.protocol.acp.ClientCapabilities;
 import dev.midturn.protocol.acp.Initialize;
@@ -9,45 +10,37 @@ import java.util.List;
 
 /** What midturn answers to {@code initialize}. */
 final class Handshake {
-  static final String SETUP = "setup";
-
-  private static final List<String> MIDTURN_METHODS =
-      List.of(
-          "input/submit",
-          "input/status",
-          "input/edit",
-          "input/drop",
-          "input/list",
-          "input/clear",
-          "session/interrupt",
-          "session/rewind");
-
   private Handshake() {}
 
-  static Initialize.Response answer(ClientCapabilities client, Scope scope, String version) {
-    boolean local = scope instanceof Scope.Local;
+  static Initialize.Response answer(Front front, SignIn signIn) {
     Empty yes = new Empty();
     AgentCapabilities capabilities =
         new AgentCapabilities(
             true,
             new AgentCapabilities.Prompts(true, true),
-            local ? new AgentCapabilities.Mcp(true) : null,
-            new AgentCapabilities.SessionMethods(yes, yes, yes, yes),
-            new AgentCapabilities.Meta(
-                true,
-                new AgentCapabilities.Tansr(new AgentCapabilities.Version(1)),
-                new AgentCapabilities.Midturn(1, MIDTURN_METHODS)));
-    List<Initialize.AuthMethod> auth =
-        local && client.runsTerminalAuth()
-            ? List.of(
-                new Initialize.AuthMethod(
-                    "terminal", SETUP, "Choose a model", "Runs midturn setup", List.of("--setup")))
-            : List.of();
+            front.isLocal() ? new AgentCapabilities.Mcp(true) : null,
+            new AgentCapabilities.SessionMethods(yes, yes, yes, yes, yes, null),
+            new AgentCapabilities.Auth(yes),
+            front.dialects());
     return new Initialize.Response(
         Initialize.PROTOCOL_VERSION,
         capabilities,
-        auth,
-        new Initialize.Implementation("midturn", version),
+        signIn.isOffered() ? List.of(setup(front.peer().capabilities())) : List.of(),
+        new Initialize.Implementation("midturn", front.version()),
         new Initialize.Meta(new Initialize.Steering(true)));
+  }
+
+  private static Initialize.AuthMethod setup(ClientCapabilities client) {
+    List<String> arguments = List.of(SignIn.ARGUMENT);
+    String launcher = System.getProperty("midturn.launcher");
+    return new Initialize.AuthMethod(
+        "terminal",
+        SignIn.METHOD,
+        SignIn.NAME,
+        SignIn.DESCRIPTION,
+        arguments,
+        client.wantsAuthCommand() && launcher != null
+            ? new Initialize.AuthMeta(new Initialize.AuthCommand(launcher, arguments, SignIn.NAME))
+            : null);
   }
 }

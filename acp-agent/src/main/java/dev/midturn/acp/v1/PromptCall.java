@@ -1,17 +1,21 @@
 package dev.midturn.acp.v1;
 
+import dev.midturn.acp.Attachments;
+import dev.midturn.acp.view.SessionView;
 import dev.midturn.dialect.MidturnShapes;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Mode;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.protocol.acp.Prompt;
 import dev.midturn.protocol.acp.Prompt.StopReason;
+import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.Outcome;
 import dev.midturn.session.Session;
 import dev.midturn.session.Turn;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -31,11 +35,12 @@ final class PromptCall {
     Prompt.StreamingBehavior behavior = request.streamingBehavior();
     boolean busy = session.openTurn().isPresent();
     InputId inputId = InputId.random();
+    List<ContentBlock> prompt = Attachments.decoded(request.prompt());
     Turn turn =
         behavior == null
-            ? session.send(request.prompt())
+            ? session.send(prompt)
             : session.sendOrQueue(
-                request.prompt(),
+                prompt,
                 behavior == Prompt.StreamingBehavior.STEER ? Mode.STEER : Mode.FOLLOW_UP,
                 inputId);
     if (!turn.outcome().isDone()) {

@@ -30,10 +30,16 @@ final class EditorState {
   private final Set<SessionId> cancels = ConcurrentHashMap.newKeySet();
 
   private volatile @Nullable Envelope handshake;
+  private volatile boolean speaksV2;
 
   /** An id that no link has shown the editor or the server before. */
   JsonElement freshId() {
     return new JsonPrimitive("relay_" + lastId.incrementAndGet());
+  }
+
+  /** Whether {@code request} is a prompt that a key makes safe to send again. */
+  boolean isRepeatable(Envelope request) {
+    return speaksV2 && request.isRequest() && request.method().equals(Envelope.PROMPT);
   }
 
   boolean hasSessions() {
@@ -44,6 +50,7 @@ final class EditorState {
     SessionId session = request.session() == null ? response.session() : request.session();
     if (request.method().equals("initialize")) {
       handshake = request;
+      speaksV2 = response.agreesOnV2();
     } else if (session != null && OPENERS.contains(request.method())) {
       sessions.add(session);
     } else if (session != null && CLOSERS.contains(request.method())) {
@@ -79,7 +86,7 @@ final class EditorState {
         id,
         "session/resume",
         new Sessions.Open(
-            session, "/", List.of(), seq == null ? null : JournalPosition.Meta.at(seq)));
+            session, "/", List.of(), null, seq == null ? null : JournalPosition.Meta.at(seq)));
   }
 
   /** Whether a cancel waits for the session. It then no longer does. */

@@ -8,12 +8,19 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
 import dev.midturn.protocol.rpc.RpcException;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** As much of a JSON-RPC frame as the relay needs. The rest passes through unread. */
 final class Envelope {
   static final String CANCEL = "session/cancel";
+  static final String WITHDRAWAL = "$/cancel_request";
+  static final String PROMPT = "session/prompt";
+  private static final Set<String> ENDERS = Set.of(CANCEL, "session/close", "session/delete");
+  private static final String KEY = "idempotencyKey";
 
   private final JsonObject json;
 
@@ -75,6 +82,41 @@ final class Envelope {
                 Json.bind(params.get("_meta"), JournalPosition.Meta.class, "_meta").midturn())
             .map(JournalPosition::seq)
         : Optional.empty();
+  }
+
+  /** The request that a {@code $/cancel_request} names. */
+  @Nullable JsonElement withdrawn() {
+    return method().equals(WITHDRAWAL) && json.get("params") instanceof JsonObject params
+        ? params.get("requestId")
+        : null;
+  }
+
+  /** Whether this frame of the editor's means that it no longer wants {@code prompt} delivered. */
+  boolean takesBack(Envelope prompt) {
+    return ENDERS.contains(method())
+        ? Objects.equals(session(), prompt.session())
+        : Objects.equals(withdrawn(), prompt.id());
+  }
+
+  /** Whether this answer to {@code initialize} agrees on version 2 of ACP. */
+  boolean agreesOnV2() {
+    return json.get("result") instanceof JsonObject result
+        && new JsonPrimitive(2).equals(result.get("protocolVersion"));
+  }
+
+  /** This prompt, with a key of the relay's if the editor has given it none. */
+  Envelope keyed() {
+    if (json.get("params") instanceof JsonObject params
+        && (!params.has(KEY) || params.get(KEY).isJsonNull())) {
+      JsonObject copy = json.deepCopy();
+      copy.getAsJsonObject("params").addProperty(KEY, UUID.randomUUID().toString());
+      return new Envelope(copy);
+    }
+    return this;
+  }
+
+  String frame() {
+    return Json.write(json);
   }
 
   String withId(JsonElement id) {

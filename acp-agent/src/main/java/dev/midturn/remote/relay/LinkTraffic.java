@@ -32,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  * cuts, until the server loses it or the relay gives up.
  */
 final class LinkTraffic {
-  private static final String PROMPT = "session/prompt";
 
   private record Withdrawal(JsonElement requestId) {}
 
@@ -57,6 +56,17 @@ final class LinkTraffic {
 
   @GuardedBy("this")
   private final Map<JsonElement, Envelope> pending = new LinkedHashMap<>();
+
+  /** The pending prompts that the next link is to send again, if the server loses this one. */
+  @GuardedBy("this")
+  private final Map<JsonElement, Envelope> repeatable = new LinkedHashMap<>();
+
+  /** The pending prompts that an earlier link had sent. */
+  @GuardedBy("this")
+  private final Map<JsonElement, Envelope> inherited = new LinkedHashMap<>();
+
+  /** The sessions whose resume has failed, and is about to be tried again. */
+  private final Set<SessionId> unresumed = ConcurrentHashMap.newKeySet();
 
   @GuardedBy("this")
   private boolean ended;
@@ -90,7 +100,12 @@ final class LinkTraffic {
   }
 
   synchronized boolean hasOpenPrompt() {
-    return pending.values().stream().anyMatch(it -> it.method().equals(PROMPT));
+    return pending.values().stream().anyMatch(it -> it.method().equals(Envelope.PROMPT));
+  }
+
+  /** Notes a frame of the editor's that may have to wait for a socket: a cancel counts at once. */
+  synchronized void hear(Envelope frame) {
+    repeatable.values().removeIf(frame::takesBack);
   }
 
   /** False if it had ended, and nothing was sent. */
@@ -108,6 +123,9 @@ final class LinkTraffic {
         return false;
       } else if (requestId != null && envelope.isRequest()) {
         pending.put(requestId, envelope);
+        if (state.isRepeatable(envelope)) {
+          repeatable.put(requestId, envelope);
+        }
       }
     }
     if (envelope.isCancel()) {
@@ -120,9 +138,28 @@ final class LinkTraffic {
 
   /** Gives quick requests until {@code deadline} to be answered. */
   synchronized void awaitAnswers(Instant deadline) throws InterruptedException {
-    while (pending.values().stream().anyMatch(it -> !it.method().equals(PROMPT))
+    while (pending.values().stream().anyMatch(it -> !it.method().equals(Envelope.PROMPT))
         && Instant.now().isBefore(deadline)) {
       wait(Duration.between(Instant.now(), deadline).toMillis() + 1);
+    }
+  }
+
+  /**
+   * Hands the prompts that are safe to repeat to {@code next}, which has not connected yet. In
+   * version 2 an error would say that they are not in the conversation, which nobody knows.
+   */
+  void bequeath(LinkTraffic next) {
+    link.drain(Link.HEARTBEAT);
+    Map<JsonElement, Envelope> prompts;
+    synchronized (this) {
+      ended = true;
+      prompts = new LinkedHashMap<>(repeatable);
+      pending.keySet().removeAll(prompts.keySet());
+    }
+    synchronized (next) {
+      next.pending.putAll(prompts);
+      next.repeatable.putAll(prompts);
+      next.inherited.putAll(prompts);
     }
   }
 
@@ -143,10 +180,7 @@ final class LinkTraffic {
               state.cancelLater(session);
             }
           });
-      questions
-          .keySet()
-          .forEach(
-              shown -> editor.accept(Frames.call(null, "$/cancel_request", new Withdrawal(shown))));
+      questions.keySet().forEach(this::withdraw);
       questions.clear();
       unanswered.forEach(request -> editor.accept(Frames.failure(request, failure)));
     }
@@ -158,18 +192,53 @@ final class LinkTraffic {
     }
     JsonElement request = ownId();
     resumes.put(request, session);
+    unresumed.remove(session);
     link.send(state.resume(request, session));
+    repeatPrompts(session);
     if (state.takeCancel(session)) {
       cancel(session, Frames.call(null, Envelope.CANCEL, new SessionRef(session)));
     }
   }
 
+  /** One that the editor has taken back meanwhile must not run after all, so it fails instead. */
+  private void repeatPrompts(SessionId session) {
+    List<Envelope> prompts;
+    Set<JsonElement> wanted;
+    synchronized (this) {
+      prompts = inherited.values().stream().filter(it -> session.equals(it.session())).toList();
+      wanted = Set.copyOf(repeatable.keySet());
+    }
+    for (Envelope prompt : prompts) {
+      if (wanted.contains(prompt.id())) {
+        link.send(prompt.frame());
+      } else {
+        receive(
+            Frames.failure(
+                prompt.id(),
+                new RpcException(
+                    RpcException.INTERNAL_ERROR,
+                    "The server has restarted, so this prompt may or may not have arrived")));
+      }
+    }
+  }
+
+  /** Whether {@code response} only says that a repeated prompt came before its session. */
+  private synchronized boolean isPremature(JsonElement requestId, Envelope response) {
+    Envelope prompt = inherited.get(requestId);
+    return prompt != null && response.isNotFound() && unresumed.contains(prompt.session());
+  }
+
   /** Nobody else would hear of the failure, and the editor would be left without its session. */
   private void retryIfFailed(@Nullable SessionId resumed, Envelope response) {
     if (resumed != null && !response.isSuccess() && !response.isNotFound()) {
+      unresumed.add(resumed);
       CompletableFuture.delayedExecutor(Link.HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS)
           .execute(() -> resume(resumed));
     }
+  }
+
+  private void withdraw(JsonElement shown) {
+    editor.accept(Frames.call(null, Envelope.WITHDRAWAL, new Withdrawal(shown)));
   }
 
   private void cancel(SessionId session, String frame) {
@@ -190,7 +259,15 @@ final class LinkTraffic {
       if (hasEnded()) {
         return;
       }
-      if (frameId == null) {
+      JsonElement withdrawn = envelope.withdrawn();
+      if (withdrawn != null) {
+        questions.forEach(
+            (shown, asked) -> {
+              if (asked.equals(withdrawn)) {
+                withdraw(shown);
+              }
+            });
+      } else if (frameId == null) {
         state.shown(envelope);
         if (!envelope.method().equals(JournalPosition.Listener.METHOD)) {
           editor.accept(frame);
@@ -201,7 +278,7 @@ final class LinkTraffic {
         editor.accept(envelope.withId(shown));
       } else if (own.remove(frameId)) {
         retryIfFailed(resumes.remove(frameId), envelope);
-      } else {
+      } else if (!isPremature(frameId, envelope)) {
         answered(frameId, envelope);
         editor.accept(frame);
         synchronized (this) {
@@ -216,6 +293,8 @@ final class LinkTraffic {
   }
 
   private synchronized void answered(JsonElement requestId, Envelope response) {
+    repeatable.remove(requestId);
+    inherited.remove(requestId);
     Envelope request = pending.remove(requestId);
     if (request != null && response.isSuccess()) {
       state.succeeded(request, response);

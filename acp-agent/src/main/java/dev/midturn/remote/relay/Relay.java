@@ -85,6 +85,16 @@ public final class Relay {
 
   private void forward(String frame) {
     Envelope envelope = Envelope.of(frame);
+    if (state.isRepeatable(envelope)) {
+      Envelope keyed = envelope.keyed();
+      forward(keyed.frame(), keyed);
+    } else {
+      current.hear(envelope);
+      forward(frame, envelope);
+    }
+  }
+
+  private void forward(String frame, Envelope envelope) {
     try {
       while (!connected().join().send(frame, envelope)) {
         // It ended just before the frame could leave, so the next one takes it.
@@ -141,7 +151,10 @@ public final class Relay {
         if (open.isPresent()) {
           return open.get();
         }
+        LinkTraffic next = new LinkTraffic(state, editor);
+        current.bequeath(next);
         startOver(
+            next,
             new RpcException(
                 RpcException.INTERNAL_ERROR,
                 "The connection to the server was lost, and the server has probably restarted. "
@@ -170,14 +183,14 @@ public final class Relay {
     }
   }
 
-  private void startOver(RpcException failure) {
+  private void startOver(LinkTraffic next, RpcException failure) {
     LinkTraffic last = current;
-    current = new LinkTraffic(state, editor);
+    current = next;
     last.end(failure);
   }
 
   private void giveUp(RpcException forSent, RpcException forUnsent) {
-    startOver(forSent);
+    startOver(new LinkTraffic(state, editor), forSent);
     synchronized (this) {
       if (wanted != null) {
         wanted.completeExceptionally(forUnsent);

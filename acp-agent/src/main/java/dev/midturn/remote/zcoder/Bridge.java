@@ -79,8 +79,10 @@ public final class Bridge implements AutoCloseable {
                 null,
                 null,
                 hello.hasSessions()
-                    ? new AgentCapabilities.SessionMethods(new Empty(), null, null, null)
+                    ? new AgentCapabilities.SessionMethods(
+                        new Empty(), null, null, null, null, null)
                     : null,
+                null,
                 hello.hasQueue()
                     ? new AgentCapabilities.Meta(
                         true, null, new AgentCapabilities.Midturn(1, List.of("session/interrupt")))

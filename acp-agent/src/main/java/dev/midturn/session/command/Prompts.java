@@ -14,7 +14,6 @@ import dev.midturn.session.turn.Reminders;
 import dev.midturn.session.turn.TurnLoop;
 import dev.midturn.session.turn.Turns;
 import java.util.List;
-import java.util.Map;
 
 /** What a prompt means: words for the model, a {@code !} command, or a slash command (D10). */
 public final class Prompts {
@@ -30,9 +29,9 @@ public final class Prompts {
     this.reminders = reminders;
   }
 
-  public Turn send(List<ContentBlock> content, Typed meaning, Map<String, String> tags) {
+  public Turn send(List<ContentBlock> content, Typed meaning, Sender sender) {
     Contents.check(content);
-    PromptAnswer answer = new PromptAnswer(session, turns, tags);
+    PromptAnswer answer = new PromptAnswer(session, turns, content, sender);
     if (meaning instanceof Typed.Slash slash) {
       return switch (slash.command()) {
         case STATUS -> answer.say(StatusReport.of(session));
@@ -49,12 +48,7 @@ public final class Prompts {
       return shell.command().isBlank()
           ? answer.say(
               "`!COMMAND` runs a shell command in the workspace and adds its output to the conversation.")
-          : titled(
-              answer.start(
-                  TurnLoop.Start.DELIVER,
-                  (tables, turn) ->
-                      session.delivery().openWithCommand(tables, turn, "!" + shell.command())),
-              content);
+          : titled(answer.run("!" + shell.command()), content);
     }
     return titled(answer.start(TurnLoop.Start.ANSWER, new Entry.User(content, null)), content);
   }
@@ -74,8 +68,7 @@ public final class Prompts {
     if (session.settings().title() == null && !turn.outcome().isDone()) {
       String title = Excerpt.firstLine(ContentBlock.display(prompt), TITLE_LENGTH);
       try {
-        session.settings().setTitle(title);
-        session.journal().append(new Event.Titled(title));
+        session.journal().append(new Event.Titled(session.settings().suggestTitle(title)));
       } catch (Refusal unavailable) {
         // The turn has opened, so its prompt must not be refused. It reports the store itself.
       }

@@ -93,7 +93,9 @@ public final class Compactor {
       session.journal().notice("There is nothing to compact.");
       return;
     }
-    session.journal().notice("Compacting the conversation…");
+    session
+        .journal()
+        .append(new Event.Notice("Compacting the conversation…", Event.Notice.Topic.COMPACTING));
     // After an overflow the real window may be smaller than the one we know of.
     long window =
         overflowPending
@@ -110,7 +112,10 @@ public final class Compactor {
                 context().tokens(), meter.contextWindow(), session.history().spending()));
     session
         .journal()
-        .notice("Compacted. The model now sees a summary; the stored history is whole.");
+        .append(
+            new Event.Notice(
+                "Compacted. The model now sees a summary; the stored history is whole.",
+                Event.Notice.Topic.COMPACTED));
   }
 
   /** A request that overflows, or whose answer is cut off, is made again with half as much. */

@@ -49,6 +49,20 @@ public final class SessionSettings {
     title = chosen;
   }
 
+  /** Returns the title that it has from now on: one that another process has set comes first. */
+  public String suggestTitle(String generated) {
+    String kept =
+        store.write(
+            tables -> {
+              String chosen =
+                  tables.sessions().find(session).map(StoredSession::title).orElse(generated);
+              tables.sessions().setTitle(session, chosen);
+              return chosen;
+            });
+    title = kept;
+    return kept;
+  }
+
   public Preferences preferences() {
     return preferences;
   }

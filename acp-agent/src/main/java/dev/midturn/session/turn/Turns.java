@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,10 +53,16 @@ public final class Turns {
   private volatile @Nullable EndReason unrecordedEnd;
 
   private volatile boolean closed;
+  private volatile Consumer<EndReason> onStop = reason -> {};
 
   public Turns(SessionState session, Reminders reminders) {
     this.session = session;
     this.reminders = reminders;
+  }
+
+  /** Tells {@code listener} when a turn stops early, before anybody hears that input is parked. */
+  public void whenStopped(Consumer<EndReason> listener) {
+    onStop = listener;
   }
 
   public Optional<TurnId> openTurn() {
@@ -79,7 +86,10 @@ public final class Turns {
 
   /** Opens a turn in the store through {@code opener}. It runs once the last one has answered. */
   public Turn start(
-      TurnLoop.Start start, Map<String, String> tags, BiConsumer<Tables, TurnId> opener) {
+      TurnLoop.Start start,
+      Map<String, String> tags,
+      @Nullable String command,
+      BiConsumer<Tables, TurnId> opener) {
     requireIdle();
     recordEnd();
     Unanswered next = new Unanswered(Turn.next(session.clock()));
@@ -88,7 +98,7 @@ public final class Turns {
         .commit(
             (tables, batch) -> {
               opener.accept(tables, next.turn.id());
-              batch.add(new Event.PromptTaken(next.turn.id(), true, tags));
+              batch.add(new Event.PromptTaken(next.turn.id(), true, tags, command));
               batch.onCommit(() -> latest = next);
               return true;
             });
@@ -174,6 +184,7 @@ public final class Turns {
       } catch (Refusal unavailable) {
         report(unavailable, reason);
       }
+      onStop.accept(reason);
     }
   }
 

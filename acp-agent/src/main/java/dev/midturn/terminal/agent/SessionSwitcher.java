@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens sessions, and knows which one is on the screen. */
 public final class SessionSwitcher {
   private static final AgentCapabilities NO_OFFERS =
-      new AgentCapabilities(null, null, null, null, null);
+      new AgentCapabilities(null, null, null, null, null, null);
 
   private final AgentClient client;
   private final Executor loop;

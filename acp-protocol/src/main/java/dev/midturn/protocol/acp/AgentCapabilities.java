@@ -11,6 +11,7 @@ public record AgentCapabilities(
     @Nullable Prompts promptCapabilities,
     @Nullable Mcp mcpCapabilities,
     @Nullable SessionMethods sessionCapabilities,
+    @Nullable Auth auth,
     @SerializedName("_meta") @Nullable Meta meta) {
 
   public record Prompts(@Nullable Boolean image, @Nullable Boolean embeddedContext) {}
@@ -21,7 +22,11 @@ public record AgentCapabilities(
       @Nullable Empty list,
       @Nullable Empty resume,
       @Nullable Empty close,
-      @Nullable Empty delete) {}
+      @Nullable Empty delete,
+      @Nullable Empty title,
+      @Nullable Empty additionalDirectories) {}
+
+  public record Auth(@Nullable Empty status) {}
 
   /** The input dialects, but for {@code _session/steering}, which is in {@link Initialize.Meta}. */
   public record Meta(

@@ -1,22 +1,40 @@
 package dev.midturn.protocol.acp;
 
 import com.google.gson.annotations.SerializedName;
+import dev.midturn.protocol.rpc.Empty;
 import org.jspecify.annotations.Nullable;
 
 /** What a client offers in {@code initialize}. Anything absent is not offered. */
 public record ClientCapabilities(
-    @Nullable FileSystem fs, @Nullable Auth auth, @SerializedName("_meta") @Nullable Meta meta) {
+    @Nullable FileSystem fs,
+    @Nullable Auth auth,
+    @Nullable Updates session,
+    @SerializedName("_meta") @Nullable Meta meta) {
   public static final ClientCapabilities NONE = new ClientCapabilities(null, null, null);
 
   /** A client that offers nothing but wants {@code _midturn/queue_update}. */
   public static final ClientCapabilities QUEUE_UPDATES =
       new ClientCapabilities(null, null, new Meta(new Midturn(true)));
 
+  /** A client that takes none of the optional {@link Updates}. */
+  public ClientCapabilities(@Nullable FileSystem fs, @Nullable Auth auth, @Nullable Meta meta) {
+    this(fs, auth, null, meta);
+  }
+
+  /** The kinds of update that are sent only to a client that names them. */
+  public record Updates(@Nullable Empty notices, @Nullable Empty compaction) {}
+
   public record FileSystem(@Nullable Boolean readTextFile, @Nullable Boolean writeTextFile) {}
 
   public record Auth(@Nullable Boolean terminal) {}
 
-  public record Meta(@Nullable Midturn midturn) {}
+  /** {@code terminalAuth} is how clients offered {@link Auth#terminal} before ACP had it. */
+  public record Meta(
+      @Nullable Midturn midturn, @SerializedName("terminal-auth") @Nullable Boolean terminalAuth) {
+    public Meta(Midturn midturn) {
+      this(midturn, null);
+    }
+  }
 
   public record Midturn(@Nullable Boolean queueUpdates) {}
 
@@ -29,7 +47,20 @@ public record ClientCapabilities(
   }
 
   public boolean runsTerminalAuth() {
-    return auth != null && Boolean.TRUE.equals(auth.terminal());
+    return (auth != null && Boolean.TRUE.equals(auth.terminal())) || wantsAuthCommand();
+  }
+
+  /** Whether it takes the whole command line of a terminal sign-in from the method's meta. */
+  public boolean wantsAuthCommand() {
+    return meta != null && Boolean.TRUE.equals(meta.terminalAuth());
+  }
+
+  public boolean takesNotices() {
+    return session != null && session.notices() != null;
+  }
+
+  public boolean takesCompaction() {
+    return session != null && session.compaction() != null;
   }
 
   public boolean wantsQueueUpdates() {

@@ -1,6 +1,7 @@
 package dev.midturn.protocol.acp;
 
 import com.google.gson.annotations.SerializedName;
+import dev.midturn.protocol.json.Fallback;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,25 @@ public interface Initialize {
       String id,
       String name,
       @Nullable String description,
-      @Nullable List<String> args) {}
+      @Nullable List<String> args,
+      @SerializedName("_meta") @Nullable AuthMeta meta) {}
+
+  record AuthMeta(@SerializedName("terminal-auth") @Nullable AuthCommand terminalAuth) {}
+
+  record AuthCommand(String command, @Nullable List<String> args, @Nullable String label) {}
+
+  record AuthStatus(AuthState state) {}
+
+  enum AuthState {
+    AUTHENTICATED,
+    UNAUTHENTICATED,
+    NOT_REQUIRED,
+    @Fallback
+    UNKNOWN
+  }
+
+  /** The {@code data} of the error for a protocol version that the agent does not speak. */
+  record Unsupported(int requested, List<Integer> supported) {}
 
   record Authenticate(String methodId) {}
 

@@ -11,6 +11,7 @@ import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.ToolCallId;
+import dev.midturn.protocol.json.Fallback;
 import dev.midturn.protocol.json.Tag;
 import dev.midturn.protocol.json.Tagged;
 import java.util.List;
@@ -119,6 +120,33 @@ public sealed interface SessionUpdate {
   record ContextUsage(long used, long size, @Nullable Cost cost) implements SessionUpdate {}
 
   record Cost(double amount, String currency) {}
+
+  @Tag("current_mode_update")
+  record CurrentMode(String currentModeId) implements SessionUpdate {}
+
+  /** Plain text for the user that is no part of the conversation. */
+  @Tag("notice")
+  record Notice(Severity severity, String title, @Nullable String description)
+      implements SessionUpdate {}
+
+  enum Severity {
+    @Fallback
+    INFO,
+    WARNING,
+    ERROR
+  }
+
+  @Tag("compaction_update")
+  record Compaction(String compactionId, CompactionStatus status, @Nullable String error)
+      implements SessionUpdate {}
+
+  enum CompactionStatus {
+    @Fallback
+    IN_PROGRESS,
+    COMPLETED,
+    FAILED,
+    CANCELLED
+  }
 
   /** A kind that this library does not model. */
   @Tag(Tag.DEFAULT)

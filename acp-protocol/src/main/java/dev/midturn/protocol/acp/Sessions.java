@@ -8,21 +8,39 @@ import org.jspecify.annotations.Nullable;
 
 /** Creating, opening and listing sessions. */
 public interface Sessions {
-  record New(String cwd, @Nullable List<McpServer> mcpServers) {}
+  record New(
+      String cwd,
+      @Nullable List<McpServer> mcpServers,
+      @Nullable List<String> additionalDirectories) {
+    public New(String cwd, @Nullable List<McpServer> mcpServers) {
+      this(cwd, mcpServers, null);
+    }
+  }
 
-  record Created(SessionId sessionId, @Nullable List<ConfigOption> configOptions) {}
+  record Created(
+      SessionId sessionId, @Nullable List<ConfigOption> configOptions, @Nullable Modes modes) {
+    public Created(SessionId sessionId, @Nullable List<ConfigOption> configOptions) {
+      this(sessionId, configOptions, null);
+    }
+  }
 
   record Open(
       SessionId sessionId,
       String cwd,
       @Nullable List<McpServer> mcpServers,
+      @Nullable List<String> additionalDirectories,
       @SerializedName("_meta") JournalPosition.@Nullable Meta meta) {
     public Open(SessionId sessionId, String cwd, @Nullable List<McpServer> mcpServers) {
-      this(sessionId, cwd, mcpServers, null);
+      this(sessionId, cwd, mcpServers, null, null);
     }
   }
 
-  record Opened(@Nullable List<ConfigOption> configOptions) {}
+  record Opened(@Nullable List<ConfigOption> configOptions, @Nullable Modes modes) {}
+
+  record Rename(SessionId sessionId, String title) {}
+
+  /** The title as the agent has stored it. */
+  record Title(String title) {}
 
   record Query(@Nullable String cwd, @Nullable String cursor) {}
 

@@ -1,5 +1,7 @@
 package dev.midturn.protocol.content;
 
+import dev.midturn.protocol.json.Fallback;
+
 /** What a tool call does, from which editors choose its icon. */
 public enum ToolKind {
   READ,
@@ -11,5 +13,6 @@ public enum ToolKind {
   THINK,
   FETCH,
   SWITCH_MODE,
+  @Fallback
   OTHER
 }

@@ -17,6 +17,11 @@ public record MessageId(String value) implements Id {
     return withPrefix(NOTICE);
   }
 
+  /** As {@link #randomNotice}, for the words at one place in a journal. */
+  public static MessageId notice(long seq) {
+    return new MessageId(NOTICE + seq);
+  }
+
   public boolean isNotice() {
     return value.startsWith(NOTICE);
   }

@@ -111,10 +111,9 @@ final class Binder {
   private static Object constant(JsonElement json, Class<?> type, Path path) {
     List<String> names = Shapes.constantNames(type);
     int ordinal = names.indexOf(string(json, path));
-    if (ordinal < 0) {
-      throw notOneOf(path, names);
-    }
-    return type.getEnumConstants()[ordinal];
+    return ordinal < 0
+        ? Shapes.fallback(type).orElseThrow(() -> notOneOf(path, names))
+        : type.getEnumConstants()[ordinal];
   }
 
   private static List<Object> list(JsonElement json, Type itemType, Path path) {

@@ -10,7 +10,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What reflection says about each bound class, looked up once. */
@@ -40,6 +42,16 @@ final class Shapes {
   /** The JSON names of an enum's constants, by ordinal. */
   static List<String> constantNames(Class<?> enumType) {
     return ENUMS.computeIfAbsent(enumType, Shapes::inspectEnum);
+  }
+
+  static Optional<Object> fallback(Class<?> enumType) {
+    return Stream.of(enumType.getFields())
+        .filter(field -> field.isAnnotationPresent(Fallback.class))
+        .flatMap(
+            field ->
+                Stream.<Object>of(enumType.getEnumConstants())
+                    .filter(constant -> ((Enum<?>) constant).name().equals(field.getName())))
+        .findFirst();
   }
 
   /** The records of a sealed interface, by tag. */

@@ -41,6 +41,8 @@ public final class Connection implements AutoCloseable {
 
   private record CancelRequest(JsonElement requestId) {}
 
+  private record Negotiation(String method, Consumer<@Nullable JsonElement> negotiator) {}
+
   private final Consumer<String> frames;
   private final Predicate<Runnable> ifRoom;
   private final Services services = new Services();
@@ -49,6 +51,7 @@ public final class Connection implements AutoCloseable {
   private final Set<CompletableFuture<?>> awaited = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
   private volatile @Nullable String awaitedFirst;
+  private volatile @Nullable Negotiation negotiation;
 
   /** The answer of the request being dispatched. Only the receiving thread touches it. */
   private @Nullable CompletableFuture<?> dispatched;
@@ -67,6 +70,20 @@ public final class Connection implements AutoCloseable {
   /** Serves the {@code @JsonRequest} and {@code @JsonNotification} methods of {@code service}. */
   public void serve(Object service) {
     services.add(service);
+  }
+
+  /** Stops serving the methods of {@code service}. */
+  public void retire(Object service) {
+    services.remove(service);
+  }
+
+  /**
+   * As {@link #requireFirst(String)}, and shows {@code negotiator} the parameters of each such
+   * request before it is dispatched, so that it can choose what is served.
+   */
+  public void requireFirst(String method, Consumer<@Nullable JsonElement> negotiator) {
+    requireFirst(method);
+    negotiation = new Negotiation(method, negotiator);
   }
 
   /** Refuses every other call until a request for {@code method} has been accepted. */
@@ -182,6 +199,10 @@ public final class Connection implements AutoCloseable {
       String first = awaitedFirst;
       if (first != null && !first.equals(method)) {
         throw new RpcException(RpcException.INVALID_REQUEST, "Call " + first + " before " + method);
+      }
+      Negotiation chooser = negotiation;
+      if (chooser != null && chooser.method().equals(method)) {
+        chooser.negotiator().accept((JsonElement) params);
       }
       CompletableFuture<?> answer = services.request(method, (JsonElement) params);
       awaitedFirst = null;

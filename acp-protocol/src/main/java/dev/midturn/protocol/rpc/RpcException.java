@@ -17,6 +17,7 @@ public final class RpcException extends RuntimeException {
   public static final int INTERNAL_ERROR = -32603;
   public static final int REQUEST_CANCELLED = -32800;
   public static final int NOT_FOUND = -32002;
+  public static final int UNSUPPORTED_VERSION = -32022;
 
   /** On standard methods. Editors answer it with a login screen. */
   public static final int AUTH_REQUIRED = -32000;
@@ -26,15 +27,26 @@ public final class RpcException extends RuntimeException {
 
   private final int code;
   private final @Nullable String reason;
+  private final transient @Nullable Object data;
 
   public RpcException(int code, String message) {
     this(code, message, null);
   }
 
   public RpcException(int code, String message, @Nullable String reason) {
+    this(code, message, reason, reason == null ? null : Map.of("reason", reason));
+  }
+
+  private RpcException(int code, String message, @Nullable String reason, @Nullable Object data) {
     super(message);
     this.code = code;
     this.reason = reason;
+    this.data = data;
+  }
+
+  /** An error whose {@code data} is a record that ACP defines for its code. */
+  public static RpcException withData(int code, String message, Record data) {
+    return new RpcException(code, message, null, data);
   }
 
   public static RpcException invalidParams(String message) {
@@ -56,7 +68,7 @@ public final class RpcException extends RuntimeException {
   }
 
   ResponseError toResponseError() {
-    return new ResponseError(code, getMessage(), reason == null ? null : Map.of("reason", reason));
+    return new ResponseError(code, getMessage(), data);
   }
 
   static RpcException from(ResponseError error) {

@@ -25,6 +25,10 @@ final class Services {
     }
   }
 
+  void remove(Object service) {
+    handlers.keySet().removeAll(ServiceEndpoints.getSupportedMethods(service.getClass()).keySet());
+  }
+
   CompletableFuture<?> request(String method, @Nullable JsonElement params) {
     Handler handler = handlers.get(method);
     if (handler == null || handler.method().isNotification()) {

@@ -38,6 +38,8 @@ class ProtocolTest extends BlackBox {
             "input/drop",
             "input/list",
             "input/clear",
+            "input/edit",
+            "session/rewind",
             "session/interrupt");
 
     Call created = client.request("session/new", client.place());

@@ -1,17 +1,13 @@
-package dev.midturn.acp.v1;
+package dev.midturn.acp.view;
 
 import dev.midturn.acp.Peer;
 import dev.midturn.history.Entry;
 import dev.midturn.port.Markdown;
-import dev.midturn.port.Tool;
-import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.Permission;
 import dev.midturn.protocol.acp.SessionUpdate;
-import dev.midturn.protocol.acp.SessionUpdate.ToolStatus;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.protocol.id.ToolCallId;
-import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.Decision;
 import dev.midturn.session.Event;
@@ -31,11 +27,11 @@ final class ToolRows {
 
   private final Peer peer;
   private final Session session;
-  private final UpdateWriter chat;
+  private final Updates chat;
   private final Executor queue;
   private @Nullable CompletableFuture<Permission.Response> lastQuestion;
 
-  ToolRows(Peer peer, Session session, UpdateWriter chat, Executor queue) {
+  ToolRows(Peer peer, Session session, Updates chat, Executor queue) {
     this.peer = peer;
     this.session = session;
     this.chat = chat;
@@ -45,30 +41,28 @@ final class ToolRows {
   /** Ignores events that are not about a tool call. */
   void show(Event.Body body) {
     if (body instanceof Event.ToolProposed proposed) {
-      ToolRow row = proposed.row();
-      Tool.Preview preview = row.preview();
-      chat.addRow(
-          new SessionUpdate.ToolCall(
-              row.id(),
-              preview.title(),
-              row.name(),
-              preview.kind(),
-              ToolStatus.PENDING,
-              preview.content(),
-              preview.locations(),
-              Json.parse(row.arguments())));
+      chat.addRow(Row.proposing(proposed.row()));
     } else if (body instanceof Event.PermissionAsked asked && session.isAsking(asked.row().id())) {
       ask(asked.row(), asked.scope());
+    } else if (body instanceof Event.PermissionSettled && peer.speaksV2()) {
+      withdrawQuestion();
     } else if (body instanceof Event.ToolStarted started) {
-      update(started.row(), ToolStatus.IN_PROGRESS, null);
+      update(started.row(), Row.Status.IN_PROGRESS, null);
     } else if (body instanceof Event.ToolProgress progress) {
-      chat.send(
-          new SessionUpdate.ToolCallUpdate(
-              progress.id(), null, null, null, List.of(verbatim(progress.output()))));
+      chat.changeRow(
+          new Row(
+              progress.id(),
+              null,
+              null,
+              null,
+              null,
+              List.of(verbatim(progress.output())),
+              null,
+              null));
     } else if (body instanceof Event.ToolFinished held && held.status() == Entry.Status.HELD) {
       showHeld(held.row());
     } else if (body instanceof Event.ToolFinished finished) {
-      // Failing a row is also what withdraws its question in an editor.
+      // In version 1, failing a row is also what withdraws its question.
       boolean succeeded = finished.status() == Entry.Status.SUCCEEDED;
       List<ToolCallContent> content = new ArrayList<>(finished.row().preview().content());
       if (!succeeded) {
@@ -77,43 +71,34 @@ final class ToolRows {
       if (content.stream().noneMatch(ToolCallContent.Diff.class::isInstance)) {
         content.add(verbatim(finished.output()));
       }
-      update(finished.row(), succeeded ? ToolStatus.COMPLETED : ToolStatus.FAILED, content);
+      Row.Status unsuccessful =
+          finished.status() == Entry.Status.CANCELLED ? Row.Status.CANCELLED : Row.Status.FAILED;
+      update(finished.row(), succeeded ? Row.Status.COMPLETED : unsuccessful, content);
     }
   }
 
-  /** It has neither run nor failed, so it stays pending. If it is released, it gets a new row. */
   private void showHeld(ToolRow row) {
-    chat.send(
-        new SessionUpdate.ToolCallUpdate(
-            row.id(),
-            SessionUpdate.HELD_PREFIX + row.preview().title(),
-            null,
-            ToolStatus.PENDING,
-            null));
+    chat.changeRow(
+        Row.retitled(row.id(), SessionUpdate.HELD_PREFIX + row.preview().title(), Row.Status.HELD));
+    withdrawQuestion();
+  }
+
+  private void withdrawQuestion() {
     if (lastQuestion != null) {
       lastQuestion.cancel(false);
     }
   }
 
   private void ask(ToolRow row, String scope) {
-    Tool.Preview preview = row.preview();
-    Permission.Request question =
-        new Permission.Request(
-            session.id(),
-            new SessionUpdate.ToolCallFields(
-                row.id(),
-                preview.title(),
-                preview.kind(),
-                preview.content(),
-                preview.locations(),
-                Json.parse(row.arguments())),
+    lastQuestion =
+        chat.ask(
+            Row.proposing(row),
             List.of(
                 new Permission.Option(ALLOW_ONCE, "Allow", Permission.Kind.ALLOW_ONCE),
                 new Permission.Option(
                     ALLOW_ALWAYS, "Always allow " + scope, Permission.Kind.ALLOW_ALWAYS),
                 new Permission.Option(REJECT_ONCE, "Reject", Permission.Kind.REJECT_ONCE)));
     // Among the requests, so that an approval written after a cancel is also taken after it.
-    lastQuestion = peer.as(Client.class).requestPermission(question);
     lastQuestion.whenCompleteAsync(
         (response, failure) -> {
           if (response != null) {
@@ -135,18 +120,23 @@ final class ToolRows {
             case ALLOW_ALWAYS -> Decision.ALLOW_ALWAYS;
             default -> Decision.DENY;
           });
+    } else if (peer.speaksV2()) {
+      session.answer(question, Decision.DENY); // The user may only have dismissed the question.
     } else if (session.isAsking(question)) {
-      session.cancel(); // In ACP this answer says that the turn is being cancelled.
+      session.cancel(); // In version 1 this answer says that the turn is being cancelled.
     }
   }
 
   /** Only past its question does a row change its kind: the dialog for a command shows it whole. */
-  private void update(ToolRow row, ToolStatus status, @Nullable List<ToolCallContent> content) {
+  private void update(ToolRow row, Row.Status status, @Nullable List<ToolCallContent> content) {
     ToolKind kind =
         row.preview().kind() == ToolKind.EXECUTE && peer.hidesCommandOutput()
             ? ToolKind.OTHER
             : null;
-    chat.send(new SessionUpdate.ToolCallUpdate(row.id(), null, kind, status, content));
+    // A client of version 2 that has joined without a replay first hears of the row here.
+    String title = peer.speaksV2() ? row.preview().title() : null;
+    chat.changeRow(
+        new Row(row.id(), title, null, kind, status, content, row.preview().locations(), null));
   }
 
   private static ToolCallContent verbatim(String output) {

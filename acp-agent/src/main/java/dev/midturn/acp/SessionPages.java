@@ -1,6 +1,5 @@
-package dev.midturn.acp.v1;
+package dev.midturn.acp;
 
-import dev.midturn.acp.Scope;
 import dev.midturn.inbox.StoredSession;
 import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.id.SessionId;
@@ -25,7 +24,7 @@ final class SessionPages {
     Path folder =
         scope instanceof Scope.Served served
             ? served.workspace()
-            : cwd == null ? null : SessionOpener.folder(cwd);
+            : cwd == null ? null : SessionOpener.folder(cwd, "cwd");
     List<StoredSession> found = host.list(folder, position(query.cursor()), SIZE + 1);
     // The client knows its folder by its own name for it, which may be a link or on another
     // machine.

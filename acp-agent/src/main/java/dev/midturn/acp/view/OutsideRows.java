@@ -1,13 +1,10 @@
-package dev.midturn.acp.v1;
+package dev.midturn.acp.view;
 
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Mode;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Markdown;
-import dev.midturn.protocol.acp.SessionUpdate;
-import dev.midturn.protocol.acp.SessionUpdate.ToolStatus;
 import dev.midturn.protocol.content.ToolCallContent;
-import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.session.Event;
@@ -24,16 +21,21 @@ import java.util.Set;
 final class OutsideRows {
   private static final int TITLE_LENGTH = 120;
 
-  private final UpdateWriter chat;
+  private final Updates chat;
   private final Set<InputId> exempt = new HashSet<>();
   private final Map<InputId, String> titles = new HashMap<>();
 
-  OutsideRows(UpdateWriter chat) {
+  OutsideRows(Updates chat) {
     this.chat = chat;
   }
 
   void exempt(InputId own) {
     exempt.add(own);
+  }
+
+  /** The prompt that might have become this input is settled. */
+  void forget(InputId own) {
+    exempt.remove(own);
   }
 
   void show(Event.InputChanged changed) {
@@ -45,20 +47,16 @@ final class OutsideRows {
       String waiting = title(input, Input.Stage.WAITING);
       titles.put(input.id(), waiting);
       chat.addRow(
-          new SessionUpdate.ToolCall(
+          Row.plain(
               row,
               waiting,
-              null,
-              ToolKind.OTHER,
-              ToolStatus.PENDING,
-              List.of(ToolCallContent.text(Markdown.fenced(input.text()))),
-              null,
-              null));
+              Row.Status.PENDING,
+              List.of(ToolCallContent.text(Markdown.fenced(input.text())))));
     }
     String title = title(input, input.stage());
     String shown = titles.replace(input.id(), title);
     if (shown != null && !shown.equals(title)) {
-      chat.send(new SessionUpdate.ToolCallUpdate(row, title, null, status(input.stage()), null));
+      chat.changeRow(Row.retitled(row, title, status(input.stage())));
     }
     if (input.state() != Input.State.ACCEPTED) {
       titles.remove(input.id());
@@ -77,11 +75,11 @@ final class OutsideRows {
     return what + " " + state + ": " + Excerpt.firstLine(input.text(), TITLE_LENGTH);
   }
 
-  private static ToolStatus status(Input.Stage stage) {
+  private static Row.Status status(Input.Stage stage) {
     return switch (stage) {
-      case WAITING, BACKLOG, CLAIMED -> ToolStatus.PENDING;
-      case CONSUMED -> ToolStatus.COMPLETED;
-      case PARKED, DROPPED, CLEARED, EXPIRED -> ToolStatus.FAILED;
+      case WAITING, BACKLOG, CLAIMED -> Row.Status.PENDING;
+      case CONSUMED -> Row.Status.COMPLETED;
+      case PARKED, DROPPED, CLEARED, EXPIRED -> Row.Status.CANCELLED;
     };
   }
 }

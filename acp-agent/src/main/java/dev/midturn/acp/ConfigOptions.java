@@ -1,14 +1,12 @@
-package dev.midturn.acp.v1;
+package dev.midturn.acp;
 
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonPrimitive;
-import dev.midturn.acp.Scope;
 import dev.midturn.config.Settings;
 import dev.midturn.inbox.Preferences.Pace;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Effort;
-import dev.midturn.protocol.acp.ConfigOption;
 import dev.midturn.protocol.acp.ConfigOption.Choice;
 import dev.midturn.protocol.acp.ConfigOption.Select;
 import dev.midturn.protocol.json.Json;
@@ -20,32 +18,27 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A session's options as ACP selectors. Zed shows only a value's label, so each stands alone. */
-final class ConfigOptions {
+public final class ConfigOptions {
   private static final String STEERING = "steeringMode";
   private static final String FOLLOW_UP = "followUpMode";
   private static final String MODEL = "model";
   private static final String EFFORT = "effort";
   private static final String DEFAULT = "default";
-  private static final String APPROVAL = "approval";
+  public static final String APPROVAL = "approval";
 
   private ConfigOptions() {}
 
-  static List<ConfigOption> of(Options options, Scope scope) {
-    return List.copyOf(selectors(options, scope));
-  }
-
-  static void apply(Session session, Scope scope, ConfigOption.Change change) {
+  public static void apply(Session session, Scope scope, String configId, String value) {
     List<Select> selectors = selectors(session.options(), scope);
     Select selector =
         selectors.stream()
-            .filter(it -> it.id().equals(change.configId()))
+            .filter(it -> it.id().equals(configId))
             .findFirst()
             .orElseThrow(
                 () ->
                     RpcException.invalidParams(
                         "params.configId must be one of: "
                             + selectors.stream().map(Select::id).collect(joining(", "))));
-    String value = change.value();
     if (selector.options().stream().noneMatch(choice -> value.equals(choice.value()))) {
       throw RpcException.invalidParams(
           "params.value must be one of: "
@@ -62,7 +55,7 @@ final class ConfigOptions {
     }
   }
 
-  private static List<Select> selectors(Options options, Scope scope) {
+  public static List<Select> selectors(Options options, Scope scope) {
     List<Select> selectors = new ArrayList<>();
     selectors.add(
         new Select(

@@ -1,8 +1,5 @@
-package dev.midturn.acp.v1;
+package dev.midturn.acp.view;
 
-import dev.midturn.protocol.acp.SessionUpdate;
-import dev.midturn.protocol.acp.SessionUpdate.ToolStatus;
-import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.session.Event;
 import java.util.List;
@@ -10,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts down to a model request's retry, in a tool-call row, since every editor redraws those. */
 final class CountdownRow {
-  private final UpdateWriter chat;
+  private final Updates chat;
   private @Nullable ToolCallId row;
 
-  CountdownRow(UpdateWriter chat) {
+  CountdownRow(Updates chat) {
     this.chat = chat;
   }
 
@@ -21,24 +18,22 @@ final class CountdownRow {
     if (event.body() instanceof Event.RetryCountdown countdown) {
       String title = "Asking the model again in " + countdown.seconds() + " s";
       if (countdown.seconds() == 0) {
-        end("Asked the model again", ToolStatus.COMPLETED);
+        end("Asked the model again", Row.Status.COMPLETED);
       } else if (row == null) {
         row = new ToolCallId("retry_" + event.at().toEpochMilli());
-        chat.addRow(
-            new SessionUpdate.ToolCall(
-                row, title, null, ToolKind.OTHER, ToolStatus.IN_PROGRESS, List.of(), null, null));
+        chat.addRow(Row.plain(row, title, Row.Status.IN_PROGRESS, List.of()));
       } else {
-        chat.send(new SessionUpdate.ToolCallUpdate(row, title, null, null, null));
+        chat.changeRow(Row.retitled(row, title, null));
       }
     } else if (event.body() instanceof Event.TurnEnded
         || event.body() instanceof Event.UserMessage) {
-      end("Stopped waiting for the model", ToolStatus.FAILED);
+      end("Stopped waiting for the model", Row.Status.CANCELLED);
     }
   }
 
-  private void end(String title, ToolStatus status) {
+  private void end(String title, Row.Status status) {
     if (row != null) {
-      chat.send(new SessionUpdate.ToolCallUpdate(row, title, null, status, null));
+      chat.changeRow(Row.retitled(row, title, status));
       row = null;
     }
   }
