@@ -20,6 +20,7 @@
     <module>acp-protocol</module>
     <module>acp-agent</module>
     <module>conformance</module>
+    <module>packaging</module>
   </modules>
 
   <properties>
@@ -262,6 +263,34 @@
       <properties>
         <formatter.version>1.30.0</formatter.version>
       </properties>
+    </profile>
+    <profile>
+      <!-- The packages of docs/install.md, which the packaging module builds. They carry the JDK that runs Maven. -->
+      <id>dist</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.2</version>
+            <inherited>false</inherited>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireJavaVersion>
+                      <version>[25,)</version>
+                      <message>-Pdist needs JDK 25 or later; set JAVA_HOME to one.</message>
+                    </requireJavaVersion>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -9,7 +9,6 @@ import dev.midturn.server.Server;
 import dev.midturn.server.ServerConfig;
 import dev.midturn.wire.Token;
 import java.io.IOException;
-import java.lang.module.ModuleFinder;
 import java.lang.module.ModuleReader;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -125,7 +124,13 @@ public final class ArchiveTraining {
     Module module = ArchiveTraining.class.getModule();
     if (module.isNamed()) {
       try (ModuleReader files =
-          ModuleFinder.ofSystem().find(module.getName()).orElseThrow().open()) {
+          module
+              .getLayer()
+              .configuration()
+              .findModule(module.getName())
+              .orElseThrow()
+              .reference()
+              .open()) {
         return files.list().toList();
       }
     }

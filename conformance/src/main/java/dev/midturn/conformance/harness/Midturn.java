@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 
 /**
  * Command lines for the midturn of this checkout, which the property {@code midturn.root} names.
+ * The variable {@code MIDTURN_LAUNCHER} names another, such as an installed package's.
  */
 public final class Midturn {
   @GuardedBy("Midturn.class")
@@ -23,7 +24,8 @@ public final class Midturn {
 
   /** {@code bin/midturn} with {@code arguments}. */
   public static List<String> command(String... arguments) {
-    return concat(List.of(root().resolve("bin/midturn").toString()), arguments);
+    String own = root().resolve("bin/midturn").toString();
+    return concat(List.of(System.getenv().getOrDefault("MIDTURN_LAUNCHER", own)), arguments);
   }
 
   /** {@code bin/midturn} with {@code arguments}, then the options that name the stage's model. */
