@@ -6,7 +6,6 @@ import dev.midturn.config.Option;
 import dev.midturn.config.Settings;
 import dev.midturn.inbox.Limits;
 import dev.midturn.model.Models;
-import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelCatalog;
 import dev.midturn.port.Tool;
@@ -20,8 +19,6 @@ import dev.midturn.tool.Toolboxes;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * Puts a {@link SessionHost} together from the user's settings and whatever you bring yourself. The
@@ -88,8 +85,7 @@ public final class Midturn {
                 settings.maxTokens(),
                 settings.maxCost()),
             new Limits(settings.maxPending(), settings.maxReceipts()),
-            settings.steerTiming(),
-            null));
+            settings.steerTiming(), null, false));
   }
 
   /** This build's version. */
@@ -104,7 +100,7 @@ public final class Midturn {
 
   /** Adds {@code tool} to the others. It takes the place of one with the same name. */
   public Midturn withTool(Tool tool) {
-    return withToolboxes(workspace -> new Extended(toolboxes.open(workspace), tool));
+    return withToolboxes(workspace -> new ExtendedToolbox(toolboxes.open(workspace), tool));
   }
 
   /** Uses your tools and system prompt in place of the built-in ones. */
@@ -139,20 +135,5 @@ public final class Midturn {
         new GitCheckpoints(storeFolder, System.getenv()),
         config,
         Clock.systemUTC());
-  }
-
-  private record Extended(Toolbox others, Tool tool) implements Toolbox {
-    @Override
-    public Equipment equip(Consumer<String> notices, AbortSignal abort) {
-      Equipment given = others.equip(notices, abort);
-      Stream<Tool> kept =
-          given.tools().stream().filter(other -> !other.spec().name().equals(tool.spec().name()));
-      return new Equipment(given.systemPrompt(), Stream.concat(kept, Stream.of(tool)).toList());
-    }
-
-    @Override
-    public void close() {
-      others.close();
-    }
   }
 }

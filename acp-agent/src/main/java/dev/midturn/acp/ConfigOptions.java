@@ -77,10 +77,11 @@ public final class ConfigOptions {
               "mode",
               Json.nameOf(options.approval()),
               List.of(
+                  choice(ApprovalPolicy.AUTO, "Allow edits and sandboxed commands"),
                   choice(ApprovalPolicy.ASK, "Ask before changes"),
-                      choice(ApprovalPolicy.EDITS, "Allow edits"),
+                  choice(ApprovalPolicy.EDITS, "Allow edits"),
                   choice(ApprovalPolicy.ALL, "Allow edits and commands"),
-                      choice(ApprovalPolicy.NONE, "Read only"))));
+                  choice(ApprovalPolicy.NONE, "Read only"))));
     }
     selectors.add(pace(STEERING, "Steers", options.steering()));
     selectors.add(pace(FOLLOW_UP, "Follow-ups", options.followUp()));

@@ -93,7 +93,9 @@ final class TerminalCommand implements Callable<Integer> {
 
   private int runLocal(Streams agentEnd, Streams clientEnd)
       throws IOException, InterruptedException {
-    try (LocalAgent agent = new LocalAgent(options.midturn(), agentEnd.in(), agentEnd.out())) {
+    Midturn configured = options.midturn();
+    Midturn midturn = configured.withConfig(configured.config().atLocalTerminal());
+    try (LocalAgent agent = new LocalAgent(midturn, agentEnd.in(), agentEnd.out())) {
       listenInBackground(agent);
       return runClient(clientEnd, null);
     }

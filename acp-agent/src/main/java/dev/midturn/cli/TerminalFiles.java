@@ -41,9 +41,8 @@ final class TerminalFiles implements LocalFiles {
   @Override
   public boolean isPrivate(Path file) throws IOException {
     Path real = file.toRealPath();
-    return real.startsWith("/proc") // Where a process's variables are.
-        || boundary.ownPaths().stream().anyMatch(real::startsWith)
-        || boundary.secrets().includes(new WorkspacePath(real, file, file.toString(), file));
+    return boundary.ownPaths().stream().anyMatch(real::startsWith)
+        || boundary.secrets().includes(new WorkspacePath(real, file, file.toString(), file, WorkspacePath.Zone.OUTSIDE));
   }
 
   @Override

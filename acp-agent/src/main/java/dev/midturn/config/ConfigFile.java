@@ -1,5 +1,9 @@
 package dev.midturn.config;
 
+import java.util.Map;
+import dev.midturn.protocol.content.McpServer;
+import java.util.LinkedHashMap;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -11,7 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The config file: {@code key = value} lines, then a {@code [PROVIDER/NAME]} part per model. */
+/** The config file: {@code key = value} lines, then a {@code [PROVIDER/NAME]} part per model and an {@code [mcp NAME]} part per MCP server. */
 final class ConfigFile {
   private static final int MAX_BYTES = 1 << 20;
 
@@ -34,8 +38,12 @@ final class ConfigFile {
     }
   }
 
-  /** The part before any heading, and then one layer for each heading. */
-  static List<Layer> read(Path file) {
+  /** {@code layers} are the part before any heading, and then each model's. */
+  record Contents(List<Layer> layers, List<McpServer> mcpServers) {}
+
+  static Contents read(Path file) {
+    Map<String, McpSection> servers = new LinkedHashMap<>();
+    McpSection server = null;
     Layer top = new Layer();
     List<Layer> layers = new ArrayList<>(List.of(top));
     Layer current = top;
@@ -46,7 +54,15 @@ final class ConfigFile {
         throw new ConfigException(file + " is not UTF-8 text; save it as UTF-8");
       }
       ConfigLine line = ConfigLine.parse(text);
-      if (line instanceof ConfigLine.Heading heading) {
+      if (line instanceof ConfigLine.Heading heading && heading.mcpServer() != null) {
+        server = new McpSection(heading.mcpServer(), place);
+        if (servers.put(heading.mcpServer(), server) != null) {
+          throw new ConfigException(place + "that MCP server is described twice; remove one");
+        }
+      } else if (line instanceof ConfigLine.Setting setting && server != null) {
+        server.add(setting, place);
+      } else if (line instanceof ConfigLine.Heading heading) {
+        server = null;
         current = new Layer();
         current.values().put(Option.MODEL.key(), new Value(heading.model(), place + "a heading"));
         layers.add(current);
@@ -68,7 +84,11 @@ final class ConfigFile {
     if (top.model() == null) {
       requireNoCredentials(top, file);
     }
-    return layers;
+    List<McpServer> mcpServers = new ArrayList<>();
+    for (McpSection section : servers.values()) {
+      mcpServers.add(section.toServer());
+    }
+    return new Contents(layers, List.copyOf(mcpServers));
   }
 
   private static void requireNoCredentials(Layer ofNoModel, Path file) {

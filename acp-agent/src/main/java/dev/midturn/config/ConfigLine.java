@@ -1,5 +1,7 @@
 package dev.midturn.config;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.Locale;
 
 /** One line of the config file, read as forgivingly as is unambiguous. */
@@ -7,8 +9,15 @@ sealed interface ConfigLine {
   /** Empty, or a comment. */
   record Blank() implements ConfigLine {}
 
-  /** {@code [PROVIDER/NAME]}. */
-  record Heading(String model) implements ConfigLine {}
+  /** {@code [PROVIDER/NAME]}, or {@code [mcp NAME]}. */
+  record Heading(String model) implements ConfigLine {
+    /** The name of the MCP server, if the heading is one's. */
+    @Nullable String mcpServer() {
+      return model.regionMatches(true, 0, "mcp", 0, 3) && model.matches("(?i)mcp[\\s./:]+\\S.*")
+          ? unquote(model.substring(3).replaceFirst("^[\\s./:]+", ""))
+          : null;
+    }
+  }
 
   /** {@code key = value}, with the key in its standard spelling. */
   record Setting(String key, String value) implements ConfigLine {}
@@ -30,13 +39,17 @@ sealed interface ConfigLine {
     }
     String[] parts = line.split("[=:]", 2);
     String key = parts[0].strip().toLowerCase(Locale.ROOT).replace('_', '-').replace(' ', '-');
+    if (parts.length == 2 && key.equals(McpSection.COMMAND)) {
+      // Quotes at both ends may belong to two words, and are then the shell's to read.
+      return new Setting(key, parts[1].matches("\\s*([\"']).*\\1.*\\1") ? parts[1].strip() : unquote(parts[1]));
+    }
     // Anything else may be a pasted secret, which no error should repeat.
     return parts.length == 2 && key.matches("[a-z.-]{1,32}")
         ? new Setting(key, unquote(parts[1]))
         : new Malformed();
   }
 
-  private static String unquote(String typed) {
+  static String unquote(String typed) {
     return typed.strip().replaceFirst("^[\"'“‘](.*)[\"'”’]$", "$1");
   }
 }

@@ -28,7 +28,7 @@ public record Home(Path configFile, Path dataDir, Path cacheDir) {
     return (named.isAbsolute() ? named : userHome(env).resolve(fallback)).resolve("midturn");
   }
 
-  private static Path userHome(Map<String, String> env) {
+  static Path userHome(Map<String, String> env) {
     Path named = Path.of(env.getOrDefault("HOME", ""));
     return named.isAbsolute() ? named : Path.of(System.getProperty("user.home"));
   }

@@ -12,7 +12,9 @@ public enum Option {
       "chat|responses",
       "Which of OpenAI's APIs to use (default: responses at OpenAI, chat elsewhere)."),
   EFFORT("low|medium|high", "How hard the model thinks (default: the provider's)."),
-  APPROVE("ask|edits|all|none", "Which tool calls run without a question (default: ask)."),
+  APPROVE("auto|ask|edits|all|none", "Which tool calls run without a question (default: auto)."),
+  SANDBOX_WRITE("FOLDERS", "More folders that sandboxed commands may change, separated by commas."),
+  SANDBOX_READ("FOLDERS", "Folders that the sandbox would hide, and commands may read."),
   STEER_TIMING(
       "hold|after-batch",
       "Whether a typed steer holds the calls that have not started (default: hold)."),

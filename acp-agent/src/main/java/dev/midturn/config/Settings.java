@@ -1,5 +1,8 @@
 package dev.midturn.config;
 
+import java.nio.file.Path;
+import dev.midturn.protocol.content.McpServer;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.inbox.Limits;
@@ -28,6 +31,9 @@ public final class Settings {
   private final @Nullable Value catalogueUrl;
   private final ApprovalPolicy approve;
   private final Timing steerTiming;
+  private final List<Path> sandboxWrite;
+  private final List<Path> sandboxRead;
+  private final List<McpServer> mcpServers;
   private final int maxRequests;
   private final @Nullable Duration maxTime;
   private final @Nullable Long maxTokens;
@@ -37,7 +43,8 @@ public final class Settings {
   private final Duration idleTimeout;
 
   // Without lambdas: this runs before the first answer, and each would cost start-up time.
-  private Settings(Home home, List<Layer> given, List<Layer> file, Map<String, String> env) {
+  private Settings(Home home, List<Layer> given, ConfigFile.Contents contents, Map<String, String> env) {
+    List<Layer> file = contents.layers();
     this.home = home;
     this.env = env;
     models = new ModelResolver(given, file, env);
@@ -45,7 +52,10 @@ public final class Settings {
     layers.addAll(file);
     catalogueUrl = Layer.first(layers, Option.CATALOGUE_URL.key());
     Value policy = Layer.first(layers, Option.APPROVE.key());
-    approve = policy == null ? ApprovalPolicy.ASK : policy.policy();
+    approve = policy == null ? ApprovalPolicy.AUTO : policy.policy();
+    sandboxWrite = folders(layers, Option.SANDBOX_WRITE, env);
+    sandboxRead = folders(layers, Option.SANDBOX_READ, env);
+    mcpServers = contents.mcpServers();
     Value timing = Layer.first(layers, Option.STEER_TIMING.key());
     steerTiming = timing == null ? Timing.HOLD : timing.timing();
     maxRequests = count(layers, Option.MAX_REQUESTS, Budgets.DEFAULT.maxRequests());
@@ -94,6 +104,24 @@ public final class Settings {
 
   public Timing steerTiming() {
     return steerTiming;
+  }
+
+  /** The user's own home folder. */
+  public Path userHome() {
+    return Home.userHome(env);
+  }
+
+  public List<Path> sandboxWrite() {
+    return sandboxWrite;
+  }
+
+  public List<Path> sandboxRead() {
+    return sandboxRead;
+  }
+
+  /** The MCP servers of the config file. */
+  public List<McpServer> mcpServers() {
+    return mcpServers;
   }
 
   public int maxRequests() {
@@ -197,6 +225,11 @@ public final class Settings {
   /** The model keys, so that they can be kept from commands. */
   public Set<String> secrets() {
     return models.secrets();
+  }
+
+  private static List<Path> folders(List<Layer> layers, Option option, Map<String, String> env) {
+    Value value = Layer.first(layers, option.key());
+    return value == null ? List.of() : value.folders(Home.userHome(env));
   }
 
   private static int count(List<Layer> layers, Option option, int fallback) {

@@ -81,6 +81,22 @@ public record Value(String text, String origin) {
     throw new ConfigException(origin + " must be \"Name: value\", in ASCII");
   }
 
+  /** Absolute paths, or ones from the home folder, separated by commas or colons. */
+  List<Path> folders(Path home) {
+    List<Path> folders = new ArrayList<>();
+    for (String item : text.split("[,:]", -1)) {
+      String name = item.replaceAll("^[\\s\"'“‘]+|[\\s\"'”’]+$", "").replaceFirst("^\\$(HOME|\\{HOME})(?=/|$)", "~");
+      if (name.equals("~") || name.startsWith("~/")) {
+        folders.add(Path.of(home.toString(), name.substring(1)));
+      } else if (name.startsWith("/")) {
+        folders.add(Path.of(name));
+      } else if (!name.isEmpty()) {
+        throw mustBe("folders that start with / or ~/, separated by commas");
+      }
+    }
+    return List.copyOf(folders);
+  }
+
   Api api() {
     return oneOf(Api.CHAT, Api.RESPONSES);
   }

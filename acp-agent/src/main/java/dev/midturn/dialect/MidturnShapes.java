@@ -4,13 +4,15 @@ import dev.midturn.inbox.Input;
 import dev.midturn.inbox.InputQueue;
 import dev.midturn.inbox.Mode;
 import dev.midturn.inbox.SlashCommand;
+import dev.midturn.port.Skill;
 import dev.midturn.protocol.acp.Prompt;
 import dev.midturn.protocol.acp.Prompt.StopReason;
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.id.InputId;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,18 +40,22 @@ public final class MidturnShapes {
         queue.openTurn(), items(queue, Mode.STEER), items(queue, Mode.FOLLOW_UP));
   }
 
-  public static SessionUpdate.Commands commands() {
-    return new SessionUpdate.Commands(
-        Stream.of(SlashCommand.values())
-            .map(
-                command ->
-                    new SessionUpdate.Command(
-                        command.word(),
-                        command.description(),
-                        command.argumentHint() == null
-                            ? null
-                            : new SessionUpdate.CommandInput(command.argumentHint())))
-            .toList());
+  /** midturn's own slash commands, and then the {@code skills} whose names are still free. */
+  public static SessionUpdate.Commands commands(List<Skill> skills) {
+    Map<String, SessionUpdate.Command> commands = new LinkedHashMap<>();
+    for (SlashCommand own : SlashCommand.values()) {
+      commands.put(own.word(), command(own.word(), own.description(), own.argumentHint()));
+    }
+    for (Skill skill : skills) {
+      commands.putIfAbsent(skill.name(), command(skill.name(), skill.description(), "what to do"));
+    }
+    return new SessionUpdate.Commands(List.copyOf(commands.values()));
+  }
+
+  private static SessionUpdate.Command command(
+      String name, String description, @Nullable String hint) {
+    return new SessionUpdate.Command(
+        name, description, hint == null ? null : new SessionUpdate.CommandInput(hint));
   }
 
   /** What marks a user's message as the echo of {@code input}; null for a turn's prompt. */

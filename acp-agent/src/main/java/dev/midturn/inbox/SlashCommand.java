@@ -12,6 +12,8 @@ public enum SlashCommand {
   UNDO("Take back the last message, and the changes to files since", null),
   REDO("Reverse the last undo", null),
   REWIND("List the messages to go back to, or go back to one", "N [--keep-files]"),
+  JOBS("List the commands that run in the background, or stop them", "stop ID | stop all"),
+  PERMISSIONS("List what is always allowed, or revoke it", "revoke NUMBER | revoke all"),
   COMPACT("Summarise the conversation to free the context window", null),
   GOAL(
       "Work until a verifier accepts the result",

@@ -16,6 +16,8 @@ public sealed interface Typed {
     /** Whether it is answered at once, so that it needs no idle session (D10). */
     public boolean worksDuringTurn() {
       return command == SlashCommand.STATUS
+          || command == SlashCommand.JOBS
+          || command == SlashCommand.PERMISSIONS
           || (command == SlashCommand.QUEUE && !arguments.equals("resume"));
     }
   }

@@ -1,7 +1,12 @@
 package dev.midturn.port;
 
-/** Which tool calls run without a question. Reading asks only if it would expose secrets. */
+/**
+ * Which tool calls run without a question. Reading asks only for secrets, and outside the
+ * workspace.
+ */
 public enum ApprovalPolicy {
+  /** Edits run, and commands run in a sandbox. What would reach beyond that asks. */
+  AUTO,
   /** Edits and commands ask. */
   ASK,
   /** Edits run; commands ask. */
@@ -9,5 +14,19 @@ public enum ApprovalPolicy {
   /** Everything runs. */
   ALL,
   /** Edits and commands are denied. */
-  NONE
+  NONE;
+
+  /** Whether {@code action}, of a tool with that {@code effect}, runs without a question. */
+  public boolean allows(Tool.Effect effect, Tool.Action action) {
+    if (this == ALL) {
+      return true;
+    } else if (action.has(Tool.Trait.EXPOSES_SECRETS) || action.has(Tool.Trait.READS_OUTSIDE)) {
+      return false;
+    }
+    return switch (effect) {
+      case READ -> true;
+      case EDIT -> this == EDITS || (this == AUTO && !action.has(Tool.Trait.RUNS_LATER));
+      case EXECUTE -> this == AUTO && action.has(Tool.Trait.SANDBOXED);
+    };
+  }
 }

@@ -5,7 +5,10 @@ import dev.midturn.protocol.content.Location;
 import dev.midturn.protocol.content.PlanEntry;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,14 @@ public interface Tool {
 
   /** Checks {@code arguments}, a JSON object, and says what running the call would do. */
   Action prepare(String arguments, AbortSignal abort) throws ToolException;
+
+  /**
+   * This tool for someone who looks over the model's shoulder, such as a goal's verifier. What is
+   * read through it does not count as seen by the model. Empty if the tool can change anything.
+   */
+  default Optional<Tool> forOnlooker() {
+    return spec().effect() == Effect.READ ? Optional.of(this) : Optional.empty();
+  }
 
   /** {@code parameters} is a JSON Schema, as JSON text. */
   record Spec(String name, String description, String parameters, Effect effect) {}
@@ -38,14 +49,28 @@ public interface Tool {
     TO_URGENT_STEER
   }
 
+  /** What sets a call apart from the others of its tool. */
+  enum Trait {
+    /** It changes something, though its tool otherwise only reads. */
+    SIDE_EFFECT,
+    /** It shows the model a secret, so it asks even if it only reads. */
+    EXPOSES_SECRETS,
+    /** It reads outside the workspace, and asks for the same reason. */
+    READS_OUTSIDE,
+    /** It runs in the sandbox, so {@link ApprovalPolicy#AUTO} need not ask. */
+    SANDBOXED,
+    /** It edits what other programs run by themselves, so {@link ApprovalPolicy#AUTO} asks. */
+    RUNS_LATER,
+    /** "Allow always" outlasts the session: the scope's key joins the {@link Grants}. */
+    REMEMBERED
+  }
+
   /**
    * A call that is ready to run.
    *
    * @param scope what "allow always" would cover, in the words of the dialog, such as "this exact
    *     command"
    * @param scopeKey equal for exactly those calls of this tool that {@code scope} covers
-   * @param exposesSecrets whether the call needs the user's consent even if it only reads
-   * @param markedAsSideEffect see {@link #hasSideEffect}
    * @param yieldsTo the steers for which the work returns early; null if it always finishes
    * @param letGo makes the work return promptly, with nothing lost. It does not block, and may run
    *     on any thread, before the work starts, after it has ended, and more than once.
@@ -55,31 +80,30 @@ public interface Tool {
       String scope,
       String scopeKey,
       Work work,
-      boolean exposesSecrets,
-      boolean markedAsSideEffect,
+      Set<Trait> traits,
       @Nullable Yield yieldsTo,
       Runnable letGo) {
     public Action(Preview preview, String scope, String scopeKey, Work work) {
-      this(preview, scope, scopeKey, work, false, false, null, () -> {});
+      this(preview, scope, scopeKey, work, Set.of(), null, () -> {});
     }
 
-    public Action exposingSecrets() {
-      return new Action(preview, scope, scopeKey, work, true, markedAsSideEffect, yieldsTo, letGo);
-    }
-
-    /** For the odd call that changes something, of a tool that otherwise only reads. */
-    public Action withSideEffect() {
-      return new Action(preview, scope, scopeKey, work, exposesSecrets, true, yieldsTo, letGo);
+    public Action with(Trait trait) {
+      Set<Trait> more = new HashSet<>(traits);
+      more.add(trait);
+      return new Action(preview, scope, scopeKey, work, Set.copyOf(more), yieldsTo, letGo);
     }
 
     public Action yielding(Yield to, Runnable letGo) {
-      return new Action(
-          preview, scope, scopeKey, work, exposesSecrets, markedAsSideEffect, to, letGo);
+      return new Action(preview, scope, scopeKey, work, traits, to, letGo);
+    }
+
+    public boolean has(Trait trait) {
+      return traits.contains(trait);
     }
 
     /** Whether a waiting steer holds this call of a tool with the effect {@code ofTool}. */
     public boolean hasSideEffect(Effect ofTool) {
-      return markedAsSideEffect || ofTool != Effect.READ;
+      return ofTool != Effect.READ || has(Trait.SIDE_EFFECT);
     }
 
     public Output run(Consumer<String> progress) throws ToolException {

@@ -27,6 +27,22 @@ public interface Toolbox extends AutoCloseable {
   /** Called when results have left the model's context, after an undo or a compaction. */
   default void forgetSeen() {}
 
+  /** Called with the session's approval policy before the first turn, and when it changes. */
+  default void usePolicy(ApprovalPolicy policy) {}
+
+  default Jobs jobs() {
+    return Jobs.NONE;
+  }
+
+  default Grants grants() {
+    return Grants.NONE;
+  }
+
+  /** The skills as they are on disk just now. */
+  default List<Skill> skills() {
+    return List.of();
+  }
+
   /** Ends whatever the toolbox started, within a second. */
   @Override
   default void close() {}

@@ -16,6 +16,7 @@ import dev.midturn.journal.Cursor;
 import dev.midturn.journal.Feed;
 import dev.midturn.journal.Journal;
 import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Skill;
 import dev.midturn.port.Toolbox;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
@@ -171,7 +172,12 @@ public final class Session implements AutoCloseable {
 
   /** Adds input to the open turn. When this returns, the input is on disk (A2). */
   public Input submit(Submission submission) {
-    return withInbox(inbox -> inbox.submit(submission));
+    return withInbox(
+        inbox -> {
+          Input input = inbox.submit(submission);
+          state.approvals().sentFromHere(submission.content());
+          return input;
+        });
   }
 
   public Optional<Input> receipt(InputId input) {
@@ -184,7 +190,12 @@ public final class Session implements AutoCloseable {
 
   /** Changes, moves or re-times an input that waits or is parked. */
   public Input edit(Edit edit) {
-    return withInbox(inbox -> inbox.edit(edit));
+    return withInbox(
+        inbox -> {
+          Input input = inbox.edit(edit);
+          Optional.ofNullable(edit.content()).ifPresent(state.approvals()::sentFromHere);
+          return input;
+        });
   }
 
   public Input drop(InputId input) {
@@ -326,6 +337,11 @@ public final class Session implements AutoCloseable {
               state.settings().setTitle(title);
               state.journal().append(new Event.Titled(title));
             });
+  }
+
+  /** The skills that a prompt can call up as slash commands. */
+  public List<Skill> skills() {
+    return state.toolbox().skills();
   }
 
   public Options options() {

@@ -11,29 +11,35 @@ import org.jspecify.annotations.Nullable;
  *
  * @param steerTiming that of the steers that people type
  * @param permissionTimeout after which an unanswered question is denied; null to wait for ever
+ * @param localTerminal whether all that is sent in this process was typed by the user at its
+ *     terminal
  */
 public record SessionConfig(
     ApprovalPolicy approval,
     Budgets budgets,
     Limits limits,
     Timing steerTiming,
-    @Nullable Duration permissionTimeout) {
+    @Nullable Duration permissionTimeout, boolean localTerminal) {
   public static final SessionConfig DEFAULT =
-      new SessionConfig(ApprovalPolicy.ASK, Budgets.DEFAULT, Limits.DEFAULT, null);
+      new SessionConfig(ApprovalPolicy.AUTO, Budgets.DEFAULT, Limits.DEFAULT, null);
 
   public SessionConfig(
       ApprovalPolicy approval,
       Budgets budgets,
       Limits limits,
       @Nullable Duration permissionTimeout) {
-    this(approval, budgets, limits, Timing.HOLD, permissionTimeout);
+    this(approval, budgets, limits, Timing.HOLD, permissionTimeout, false);
+  }
+
+  public SessionConfig atLocalTerminal() {
+    return new SessionConfig(approval, budgets, limits, steerTiming, permissionTimeout, true);
   }
 
   public SessionConfig withApproval(ApprovalPolicy policy) {
-    return new SessionConfig(policy, budgets, limits, steerTiming, permissionTimeout);
+    return new SessionConfig(policy, budgets, limits, steerTiming, permissionTimeout, localTerminal);
   }
 
   public SessionConfig withPermissionTimeout(Duration timeout) {
-    return new SessionConfig(approval, budgets, limits, steerTiming, timeout);
+    return new SessionConfig(approval, budgets, limits, steerTiming, timeout, localTerminal);
   }
 }

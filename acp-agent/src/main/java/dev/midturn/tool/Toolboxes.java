@@ -1,8 +1,11 @@
 package dev.midturn.tool;
 
+import dev.midturn.tool.file.Places;
+
 import dev.midturn.config.Home;
 import dev.midturn.config.Settings;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Grants;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
@@ -14,10 +17,15 @@ import dev.midturn.tool.file.WorkspaceBoundary;
 import dev.midturn.tool.file.WriteFileTool;
 import dev.midturn.tool.mcp.McpServers;
 import dev.midturn.tool.process.ChildEnvironment;
+import dev.midturn.tool.process.Confinement;
+import dev.midturn.tool.process.JobTable;
+import dev.midturn.tool.process.JobTool;
+import dev.midturn.tool.process.ProcessGroup;
 import dev.midturn.tool.process.ProcessLauncher;
 import dev.midturn.tool.process.ShellTool;
 import dev.midturn.tool.search.ListFilesTool;
 import dev.midturn.tool.search.SearchTool;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,40 +54,7 @@ public final class Toolboxes implements Toolbox.Factory {
 
   @Override
   public Toolbox open(Workspace workspace) {
-    WorkspaceBoundary boundary = new WorkspaceBoundary(workspace.root(), ownPaths);
-    TextFiles files = new TextFiles(workspace, boundary);
-    SeenFiles seen = new SeenFiles();
-    ProcessLauncher launcher =
-        new ProcessLauncher(workspace.root(), new ChildEnvironment(env, settings.secrets()));
-    List<Tool> builtIn =
-        List.of(
-            new ReadFileTool(boundary, files, seen),
-            new WriteFileTool(boundary, files, seen),
-            new EditFileTool(boundary, files, seen),
-            new ListFilesTool(boundary),
-            new SearchTool(boundary),
-            new ShellTool(launcher),
-            new UpdatePlanTool());
-    return new SessionToolbox(
-        boundary, files, builtIn, new McpServers(workspace.mcpServers(), launcher));
-  }
-
-  private record SessionToolbox(
-      WorkspaceBoundary boundary, TextFiles files, List<Tool> builtIn, McpServers servers)
-      implements Toolbox {
-    @Override
-    public Equipment equip(Consumer<String> notices, AbortSignal abort) {
-      files.turnStarted();
-      Equipment served = servers.equip(notices, abort);
-      List<Tool> tools = new ArrayList<>(builtIn);
-      tools.addAll(served.tools());
-      return new Equipment(
-          SystemPrompt.of(boundary, notices) + served.systemPrompt(), List.copyOf(tools));
-    }
-
-    @Override
-    public void close() {
-      servers.close();
-    }
+    Places places = new Places(workspace.root(), workspace.additionalRoots(), ownPaths, settings.userHome(), env.getOrDefault("PATH", ""));
+    return new SessionToolbox(workspace, places, settings, new ChildEnvironment(env, settings.secrets()));
   }
 }

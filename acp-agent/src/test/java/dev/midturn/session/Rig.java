@@ -248,7 +248,7 @@ public final class Rig implements AutoCloseable {
                           : toolOutput;
                     })
                 .yielding(Yield.TO_URGENT_STEER, () -> letGo.complete("goes on as a job"));
-        return arguments.contains("secret") ? action.exposingSecrets() : action;
+        return arguments.contains("secret") ? action.with(Tool.Trait.EXPOSES_SECRETS) : action;
       }
     };
   }

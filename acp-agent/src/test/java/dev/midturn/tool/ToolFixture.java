@@ -1,5 +1,7 @@
 package dev.midturn.tool;
 
+import dev.midturn.port.ApprovalPolicy;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,14 +40,16 @@ public abstract class ToolFixture {
   protected final Map<String, String> env = new HashMap<>(Map.of("PATH", System.getenv("PATH")));
   protected final List<String> notices = new CopyOnWriteArrayList<>();
   protected final BlockingQueue<String> progress = new LinkedBlockingQueue<>();
+  protected ApprovalPolicy policy = ApprovalPolicy.ASK;
   protected AbortSignal abort = new AbortSignal();
-  private Toolbox toolbox;
+  protected Toolbox toolbox;
   private Toolbox.Equipment turn;
 
   @BeforeEach
   protected void makeWorkspace() throws IOException {
     root = Files.createDirectory(outside.resolve("work space"));
     workspace = Workspace.at(root);
+    env.put("HOME", Files.createDirectory(outside.resolve("user")).toString());
     env.put("MIDTURN_HOME", outside.resolve("home").toString());
   }
 
@@ -61,6 +65,7 @@ public abstract class ToolFixture {
   protected Toolbox.Equipment equip() {
     if (toolbox == null) {
       toolbox = new Toolboxes(Settings.load(Map.of(), env), env).open(workspace);
+      toolbox.usePolicy(policy);
     }
     turn = toolbox.equip(notices::add, abort);
     return turn;
@@ -96,18 +101,22 @@ public abstract class ToolFixture {
     return tool(tool).prepare(Json.write(json), abort);
   }
 
+  /** Runs a call, and has the model respond to its result. */
   @CanIgnoreReturnValue
   protected String run(String tool, Object... arguments) throws ToolException {
-    return prepare(tool, arguments).run(progress::add).text();
+    String result = prepare(tool, arguments).run(progress::add).text();
+    toolbox.responded();
+    return result;
   }
 
   protected void edit(String path, String oldText, String newText) throws ToolException {
     run("edit_file", "path", path, "old_text", oldText, "new_text", newText);
   }
 
+  /** What read_file gives, without the lines' numbers. */
   @CanIgnoreReturnValue
   protected String read(String path) throws ToolException {
-    return run("read_file", "path", path);
+    return run("read_file", "path", path).replaceAll("(?md)^\\d+\\t", "");
   }
 
   protected void shell(String command) throws ToolException {

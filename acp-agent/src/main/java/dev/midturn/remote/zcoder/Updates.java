@@ -46,7 +46,7 @@ final class Updates {
   /** Some editors refuse to send a slash command that has not been announced. */
   void announceCommands(Zcoder.Hello hello) {
     if (hello.isScoped()) { // Only midturn is.
-      send(MidturnShapes.commands());
+      send(MidturnShapes.commands(List.of()));
       return;
     }
     List<SessionUpdate.Command> commands = new ArrayList<>();

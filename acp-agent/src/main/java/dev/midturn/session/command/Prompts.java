@@ -5,6 +5,7 @@ import dev.midturn.inbox.Contents;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Typed;
 import dev.midturn.port.Excerpt;
+import dev.midturn.port.Skill;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.session.Event;
 import dev.midturn.session.Turn;
@@ -14,6 +15,7 @@ import dev.midturn.session.turn.Reminders;
 import dev.midturn.session.turn.TurnLoop;
 import dev.midturn.session.turn.Turns;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a prompt means: words for the model, a {@code !} command, or a slash command (D10). */
 public final class Prompts {
@@ -41,16 +43,37 @@ public final class Prompts {
         case UNDO -> rewinding(answer).undo(slash.arguments());
         case REDO -> rewinding(answer).redo(slash.arguments());
         case REWIND -> rewinding(answer).rewind(slash.arguments());
+        case JOBS -> answer.say(JobsSlashCommand.run(session.toolbox().jobs(), slash.arguments()));
+        case PERMISSIONS -> answer.say(new PermissionsSlashCommand(session).run(slash.arguments()));
         case COMPACT -> compact(answer, slash.arguments());
       };
     } else if (meaning instanceof Typed.Shell shell) {
       answer.requireIdle();
+      session.approvals().sentFromHere(content);
       return shell.command().isBlank()
           ? answer.say(
               "`!COMMAND` runs a shell command in the workspace and adds its output to the conversation.")
           : titled(answer.run("!" + shell.command()), content);
     }
-    return titled(answer.start(TurnLoop.Start.ANSWER, new Entry.User(content, null)), content);
+    Entry prompt = new Entry.User(content, null);
+    Skill skill = calledUp(content);
+    return titled(
+        skill == null
+            ? answer.start(TurnLoop.Start.ANSWER, prompt)
+            : answer.start(TurnLoop.Start.ANSWER, prompt, new Entry.Note(skill.instructions())),
+        content);
+  }
+
+  /** The skill whose slash command the prompt starts with. */
+  private @Nullable Skill calledUp(List<ContentBlock> prompt) {
+    if (!(prompt.get(0) instanceof ContentBlock.Text first) || !first.text().startsWith("/")) {
+      return null;
+    }
+    String word = first.text().substring(1).split("\\s", 2)[0];
+    return session.toolbox().skills().stream()
+        .filter(skill -> skill.name().equals(word))
+        .findFirst()
+        .orElse(null);
   }
 
   private RewindSlashCommands rewinding(PromptAnswer answer) {

@@ -80,7 +80,7 @@ final class Verifier {
     this.meter = meter;
     this.readers =
         new ToolRunner(
-            tools.stream().filter(tool -> tool.spec().effect() == Tool.Effect.READ).toList(),
+            tools.stream().flatMap(tool -> tool.forOnlooker().stream()).toList(),
             session.approvals(),
             unseen -> {});
   }

@@ -49,7 +49,7 @@ public record SessionState(
         new Inbox(store, stored.id()),
         new Delivery(store, stored.id(), history),
         history,
-        new Approvals(journal, config),
+        new Approvals(journal, toolbox, config),
         new SessionSettings(store, stored, models),
         toolbox,
         new FileChanges(checkpoints, journal, order),

@@ -1,5 +1,8 @@
 package dev.midturn.session.turn;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.midturn.port.Message;
+
 import dev.midturn.history.Entry;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Timing;
@@ -156,7 +159,7 @@ final class Steps {
     ToolRunner.Prepared prepared =
         equipped()
             .tools()
-            .prepare(ToolRow.shellId(command), ToolRow.shellCall(command.text()), abort);
+            .prepare(ToolRow.shellId(command), session.approvals().callFor(command), abort);
     ToolRow row = prepared.row();
     session.journal().append(new Event.ToolProposed(row));
     Entry.Result result;

@@ -1,35 +1,50 @@
 package dev.midturn.tool.file;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.gson.annotations.SerializedName;
-import dev.midturn.port.AbortSignal;
-import dev.midturn.port.Tool;
-import dev.midturn.port.ToolException;
-import dev.midturn.tool.Arguments;
-import java.util.ArrayList;
 import java.util.List;
+import dev.midturn.port.ToolException;
+import org.jspecify.annotations.Nullable;
+import dev.midturn.port.AbortSignal;
+import dev.midturn.tool.Arguments;
+import dev.midturn.port.Tool;
 
-/** Replaces one exact piece of a file, and leaves every other byte as it was. */
-public record EditFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFiles seen)
-    implements Tool {
-  private static final int MAX_LISTED_MATCHES = 5;
+/** Replaces exact pieces of a file, all of them or none, and leaves every other byte as it was. */
+public record EditFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFiles seen) implements Tool {
+  private static final int MAX_EDITS = 200;
   private static final Spec SPEC =
       new Spec(
           "edit_file",
-          "Replace one piece of a file. old_text must occur exactly once, white space included.",
+          "Replace pieces of a file, in order, all or none. Each old_text must occur exactly once, white space included, unless replace_all is set.",
           """
-          {"type":"object","required":["path","old_text","new_text"],"properties":{
+          {"type":"object","required":["path","edits"],"properties":{
            "path":{"type":"string","description":"Relative to the workspace"},
-           "old_text":{"type":"string"},
-           "new_text":{"type":"string"}}}
+           "edits":{"type":"array","items":{"type":"object","required":["old_text","new_text"],"properties":{
+            "old_text":{"type":"string"},
+            "new_text":{"type":"string"},
+            "replace_all":{"type":"boolean"}}}}}}
           """,
           Effect.EDIT);
 
+  /** A single edit may stand beside the path, without a list. */
   record Args(
       String path,
-      @SerializedName("old_text") String oldText,
-      @SerializedName("new_text") String newText) {}
+      @Nullable List<Replacement> edits,
+      @SerializedName("old_text") @Nullable String oldText,
+      @SerializedName("new_text") @Nullable String newText,
+      @SerializedName("replace_all") @Nullable Boolean replaceAll) {
+    List<Replacement> all() throws ToolException {
+      boolean listed = edits != null && !edits.isEmpty();
+      if (edits != null && listed && (oldText == null || oldText.isEmpty())) {
+        if (edits.size() > MAX_EDITS) {
+          throw new ToolException("A call makes at most " + MAX_EDITS + " edits.");
+        }
+        return edits;
+      } else if (!listed && oldText != null && newText != null) {
+        return List.of(new Replacement(oldText, newText, replaceAll));
+      }
+      throw new ToolException("Invalid arguments: give either edits, or old_text and new_text.");
+    }
+  }
 
   @Override
   public Spec spec() {
@@ -39,14 +54,7 @@ public record EditFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
   @Override
   public Action prepare(String arguments, AbortSignal abort) throws ToolException {
     Args args = Arguments.read(arguments, Args.class);
-    String wanted = TextStyle.plain(args.oldText());
-    String replacement = TextStyle.plain(args.newText());
-    if (wanted.isEmpty()) {
-      throw new ToolException("old_text is empty. To create or fill a file, use write_file.");
-    }
-    if (wanted.equals(replacement)) {
-      throw new ToolException("old_text and new_text are the same, so nothing would change.");
-    }
+    List<Replacement> edits = args.all();
     WorkspacePath path = boundary.resolveForWriting(args.path());
     FileSnapshot before = files.snapshotToChange(path, abort);
     String text = before.text();
@@ -55,41 +63,16 @@ public record EditFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
     }
     // Even whether old_text occurs would tell the model something of a secret.
     if (boundary.secrets().includes(path) && !seen.hasOpened(path, text)) {
-      throw new ToolException(
-          path.name() + " may hold secrets. Read it as it is now first, which asks the user.");
+      throw new ToolException(path.name() + " may hold secrets. Read it as it is now first, which asks the user.");
     }
-    int match = onlyMatch(TextStyle.plain(text), wanted, path.name());
-    int start = TextStyle.rawOffset(text, match);
-    int end = TextStyle.rawOffset(text, match + wanted.length());
-    String after =
-        text.substring(0, start)
-            + TextStyle.keepLineEnds(
-                text.substring(start, end), replacement, TextStyle.isCrlfAt(text, end))
-            + text.substring(end);
-    return new FileChange(path, before, after).toAction(files, seen, abort);
-  }
-
-  private static int onlyMatch(String text, String wanted, String name) throws ToolException {
-    List<Integer> matches = new ArrayList<>();
-    for (int at = text.indexOf(wanted);
-        at >= 0 && matches.size() <= MAX_LISTED_MATCHES;
-        at = text.indexOf(wanted, at + 1)) {
-      matches.add(at);
+    for (int i = 0; i < edits.size(); i++) {
+      abort.check();
+      try {
+        text = edits.get(i).applyTo(text, path.name());
+      } catch (ToolException e) {
+        throw edits.size() == 1 ? e : new ToolException("Nothing was changed, because edit %s of %s failed: %s".formatted(i + 1, edits.size(), e.getMessage()));
+      }
     }
-    if (matches.isEmpty()) {
-      throw new ToolException(
-          "old_text was not found in " + name + ". " + MismatchHint.hint(text, wanted));
-    }
-    if (matches.size() > 1) {
-      String lines =
-          matches.stream()
-              .limit(MAX_LISTED_MATCHES)
-              .map(at -> String.valueOf(TextStyle.lineAt(text, at)))
-              .collect(joining(", ", "", matches.size() > MAX_LISTED_MATCHES ? " and more" : ""));
-      throw new ToolException(
-          "old_text occurs more than once in %s, at lines %s. Add the lines around it to pick one."
-              .formatted(name, lines));
-    }
-    return matches.get(0);
+    return new FileChange(path, before, text).toAction(files, seen, abort);
   }
 }

@@ -26,7 +26,7 @@ record FileChange(WorkspacePath file, FileSnapshot before, String after) {
             ToolKind.EDIT,
             file.at(line),
             List.of(diff(old, start)));
-    return new Tool.Action(
+    Tool.Action action = new Tool.Action(
         preview,
         "changes to " + file.name(),
         file.real().toString(),
@@ -38,6 +38,7 @@ record FileChange(WorkspacePath file, FileSnapshot before, String after) {
                   ? "Created " + file.name() + "."
                   : "Changed " + file.name() + " from line " + line + ".");
         });
+    return files.runsLater(file) ? action.with(Tool.Trait.RUNS_LATER) : action;
   }
 
   private ToolCallContent diff(@Nullable String old, int start) {

@@ -13,13 +13,16 @@ import java.io.InputStream;
 /**
  * As many lines of a text as one result holds.
  *
- * @param text the lines, and how to go on if there are more
+ * @param text the lines with their numbers, and how to go on if there are more
  * @param wholeLines how many lines it has, not counting one that was cut
  * @param utf8 false if the bytes around it were found not to be UTF-8
  */
 record FileExcerpt(String text, int wholeLines, boolean utf8) {
   /** Enough for more characters than a result holds. */
   private static final int WINDOW_BYTES = 4 * OutputLimit.CHARS;
+
+  /** Room for a line's number and its tab. */
+  private static final int NUMBER_CHARS = 20;
 
   /** Reads from line {@code first} on, holding little more of {@code in} than it returns. */
   static FileExcerpt read(InputStream in, long first, int limit, AbortSignal abort)
@@ -30,28 +33,27 @@ record FileExcerpt(String text, int wholeLines, boolean utf8) {
     if (text.isEmpty()) {
       return new FileExcerpt("[The file is empty.]", 1, utf8);
     }
+    StringBuilder shown = new StringBuilder();
     int end = 0;
     int lines = 0;
     while (lines < limit && end < text.length()) {
       int newline = text.indexOf('\n', end);
       int next = newline < 0 ? text.length() : newline + 1;
-      if (next > OutputLimit.CHARS) {
+      if (shown.length() + NUMBER_CHARS + next - end > OutputLimit.CHARS) {
         break;
       }
+      shown.append(first + lines).append('\t').append(text.substring(end, next));
       end = next;
       lines++;
     }
-    String shown = text;
     if (lines == 0) {
-      shown =
-          "%s\n[Line %s is too long and was cut. Any next line is at offset %s.]"
-              .formatted(Excerpt.start(text, OutputLimit.CHARS), first, first + 1);
+      shown.append(
+          "%s\t%s\n[Line %s is too long and was cut. Any next line is at offset %s.]"
+              .formatted(first, Excerpt.start(text, OutputLimit.CHARS), first, first + 1));
     } else if (end < text.length()) {
-      shown =
-          "%s[Lines %s-%s. Go on with offset %s.]"
-              .formatted(text.substring(0, end), first, first + lines - 1, first + lines);
+      shown.append("[Lines %s-%s. Go on with offset %s.]".formatted(first, first + lines - 1, first + lines));
     }
-    return new FileExcerpt(shown, lines, utf8);
+    return new FileExcerpt(shown.toString(), lines, utf8);
   }
 
   private static byte[] from(InputStream in, long first, AbortSignal abort)

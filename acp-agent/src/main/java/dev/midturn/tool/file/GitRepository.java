@@ -1,5 +1,15 @@
 package dev.midturn.tool.file;
 
+import java.util.List;
+import dev.midturn.port.Excerpt;
+import java.util.Map;
+import java.io.File;
+import java.util.HashMap;
+import java.util.regex.Pattern;
+import java.util.ArrayList;
+import java.io.InputStream;
+import java.util.regex.Matcher;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
@@ -22,6 +32,23 @@ public record GitRepository(Path root) {
   private static final int EXTENDED_FLAG = 0x4000;
   private static final int MAX_NAME_BYTES = 4096;
 
+  private static final int MAX_TEXT_BYTES = 1 << 20;
+  private static final String BRANCH = "ref: refs/heads/";
+
+  /** {@code core.hooksPath} and {@code include.path}. */
+  private static final Pattern PATH_SETTING = Pattern.compile("(?im)^[ \\t]*(hooks)?path[ \\t]*=[ \\t]*\"?([^\"#;\\r\\n\\x00]+)");
+
+  private record Operation(String marker, String name) {}
+
+  private static final List<Operation> OPERATIONS =
+      List.of(
+          new Operation("MERGE_HEAD", "merge"),
+          new Operation("rebase-merge", "rebase"),
+          new Operation("rebase-apply", "rebase or am"),
+          new Operation("CHERRY_PICK_HEAD", "cherry-pick"),
+          new Operation("REVERT_HEAD", "revert"),
+          new Operation("BISECT_LOG", "bisect"));
+
   /** The nearest one at or above {@code path}. */
   public static @Nullable GitRepository around(Path path) {
     for (Path folder = path; folder != null; folder = folder.getParent()) {
@@ -32,14 +59,54 @@ public record GitRepository(Path root) {
     return null;
   }
 
-  Path index() throws IOException {
+  /** The branch, and any operation that is under way, in a few words. */
+  public String describe() {
+    String head = text(gitFolder().resolve("HEAD")).strip();
+    StringBuilder state =
+        new StringBuilder(
+            head.isEmpty() || head.endsWith("/.invalid")
+                ? "a repository"
+                : head.startsWith(BRANCH) ? "branch " + Excerpt.firstLine(head.substring(BRANCH.length()), 200) : "detached HEAD");
+    for (Operation operation : OPERATIONS) {
+      if (gitFolder().resolve(operation.marker()).toFile().exists()) {
+        state.append(", in the middle of a ").append(operation.name());
+      }
+    }
+    return state.toString();
+  }
+
+  /** What tells git which programs to run, or where to look for that. They need not exist. */
+  public List<Path> controlFiles() {
+    Path common = commonFolder();
+    List<Path> files =
+        new ArrayList<>(
+            List.of(
+                common.resolve("config"),
+                common.resolve("hooks"),
+                common.resolve("worktrees"),
+                gitFolder().resolve("config.worktree"),
+                gitFolder().resolve("commondir")));
+    for (Matcher named = PATH_SETTING.matcher(text(common.resolve("config"))); named.find(); ) {
+      files.add((named.group(1) != null ? root : common).resolve(named.group(2).strip()));
+    }
+    File[] hooks = common.resolve("hooks").toFile().listFiles(hook -> Files.isSymbolicLink(hook.toPath()));
+    for (File hook : hooks == null ? new File[0] : hooks) {
+      files.add(hook.toPath());
+    }
+    return files;
+  }
+
+  Path index() {
     return gitFolder().resolve("index");
   }
 
-  /** The tracked paths that are {@code wanted}, by the format in gitformat-index(5). */
-  Set<String> tracked(Predicate<String> wanted) throws IOException {
+  /** The blob ids of the tracked paths that are {@code wanted}, by the format in gitformat-index(5). */
+  Map<String, byte[]> tracked(Predicate<String> wanted) throws IOException {
+    if (!Files.isRegularFile(index())) {
+      return Map.of();
+    }
     int hashBytes = usesSha256() ? 32 : 20;
-    Set<String> tracked = new HashSet<>();
+    Map<String, byte[]> tracked = new HashMap<>();
     try (DataInputStream in =
         new DataInputStream(new BufferedInputStream(Files.newInputStream(index())))) {
       int version = in.readInt() == INDEX_SIGNATURE ? in.readInt() : 0;
@@ -49,7 +116,8 @@ public record GitRepository(Path root) {
       byte[] name = new byte[MAX_NAME_BYTES];
       int length = 0;
       for (int left = in.readInt(); left > 0; left--) {
-        in.skipNBytes(STAT_BYTES + hashBytes);
+        in.skipNBytes(STAT_BYTES);
+        byte[] blob = in.readNBytes(hashBytes);
         int moreFlags = (in.readUnsignedShort() & EXTENDED_FLAG) == 0 ? 0 : 2;
         in.skipNBytes(moreFlags);
         // Version 4 gives how much of the previous name to drop, and pads nothing.
@@ -59,7 +127,7 @@ public record GitRepository(Path root) {
         }
         String path = new String(name, 0, length, UTF_8);
         if (wanted.test(path)) {
-          tracked.add(path);
+          tracked.put(path, blob);
         }
       }
     }
@@ -67,19 +135,39 @@ public record GitRepository(Path root) {
   }
 
   /** In a submodule or a linked work tree, .git is a file that names the folder. */
-  private Path gitFolder() throws IOException {
+  public Path gitFolder() {
     Path git = root.resolve(".git");
-    return Files.isRegularFile(git)
-        ? root.resolve(Files.readString(git).replaceFirst("^gitdir:", "").strip())
-        : git;
+    return Files.isRegularFile(git) ? root.resolve(text(git).replaceFirst("^gitdir:", "").strip()) : git;
   }
 
-  private boolean usesSha256() throws IOException {
-    Path git = gitFolder();
-    Path pointer = git.resolve("commondir");
-    Path common = Files.exists(pointer) ? git.resolve(Files.readString(pointer).strip()) : git;
-    return new String(Files.readAllBytes(common.resolve("config")), UTF_8)
-        .contains("objectformat = sha256");
+  /** Whether {@code .git} names another repository's folder, and that names this work tree. */
+  public boolean isLinkedWorkTree() {
+    Path folder = Places.realOrSame(gitFolder());
+    Path back = folder.resolve(text(folder.resolve("gitdir")).strip());
+    return !folder.startsWith(root)
+        && folder.startsWith(Places.realOrSame(commonFolder()))
+        && Places.realOrSame(back).equals(root.resolve(".git"));
+  }
+
+  /** What linked work trees share. */
+  public Path commonFolder() {
+    return gitFolder().resolve(text(gitFolder().resolve("commondir")).strip());
+  }
+
+  private boolean usesSha256() {
+    return text(commonFolder().resolve("config")).contains("objectformat = sha256");
+  }
+
+  /** Empty if it is missing or no plain file: a pipe in its place must not hang a turn. */
+  private static String text(Path file) {
+    if (!file.toFile().isFile()) {
+      return "";
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(MAX_TEXT_BYTES), UTF_8).replace("\0", "");
+    } catch (IOException e) {
+      return "";
+    }
   }
 
   private static int readOffset(DataInputStream in) throws IOException {

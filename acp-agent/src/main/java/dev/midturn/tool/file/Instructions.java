@@ -1,5 +1,9 @@
 package dev.midturn.tool.file;
 
+import java.util.Optional;
+import java.util.HashSet;
+import java.util.Set;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -15,42 +19,63 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The text of one AGENTS.md. {@code name} is its path from the workspace. */
+/** The text of one file of instructions. {@code name} is what to call it. */
 public record Instructions(String name, String text) {
-  private static final String FILE_NAME = "AGENTS.md";
+  /** The first of these that a folder has is used. */
+  private static final List<String> FILE_NAMES = List.of("AGENTS.md", "CLAUDE.md");
+
   private static final int MAX_BYTES = 32 * 1024;
 
+  /** The user's own, which may be a link to anywhere but a secret. */
+  public static Optional<Instructions> ofUser(Path configFile, WorkspaceBoundary boundary, Consumer<String> notices) {
+    Path file = configFile.resolveSibling(FILE_NAMES.get(0));
+    return load(file, file.toString(), boundary.movedTo(Path.of("/")), notices);
+  }
+
   /** Those of each folder from the repository's root down to the workspace, in that order. */
-  public static List<Instructions> of(WorkspaceBoundary boundary, Consumer<String> notices) {
-    Path workspace;
-    try {
-      workspace = boundary.root().toRealPath();
-    } catch (IOException e) {
-      return List.of(); // Every tool will say that the folder has gone.
-    }
-    GitRepository repository = GitRepository.around(workspace);
-    Path top = repository == null ? workspace : repository.root();
-    Deque<Path> folders = new ArrayDeque<>(List.of(workspace));
-    while (!folders.getFirst().equals(top)) {
-      folders.addFirst(requireNonNull(folders.getFirst().getParent()));
-    }
+  public static List<Instructions> ofProject(WorkspaceBoundary boundary, Consumer<String> notices) {
     List<Instructions> found = new ArrayList<>();
-    for (Path folder : folders) {
-      Path file = folder.resolve(FILE_NAME);
-      String name = workspace.relativize(file).toString();
-      try {
-        if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
-          WorkspacePath path = boundary.widenedTo(top).resolve(file.toString());
-          if (boundary.secrets().includes(path)) {
-            throw new ToolException(path.name() + " may hold secrets.");
-          }
-          found.add(new Instructions(name, read(path, name, notices)));
+    Set<Path> visited = new HashSet<>();
+    List<Path> roots = boundary.places().realRoots();
+    for (Path root : roots) {
+      List<Path> folders = foldersDownTo(root);
+      for (Path folder : folders) {
+        Optional<Path> file = FILE_NAMES.stream().map(folder::resolve).filter(it -> Files.exists(it, LinkOption.NOFOLLOW_LINKS)).findFirst();
+        if (file.isPresent() && visited.add(folder)) {
+          String name = roots.get(0).relativize(file.get()).toString();
+          load(file.get(), name, boundary.movedTo(folders.get(0)), notices).ifPresent(found::add);
         }
-      } catch (IOException | ToolException e) {
-        notices.accept(name + " was not read: " + e.getMessage());
       }
     }
     return found;
+  }
+
+  /** From the root of the repository, if {@code folder} is in one. */
+  public static List<Path> foldersDownTo(Path folder) {
+    GitRepository repository = GitRepository.around(folder);
+    Path top = repository == null ? folder : repository.root();
+    Deque<Path> folders = new ArrayDeque<>(List.of(folder));
+    while (!folders.getFirst().equals(top)) {
+      folders.addFirst(requireNonNull(folders.getFirst().getParent()));
+    }
+    return List.copyOf(folders);
+  }
+
+  /** Empty if {@code file} is missing; also, with a notice, if it is secret or leads out of bounds. */
+  public static Optional<Instructions> load(Path file, String name, WorkspaceBoundary bounds, Consumer<String> notices) {
+    try {
+      if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+        return Optional.empty();
+      }
+      WorkspacePath path = bounds.resolve(file.toString());
+      if (bounds.secrets().includes(path)) {
+        throw new ToolException(path.name() + " may hold secrets.");
+      }
+      return Optional.of(new Instructions(name, read(path, name, notices)));
+    } catch (IOException | ToolException e) {
+      notices.accept(name + " was not read: " + e.getMessage());
+      return Optional.empty();
+    }
   }
 
   private static String read(WorkspacePath file, String name, Consumer<String> notices)

@@ -15,7 +15,9 @@ final class MismatchHint {
     List<String> sought = wanted.strip().lines().map(String::strip).toList();
     int first = sought.isEmpty() ? -1 : text.indexOf(sought.get(0));
     if (first < 0) {
-      return "Read the file, and copy the text exactly.";
+      return wanted.matches("(?s)\\d+\\t.*")
+          ? "Leave out the line numbers that read_file shows."
+          : "Read the file, and copy the text exactly.";
     }
     int at = first;
     for (int tried = 0; at >= 0 && tried < MAX_CANDIDATES; tried++) {

@@ -16,10 +16,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads part of a text file of any size. */
+/** Reads an image, or part of a text file of any size. */
 public record ReadFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFiles seen)
     implements Tool {
   private static final int DEFAULT_LINES = 2000;
@@ -27,7 +28,7 @@ public record ReadFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
   private static final Spec SPEC =
       new Spec(
           "read_file",
-          "Read a text file in the workspace. A long file comes in parts; the result says how to go on.",
+          "Read a text file or an image. Each line comes after its number and a tab, which are not in the file. A long file comes in parts.",
           """
           {"type":"object","required":["path"],"properties":{
            "path":{"type":"string","description":"Relative to the workspace"},
@@ -50,14 +51,19 @@ public record ReadFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
   }
 
   @Override
+  public Optional<Tool> forOnlooker() {
+    return Optional.of(new ReadFileTool(boundary, files, new SeenFiles()));
+  }
+
+  @Override
   public Action prepare(String arguments, AbortSignal abort) throws ToolException {
     Args args = Arguments.read(arguments, Args.class);
-    WorkspacePath path = boundary.resolve(args.path());
+    WorkspacePath path = boundary.locate(args.path());
     long first = Math.max(1, requireNonNullElse(args.offset(), 1L));
     int limit = requireNonNullElse(args.limit(), DEFAULT_LINES);
     Integer line = args.offset() == null ? null : (int) Math.min(first, Integer.MAX_VALUE);
     boolean secret = boundary.secrets().includes(path) && files.mayExist(path);
-    String title = "Read " + path.name() + (secret ? ", which may hold secrets" : "");
+    String title = "Read " + path.name() + (secret ? ", which may hold secrets" : path.isOutside() ? ", outside the workspace" : "");
     Action action =
         new Action(
             new Preview(title, ToolKind.READ, path.at(line), List.of()),
@@ -65,12 +71,17 @@ public record ReadFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
             path.real().toString(),
             progress -> {
               try {
-                return Output.of(read(path, first, limit, abort));
+                if (!boundary.locate(args.path()).equals(path)) {
+  throw new ToolException(path.name() + " now leads elsewhere. Read it again.");
+}
+Optional<Output> image = ImageFile.read(path);
+return image.isPresent() ? image.get() : Output.of(read(path, first, limit, abort));
               } catch (IOException e) {
                 throw path.failure("read", e);
               }
             });
-    return secret ? action.exposingSecrets() : action;
+    Action placed = path.isOutside() ? action.with(Trait.READS_OUTSIDE) : action;
+    return secret ? placed.with(Trait.EXPOSES_SECRETS) : placed;
   }
 
   private String read(WorkspacePath path, long first, int limit, AbortSignal abort)
@@ -89,7 +100,9 @@ public record ReadFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
     FileExcerpt excerpt =
         FileExcerpt.read(new ByteArrayInputStream(text.getBytes(UTF_8)), first, limit, abort);
     seen.read(path, text, (int) first, excerpt.wholeLines());
-    files.differenceShown(path, file);
+    if (file.isDiverged()) {
+      seen.onceSeen(() -> files.differenceShown(path, file));
+    }
     return excerpt.text()
         + (file.exact() ? "" : misreadNote(file.charsetName()))
         + (file.isDiverged() ? diskNote(requireNonNullElse(file.disk(), ""), text) : "");

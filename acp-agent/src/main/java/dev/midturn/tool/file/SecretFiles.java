@@ -108,9 +108,20 @@ public final class SecretFiles {
     }
   }
 
-  private record TrackedSettings(FileTime indexWritten, Set<String> paths) {}
+  private static final List<String> TEMPLATE_ENDINGS = List.of(".example", ".sample", ".template", ".dist");
 
-  private final Map<GitRepository, TrackedSettings> tracked = new ConcurrentHashMap<>();
+  /** The sizes of a file that is a key and little else. */
+  private static final int MIN_KEY_BYTES = 100;
+
+  private static final int MAX_KEY_BYTES = 16 * 1024;
+  private static final int MAX_PEM_BYTES = 1 << 20;
+
+  private final TrackedFiles tracked =
+      new TrackedFiles(
+          path -> {
+            String name = path.toLowerCase(Locale.ROOT);
+            return LOCAL_SETTINGS.match(name) || isCredential("/" + name) || mayBeKey(name);
+          });
 
   /** Goes by the file's content, its own name and the name that it was asked for by. */
   public boolean includes(WorkspacePath file) {
@@ -130,9 +141,46 @@ public final class SecretFiles {
   /** Whether the file at {@code real} is secret, given that it is reached as {@code path}. */
   public boolean includesByName(Path path, Path real) {
     String name = path.toString().toLowerCase(Locale.ROOT);
-    return KEYS_AND_CREDENTIALS.match(name)
-        || (name.contains("/.") && IN_A_TOOLS_FOLDER.matcher(name).find())
-        || (LOCAL_SETTINGS.match(name) && !isTracked(real));
+    return isCredential(name) || (LOCAL_SETTINGS.match(name) && !isInGit(real));
+  }
+
+  /**
+   * Whether a file of {@code size} bytes should be kept from commands, unless {@link #isInGit}. This
+   * is asked of every file, so it opens only likely keys. Programs need their certificates.
+   */
+  public static boolean looksSecret(Path file, long size) {
+    String name = file.toString().toLowerCase(Locale.ROOT);
+    if (name.endsWith(".pem")) {
+      return start(file, MAX_PEM_BYTES).contains("PRIVATE KEY");
+    }
+    return isCredential(name)
+        || LOCAL_SETTINGS.match(name)
+        || (size >= MIN_KEY_BYTES && size <= MAX_KEY_BYTES && mayBeKey(name) && hasPrivateKey(start(file, SNIFFED_BYTES)));
+  }
+
+  /** Whether anyone who can read the repository can read {@code file}, so that it is no secret. */
+  public boolean isInGit(Path file) {
+    return TEMPLATE_ENDINGS.stream().anyMatch(file.toString()::endsWith) ? tracked.lists(file) : tracked.holds(file);
+  }
+
+  private static boolean isCredential(String name) {
+    return KEYS_AND_CREDENTIALS.match(name) || (name.contains("/.") && IN_A_TOOLS_FOLDER.matcher(name).find());
+  }
+
+  private static boolean mayBeKey(String name) {
+    return name.endsWith(".json") || name.lastIndexOf('.') <= name.lastIndexOf('/') + 1;
+  }
+
+  private static boolean hasPrivateKey(String start) {
+    return start.contains("-----BEGIN") && PRIVATE_KEY.matcher(start).find();
+  }
+
+  private static String start(Path file, int bytes) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(bytes), ISO_8859_1);
+    } catch (IOException e) {
+      return ""; // Nor can a command read it.
+    }
   }
 
   /** Finds a key under any name. {@code start} holds the first {@code length} bytes of a file. */
@@ -145,26 +193,5 @@ public final class SecretFiles {
       }
     }
     return false;
-  }
-
-  private boolean isTracked(Path file) {
-    GitRepository repository = GitRepository.around(file);
-    if (repository == null) {
-      return false;
-    }
-    try {
-      FileTime written = Files.getLastModifiedTime(repository.index());
-      TrackedSettings known = tracked.get(repository);
-      if (known == null || !known.indexWritten().equals(written)) {
-        known =
-            new TrackedSettings(
-                written,
-                repository.tracked(path -> LOCAL_SETTINGS.match(path.toLowerCase(Locale.ROOT))));
-        tracked.put(repository, known);
-      }
-      return known.paths().contains(repository.root().relativize(file).toString());
-    } catch (IOException | InvalidPathException e) {
-      return false; // In doubt, the user is asked.
-    }
   }
 }

@@ -2,43 +2,82 @@ package dev.midturn.tool.file;
 
 import dev.midturn.port.ToolException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Which lines of which version of each file the model has seen, so it replaces no others. */
+/**
+ * Which lines of which version of each file the model has seen, so it replaces no others. A result
+ * counts once the model has responded to it, since the calls of one response are written blind.
+ */
 public final class SeenFiles {
-  /** {@code unseenLines} count from 0. */
+  /** {@code unseenLines} count from 0, and never change. */
   private record Version(Fingerprint text, BitSet unseenLines) {}
 
-  private final Map<Path, Version> versions = new HashMap<>();
+  /** What the model knew when it wrote its last response, and its own changes since. */
+  private final Map<Path, Version> seen = new HashMap<>();
 
-  /** The model was shown {@code count} lines of {@code text}, from line {@code first} on. */
+  /** What it will know besides, once it has read the results that are on their way. */
+  private final Map<Path, Version> onTheWay = new HashMap<>();
+
+  private final List<Runnable> whenSeen = new ArrayList<>();
+
+  public synchronized void responded() {
+    seen.putAll(onTheWay);
+    onTheWay.clear();
+    whenSeen.forEach(Runnable::run);
+    whenSeen.clear();
+  }
+
+  public synchronized void forget() {
+    seen.clear();
+    onTheWay.clear();
+    whenSeen.clear();
+  }
+
+  /** Runs {@code action} once the model has responded to the results so far. */
+  synchronized void onceSeen(Runnable action) {
+    whenSeen.add(action);
+  }
+
+  /** A result holds {@code count} lines of {@code text}, from line {@code first} on. */
   synchronized void read(WorkspacePath file, String text, int first, int count) {
     Fingerprint fingerprint = Fingerprint.of(text);
-    Version version = versions.get(file.real());
-    if (version == null || !version.text().equals(fingerprint)) {
-      version = new Version(fingerprint, new BitSet());
-      version.unseenLines().set(0, TextStyle.lineAt(text, Math.max(0, text.length() - 1)));
-      versions.put(file.real(), version);
-    }
-    version.unseenLines().clear(first - 1, first - 1 + count);
+    Version known = latest(file);
+    BitSet unseen =
+        known != null && known.text().equals(fingerprint)
+            ? (BitSet) known.unseenLines().clone()
+            : allLines(text);
+    unseen.clear(first - 1, first - 1 + count);
+    onTheWay.put(file.real(), new Version(fingerprint, unseen));
   }
 
   /** The model knows all of {@code after} only if it knew all that this was made from. */
   synchronized void changed(WorkspacePath file, @Nullable String before, String after) {
-    Version known = before == null ? null : version(file, before);
-    if (isEmpty(before) || (known != null && known.unseenLines().isEmpty())) {
-      versions.put(file.real(), new Version(Fingerprint.of(after), new BitSet()));
-    } else if (known != null) {
-      read(file, after, 1, 0);
+    if (isEmpty(before)) {
+      onTheWay.remove(file.real());
+      seen.put(file.real(), new Version(Fingerprint.of(after), new BitSet()));
+      return;
+    }
+    for (Map<Path, Version> versions : List.of(seen, onTheWay)) {
+      Version known = versions.get(file.real());
+      if (known != null && known.text().equals(Fingerprint.of(before))) {
+        versions.put(
+            file.real(),
+            new Version(
+                Fingerprint.of(after),
+                known.unseenLines().isEmpty() ? new BitSet() : allLines(after)));
+      }
     }
   }
 
-  /** Whether any part of this very text has been read. */
+  /** Whether any part of this very text has been put in a result. */
   synchronized boolean hasOpened(WorkspacePath file, String text) {
-    return version(file, text) != null;
+    Version version = latest(file);
+    return version != null && version.text().equals(Fingerprint.of(text));
   }
 
   /** Refuses to let {@code text} be replaced unless the model has seen all of it. */
@@ -46,25 +85,35 @@ public final class SeenFiles {
     if (text == null || isEmpty(text)) {
       return;
     }
-    Version version = version(file, text);
-    if (version == null) {
-      throw new ToolException(
-          file.name()
-              + (versions.containsKey(file.real())
-                  ? " has changed since you read it, so nothing was written. Read it again"
-                  : " exists and you have not read it, so nothing was written. Read it first")
-              + ", or change a part with edit_file.");
-    } else if (!version.unseenLines().isEmpty()) {
-      throw new ToolException(
-          ("You have not seen all of %s as it is now, so nothing was written. Read on from line %s,"
-                  + " or change a part with edit_file.")
-              .formatted(file.name(), version.unseenLines().nextSetBit(0) + 1));
+    Version version = seen.get(file.real());
+    boolean current = version != null && version.text().equals(Fingerprint.of(text));
+    String problem;
+    if (version != null && current && version.unseenLines().isEmpty()) {
+      return;
+    } else if (onTheWay.containsKey(file.real())) {
+      problem =
+          "You wrote this before you had seen what you read of %s, so nothing was written. Look at that and write again";
+    } else if (version == null) {
+      problem = "%s exists and you have not read it, so nothing was written. Read it first";
+    } else if (!current) {
+      problem = "%s has changed since you read it, so nothing was written. Read it again";
+    } else {
+      problem =
+          "You have not seen all of %s as it is now, so nothing was written. Read on from line "
+              + (version.unseenLines().nextSetBit(0) + 1);
     }
+    throw new ToolException(problem.formatted(file.name()) + ", or change a part with edit_file.");
   }
 
-  private @Nullable Version version(WorkspacePath file, String text) {
-    Version version = versions.get(file.real());
-    return version != null && version.text().equals(Fingerprint.of(text)) ? version : null;
+  private @Nullable Version latest(WorkspacePath file) {
+    Version coming = onTheWay.get(file.real());
+    return coming != null ? coming : seen.get(file.real());
+  }
+
+  private static BitSet allLines(String text) {
+    BitSet lines = new BitSet();
+    lines.set(0, TextStyle.lineAt(text, Math.max(0, text.length() - 1)));
+    return lines;
   }
 
   private static boolean isEmpty(@Nullable String text) {

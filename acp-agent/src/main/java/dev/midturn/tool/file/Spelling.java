@@ -28,7 +28,7 @@ public final class Spelling {
   private Spelling() {}
 
   /** {@code typed} as a path, if it is a file URI or starts at the home folder. */
-  public static String asPath(String typed) throws ToolException {
+  public static String asPath(String typed, Path home) throws ToolException {
     Matcher local = LOCAL_URI.matcher(typed);
     if (local.matches()) {
       try {
@@ -40,7 +40,7 @@ public final class Spelling {
       throw new ToolException(
           Excerpt.abbreviate(typed, 300) + " is a URL, not the path of a file on this machine.");
     }
-    return typed.startsWith("~/") ? System.getProperty("user.home") + typed.substring(1) : typed;
+    return typed.startsWith("~/") ? home + typed.substring(1) : typed;
   }
 
   /** Equal for names that a reader cannot tell apart, and that a model copies as one. */

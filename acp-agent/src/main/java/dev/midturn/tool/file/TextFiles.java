@@ -38,6 +38,11 @@ public final class TextFiles {
     this.boundary = boundary;
   }
 
+  /** Whether a change to {@code file} could make another program run something by itself. */
+  boolean runsLater(WorkspacePath file) {
+    return file.zone() == WorkspacePath.Zone.WORKSPACE && AutoRunFiles.includes(file, boundary.places());
+  }
+
   /** A file that changes on disk from now on may have been changed by a command. */
   public void turnStarted() {
     buffers.turnStarted(Instant.now());
@@ -108,7 +113,7 @@ public final class TextFiles {
       Files.createDirectories(requireNonNull(file.real().getParent()));
       Workspace.BufferWriter writer = workspace.bufferWriter();
       String buffer = now.buffer();
-      if (writer != null && (buffer != null || now.charset().equals(UTF_8))) {
+      if (writer != null && file.zone() == WorkspacePath.Zone.WORKSPACE && (buffer != null || now.charset().equals(UTF_8))) {
         String form =
             buffer == null || buffer.equals(before.text())
                 ? text
@@ -162,7 +167,7 @@ public final class TextFiles {
   /** The editor's text, or null if it has none to give. */
   private @Nullable String buffer(WorkspacePath file, AbortSignal abort) throws ToolException {
     Workspace.BufferReader reader = workspace.bufferReader();
-    if (reader == null) {
+    if (reader == null || file.zone() != WorkspacePath.Zone.WORKSPACE) {
       return null;
     }
     try {

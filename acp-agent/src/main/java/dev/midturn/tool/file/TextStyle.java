@@ -28,10 +28,15 @@ public final class TextStyle {
     return text.indexOf('\r') < 0 ? withoutBom(text) : withoutBom(text).replace("\r\n", "\n");
   }
 
-  /** Where an offset into {@code plain(text)} lies in {@code text}. */
-  static int rawOffset(String text, int plainOffset) {
-    int raw = text.startsWith(BOM) ? 1 : 0;
-    for (int i = 0; i < plainOffset; i++) {
+  /** The offset after any BOM. */
+  static int textStart(String text) {
+    return text.startsWith(BOM) ? 1 : 0;
+  }
+
+  /** The offset in {@code text} that lies {@code plainChars} after {@code from}, a CRLF being one. */
+  static int advance(String text, int from, int plainChars) {
+    int raw = from;
+    for (int i = 0; i < plainChars; i++) {
       raw += text.startsWith("\r\n", raw) ? 2 : 1;
     }
     return raw;

@@ -10,14 +10,28 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place inside the workspace, which need not exist.
+ * A place that a call names, which need not exist.
  *
  * @param real with every link resolved
  * @param shown under the root as the editor spells it
- * @param name relative to the root
+ * @param name relative to the workspace's main folder if it is in there, and otherwise absolute
  * @param asked the way that was asked for, links and all
  */
-public record WorkspacePath(Path real, Path shown, String name, Path asked) {
+public record WorkspacePath(Path real, Path shown, String name, Path asked, Zone zone) {
+  /** Where it lies. */
+  public enum Zone {
+    WORKSPACE,
+    /** In the sandbox's temporary folder. */
+    TEMP,
+    /** Outside the workspace, but part of a skill, and so free to read. */
+    SKILL,
+    OUTSIDE
+  }
+
+  public boolean isOutside() {
+    return zone == Zone.OUTSIDE;
+  }
+
   List<Location> at(@Nullable Integer line) {
     return List.of(new Location(shown.toString(), line));
   }

@@ -73,7 +73,7 @@ public final class ChildEnvironment {
   }
 
   /** Nobody sits at a command, so its editors and pagers return at once. */
-  Map<String, String> ofCommand() {
+  public Map<String, String> ofCommand() {
     Map<String, String> unattended = new HashMap<>(variables);
     unattended.keySet().removeAll(ATTENDED);
     unattended.putAll(UNATTENDED);

@@ -1,5 +1,9 @@
 package dev.midturn.tool.process;
 
+import dev.midturn.tool.file.Places;
+import java.util.function.Supplier;
+import static java.util.Objects.requireNonNull;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.protocol.content.McpServer;
@@ -52,18 +56,40 @@ public final class ProcessLauncher {
 
   private final Path folder;
   private final ChildEnvironment environment;
+  private final Supplier<List<Path>> writable;
 
-  public ProcessLauncher(Path folder, ChildEnvironment environment) {
+  /** No program of the launcher's own is taken from the real paths {@code writable}. */
+  public ProcessLauncher(Path folder, ChildEnvironment environment, Supplier<List<Path>> writable) {
     this.folder = folder;
     this.environment = environment;
+    this.writable = writable;
   }
 
   /** Starts {@code command} with no input, and its errors merged into its output. */
   ProcessGroup shell(String command) throws IOException {
-    String shell = requireNonNullElse(find("bash", "/bin"), "/bin/sh");
-    List<String> program = List.of(shell, "-c", command);
-    return new ProcessGroup(
-        watched(WITHOUT_INPUT, program, environment.ofCommand()).redirectErrorStream(true).start());
+    return shell(List.of(), command, environment.ofCommand());
+  }
+
+  /** The same, as the last words of the command line {@code wrapper}. */
+  public ProcessGroup shell(List<String> wrapper, String command, Map<String, String> variables) throws IOException {
+    List<String> program = new ArrayList<>(wrapper);
+    program.addAll(List.of(requireNonNullElse(find("bash", "/bin"), "/bin/sh"), "-c", command));
+    return new ProcessGroup(watched(WITHOUT_INPUT, program, variables).redirectErrorStream(true).start());
+  }
+
+  /** Starts a program of midturn's own that ends by itself when its input does. */
+  public Process helper(List<String> program) throws IOException {
+    Map<String, String> variables = new HashMap<>();
+    List<String> line = new ArrayList<>(newSession(variables));
+    line.addAll(program);
+    ProcessBuilder builder = new ProcessBuilder(line).directory(new File("/")).redirectErrorStream(true);
+    builder.environment().clear();
+    builder.environment().putAll(variables);
+    return builder.start();
+  }
+
+  public ChildEnvironment environment() {
+    return environment;
   }
 
   /** Starts an MCP server, with its own variables added to those of a command. */
@@ -131,14 +157,22 @@ public final class ProcessLauncher {
   }
 
   /** Looks on the PATH, and then in {@code usualFolder}. */
-  private @Nullable String find(String program, String usualFolder) {
+  public @Nullable String find(String program, String usualFolder) {
     for (String entry : (environment.searchPath() + ":" + usualFolder).split(":", -1)) {
-      // A relative entry would let the workspace supply the program.
       File file = new File(entry, program);
-      if (entry.startsWith("/") && file.isFile() && file.canExecute()) {
+      if (entry.startsWith("/") && file.isFile() && file.canExecute() && !couldBePlanted(file.toPath())) {
         return file.getPath();
       }
     }
     return null;
+  }
+
+  /** An active virtual environment, for one, puts a folder of the workspace first on the PATH. */
+  private boolean couldBePlanted(Path program) {
+    Path real = Places.realOrSame(program);
+    Path entry = Places.realOrSame(requireNonNull(program.getParent()));
+    return writable.get().stream()
+        .filter(root -> !Path.of("/usr/bin").startsWith(root))
+        .anyMatch(root -> real.startsWith(root) || entry.startsWith(root));
   }
 }

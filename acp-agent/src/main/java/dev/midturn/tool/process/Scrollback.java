@@ -4,26 +4,39 @@ import dev.midturn.port.Excerpt;
 import dev.midturn.tool.OutputLimit;
 
 /**
- * Text with a cursor, as on a terminal of endless width. Of a long text it holds the start, and an
- * end that can still be drawn over.
+ * Text with a cursor, as on a terminal of endless width. Its end can still be drawn over. Of a very
+ * long text it drops the oldest part, all but the very start.
  */
 final class Scrollback {
-  private static final int HEAD_CHARS = OutputLimit.CHARS / 3;
+  static final int HEAD_CHARS = OutputLimit.CHARS / 3;
   private static final int TAIL_CHARS = OutputLimit.CHARS - HEAD_CHARS;
   private static final int MAX_LIVE_CHARS = 2 * OutputLimit.CHARS;
 
+  private final int keptChars;
   private final StringBuilder live = new StringBuilder();
 
-  /** The first of the {@link #scrolledOut} characters that came before {@link #live}. */
+  /** The last of the {@link #scrolledOut} characters that came before {@link #live}. */
+  private final StringBuilder past = new StringBuilder();
+
+  /** The first of them. */
   private String head = "";
 
   private long scrolledOut;
+
+  /** Where the text starts that was added or drawn over since {@link #takeUnread}. */
+  private long unreadFrom;
+
   private int cursor;
 
   /** How far the cursor stands past the end of its line. Spaces fill that once text follows. */
   private int overhang;
 
   private int savedCursor;
+
+  /** At least the last {@code keptChars} can be read again. */
+  Scrollback(int keptChars) {
+    this.keptChars = keptChars;
+  }
 
   /** Writes over what is at the cursor. {@code text} holds no controls but tabs and line feeds. */
   void print(String text) {
@@ -89,6 +102,9 @@ final class Scrollback {
   }
 
   void eraseInLine(boolean beforeCursor, boolean fromCursor) {
+    if (beforeCursor || cursor < lineEnd()) {
+      lineChanges();
+    }
     if (fromCursor) {
       live.delete(cursor, lineEnd());
     }
@@ -102,6 +118,9 @@ final class Scrollback {
   }
 
   void eraseBelow() {
+    if (cursor < live.length()) {
+      lineChanges();
+    }
     live.setLength(cursor);
   }
 
@@ -110,22 +129,67 @@ final class Scrollback {
   }
 
   void restoreCursor() {
-    cursor = wholeCharacter(Math.min(savedCursor, live.length()));
+    cursor = wholeCharacter(live, Math.min(savedCursor, live.length()));
     overhang = 0;
   }
 
-  String text() {
-    if (scrolledOut == 0 && live.length() <= OutputLimit.CHARS) {
-      return live.toString();
+  long length() {
+    return scrolledOut + live.length();
+  }
+
+  /** The offset from which on all of the text is kept. */
+  long firstKept() {
+    return scrolledOut - past.length();
+  }
+
+  /** The text from {@code offset} on, or its two ends if that is more than a result holds. */
+  String excerpt(long offset) {
+    if (length() - offset <= OutputLimit.CHARS && offset >= firstKept()) {
+      return slice(offset, length());
     }
-    String start = scrolledOut == 0 ? Excerpt.start(live.toString(), HEAD_CHARS) : head;
-    String end = live.substring(wholeCharacter(Math.max(0, live.length() - TAIL_CHARS)));
-    long leftOut = scrolledOut + live.length() - start.length() - end.length();
+    String start =
+        offset >= firstKept() ? slice(offset, offset + HEAD_CHARS) : offset == 0 ? head : "";
+    String end = slice(length() - TAIL_CHARS, length());
+    long leftOut = length() - offset - start.length() - end.length();
     return start + "\n[" + leftOut + " characters left out]\n" + end;
+  }
+
+  /** What is kept between two offsets, each moved back to the start of a character. */
+  String slice(long from, long to) {
+    int start = indexOf(from);
+    int end = indexOf(to);
+    int split = past.length();
+    return past.substring(Math.min(start, split), Math.min(end, split))
+        + live.substring(Math.max(0, start - split), Math.max(0, end - split));
+  }
+
+  long unreadFrom() {
+    return unreadFrom;
+  }
+
+  String takeUnread() {
+    String unread = excerpt(unreadFrom);
+    unreadFrom = length();
+    return unread;
+  }
+
+  /** The place of an offset in {@link #past} and {@link #live} put together. */
+  private int indexOf(long offset) {
+    int index = (int) (Math.max(firstKept(), Math.min(offset, length())) - firstKept());
+    return index < past.length()
+        ? wholeCharacter(past, index)
+        : past.length() + wholeCharacter(live, index - past.length());
+  }
+
+  private void lineChanges() {
+    if (unreadFrom > scrolledOut) {
+      unreadFrom = Math.min(unreadFrom, scrolledOut + lineStart());
+    }
   }
 
   private void overwrite(String part) {
     if (!part.isEmpty()) {
+      lineChanges();
       String padded = " ".repeat(overhang) + part;
       int start = cursor;
       right(part.codePointCount(0, part.length()));
@@ -147,7 +211,11 @@ final class Scrollback {
     if (scrolledOut == 0) {
       head = Excerpt.start(live.toString(), HEAD_CHARS);
     }
-    int gone = wholeCharacter(live.length() - OutputLimit.CHARS);
+    int gone = wholeCharacter(live, live.length() - OutputLimit.CHARS);
+    past.append(live.substring(0, gone));
+    if (past.length() > 2 * keptChars) {
+      past.delete(0, wholeCharacter(past, past.length() - keptChars));
+    }
     live.delete(0, gone);
     scrolledOut += gone;
     cursor = Math.max(0, cursor - gone);
@@ -163,8 +231,8 @@ final class Scrollback {
     return newline < 0 ? live.length() : newline;
   }
 
-  private int wholeCharacter(int index) {
-    return index > 0 && index < live.length() && Character.isLowSurrogate(live.charAt(index))
+  private static int wholeCharacter(StringBuilder text, int index) {
+    return index > 0 && index < text.length() && Character.isLowSurrogate(text.charAt(index))
         ? index - 1
         : index;
   }

@@ -12,41 +12,42 @@ import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.tool.Arguments;
+import dev.midturn.tool.OutputLimit;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a shell command in the workspace. It is not sandboxed. */
-public record ShellTool(ProcessLauncher launcher) implements Tool {
-  private static final int DEFAULT_SECONDS = 300;
+/** Runs a shell command, and waits for it unless it is to be a job. */
+public record ShellTool(ProcessLauncher launcher, Confinement sandbox, JobTable jobs)
+    implements Tool {
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
   private static final int MAX_SECONDS = 3600;
   private static final int MAX_COMMAND_BYTES = 100_000;
-  private static final long MAX_OUTPUT_CHARS = 256L << 20;
   private static final int MAX_TITLE_CHARS = 200;
   private static final Duration PROGRESS_INTERVAL = Duration.ofMillis(100);
-
-  /** How long to wait for the last output, which a process that left the group can hold open. */
-  private static final Duration LAST_OUTPUT = Duration.ofMillis(500);
-
-  /** A full-screen program that has been silent for this long is waiting for keys. */
-  private static final Duration FULL_SCREEN_SILENCE = Duration.ofSeconds(2);
-
   private static final Spec SPEC =
       new Spec(
           SHELL,
           "Run a shell command in the workspace, with no input, terminal or editor. Returns the"
-              + " start and end of its output, and its exit status. Background processes end when the command does.",
+              + " start and end of its output, and its exit status. All that it starts ends with it.",
           """
           {"type":"object","required":["command"],"properties":{
            "command":{"type":"string"},
-           "timeout_seconds":{"type":"integer","description":"300 by default, 3600 at most"}}}
+           "timeout_seconds":{"type":"integer","description":"300 by default, 3600 at most"},
+           "background":{"type":"boolean","description":"Run it as a job, such as a server, with no default timeout. Use no &"},
+           "outside_sandbox":{"type":"boolean","description":"Asks the user; only if it cannot work in the sandbox"}}}
           """,
           Effect.EXECUTE);
 
-  record Args(String command, @SerializedName("timeout_seconds") @Nullable Integer timeoutSeconds) {
+  record Args(
+      String command,
+      @SerializedName("timeout_seconds") @Nullable Integer timeoutSeconds,
+      @Nullable Boolean background,
+      @SerializedName("outside_sandbox") @Nullable Boolean outsideSandbox) {
     Args {
       if (command.isBlank() || command.indexOf('\0') >= 0) {
         throw new IllegalArgumentException("command must not be empty or hold a NUL character");
@@ -54,9 +55,23 @@ public record ShellTool(ProcessLauncher launcher) implements Tool {
       if (command.getBytes(UTF_8).length > MAX_COMMAND_BYTES) {
         throw new IllegalArgumentException("command is over 100,000 bytes; put it in a script");
       }
-      if (timeoutSeconds != null && (timeoutSeconds < 1 || timeoutSeconds > MAX_SECONDS)) {
-        throw new IllegalArgumentException("timeout_seconds must be from 1 to " + MAX_SECONDS);
-      }
+      checkTimeout(timeoutSeconds);
+    }
+
+    boolean isJob() {
+      return requireNonNullElse(background, false);
+    }
+
+    @Nullable Duration timeout() {
+      return timeoutSeconds != null
+          ? Duration.ofSeconds(timeoutSeconds)
+          : isJob() ? null : DEFAULT_TIMEOUT;
+    }
+  }
+
+  static void checkTimeout(@Nullable Integer seconds) {
+    if (seconds != null && (seconds < 1 || seconds > MAX_SECONDS)) {
+      throw new IllegalArgumentException("timeout_seconds must be from 1 to " + MAX_SECONDS);
     }
   }
 
@@ -68,82 +83,121 @@ public record ShellTool(ProcessLauncher launcher) implements Tool {
   @Override
   public Action prepare(String arguments, AbortSignal abort) throws ToolException {
     Args args = Arguments.read(arguments, Args.class);
-    String command = args.command();
-    int seconds = requireNonNullElse(args.timeoutSeconds(), DEFAULT_SECONDS);
-    String title =
-        Excerpt.abbreviate(command.strip(), MAX_TITLE_CHARS).replaceAll("\\s*\\R\\s*", " ⏎ ");
-    // What is approved must be seen whole.
-    List<ToolCallContent> content =
-        title.equals(command.strip())
-            ? List.of()
-            : List.of(ToolCallContent.text(Markdown.fenced(command)));
-    return new Action(
-        new Preview(title, ToolKind.EXECUTE, List.of(), content),
-        "this exact command",
-        command,
-        progress -> run(command, seconds, progress, abort));
+    if (args.isJob()) {
+      jobs.requireRoom();
+    }
+    boolean sandboxActive = sandbox.isActive();
+    boolean confined = sandboxActive && !requireNonNullElse(args.outsideSandbox(), false);
+    // A grant lets a command run unconfined, so a question about a confined one must not make one.
+    Optional<String> prefix = confined ? Optional.empty() : CommandPrefix.of(args.command());
+    CompletableFuture<Void> letGo = new CompletableFuture<>();
+    Action action =
+        new Action(
+                preview(args, sandboxActive && !confined),
+                prefix
+                    .map(start -> "“" + start + " …” in this workspace")
+                    .orElse("this exact command"),
+                prefix.orElse(args.command()),
+                progress -> run(args, confined, letGo, progress, abort))
+            .yielding(Yield.TO_URGENT_STEER, () -> letGo.complete(null));
+    if (confined) {
+      return action.with(Trait.SANDBOXED);
+    }
+    return prefix.isPresent() ? action.with(Trait.REMEMBERED) : action;
   }
 
-  private Output run(String command, int seconds, Consumer<String> progress, AbortSignal abort)
+  private static Preview preview(Args args, boolean leavesSandbox) {
+    String command = args.command().strip();
+    String line = Excerpt.abbreviate(command, MAX_TITLE_CHARS).replaceAll("\\s*\\R\\s*", " ⏎ ");
+    // What is approved must be seen whole.
+    List<ToolCallContent> content =
+        line.equals(command)
+            ? List.of()
+            : List.of(ToolCallContent.text(Markdown.fenced(args.command())));
+    String title =
+        (leavesSandbox ? "Outside the sandbox: " : "")
+            + line
+            + (args.isJob() ? " (in the background)" : "");
+    return new Preview(title, ToolKind.EXECUTE, List.of(), content);
+  }
+
+  private Output run(
+      Args args,
+      boolean confined,
+      CompletableFuture<Void> letGo,
+      Consumer<String> progress,
+      AbortSignal abort)
       throws ToolException {
     abort.check();
-    ProcessGroup group;
+    Command command = start(args, confined, abort);
+    if (args.isJob()) {
+      return Output.of(
+          "Started as job " + jobs.adopt(command) + ". You will be told when it ends.");
+    }
+    follow(command, letGo, progress, abort);
+    if (command.isRunning()) {
+      int id = jobs.adopt(command);
+      return Output.of(
+          command.output().read(text -> takeUnread(text, id))
+              + "The user has written, so this goes on in the background as job "
+              + id
+              + ". You will be told when it ends.");
+    }
+    int id = command.output().read(Scrollback::length) > OutputLimit.CHARS ? jobs.keep(command) : 0;
+    return new Output(
+        command.output().read(text -> takeUnread(text, id)) + command.state(),
+        command.hasFailed(),
+        null);
+  }
+
+  private Command start(Args args, boolean confined, AbortSignal abort) throws ToolException {
+    String line = args.command();
     try {
-      group = launcher.shell(command);
+      Confinement.Started started =
+          confined ? sandbox.start(line, abort) : new Confinement.Started(launcher.shell(line), (failed, output) -> "");
+      return Command.watch(line, started.group(), args.timeout(), started.diagnosis());
     } catch (IOException e) {
       throw new ToolException("The command could not be started: " + e.getMessage());
     }
-    Process process = group.leader();
-    TerminalOutput output = new TerminalOutput();
-    Thread reader = output.drain(process.getInputStream());
-    try (AbortSignal.Registration registration = abort.onRaise(group::stop)) {
-      String stopped = watch(process, output, seconds, progress, abort);
-      group.stop();
+  }
+
+  /** Reports progress until the command has ended or is let go. On any failure it is stopped. */
+  private static void follow(
+      Command command,
+      CompletableFuture<Void> letGo,
+      Consumer<String> progress,
+      AbortSignal abort) {
+    Runnable cancel =
+        () -> {
+          command.stop(new Command.Ending("Cancelled.", true));
+          letGo.complete(null);
+        };
+    try (AbortSignal.Registration registration = abort.onRaise(cancel)) {
+      long reported = 0;
+      command.await(letGo, PROGRESS_INTERVAL);
+      while (command.isRunning() && !letGo.isDone()) {
+        if (command.output().received() > reported) {
+          reported = command.output().received();
+          progress.accept(command.output().text());
+        }
+        command.await(letGo, PROGRESS_INTERVAL);
+      }
       abort.check();
-      reader.join(LAST_OUTPUT.toMillis());
-      String text = output.text();
-      String ending = stopped == null ? "Exit status " + process.exitValue() + "." : stopped;
-      return new Output(
-          (text.isEmpty() || text.endsWith("\n") ? text : text + "\n") + ending,
-          stopped != null || process.exitValue() != 0,
-          null);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new AbortSignal.Aborted();
-    } finally {
-      group.stop();
+    } catch (RuntimeException e) {
+      cancel.run();
+      throw e;
     }
   }
 
-  /** Reports progress until the command exits (null) or must be stopped (the reason). */
-  private static @Nullable String watch(
-      Process process,
-      TerminalOutput output,
-      int seconds,
-      Consumer<String> progress,
-      AbortSignal abort)
-      throws InterruptedException {
-    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
-    long reported = 0;
-    long reportedAt = System.nanoTime();
-    while (!process.waitFor(PROGRESS_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
-      abort.check();
-      if (System.nanoTime() - deadline >= 0) {
-        return "Timed out after " + seconds + " s and was stopped, with no exit status.";
-      }
-      long total = output.received();
-      if (total > MAX_OUTPUT_CHARS) {
-        return "Printed more than 256 MiB and was stopped, with no exit status.";
-      }
-      if (total > reported) {
-        reported = total;
-        progress.accept(output.text());
-        reportedAt = System.nanoTime();
-      } else if (output.isFullScreen()
-          && System.nanoTime() - reportedAt > FULL_SCREEN_SILENCE.toNanos()) {
-        return "Was stopped, because it waited for keys and there is no terminal.";
-      }
-    }
-    return null;
+  /** The new output of job {@code id} as whole lines, and how to read any that was left out. */
+  static String takeUnread(Scrollback text, int id) {
+    long from = text.unreadFrom();
+    String unread = text.takeUnread();
+    return unread
+        + (unread.isEmpty() || unread.endsWith("\n") ? "" : "\n")
+        + (text.length() - from > OutputLimit.CHARS
+            ? "[To read what was left out, use job with id %s and offset %s, or with a text to find.]\n"
+                .formatted(id, from + Scrollback.HEAD_CHARS)
+            : "");
   }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.util.function.Function;
 
 /**
  * A program's output as the plain text that a terminal would show: colours go, and what is drawn
@@ -28,7 +29,7 @@ public final class TerminalOutput {
   }
 
   @GuardedBy("this")
-  private final Scrollback screen = new Scrollback();
+  private final Scrollback screen;
 
   @GuardedBy("this")
   private State state = State.TEXT;
@@ -42,6 +43,15 @@ public final class TerminalOutput {
   @GuardedBy("this")
   private boolean fullScreen;
 
+  /** Keeps only the start and the end. */
+  public TerminalOutput() {
+    this(0);
+  }
+
+  TerminalOutput(int keptChars) {
+    screen = new Scrollback(keptChars);
+  }
+
   /** Takes all of {@code in} on a new thread, which is returned. */
   public Thread drain(InputStream in) {
     return Daemons.start("process-output", () -> takeAll(in));
@@ -49,7 +59,12 @@ public final class TerminalOutput {
 
   /** The start and the end of the text, if it is too long to give whole. */
   public synchronized String text() {
-    return screen.text();
+    return screen.excerpt(0);
+  }
+
+  /** Uses the text while the program adds nothing to it. */
+  synchronized <T> T read(Function<Scrollback, T> reader) {
+    return reader.apply(screen);
   }
 
   /** How many characters the program has written, shown or not. */

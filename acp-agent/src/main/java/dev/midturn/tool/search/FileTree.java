@@ -27,7 +27,7 @@ final class FileTree {
   /**
    * A file, or a link or device in the place of one.
    *
-   * @param name relative to the workspace
+   * @param name as the other tools take it
    * @param named whether the glob picks it by name, not just by a wildcard or its folder
    */
   record Entry(Path path, String name, BasicFileAttributes kind, boolean named) {}
@@ -36,11 +36,13 @@ final class FileTree {
 
   private final WorkspaceBoundary boundary;
   private final Glob glob;
+  private final String prefix;
   private final Omissions omissions;
 
-  FileTree(WorkspaceBoundary boundary, Glob glob, Omissions omissions) {
-    this.boundary = boundary;
-    this.glob = glob;
+  FileTree(Selection selection, Omissions omissions) {
+    this.boundary = selection.boundary();
+    this.glob = selection.glob();
+    this.prefix = selection.prefix();
     this.omissions = omissions;
   }
 
@@ -74,7 +76,7 @@ final class FileTree {
         } else if (isFolder) {
           // A rule that ignores the folder, such as vendor/**, would hide all that was asked for.
           folders.add(new Folder(entry.path(), shown, ignored ? IgnoreRules.none() : rules));
-        } else if (!visitor.test(entry)) {
+        } else if (!visitor.test(prefix.isEmpty() ? entry : new Entry(entry.path(), prefix + entry.name(), entry.kind(), entry.named()))) {
           return;
         }
       }

@@ -23,6 +23,10 @@ final class Findings {
     this.maxLines = maxLines;
   }
 
+  int maxLines() {
+    return maxLines;
+  }
+
   /** Returns whether there was room. */
   @CanIgnoreReturnValue
   synchronized boolean add(String line) {

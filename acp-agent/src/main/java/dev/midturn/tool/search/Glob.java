@@ -90,7 +90,7 @@ final class Glob {
     if (typed.length() > MAX_CHARS || typed.contains("\0")) {
       throw new ToolException("A glob has at most " + MAX_CHARS + " characters, and no NUL.");
     }
-    String glob = Spelling.asPath(typed);
+    String glob = Spelling.asPath(typed, boundary.places().userHome());
     for (Path root : List.of(boundary.root(), boundary.resolve(".").real())) {
       String start = root.toString().replaceFirst("/$", "");
       if ((glob + "/").startsWith(start + "/") && !glob.isEmpty()) {
@@ -98,7 +98,7 @@ final class Glob {
       }
     }
     if (glob.startsWith("/") || List.of(glob.split("/", -1)).contains("..")) {
-      throw new ToolException(glob + " is outside the workspace. Give a glob relative to it.");
+      throw new ToolException(glob + " cannot be followed: it leads to a closed folder, or has .. after a wildcard.");
     }
     return glob.replaceFirst("/+$", "");
   }

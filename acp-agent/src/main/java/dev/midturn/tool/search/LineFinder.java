@@ -1,5 +1,8 @@
 package dev.midturn.tool.search;
 
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.port.Excerpt;
@@ -21,7 +24,7 @@ final class LineFinder {
   /** A line longer than a block is searched in pieces that overlap by this much. */
   private static final int OVERLAP_BYTES = 4096;
 
-  private static final int SHOWN_CHARS = 300;
+  static final int SHOWN_CHARS = 300;
   private static final char REPLACEMENT = '\ufffd';
 
   private final Query query;
@@ -32,6 +35,7 @@ final class LineFinder {
   private final Omissions omissions;
   private final byte[] block = new byte[BLOCK_BYTES];
 
+  private final NavigableMap<Long, String> awaitingContext = new TreeMap<>();
   private long line;
   private long lastMatchedLine;
   private boolean misread;
@@ -51,6 +55,21 @@ final class LineFinder {
    * @param consented whether the user lets the model see this file even if it is a private key
    */
   boolean find(FileTree.Entry file, boolean consented) {
+    boolean goesOn = findMatches(file, consented);
+    if (awaitingContext.isEmpty()) {
+      return goesOn;
+    }
+    try {
+      return new ContextLines(file, awaitingContext, query.context()).addTo(found, scan);
+    } catch (IOException e) {
+      omissions.add(Reason.UNREADABLE, file.name());
+      return true;
+    } finally {
+      awaitingContext.clear();
+    }
+  }
+
+  private boolean findMatches(FileTree.Entry file, boolean consented) {
     scan.check();
     line = 1;
     lastMatchedLine = 0;
@@ -131,7 +150,7 @@ final class LineFinder {
         misread |=
             text.indexOf(REPLACEMENT) >= 0
                 && !TextEncoding.isUtf8(block, start, end, lastBlock || end < length);
-        if (!found.add(name + ":" + line + ":" + shown(text))) {
+        if (!report(name + ":" + line + ":" + shown(text))) {
           return false;
         }
       }
@@ -141,6 +160,15 @@ final class LineFinder {
       countLines(counted, length);
     }
     return true;
+  }
+
+  /** Returns whether there is room for more. */
+  private boolean report(String match) {
+    if (query.context() == 0) {
+      return found.add(match);
+    }
+    awaitingContext.put(line, match);
+    return awaitingContext.size() <= found.maxLines();
   }
 
   private int lineStart(int at) {

@@ -35,18 +35,14 @@ public record ListFilesTool(WorkspaceBoundary boundary) implements Tool {
   @Override
   public Action prepare(String arguments, AbortSignal abort) throws ToolException {
     String pattern = Arguments.read(arguments, Args.class).pattern();
-    Glob glob = Glob.parse(pattern, boundary);
-    String what = pattern == null || pattern.isBlank() ? "files" : Excerpt.abbreviate(pattern, 200);
-    return new Action(
-        Preview.titled("List " + what, ToolKind.SEARCH),
-        "listing files",
-        "",
-        progress -> list(glob, abort));
+    Selection files = Selection.of(pattern, boundary);
+    String what = pattern == null || pattern.isBlank() ? "files" : pattern;
+    return files.action("List " + what, "listing files", progress -> list(files, abort));
   }
 
-  private Output list(Glob glob, AbortSignal abort) throws ToolException {
+  private Output list(Selection files, AbortSignal abort) throws ToolException {
     Omissions omissions = new Omissions();
-    FileTree tree = new FileTree(boundary, glob, omissions);
+    FileTree tree = new FileTree(files, omissions);
     Findings found = new Findings(MAX_FILES);
     Predicate<FileTree.Entry> note =
         file -> {

@@ -1,5 +1,7 @@
 package dev.midturn.tool.search;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Tool;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the lines of the workspace's text files that match a regular expression. */
 public record SearchTool(WorkspaceBoundary boundary, Duration timeLimit) implements Tool {
   private static final int MAX_MATCHES = 200;
+  private static final int MAX_CONTEXT_LINES = 20;
   private static final int MAX_PATTERN_CHARS = 2000;
   private static final Spec SPEC =
       new Spec(
@@ -27,12 +30,16 @@ public record SearchTool(WorkspaceBoundary boundary, Duration timeLimit) impleme
           """
           {"type":"object","required":["pattern"],"properties":{
            "pattern":{"type":"string","description":"Java syntax; start with (?i) to ignore case"},
-           "glob":{"type":"string","description":"A file, a folder, or a glob such as *.md"}}}
+           "glob":{"type":"string","description":"A file, a folder, or a glob such as *.md"},
+           "context":{"type":"integer","description":"Lines to show around each match, up to 20"}}}
           """,
           Effect.READ);
 
-  record Args(String pattern, @Nullable String glob) {
+  record Args(String pattern, @Nullable String glob, @Nullable Integer context) {
     Args {
+      if (context != null && (context < 0 || context > MAX_CONTEXT_LINES)) {
+        throw new IllegalArgumentException("context must be from 0 to " + MAX_CONTEXT_LINES);
+      }
       if (pattern.isEmpty() || pattern.length() > MAX_PATTERN_CHARS) {
         throw new IllegalArgumentException("pattern has 1 to " + MAX_PATTERN_CHARS + " characters");
       }
@@ -51,45 +58,39 @@ public record SearchTool(WorkspaceBoundary boundary, Duration timeLimit) impleme
   @Override
   public Action prepare(String arguments, AbortSignal abort) throws ToolException {
     Args args = Arguments.read(arguments, Args.class);
-    Glob glob = Glob.parse(args.glob(), boundary);
+    Selection files = Selection.of(args.glob(), boundary);
     Query query;
     try {
-      query = Query.of(args.pattern());
+      query = Query.of(args.pattern(), requireNonNullElse(args.context(), 0));
     } catch (PatternSyntaxException e) {
       throw new ToolException(
           "The pattern is not a regular expression: %s. Escape ( [ { and the like with a backslash."
               .formatted(e.getDescription()));
     }
     String where = args.glob() == null || args.glob().isBlank() ? "" : " in " + args.glob();
-    Preview preview =
-        Preview.titled(
-            Excerpt.abbreviate("Search for " + args.pattern() + where, 200), ToolKind.SEARCH);
-    WorkspacePath secret = secretNamedBy(glob);
+    WorkspacePath secret = secretNamedBy(files);
     if (secret == null) {
-      return new Action(preview, "searching", "", progress -> search(query, glob, null, abort));
+      return files.action("Search for " + args.pattern() + where, "searching", progress -> search(query, files, null, abort));
     }
+    String name = files.prefix() + secret.name();
     return new Action(
-            Preview.titled(
-                "Search %s, which may hold secrets, for %s"
-                    .formatted(secret.name(), Excerpt.abbreviate(args.pattern(), 200)),
-                ToolKind.SEARCH),
-            "searching " + secret.name(),
+            Preview.titled("Search %s, which may hold secrets, for %s".formatted(name, Excerpt.abbreviate(args.pattern(), 200)), ToolKind.SEARCH),
+            "searching " + name,
             secret.real().toString(),
-            progress -> search(query, glob, secret.real(), abort))
-        .exposingSecrets();
+            progress -> search(query, files, secret.real(), abort))
+        .with(Trait.EXPOSES_SECRETS);
   }
 
-  private @Nullable WorkspacePath secretNamedBy(Glob glob) throws ToolException {
-    WorkspacePath named = boundary.resolve(glob.asPath());
+  private @Nullable WorkspacePath secretNamedBy(Selection files) throws ToolException {
+    WorkspacePath named = files.boundary().resolve(files.glob().asPath());
     return Files.isRegularFile(named.real()) && boundary.secrets().includes(named) ? named : null;
   }
 
-  private Output search(Query query, Glob glob, @Nullable Path consented, AbortSignal abort)
-      throws ToolException {
+  private Output search(Query query, Selection files, @Nullable Path consented, AbortSignal abort) throws ToolException {
     Omissions omissions = new Omissions();
-    FileTree tree = new FileTree(boundary, glob, omissions);
+    FileTree tree = new FileTree(files, omissions);
     TreeSearch search =
-        new TreeSearch(query, boundary.secrets(), consented, omissions, MAX_MATCHES);
+        new TreeSearch(query, boundary.secrets(), consented, omissions, MAX_MATCHES * (1 + 2 * query.context()));
     boolean finished = TimedScan.run(scan -> search.run(tree, scan), timeLimit, abort);
     Findings found = search.findings();
     List<String> lines = found.lines();

@@ -16,7 +16,7 @@ public final class WorkspaceListing {
   /** The shallowest {@code limit}, or as many as are found in the time that a listing gets. */
   public static List<String> of(WorkspaceBoundary boundary, int limit) throws ToolException {
     List<String> names = Collections.synchronizedList(new ArrayList<>());
-    FileTree tree = new FileTree(boundary, Glob.parse(null, boundary), new Omissions());
+    FileTree tree = new FileTree(Selection.of(null, boundary), new Omissions());
     var unused =
         TimedScan.run(
             scan -> tree.walk(scan, file -> names.add(file.name()) && names.size() < limit),

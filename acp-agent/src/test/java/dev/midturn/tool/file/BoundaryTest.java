@@ -36,20 +36,25 @@ class BoundaryTest extends ToolFixture {
         "a\0b",
         ""
       })
-  void noPathLeavesTheWorkspace(String typed) throws IOException {
+  void noChangeLeavesTheWorkspace(String typed) throws IOException {
     Path secret = Files.writeString(outside.resolve("secret"), "old");
     Files.createSymbolicLink(root.resolve("file-link"), secret);
     Files.createSymbolicLink(root.resolve("folder-link"), outside);
     Files.createSymbolicLink(root.resolve("dangling"), outside.resolve("absent"));
     Files.createSymbolicLink(root.resolve("loop"), root.resolve("loop"));
     String path = typed.replace("ABSOLUTE", outside.toString());
-    for (String tool : List.of("read_file", "write_file", "edit_file")) {
+    for (String tool : List.of("write_file", "edit_file")) {
       assertThatThrownBy(
               () ->
                   prepare(
                       tool, "path", path, "content", "new", "old_text", "old", "new_text", "new"))
           .isInstanceOf(ToolException.class)
           .hasMessageMatching(".*(outside the workspace|broken link|valid path|is empty).*");
+    }
+    try {
+      assertThat(prepare("read_file", "path", path).has(Tool.Trait.READS_OUTSIDE)).isTrue();
+    } catch (ToolException refused) {
+      assertThat(refused).hasMessageMatching(".*(broken link|valid path|is empty).*");
     }
   }
 
@@ -65,7 +70,7 @@ class BoundaryTest extends ToolFixture {
     assertThat(action.preview().locations().get(0).path())
         .isEqualTo(alias.resolve("sub/a").toString());
     assertThat(root.resolve("link")).isSymbolicLink();
-    assertThat(run("read_file", "path", target.toString())).isEqualTo("new");
+    assertThat(read(target.toString())).isEqualTo("new");
   }
 
   @Test

@@ -47,7 +47,7 @@ class EditorBufferTest extends ToolFixture {
     Path file = write("a", "saved\r\n");
     buffers.put(file, "unsaved\ntext\n");
     useEditor(this::intoBuffer);
-    assertThat(run("read_file", "path", "a")).isEqualTo("unsaved\ntext\n");
+    assertThat(read("a")).isEqualTo("unsaved\ntext\n");
     run("edit_file", "path", "a", "old_text", "text", "new_text", "1\n2");
     assertThat(buffers).containsEntry(file, "unsaved\n1\n2\n");
     assertThat(Files.readString(file)).isEqualTo("saved\r\n");
@@ -83,7 +83,7 @@ class EditorBufferTest extends ToolFixture {
   void theDiskServesWhatTheEditorCannotReadButARefusedWriteIsFinal() throws Exception {
     Path file = write("a", "disk");
     useEditor((path, text) -> CompletableFuture.failedFuture(new IOException("read-only")));
-    assertThat(run("read_file", "path", "a")).isEqualTo("disk");
+    assertThat(read("a")).isEqualTo("disk");
     assertThatThrownBy(() -> run("write_file", "path", "a", "content", "x"))
         .hasMessage("The editor did not write a: read-only");
     assertThat(file).hasContent("disk");

@@ -42,14 +42,15 @@ class FileToolsTest extends ToolFixture {
       read.append(part, 0, more.start());
       part = run("read_file", "path", "a", "offset", Integer.parseInt(more.group(1)));
     }
-    assertThat(read + part).isEqualTo(text);
+    List<String> lines = text.lines().toList();
+    assertThat(read + part).isEqualTo(IntStream.range(0, 3000).mapToObj(i -> (i + 1) + "\t" + lines.get(i) + "\n").collect(joining()));
   }
 
   @Test
   void offsetAndLimitPickLines() throws Exception {
     write("a", "1\n2\n3\n");
     assertThat(run("read_file", "path", "a", "offset", 2, "limit", 1))
-        .isEqualTo("2\n[Lines 2-2. Go on with offset 3.]");
+        .isEqualTo("2\t2\n[Lines 2-2. Go on with offset 3.]");
     assertThatThrownBy(() -> run("read_file", "path", "a", "offset", 4))
         .hasMessage("The file ends before line 4.");
     assertThatThrownBy(() -> run("read_file", "path", "a", "limit", "1"))

@@ -46,11 +46,11 @@ class InstructionsTest extends ToolFixture {
   @Test
   void utf16IsDecodedAndWhatCannotBeIsReported() throws IOException {
     Files.write(root.resolve("AGENTS.md"), "Déjà vu".getBytes(UTF_16));
-    assertThat(equip().systemPrompt()).endsWith("\n\nDéjà vu");
+    assertThat(equip().systemPrompt()).contains("\n\nDéjà vu\n");
     assertThat(notices).isEmpty();
 
     Files.write(root.resolve("AGENTS.md"), "Déjà vu".getBytes(ISO_8859_1));
-    assertThat(equip().systemPrompt()).endsWith(" vu");
+    assertThat(equip().systemPrompt()).contains(" vu\n");
     assertThat(notices).last().asString().contains("not UTF-8");
 
     write("AGENTS.md", "n\0o\0");

@@ -124,12 +124,13 @@ class SecretFilesTest extends ToolFixture {
   }
 
   private boolean asks(String path) throws ToolException {
-    return prepare("read_file", "path", path).exposesSecrets();
+    return prepare("read_file", "path", path).has(Tool.Trait.EXPOSES_SECRETS);
   }
 
   private void assertClosed(String path) throws Exception {
     assertThat(asks(path)).isTrue();
-    assertThat(prepare("search", "pattern", ".", "glob", path).exposesSecrets()).isTrue();
+    assertThat(prepare("search", "pattern", ".", "glob", path).has(Tool.Trait.EXPOSES_SECRETS))
+        .isTrue();
     for (String glob : List.of("", "**/*", path + "*", path.replaceFirst("[^/]+$", ""))) {
       Tool.Action search = prepare("search", "pattern", "hunter", "glob", glob);
       assertThat(search.run(progress::add).text()).doesNotContain("hunter2");

@@ -79,6 +79,35 @@ class StaleWritesTest extends ToolFixture {
     assertThat(root.toFile().list()).containsExactly("a");
   }
 
+  @Test
+  void aReadCountsOnlyOnceTheModelHasRespondedToIt() throws Exception {
+    Path file = write("a", "one\n");
+    prepare("read_file", "path", "a").run(progress::add);
+
+    assertThatThrownBy(() -> replace("a")).hasMessageContaining("before you had seen");
+    prepare("edit_file", "path", "a", "old_text", "one", "new_text", "1").run(progress::add);
+    toolbox.responded();
+    replace("a");
+    assertThat(file).hasContent("replaced");
+  }
+
+  @Test
+  void aReadThatLeftTheContextOrWasAnOnlookersDoesNotCount() throws Exception {
+    write("a", "one\n");
+    read("a");
+    toolbox.forgetSeen();
+    tool("read_file")
+        .forOnlooker()
+        .orElseThrow()
+        .prepare("{\"path\":\"a\"}", abort)
+        .run(progress::add);
+    toolbox.responded();
+
+    assertThatThrownBy(() -> replace("a")).hasMessageContaining("you have not read it");
+    assertThat(tool("write_file").forOnlooker()).isEmpty();
+    assertThat(tool("job").forOnlooker()).isEmpty();
+  }
+
   private void replace(String path) throws ToolException {
     run("write_file", "path", path, "content", "replaced");
   }

@@ -29,7 +29,7 @@ class ShellToolTest extends ToolFixture {
   public static final class Victim {
     public static void main(String[] args) throws Exception {
       Process command =
-          new ProcessLauncher(Path.of("."), new ChildEnvironment(System.getenv(), Set.of()))
+          new ProcessLauncher(Path.of("."), new ChildEnvironment(System.getenv(), Set.of()), List::of)
               .shell(STUBBORN)
               .leader();
       command.getInputStream().transferTo(System.out);
@@ -117,7 +117,14 @@ class ShellToolTest extends ToolFixture {
                 + (all.length() - 30_000)
                 + " characters left out]\n"
                 + all.substring(all.length() - 20_000)
+                + "[To read what was left out, use job with id 1 and offset 10000, or with a text to find.]\n"
                 + "Exit status 0.");
+    assertThat(run("job", "id", 1, "action", "read", "offset", 10_000))
+        .startsWith(all.substring(10_000, 40_000))
+        .endsWith("Go on with offset 40000.]");
+    assertThat(run("job", "id", 1, "action", "read", "text", "54321"))
+        .isEqualTo("offset " + all.indexOf("54321") + ": 54321\n");
+    assertThat(toolbox.news()).isEmpty();
   }
 
   @Test

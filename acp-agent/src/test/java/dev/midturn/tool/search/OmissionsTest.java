@@ -47,7 +47,7 @@ class OmissionsTest extends ToolFixture {
     assertThat(search("lib/*.js")).isEqualTo("lib/a.js:1:needle");
     assertThat(search("lib")).isEqualTo("lib/a.js:1:needle");
     assertThat(search("*.js")).contains("not followed: lib, out.");
-    assertThatThrownBy(() -> search("out/*")).hasMessageContaining("outside the workspace");
+    assertThat(prepare("search", "pattern", "needle", "glob", "out/*").has(Tool.Trait.READS_OUTSIDE)).isTrue();
   }
 
   @Test

@@ -1,5 +1,9 @@
 package dev.midturn.tool.search;
 
+import dev.midturn.tool.file.Places;
+import java.util.Optional;
+import dev.midturn.tool.file.SecretFiles;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -114,8 +118,8 @@ class SearchTest extends ToolFixture {
 
   @Test
   void badPatternsAreExplained() {
-    assertThatThrownBy(() -> run("list_files", "pattern", "../*"))
-        .hasMessageContaining("outside the workspace");
+    assertThatThrownBy(() -> run("list_files", "pattern", "*/../a"))
+        .hasMessageContaining(".. after a wildcard");
     assertThatThrownBy(() -> run("list_files", "pattern", "{a"))
         .hasMessageContaining("not a valid glob");
     assertThatThrownBy(() -> run("search", "pattern", "f(")).hasMessageContaining("Unclosed group");

@@ -37,6 +37,8 @@ public final class Stage implements AutoCloseable {
     environment.keySet().retainAll(INHERITED);
     environment.put("HOME", folder("home").toString());
     environment.put("MIDTURN_HOME", home().toString());
+    // A gate's command writes its process id beside the workspace, which a sandbox would not allow.
+    environment.put("MIDTURN_APPROVE", "ask");
     environment.put("LANG", "C.UTF-8");
   }
 

@@ -151,7 +151,9 @@ class CodingTest extends BlackBox {
     stage.write("runaway", "a".repeat(60) + "!\n");
     stage.environment().put("OPENAI_API_KEY", "hidden-key");
 
-    session("--approve", "all").prompt("start");
+    AcpSession session = session();
+    session.client().holdQuestions();
+    session.prompt("start");
     model
         .next()
         .call(
@@ -164,6 +166,11 @@ class CodingTest extends BlackBox {
             ToolUse.of("search", "pattern", "^(.*a){30}$"),
             ToolUse.of("run_command", "command", "env; cat"),
             ToolUse.of("run_command", "command", "yes", "timeout_seconds", 1));
+    for (int read = 0; read < 3; read++) {
+      session.client().nextQuestion().reject();
+    }
+    session.client().nextQuestion().allow();
+    session.client().nextQuestion().allow();
 
     assertThat(model.next().request().texts(Role.TOOL))
         .hasSize(9)

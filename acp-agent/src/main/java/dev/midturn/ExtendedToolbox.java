@@ -1,0 +1,63 @@
+package dev.midturn;
+
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Grants;
+import dev.midturn.port.Jobs;
+import dev.midturn.port.Skill;
+import dev.midturn.port.Tool;
+import dev.midturn.port.Toolbox;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A toolbox with one more tool, which takes the place of any with the same name. */
+record ExtendedToolbox(Toolbox others, Tool tool) implements Toolbox {
+  @Override
+  public Equipment equip(Consumer<String> notices, AbortSignal abort) {
+    Equipment given = others.equip(notices, abort);
+    Stream<Tool> kept =
+        given.tools().stream().filter(other -> !other.spec().name().equals(tool.spec().name()));
+    return new Equipment(given.systemPrompt(), Stream.concat(kept, Stream.of(tool)).toList());
+  }
+
+  @Override
+  public List<String> news() {
+    return others.news();
+  }
+
+  @Override
+  public void responded() {
+    others.responded();
+  }
+
+  @Override
+  public void forgetSeen() {
+    others.forgetSeen();
+  }
+
+  @Override
+  public void usePolicy(ApprovalPolicy policy) {
+    others.usePolicy(policy);
+  }
+
+  @Override
+  public Jobs jobs() {
+    return others.jobs();
+  }
+
+  @Override
+  public Grants grants() {
+    return others.grants();
+  }
+
+  @Override
+  public List<Skill> skills() {
+    return others.skills();
+  }
+
+  @Override
+  public void close() {
+    others.close();
+  }
+}

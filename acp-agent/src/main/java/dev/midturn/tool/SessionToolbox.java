@@ -1,0 +1,151 @@
+package dev.midturn.tool;
+
+import dev.midturn.tool.search.ListFilesTool;
+import dev.midturn.tool.process.ShellTool;
+import dev.midturn.tool.file.WriteFileTool;
+import dev.midturn.tool.file.EditFileTool;
+import java.nio.file.Path;
+import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.tool.file.WorkspaceBoundary;
+import dev.midturn.protocol.content.McpServer;
+import dev.midturn.tool.process.ChildEnvironment;
+import dev.midturn.tool.process.ProcessLauncher;
+import dev.midturn.config.Settings;
+import java.util.ArrayList;
+import dev.midturn.tool.file.SecretFiles;
+import dev.midturn.port.Skill;
+import dev.midturn.tool.prompt.Circumstances;
+import dev.midturn.port.Toolbox;
+import dev.midturn.config.Home;
+import dev.midturn.tool.mcp.McpServers;
+import dev.midturn.port.Jobs;
+import dev.midturn.tool.process.JobTable;
+import dev.midturn.tool.prompt.SkillFile;
+import dev.midturn.tool.process.JobTool;
+import dev.midturn.tool.sandbox.Sandbox;
+import java.util.List;
+import dev.midturn.tool.file.Places;
+import dev.midturn.port.Workspace;
+import dev.midturn.tool.file.SeenFiles;
+import java.util.function.Consumer;
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Grants;
+import dev.midturn.tool.file.TextFiles;
+import dev.midturn.port.Tool;
+import java.time.InstantSource;
+import dev.midturn.tool.file.ReadFileTool;
+import dev.midturn.tool.search.SearchTool;
+import dev.midturn.tool.prompt.SystemPrompt;
+
+/** One session's built-in tools and MCP servers, and all that they remember between calls. */
+final class SessionToolbox implements Toolbox {
+  private final Home home;
+  private final SeenFiles seen = new SeenFiles();
+  private final JobTable jobs = new JobTable();
+  private final Sandbox sandbox;
+  private final WorkspaceBoundary boundary;
+  private final TextFiles files;
+  private final List<Tool> builtIn;
+  private final McpServers servers;
+  private final Circumstances circumstances;
+  private volatile ApprovalPolicy policy = ApprovalPolicy.ASK;
+
+  SessionToolbox(Workspace workspace, Places places, Settings settings, ChildEnvironment environment) {
+    home = settings.home();
+    SecretFiles secrets = new SecretFiles();
+    ProcessLauncher launcher = new ProcessLauncher(places.root(), environment, () -> writable(places, settings));
+    sandbox = new Sandbox(places, settings, secrets, launcher);
+    boundary = new WorkspaceBoundary(places, secrets, sandbox);
+    files = new TextFiles(workspace, boundary);
+    builtIn =
+        List.of(
+            new ReadFileTool(boundary, files, seen),
+            new WriteFileTool(boundary, files, seen),
+            new EditFileTool(boundary, files, seen),
+            new ListFilesTool(boundary),
+            new SearchTool(boundary),
+            new ShellTool(launcher, sandbox, jobs),
+            new JobTool(jobs),
+            new UpdatePlanTool());
+    servers = new McpServers(mcpServers(workspace, settings), launcher);
+    circumstances = new Circumstances(places, () -> Circumstances.permissions(policy, sandbox::description), InstantSource.system());
+  }
+
+  @Override
+  public Equipment equip(Consumer<String> notices, AbortSignal abort) {
+    files.turnStarted();
+    sandbox.reportTo(notices);
+    List<SkillFile> skills = SkillFile.findAll(boundary, notices);
+    boundary.setSkillFolders(skills.stream().map(SkillFile::folder).toList());
+    Equipment served = servers.equip(notices, abort);
+    List<Tool> tools = new ArrayList<>(builtIn);
+    tools.addAll(served.tools());
+    String prompt = SystemPrompt.of(boundary, home.configFile(), skills, notices);
+    return new Equipment(prompt + served.systemPrompt() + circumstances.forPrompt(), List.copyOf(tools));
+  }
+
+  @Override
+  public List<String> news() {
+    List<String> news = new ArrayList<>();
+    circumstances.news().ifPresent(news::add);
+    news.addAll(jobs.news());
+    return news;
+  }
+
+  @Override
+  public void responded() {
+    seen.responded();
+  }
+
+  @Override
+  public void forgetSeen() {
+    seen.forget();
+    circumstances.retell();
+    jobs.retell();
+  }
+
+  @Override
+  public void usePolicy(ApprovalPolicy chosen) {
+    policy = chosen;
+    sandbox.setWanted(chosen == ApprovalPolicy.AUTO);
+  }
+
+  @Override
+  public Jobs jobs() {
+    return jobs;
+  }
+
+  @Override
+  public Grants grants() {
+    return new GrantFolder(home.dataDir(), boundary.root());
+  }
+
+  @Override
+  public List<Skill> skills() {
+    return List.copyOf(SkillFile.findAll(boundary, toldAtEachTurn -> {}));
+  }
+
+  @Override
+  public void close() {
+    jobs.close();
+    sandbox.close();
+    servers.close();
+  }
+
+  /** The editor's go before the config file's of the same name. */
+  private static List<McpServer> mcpServers(Workspace workspace, Settings settings) {
+    List<McpServer> all = new ArrayList<>(workspace.mcpServers());
+    for (McpServer own : settings.mcpServers()) {
+      if (all.stream().noneMatch(other -> other.name().equals(own.name()))) {
+        all.add(own);
+      }
+    }
+    return all;
+  }
+
+  private static List<Path> writable(Places places, Settings settings) {
+    List<Path> folders = places.realRoots();
+    settings.sandboxWrite().forEach(folder -> folders.add(Places.realOrSame(folder)));
+    return folders;
+  }
+}

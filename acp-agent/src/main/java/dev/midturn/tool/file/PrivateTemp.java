@@ -1,0 +1,18 @@
+package dev.midturn.tool.file;
+
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** The sandbox's temporary folder, which commands know as {@code seenAs}. */
+public record PrivateTemp(Path seenAs, Path real) {
+  /** Finds the folder, so that the file tools and commands mean the same by a path in it. */
+  @FunctionalInterface
+  public interface Finder {
+    /** Empty unless there is a sandbox, and its commands would take {@code path} to be in there. */
+    Optional<PrivateTemp> around(Path path);
+  }
+
+  Path locate(Path path) {
+    return real.resolve(seenAs.relativize(path));
+  }
+}

@@ -1,0 +1,153 @@
+package dev.midturn.tool.process;
+
+import dev.midturn.concurrent.Daemons;
+import dev.midturn.port.AbortSignal;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A command that has been started, with its output. A thread of its own holds it to its limits. */
+final class Command {
+  /** How much of the end of its output can be read again. */
+  private static final int KEPT_CHARS = 2_000_000;
+
+  private static final long MAX_OUTPUT_CHARS = 256L << 20;
+  private static final Duration CHECK_INTERVAL = Duration.ofMillis(100);
+
+  /** How long to wait for the last output, which a process that left the group can hold open. */
+  private static final Duration LAST_OUTPUT = Duration.ofMillis(500);
+
+  /** A full-screen program that has been silent for this long is waiting for keys. */
+  private static final Duration FULL_SCREEN_SILENCE = Duration.ofSeconds(2);
+
+  /** How a command ended, as a sentence. */
+  record Ending(String text, boolean failed) {}
+
+  private final String line;
+  private final ProcessGroup group;
+  private final @Nullable Duration timeout;
+  private final Confinement.Diagnosis diagnosis;
+  private final long started = System.nanoTime();
+  private final TerminalOutput output = new TerminalOutput(KEPT_CHARS);
+  private final CompletableFuture<Ending> ending = new CompletableFuture<>();
+  private final AtomicReference<@Nullable Ending> stopped = new AtomicReference<>();
+
+  private Command(
+      String line,
+      ProcessGroup group,
+      @Nullable Duration timeout,
+      Confinement.Diagnosis diagnosis) {
+    this.line = line;
+    this.group = group;
+    this.timeout = timeout;
+    this.diagnosis = diagnosis;
+  }
+
+  static Command watch(
+      String line,
+      ProcessGroup group,
+      @Nullable Duration timeout,
+      Confinement.Diagnosis diagnosis) {
+    Command command = new Command(line, group, timeout, diagnosis);
+    Daemons.start("command", command::see);
+    return command;
+  }
+
+  String line() {
+    return line;
+  }
+
+  TerminalOutput output() {
+    return output;
+  }
+
+  /** Completes once all of the output is in. */
+  CompletableFuture<Ending> ending() {
+    return ending;
+  }
+
+  boolean isRunning() {
+    return !ending.isDone();
+  }
+
+  boolean hasFailed() {
+    return !isRunning() && ending.join().failed();
+  }
+
+  /** Its ending, or for how long it has run. */
+  String state() {
+    return isRunning()
+        ? "Running for " + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - started) + " s."
+        : ending.join().text();
+  }
+
+  /** Ends it with all that it started. It does not block. */
+  void stop(Ending why) {
+    if (group.leader().isAlive()) {
+      stopped.compareAndSet(null, why);
+    }
+    group.stop();
+  }
+
+  /** Waits until it ends or {@code other} completes, at most for {@code limit}. */
+  void await(CompletableFuture<?> other, Duration limit) {
+    try {
+      CompletableFuture.anyOf(ending, other).get(limit.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (TimeoutException e) {
+      // The caller looks at how things stand, either way.
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new AbortSignal.Aborted();
+    }
+  }
+
+  private void see() {
+    Process process = group.leader();
+    Thread reader = output.drain(process.getInputStream());
+    try {
+      enforceLimits(process);
+      group.stop();
+      reader.join(LAST_OUTPUT.toMillis());
+      Ending why = stopped.get();
+      if (why == null) {
+        why = new Ending("Exit status " + process.exitValue() + ".", process.exitValue() != 0);
+      }
+      ending.complete(new Ending(why.text() + diagnosis.of(why.failed(), output.text()), why.failed()));
+    } catch (InterruptedException | RuntimeException e) {
+      group.stop();
+      ending.complete(new Ending("Was stopped: " + e, true));
+    }
+  }
+
+  /** Returns when the command has exited or is to be stopped. */
+  private void enforceLimits(Process process) throws InterruptedException {
+    long received = 0;
+    long silentSince = started;
+    while (!process.waitFor(CHECK_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)
+        && stopped.get() == null) {
+      long now = System.nanoTime();
+      if (output.received() > received) {
+        received = output.received();
+        silentSince = now;
+      }
+      if (timeout != null && now - started >= timeout.toNanos()) {
+        fail("Timed out after " + timeout.toSeconds() + " s and was stopped, with no exit status.");
+      } else if (received > MAX_OUTPUT_CHARS) {
+        fail("Printed more than 256 MiB and was stopped, with no exit status.");
+      } else if (output.isFullScreen() && now - silentSince > FULL_SCREEN_SILENCE.toNanos()) {
+        fail("Was stopped, because it waited for keys and there is no terminal.");
+      }
+    }
+  }
+
+  private void fail(String why) {
+    stop(new Ending(why, true));
+  }
+}

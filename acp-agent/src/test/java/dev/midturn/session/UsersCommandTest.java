@@ -1,0 +1,60 @@
+package dev.midturn.session;
+
+/** Under the default policy, only a {@code !} typed in the local terminal runs as the user. */
+class UsersCommandTest {
+  @TempDir Path folder;
+
+  @Test
+  void typedInTheTerminalItLeavesTheSandboxUnasked() {
+    try (Rig rig = rig(SessionConfig.DEFAULT.atLocalTerminal())) {
+      rig.session.send("!first");
+      rig.ended();
+      rig.session.send("start");
+      Rig.Asked asked = rig.asked();
+      rig.session.submit(typed("!second"));
+      asked.say("ok");
+      rig.ended();
+
+      assertThat(rig.commandsRun).hasSize(2).allMatch(call -> call.contains("\"outside_sandbox\":true"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"another process", "an editor", "the policy ask"})
+  void otherwiseItIsTreatedLikeTheModels(String way) {
+    SessionConfig terminal = SessionConfig.DEFAULT.atLocalTerminal();
+    SessionConfig config =
+        switch (way) {
+          case "an editor" -> SessionConfig.DEFAULT;
+          case "the policy ask" -> terminal.withApproval(ApprovalPolicy.ASK);
+          default -> terminal;
+        };
+    try (Rig rig = rig(config)) {
+      List<String> questions = new CopyOnWriteArrayList<>();
+      rig.session.subscribe(
+          event -> {
+            if (event.body() instanceof Event.PermissionAsked question) {
+              questions.add(question.row().arguments());
+              rig.session.answer(question.row().id(), Decision.DENY);
+            }
+          });
+      rig.session.send("start");
+      Rig.Asked asked = rig.asked();
+      Input unused =
+          way.equals("another process") ? rig.host.inbox(rig.session.id()).submit(typed("!ls")) : rig.session.submit(typed("!ls"));
+      asked.say("ok");
+      rig.ended();
+
+      assertThat(questions).containsExactly("{\"command\":\"ls\"}");
+      assertThat(rig.commandsRun).isEmpty();
+    }
+  }
+
+  private Rig rig(SessionConfig config) {
+    return new Rig(folder, null, config, UnaryOperator.identity());
+  }
+
+  private static Submission typed(String text) {
+    return new Submission(InputId.random(), null, Mode.FOLLOW_UP, ContentBlock.text(text), Submission.Reading.TYPED);
+  }
+}
