@@ -85,7 +85,9 @@ public final class Midturn {
                 settings.maxTokens(),
                 settings.maxCost()),
             new Limits(settings.maxPending(), settings.maxReceipts()),
-            settings.steerTiming(), null, false));
+            settings.steerTiming(),
+            null,
+            false));
   }
 
   /** This build's version. */

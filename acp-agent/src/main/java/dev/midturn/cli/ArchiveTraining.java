@@ -3,10 +3,17 @@ package dev.midturn.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.midturn.Midturn;
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Tool;
+import dev.midturn.port.ToolException;
+import dev.midturn.port.Toolbox;
+import dev.midturn.port.Workspace;
 import dev.midturn.remote.RemoteAgent;
 import dev.midturn.remote.ServerAddress;
 import dev.midturn.server.Server;
 import dev.midturn.server.ServerConfig;
+import dev.midturn.tool.Toolboxes;
 import dev.midturn.wire.Token;
 import java.io.IOException;
 import java.lang.module.ModuleReader;
@@ -39,7 +46,10 @@ public final class ArchiveTraining {
   private final Midturn midturn;
 
   private ArchiveTraining(Path folder, TrainingModel model) {
-    String[] line = {"acp", "--model", "openai/scripted", "--base-url", model.url()};
+    // The question about its command keeps the turn open while it is steered.
+    String[] line = {
+      "acp", "--approve", "ask", "--model", "openai/scripted", "--base-url", model.url()
+    };
     this.folder = folder;
     this.midturn =
         Midturn.from(
@@ -59,6 +69,7 @@ public final class ArchiveTraining {
         training.playRemote();
       } else {
         training.playLocal();
+        training.useTheSandbox();
       }
       TrainingTerminal.play(training.midturn, training.folder);
     }
@@ -73,6 +84,21 @@ public final class ArchiveTraining {
           CompletableFuture.runAsync(new TrainingEditor(ends.client(), folder)::steer);
       agent.listen();
       editor.join();
+    }
+  }
+
+  private void useTheSandbox() {
+    AbortSignal abort = new AbortSignal();
+    Toolboxes toolboxes = new Toolboxes(midturn.settings(), Map.of("PATH", "/usr/bin:/bin"));
+    try (Toolbox toolbox = toolboxes.open(Workspace.at(folder))) {
+      toolbox.usePolicy(ApprovalPolicy.AUTO);
+      for (Tool tool : toolbox.equip(notice -> {}, abort).tools()) {
+        if (tool.spec().name().equals(Tool.SHELL)) {
+          var unused = tool.prepare("{\"command\":\"false\"}", abort).run(progress -> {});
+        }
+      }
+    } catch (ToolException e) {
+      // The archive is good without these classes.
     }
   }
 

@@ -42,7 +42,10 @@ final class TerminalFiles implements LocalFiles {
   public boolean isPrivate(Path file) throws IOException {
     Path real = file.toRealPath();
     return boundary.ownPaths().stream().anyMatch(real::startsWith)
-        || boundary.secrets().includes(new WorkspacePath(real, file, file.toString(), file, WorkspacePath.Zone.OUTSIDE));
+        || boundary
+            .secrets()
+            .includes(
+                new WorkspacePath(real, file, file.toString(), file, WorkspacePath.Zone.OUTSIDE));
   }
 
   @Override

@@ -1,21 +1,23 @@
 package dev.midturn.config;
 
-import java.util.Map;
-import dev.midturn.protocol.content.McpServer;
-import java.util.LinkedHashMap;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.protocol.content.McpServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
-/** The config file: {@code key = value} lines, then a {@code [PROVIDER/NAME]} part per model and an {@code [mcp NAME]} part per MCP server. */
+/**
+ * The config file: {@code key = value} lines, then a {@code [PROVIDER/NAME]} part per model and an
+ * {@code [mcp NAME]} part per MCP server.
+ */
 final class ConfigFile {
   private static final int MAX_BYTES = 1 << 20;
 

@@ -1,8 +1,7 @@
 package dev.midturn.config;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** One line of the config file, read as forgivingly as is unambiguous. */
 sealed interface ConfigLine {
@@ -41,7 +40,8 @@ sealed interface ConfigLine {
     String key = parts[0].strip().toLowerCase(Locale.ROOT).replace('_', '-').replace(' ', '-');
     if (parts.length == 2 && key.equals(McpSection.COMMAND)) {
       // Quotes at both ends may belong to two words, and are then the shell's to read.
-      return new Setting(key, parts[1].matches("\\s*([\"']).*\\1.*\\1") ? parts[1].strip() : unquote(parts[1]));
+      return new Setting(
+          key, parts[1].matches("\\s*([\"']).*\\1.*\\1") ? parts[1].strip() : unquote(parts[1]));
     }
     // Anything else may be a pasted secret, which no error should repeat.
     return parts.length == 2 && key.matches("[a-z.-]{1,32}")

@@ -1,8 +1,8 @@
 package dev.midturn.config;
 
+import dev.midturn.protocol.content.McpServer;
 import java.util.ArrayList;
 import java.util.List;
-import dev.midturn.protocol.content.McpServer;
 
 /** Collects the lines under one {@code [mcp NAME]} heading. */
 final class McpSection {
@@ -31,7 +31,10 @@ final class McpSection {
     String key = setting.key();
     if (!List.of(COMMAND, URL, ENV, Layer.HEADER).contains(key)) {
       throw new ConfigException(
-          line + "an MCP server has command and env, or url and header, but no \"" + key + "\". Options go above the first [heading]");
+          line
+              + "an MCP server has command and env, or url and header, but no \""
+              + key
+              + "\". Options go above the first [heading]");
     } else if (values.get(key) != null) {
       throw new ConfigException(line + key + " is set twice; remove one");
     } else if (setting.value().isEmpty()) {
@@ -51,13 +54,15 @@ final class McpSection {
     Value command = values.get(COMMAND);
     Value url = values.get(URL);
     if (command != null && url == null && headers.isEmpty()) {
-      return new McpServer.Stdio(name, "/bin/sh", List.of("-c", PREAMBLE + command.text()), variables);
+      return new McpServer.Stdio(
+          name, "/bin/sh", List.of("-c", PREAMBLE + command.text()), variables);
     } else if (url != null && command == null && variables.isEmpty()) {
       String checked = url.url().toString();
       // To an MCP server, a slash at the end is part of the address.
       return new McpServer.Http(name, url.text().contains("://") ? url.text() : checked, headers);
     }
-    throw new ConfigException(place + "an MCP server needs either a command, with any env, or a url, with any header");
+    throw new ConfigException(
+        place + "an MCP server needs either a command, with any env, or a url, with any header");
   }
 
   private static McpServer.Variable variable(String text, String line) {

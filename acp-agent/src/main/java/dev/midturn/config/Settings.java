@@ -1,8 +1,5 @@
 package dev.midturn.config;
 
-import java.nio.file.Path;
-import dev.midturn.protocol.content.McpServer;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.inbox.Limits;
@@ -11,8 +8,10 @@ import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Effort;
 import dev.midturn.port.ModelChoice;
 import dev.midturn.port.ModelException;
+import dev.midturn.protocol.content.McpServer;
 import dev.midturn.session.Budgets;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +42,8 @@ public final class Settings {
   private final Duration idleTimeout;
 
   // Without lambdas: this runs before the first answer, and each would cost start-up time.
-  private Settings(Home home, List<Layer> given, ConfigFile.Contents contents, Map<String, String> env) {
+  private Settings(
+      Home home, List<Layer> given, ConfigFile.Contents contents, Map<String, String> env) {
     List<Layer> file = contents.layers();
     this.home = home;
     this.env = env;

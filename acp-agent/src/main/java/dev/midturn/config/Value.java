@@ -85,7 +85,9 @@ public record Value(String text, String origin) {
   List<Path> folders(Path home) {
     List<Path> folders = new ArrayList<>();
     for (String item : text.split("[,:]", -1)) {
-      String name = item.replaceAll("^[\\s\"'“‘]+|[\\s\"'”’]+$", "").replaceFirst("^\\$(HOME|\\{HOME})(?=/|$)", "~");
+      String name =
+          item.replaceAll("^[\\s\"'“‘]+|[\\s\"'”’]+$", "")
+              .replaceFirst("^\\$(HOME|\\{HOME})(?=/|$)", "~");
       if (name.equals("~") || name.startsWith("~/")) {
         folders.add(Path.of(home.toString(), name.substring(1)));
       } else if (name.startsWith("/")) {

@@ -19,7 +19,8 @@ public record SessionConfig(
     Budgets budgets,
     Limits limits,
     Timing steerTiming,
-    @Nullable Duration permissionTimeout, boolean localTerminal) {
+    @Nullable Duration permissionTimeout,
+    boolean localTerminal) {
   public static final SessionConfig DEFAULT =
       new SessionConfig(ApprovalPolicy.AUTO, Budgets.DEFAULT, Limits.DEFAULT, null);
 
@@ -36,7 +37,8 @@ public record SessionConfig(
   }
 
   public SessionConfig withApproval(ApprovalPolicy policy) {
-    return new SessionConfig(policy, budgets, limits, steerTiming, permissionTimeout, localTerminal);
+    return new SessionConfig(
+        policy, budgets, limits, steerTiming, permissionTimeout, localTerminal);
   }
 
   public SessionConfig withPermissionTimeout(Duration timeout) {

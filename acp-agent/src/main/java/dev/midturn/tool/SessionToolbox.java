@@ -1,41 +1,41 @@
 package dev.midturn.tool;
 
-import dev.midturn.tool.search.ListFilesTool;
-import dev.midturn.tool.process.ShellTool;
-import dev.midturn.tool.file.WriteFileTool;
-import dev.midturn.tool.file.EditFileTool;
-import java.nio.file.Path;
-import dev.midturn.port.ApprovalPolicy;
-import dev.midturn.tool.file.WorkspaceBoundary;
-import dev.midturn.protocol.content.McpServer;
-import dev.midturn.tool.process.ChildEnvironment;
-import dev.midturn.tool.process.ProcessLauncher;
-import dev.midturn.config.Settings;
-import java.util.ArrayList;
-import dev.midturn.tool.file.SecretFiles;
-import dev.midturn.port.Skill;
-import dev.midturn.tool.prompt.Circumstances;
-import dev.midturn.port.Toolbox;
 import dev.midturn.config.Home;
-import dev.midturn.tool.mcp.McpServers;
-import dev.midturn.port.Jobs;
-import dev.midturn.tool.process.JobTable;
-import dev.midturn.tool.prompt.SkillFile;
-import dev.midturn.tool.process.JobTool;
-import dev.midturn.tool.sandbox.Sandbox;
-import java.util.List;
-import dev.midturn.tool.file.Places;
-import dev.midturn.port.Workspace;
-import dev.midturn.tool.file.SeenFiles;
-import java.util.function.Consumer;
+import dev.midturn.config.Settings;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Grants;
-import dev.midturn.tool.file.TextFiles;
+import dev.midturn.port.Jobs;
+import dev.midturn.port.Skill;
 import dev.midturn.port.Tool;
-import java.time.InstantSource;
+import dev.midturn.port.Toolbox;
+import dev.midturn.port.Workspace;
+import dev.midturn.protocol.content.McpServer;
+import dev.midturn.tool.file.EditFileTool;
+import dev.midturn.tool.file.Places;
 import dev.midturn.tool.file.ReadFileTool;
-import dev.midturn.tool.search.SearchTool;
+import dev.midturn.tool.file.SecretFiles;
+import dev.midturn.tool.file.SeenFiles;
+import dev.midturn.tool.file.TextFiles;
+import dev.midturn.tool.file.WorkspaceBoundary;
+import dev.midturn.tool.file.WriteFileTool;
+import dev.midturn.tool.mcp.McpServers;
+import dev.midturn.tool.process.ChildEnvironment;
+import dev.midturn.tool.process.JobTable;
+import dev.midturn.tool.process.JobTool;
+import dev.midturn.tool.process.ProcessLauncher;
+import dev.midturn.tool.process.ShellTool;
+import dev.midturn.tool.prompt.Circumstances;
+import dev.midturn.tool.prompt.SkillFile;
 import dev.midturn.tool.prompt.SystemPrompt;
+import dev.midturn.tool.sandbox.Sandbox;
+import dev.midturn.tool.search.ListFilesTool;
+import dev.midturn.tool.search.SearchTool;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** One session's built-in tools and MCP servers, and all that they remember between calls. */
 final class SessionToolbox implements Toolbox {
@@ -50,10 +50,12 @@ final class SessionToolbox implements Toolbox {
   private final Circumstances circumstances;
   private volatile ApprovalPolicy policy = ApprovalPolicy.ASK;
 
-  SessionToolbox(Workspace workspace, Places places, Settings settings, ChildEnvironment environment) {
+  SessionToolbox(
+      Workspace workspace, Places places, Settings settings, ChildEnvironment environment) {
     home = settings.home();
     SecretFiles secrets = new SecretFiles();
-    ProcessLauncher launcher = new ProcessLauncher(places.root(), environment, () -> writable(places, settings));
+    ProcessLauncher launcher =
+        new ProcessLauncher(places.root(), environment, () -> writable(places, settings));
     sandbox = new Sandbox(places, settings, secrets, launcher);
     boundary = new WorkspaceBoundary(places, secrets, sandbox);
     files = new TextFiles(workspace, boundary);
@@ -68,7 +70,11 @@ final class SessionToolbox implements Toolbox {
             new JobTool(jobs),
             new UpdatePlanTool());
     servers = new McpServers(mcpServers(workspace, settings), launcher);
-    circumstances = new Circumstances(places, () -> Circumstances.permissions(policy, sandbox::description), InstantSource.system());
+    circumstances =
+        new Circumstances(
+            places,
+            () -> Circumstances.permissions(policy, sandbox::description),
+            InstantSource.system());
   }
 
   @Override
@@ -81,7 +87,8 @@ final class SessionToolbox implements Toolbox {
     List<Tool> tools = new ArrayList<>(builtIn);
     tools.addAll(served.tools());
     String prompt = SystemPrompt.of(boundary, home.configFile(), skills, notices);
-    return new Equipment(prompt + served.systemPrompt() + circumstances.forPrompt(), List.copyOf(tools));
+    return new Equipment(
+        prompt + served.systemPrompt() + circumstances.forPrompt(), List.copyOf(tools));
   }
 
   @Override

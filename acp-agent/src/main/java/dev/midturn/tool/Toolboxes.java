@@ -1,36 +1,15 @@
 package dev.midturn.tool;
 
-import dev.midturn.tool.file.Places;
-
 import dev.midturn.config.Home;
 import dev.midturn.config.Settings;
-import dev.midturn.port.AbortSignal;
-import dev.midturn.port.Grants;
-import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
-import dev.midturn.tool.file.EditFileTool;
-import dev.midturn.tool.file.ReadFileTool;
-import dev.midturn.tool.file.SeenFiles;
-import dev.midturn.tool.file.TextFiles;
-import dev.midturn.tool.file.WorkspaceBoundary;
-import dev.midturn.tool.file.WriteFileTool;
-import dev.midturn.tool.mcp.McpServers;
+import dev.midturn.tool.file.Places;
 import dev.midturn.tool.process.ChildEnvironment;
-import dev.midturn.tool.process.Confinement;
-import dev.midturn.tool.process.JobTable;
-import dev.midturn.tool.process.JobTool;
-import dev.midturn.tool.process.ProcessGroup;
-import dev.midturn.tool.process.ProcessLauncher;
-import dev.midturn.tool.process.ShellTool;
-import dev.midturn.tool.search.ListFilesTool;
-import dev.midturn.tool.search.SearchTool;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 
 /** Gives each session the built-in tools, confined to its workspace, and its MCP servers' tools. */
 public final class Toolboxes implements Toolbox.Factory {
@@ -54,7 +33,14 @@ public final class Toolboxes implements Toolbox.Factory {
 
   @Override
   public Toolbox open(Workspace workspace) {
-    Places places = new Places(workspace.root(), workspace.additionalRoots(), ownPaths, settings.userHome(), env.getOrDefault("PATH", ""));
-    return new SessionToolbox(workspace, places, settings, new ChildEnvironment(env, settings.secrets()));
+    Places places =
+        new Places(
+            workspace.root(),
+            workspace.additionalRoots(),
+            ownPaths,
+            settings.userHome(),
+            env.getOrDefault("PATH", ""));
+    return new SessionToolbox(
+        workspace, places, settings, new ChildEnvironment(env, settings.secrets()));
   }
 }

@@ -1,17 +1,18 @@
 package dev.midturn.config;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.midturn.protocol.content.McpServer;
-import java.util.List;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.midturn.protocol.content.McpServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ToolSettingsTest {
   @TempDir Path home;
@@ -34,9 +35,15 @@ class ToolSettingsTest {
     assertThat(settings.modelNames()).containsExactly("ollama/m");
     McpServer.Stdio files = (McpServer.Stdio) settings.mcpServers().get(0);
     assertThat(files.args()).last().asString().endsWith("; \"/opt/my tools/serve\" --root \"a b\"");
-    assertThat(files.env()).containsExactly(new McpServer.Variable("A", "1"), new McpServer.Variable("B", "two words"));
+    assertThat(files.env())
+        .containsExactly(
+            new McpServer.Variable("A", "1"), new McpServer.Variable("B", "two words"));
     assertThat(settings.mcpServers().get(1))
-        .isEqualTo(new McpServer.Http("docs", "https://docs.example/mcp/", List.of(new McpServer.Variable("Authorization", "Bearer x"))));
+        .isEqualTo(
+            new McpServer.Http(
+                "docs",
+                "https://docs.example/mcp/",
+                List.of(new McpServer.Variable("Authorization", "Bearer x"))));
   }
 
   @ParameterizedTest
@@ -52,7 +59,9 @@ class ToolSettingsTest {
         "sandbox-write = build                 | line 1: sandbox-write must be folders"
       })
   void aMistakeIsNamedWithItsLine(String lines, String error) {
-    assertThatThrownBy(() -> load(lines.replace(';', '\n'))).hasMessageContaining(error).hasMessageNotContaining("hunter2");
+    assertThatThrownBy(() -> load(lines.replace(';', '\n')))
+        .hasMessageContaining(error)
+        .hasMessageNotContaining("hunter2");
   }
 
   @Test
@@ -63,6 +72,7 @@ class ToolSettingsTest {
 
   private Settings load(String config) throws IOException {
     Files.writeString(home.resolve("config"), config);
-    return Settings.load(Map.of(), Map.of("MIDTURN_HOME", home.toString(), "HOME", home.toString()));
+    return Settings.load(
+        Map.of(), Map.of("MIDTURN_HOME", home.toString(), "HOME", home.toString()));
   }
 }

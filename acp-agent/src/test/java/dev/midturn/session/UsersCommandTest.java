@@ -1,5 +1,22 @@
 package dev.midturn.session;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.midturn.inbox.Input;
+import dev.midturn.inbox.Mode;
+import dev.midturn.inbox.Submission;
+import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.protocol.id.InputId;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Under the default policy, only a {@code !} typed in the local terminal runs as the user. */
 class UsersCommandTest {
   @TempDir Path folder;
@@ -15,7 +32,9 @@ class UsersCommandTest {
       asked.say("ok");
       rig.ended();
 
-      assertThat(rig.commandsRun).hasSize(2).allMatch(call -> call.contains("\"outside_sandbox\":true"));
+      assertThat(rig.commandsRun)
+          .hasSize(2)
+          .allMatch(call -> call.contains("\"outside_sandbox\":true"));
     }
   }
 
@@ -41,7 +60,9 @@ class UsersCommandTest {
       rig.session.send("start");
       Rig.Asked asked = rig.asked();
       Input unused =
-          way.equals("another process") ? rig.host.inbox(rig.session.id()).submit(typed("!ls")) : rig.session.submit(typed("!ls"));
+          way.equals("another process")
+              ? rig.host.inbox(rig.session.id()).submit(typed("!ls"))
+              : rig.session.submit(typed("!ls"));
       asked.say("ok");
       rig.ended();
 
@@ -55,6 +76,7 @@ class UsersCommandTest {
   }
 
   private static Submission typed(String text) {
-    return new Submission(InputId.random(), null, Mode.FOLLOW_UP, ContentBlock.text(text), Submission.Reading.TYPED);
+    return new Submission(
+        InputId.random(), null, Mode.FOLLOW_UP, ContentBlock.text(text), Submission.Reading.TYPED);
   }
 }

@@ -1,13 +1,12 @@
 package dev.midturn.tool;
 
-import dev.midturn.port.ApprovalPolicy;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.config.Settings;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.port.Toolbox;

@@ -1,8 +1,5 @@
 package dev.midturn.session.turn;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.midturn.port.Message;
-
 import dev.midturn.history.Entry;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Timing;

@@ -1,9 +1,9 @@
 package dev.midturn.tool.file;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
 import java.util.Set;
 
 /**
@@ -13,10 +13,37 @@ import java.util.Set;
 public final class AutoRunFiles {
   private static final Set<String> NAMES =
       Set.of(
-          ".husky", ".githooks", ".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml", "lefthook-local.yml", ".hg", ".jj",
-          ".envrc", ".direnv", "mise.toml", ".mise.toml", "mise.local.toml", ".mise.local.toml",
-          ".vscode", ".idea", ".zed", ".devcontainer", ".devcontainer.json", ".dir-locals.el", ".exrc", ".nvim.lua", ".nvimrc",
-          ".mcp.json", ".claude", ".codex", ".cursor", ".gemini", ".opencode", "opencode.json", ".pi");
+          ".husky",
+          ".githooks",
+          ".pre-commit-config.yaml",
+          "lefthook.yml",
+          ".lefthook.yml",
+          "lefthook-local.yml",
+          ".hg",
+          ".jj",
+          ".envrc",
+          ".direnv",
+          "mise.toml",
+          ".mise.toml",
+          "mise.local.toml",
+          ".mise.local.toml",
+          ".vscode",
+          ".idea",
+          ".zed",
+          ".devcontainer",
+          ".devcontainer.json",
+          ".dir-locals.el",
+          ".exrc",
+          ".nvim.lua",
+          ".nvimrc",
+          ".mcp.json",
+          ".claude",
+          ".codex",
+          ".cursor",
+          ".gemini",
+          ".opencode",
+          "opencode.json",
+          ".pi");
 
   private AutoRunFiles() {}
 
@@ -28,13 +55,17 @@ public final class AutoRunFiles {
   static boolean includes(WorkspacePath file, Places places) {
     Path real = file.real();
     Path home = Places.realOrSame(places.userHome());
-    if (real.startsWith(home) && places.includesHome() && home.relativize(real).toString().startsWith(".")) {
+    if (real.startsWith(home)
+        && places.includesHome()
+        && home.relativize(real).toString().startsWith(".")) {
       return true;
     }
     List<Path> roots = new ArrayList<>(places.realRoots());
     roots.add(places.root());
     for (Path root : roots) {
-      if (hasNameBelow(root, real) || hasNameBelow(root, file.asked()) || isLinkedFrom(root, real)) {
+      if (hasNameBelow(root, real)
+          || hasNameBelow(root, file.asked())
+          || isLinkedFrom(root, real)) {
         return true;
       }
     }
@@ -42,7 +73,8 @@ public final class AutoRunFiles {
       return true;
     }
     GitRepository repository = GitRepository.around(real);
-    return repository != null && repository.controlFiles().stream().map(Places::realOrSame).anyMatch(real::startsWith);
+    return repository != null
+        && repository.controlFiles().stream().map(Places::realOrSame).anyMatch(real::startsWith);
   }
 
   private static boolean isLinkedFrom(Path root, Path real) {

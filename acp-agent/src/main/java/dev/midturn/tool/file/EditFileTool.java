@@ -1,15 +1,16 @@
 package dev.midturn.tool.file;
 
 import com.google.gson.annotations.SerializedName;
-import java.util.List;
-import dev.midturn.port.ToolException;
-import org.jspecify.annotations.Nullable;
 import dev.midturn.port.AbortSignal;
-import dev.midturn.tool.Arguments;
 import dev.midturn.port.Tool;
+import dev.midturn.port.ToolException;
+import dev.midturn.tool.Arguments;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Replaces exact pieces of a file, all of them or none, and leaves every other byte as it was. */
-public record EditFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFiles seen) implements Tool {
+public record EditFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFiles seen)
+    implements Tool {
   private static final int MAX_EDITS = 200;
   private static final Spec SPEC =
       new Spec(
@@ -63,14 +64,19 @@ public record EditFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
     }
     // Even whether old_text occurs would tell the model something of a secret.
     if (boundary.secrets().includes(path) && !seen.hasOpened(path, text)) {
-      throw new ToolException(path.name() + " may hold secrets. Read it as it is now first, which asks the user.");
+      throw new ToolException(
+          path.name() + " may hold secrets. Read it as it is now first, which asks the user.");
     }
     for (int i = 0; i < edits.size(); i++) {
       abort.check();
       try {
         text = edits.get(i).applyTo(text, path.name());
       } catch (ToolException e) {
-        throw edits.size() == 1 ? e : new ToolException("Nothing was changed, because edit %s of %s failed: %s".formatted(i + 1, edits.size(), e.getMessage()));
+        throw edits.size() == 1
+            ? e
+            : new ToolException(
+                "Nothing was changed, because edit %s of %s failed: %s"
+                    .formatted(i + 1, edits.size(), e.getMessage()));
       }
     }
     return new FileChange(path, before, text).toAction(files, seen, abort);

@@ -26,18 +26,19 @@ record FileChange(WorkspacePath file, FileSnapshot before, String after) {
             ToolKind.EDIT,
             file.at(line),
             List.of(diff(old, start)));
-    Tool.Action action = new Tool.Action(
-        preview,
-        "changes to " + file.name(),
-        file.real().toString(),
-        progress -> {
-          files.replace(file, before, after, abort);
-          seen.changed(file, old, after);
-          return Tool.Output.of(
-              old == null
-                  ? "Created " + file.name() + "."
-                  : "Changed " + file.name() + " from line " + line + ".");
-        });
+    Tool.Action action =
+        new Tool.Action(
+            preview,
+            "changes to " + file.name(),
+            file.real().toString(),
+            progress -> {
+              files.replace(file, before, after, abort);
+              seen.changed(file, old, after);
+              return Tool.Output.of(
+                  old == null
+                      ? "Created " + file.name() + "."
+                      : "Changed " + file.name() + " from line " + line + ".");
+            });
     return files.runsLater(file) ? action.with(Tool.Trait.RUNS_LATER) : action;
   }
 

@@ -51,7 +51,9 @@ record FileExcerpt(String text, int wholeLines, boolean utf8) {
           "%s\t%s\n[Line %s is too long and was cut. Any next line is at offset %s.]"
               .formatted(first, Excerpt.start(text, OutputLimit.CHARS), first, first + 1));
     } else if (end < text.length()) {
-      shown.append("[Lines %s-%s. Go on with offset %s.]".formatted(first, first + lines - 1, first + lines));
+      shown.append(
+          "[Lines %s-%s. Go on with offset %s.]"
+              .formatted(first, first + lines - 1, first + lines));
     }
     return new FileExcerpt(shown.toString(), lines, utf8);
   }

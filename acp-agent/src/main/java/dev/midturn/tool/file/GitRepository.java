@@ -1,25 +1,22 @@
 package dev.midturn.tool.file;
 
-import java.util.List;
-import dev.midturn.port.Excerpt;
-import java.util.Map;
-import java.io.File;
-import java.util.HashMap;
-import java.util.regex.Pattern;
-import java.util.ArrayList;
-import java.io.InputStream;
-import java.util.regex.Matcher;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.port.Excerpt;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
+import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +33,8 @@ public record GitRepository(Path root) {
   private static final String BRANCH = "ref: refs/heads/";
 
   /** {@code core.hooksPath} and {@code include.path}. */
-  private static final Pattern PATH_SETTING = Pattern.compile("(?im)^[ \\t]*(hooks)?path[ \\t]*=[ \\t]*\"?([^\"#;\\r\\n\\x00]+)");
+  private static final Pattern PATH_SETTING =
+      Pattern.compile("(?im)^[ \\t]*(hooks)?path[ \\t]*=[ \\t]*\"?([^\"#;\\r\\n\\x00]+)");
 
   private record Operation(String marker, String name) {}
 
@@ -66,7 +64,9 @@ public record GitRepository(Path root) {
         new StringBuilder(
             head.isEmpty() || head.endsWith("/.invalid")
                 ? "a repository"
-                : head.startsWith(BRANCH) ? "branch " + Excerpt.firstLine(head.substring(BRANCH.length()), 200) : "detached HEAD");
+                : head.startsWith(BRANCH)
+                    ? "branch " + Excerpt.firstLine(head.substring(BRANCH.length()), 200)
+                    : "detached HEAD");
     for (Operation operation : OPERATIONS) {
       if (gitFolder().resolve(operation.marker()).toFile().exists()) {
         state.append(", in the middle of a ").append(operation.name());
@@ -89,7 +89,8 @@ public record GitRepository(Path root) {
     for (Matcher named = PATH_SETTING.matcher(text(common.resolve("config"))); named.find(); ) {
       files.add((named.group(1) != null ? root : common).resolve(named.group(2).strip()));
     }
-    File[] hooks = common.resolve("hooks").toFile().listFiles(hook -> Files.isSymbolicLink(hook.toPath()));
+    File[] hooks =
+        common.resolve("hooks").toFile().listFiles(hook -> Files.isSymbolicLink(hook.toPath()));
     for (File hook : hooks == null ? new File[0] : hooks) {
       files.add(hook.toPath());
     }
@@ -100,7 +101,9 @@ public record GitRepository(Path root) {
     return gitFolder().resolve("index");
   }
 
-  /** The blob ids of the tracked paths that are {@code wanted}, by the format in gitformat-index(5). */
+  /**
+   * The blob ids of the tracked paths that are {@code wanted}, by the format in gitformat-index(5).
+   */
   Map<String, byte[]> tracked(Predicate<String> wanted) throws IOException {
     if (!Files.isRegularFile(index())) {
       return Map.of();
@@ -137,7 +140,9 @@ public record GitRepository(Path root) {
   /** In a submodule or a linked work tree, .git is a file that names the folder. */
   public Path gitFolder() {
     Path git = root.resolve(".git");
-    return Files.isRegularFile(git) ? root.resolve(text(git).replaceFirst("^gitdir:", "").strip()) : git;
+    return Files.isRegularFile(git)
+        ? root.resolve(text(git).replaceFirst("^gitdir:", "").strip())
+        : git;
   }
 
   /** Whether {@code .git} names another repository's folder, and that names this work tree. */

@@ -1,17 +1,18 @@
 package dev.midturn.tool.file;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.midturn.port.Tool;
+import dev.midturn.port.ToolException;
+import dev.midturn.protocol.content.ContentBlock;
+import java.io.IOException;
+import java.io.PushbackInputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import dev.midturn.port.ToolException;
-import java.nio.file.LinkOption;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Files;
-import dev.midturn.protocol.content.ContentBlock;
-import dev.midturn.port.Tool;
-import java.io.IOException;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.io.PushbackInputStream;
 
 /** Reads a file that is an image by its first bytes, whatever it is called. */
 final class ImageFile {
@@ -24,7 +25,9 @@ final class ImageFile {
     if (!Files.isRegularFile(file.real())) {
       return Optional.empty();
     }
-    try (PushbackInputStream in = new PushbackInputStream(Files.newInputStream(file.real(), LinkOption.NOFOLLOW_LINKS), SIGNATURE_BYTES)) {
+    try (PushbackInputStream in =
+        new PushbackInputStream(
+            Files.newInputStream(file.real(), LinkOption.NOFOLLOW_LINKS), SIGNATURE_BYTES)) {
       byte[] start = in.readNBytes(SIGNATURE_BYTES);
       String type = type(new String(start, ISO_8859_1));
       if (type == null) {
@@ -35,8 +38,11 @@ final class ImageFile {
       if (bytes.length > MAX_BYTES) {
         throw new ToolException(file.name() + " is an image of over 16 MiB. Read a smaller copy.");
       }
-      ContentBlock.Image image = new ContentBlock.Image(Base64.getEncoder().encodeToString(bytes), type, null);
-      return Optional.of(Tool.Output.of("[" + file.name() + ", " + type + ", " + bytes.length + " bytes]").withImages(List.of(image)));
+      ContentBlock.Image image =
+          new ContentBlock.Image(Base64.getEncoder().encodeToString(bytes), type, null);
+      return Optional.of(
+          Tool.Output.of("[" + file.name() + ", " + type + ", " + bytes.length + " bytes]")
+              .withImages(List.of(image)));
     }
   }
 

@@ -1,9 +1,5 @@
 package dev.midturn.tool.file;
 
-import java.util.Optional;
-import java.util.HashSet;
-import java.util.Set;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -16,7 +12,10 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** The text of one file of instructions. {@code name} is what to call it. */
@@ -27,7 +26,8 @@ public record Instructions(String name, String text) {
   private static final int MAX_BYTES = 32 * 1024;
 
   /** The user's own, which may be a link to anywhere but a secret. */
-  public static Optional<Instructions> ofUser(Path configFile, WorkspaceBoundary boundary, Consumer<String> notices) {
+  public static Optional<Instructions> ofUser(
+      Path configFile, WorkspaceBoundary boundary, Consumer<String> notices) {
     Path file = configFile.resolveSibling(FILE_NAMES.get(0));
     return load(file, file.toString(), boundary.movedTo(Path.of("/")), notices);
   }
@@ -40,7 +40,11 @@ public record Instructions(String name, String text) {
     for (Path root : roots) {
       List<Path> folders = foldersDownTo(root);
       for (Path folder : folders) {
-        Optional<Path> file = FILE_NAMES.stream().map(folder::resolve).filter(it -> Files.exists(it, LinkOption.NOFOLLOW_LINKS)).findFirst();
+        Optional<Path> file =
+            FILE_NAMES.stream()
+                .map(folder::resolve)
+                .filter(it -> Files.exists(it, LinkOption.NOFOLLOW_LINKS))
+                .findFirst();
         if (file.isPresent() && visited.add(folder)) {
           String name = roots.get(0).relativize(file.get()).toString();
           load(file.get(), name, boundary.movedTo(folders.get(0)), notices).ifPresent(found::add);
@@ -61,8 +65,11 @@ public record Instructions(String name, String text) {
     return List.copyOf(folders);
   }
 
-  /** Empty if {@code file} is missing; also, with a notice, if it is secret or leads out of bounds. */
-  public static Optional<Instructions> load(Path file, String name, WorkspaceBoundary bounds, Consumer<String> notices) {
+  /**
+   * Empty if {@code file} is missing; also, with a notice, if it is secret or leads out of bounds.
+   */
+  public static Optional<Instructions> load(
+      Path file, String name, WorkspaceBoundary bounds, Consumer<String> notices) {
     try {
       if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
         return Optional.empty();

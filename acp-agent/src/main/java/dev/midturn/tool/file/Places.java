@@ -1,15 +1,15 @@
 package dev.midturn.tool.file;
 
-import java.util.stream.Stream;
-
-import java.util.ArrayList;
-import java.nio.file.NoSuchFileException;
-import java.util.List;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.file.LinkOption;
-import java.nio.file.Files;
 import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The folders that a session's tools go by.
@@ -17,7 +17,8 @@ import static java.util.Objects.requireNonNull;
  * @param ownPaths midturn's keys, sessions and cached code, which no tool may use
  * @param searchPath the user's PATH
  */
-public record Places(Path root, List<Path> additionalRoots, List<Path> ownPaths, Path userHome, String searchPath) {
+public record Places(
+    Path root, List<Path> additionalRoots, List<Path> ownPaths, Path userHome, String searchPath) {
   /** One folder, for a use that neither changes files nor runs programs. */
   public static Places of(Path root, List<Path> ownPaths) {
     return new Places(root, List.of(), ownPaths, Path.of(System.getProperty("user.home")), "");

@@ -63,7 +63,12 @@ public record ReadFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
     int limit = requireNonNullElse(args.limit(), DEFAULT_LINES);
     Integer line = args.offset() == null ? null : (int) Math.min(first, Integer.MAX_VALUE);
     boolean secret = boundary.secrets().includes(path) && files.mayExist(path);
-    String title = "Read " + path.name() + (secret ? ", which may hold secrets" : path.isOutside() ? ", outside the workspace" : "");
+    String title =
+        "Read "
+            + path.name()
+            + (secret
+                ? ", which may hold secrets"
+                : path.isOutside() ? ", outside the workspace" : "");
     Action action =
         new Action(
             new Preview(title, ToolKind.READ, path.at(line), List.of()),
@@ -72,10 +77,10 @@ public record ReadFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
             progress -> {
               try {
                 if (!boundary.locate(args.path()).equals(path)) {
-  throw new ToolException(path.name() + " now leads elsewhere. Read it again.");
-}
-Optional<Output> image = ImageFile.read(path);
-return image.isPresent() ? image.get() : Output.of(read(path, first, limit, abort));
+                  throw new ToolException(path.name() + " now leads elsewhere. Read it again.");
+                }
+                Optional<Output> image = ImageFile.read(path);
+                return image.isPresent() ? image.get() : Output.of(read(path, first, limit, abort));
               } catch (IOException e) {
                 throw path.failure("read", e);
               }

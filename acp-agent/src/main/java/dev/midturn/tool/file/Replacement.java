@@ -1,12 +1,13 @@
 package dev.midturn.tool.file;
 
-import com.google.gson.annotations.SerializedName;
-import java.util.ArrayList;
-import java.util.List;
-import dev.midturn.port.ToolException;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+
+import com.google.gson.annotations.SerializedName;
+import dev.midturn.port.ToolException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One edit of a text. It matches whatever the line ends are, and keeps them. */
 record Replacement(
@@ -35,7 +36,9 @@ record Replacement(
       changed.append(text.substring(end, start));
       plainEnd = match + wanted.length();
       end = TextStyle.advance(text, start, wanted.length());
-      changed.append(TextStyle.keepLineEnds(text.substring(start, end), replacement, anyCrlf && TextStyle.isCrlfAt(text, end)));
+      changed.append(
+          TextStyle.keepLineEnds(
+              text.substring(start, end), replacement, anyCrlf && TextStyle.isCrlfAt(text, end)));
       if (changed.length() > TextFiles.MAX_BYTES) {
         throw new ToolException(name + " would be over 4 MiB. Write it with a command.");
       }
@@ -47,11 +50,14 @@ record Replacement(
     boolean all = requireNonNullElse(replaceAll, false);
     int limit = all ? MAX_MATCHES : MAX_LISTED_MATCHES;
     List<Integer> matches = new ArrayList<>();
-    for (int at = text.indexOf(wanted); at >= 0 && matches.size() <= limit; at = text.indexOf(wanted, at + (all ? wanted.length() : 1))) {
+    for (int at = text.indexOf(wanted);
+        at >= 0 && matches.size() <= limit;
+        at = text.indexOf(wanted, at + (all ? wanted.length() : 1))) {
       matches.add(at);
     }
     if (matches.isEmpty()) {
-      throw new ToolException("old_text was not found in " + name + ". " + MismatchHint.hint(text, wanted));
+      throw new ToolException(
+          "old_text was not found in " + name + ". " + MismatchHint.hint(text, wanted));
     } else if (matches.size() > MAX_MATCHES) {
       throw new ToolException("old_text occurs over 10,000 times in " + name + ". Use a command.");
     } else if (matches.size() > 1 && !all) {
@@ -61,7 +67,8 @@ record Replacement(
               .map(at -> String.valueOf(TextStyle.lineAt(text, at)))
               .collect(joining(", ", "", matches.size() > MAX_LISTED_MATCHES ? " and more" : ""));
       throw new ToolException(
-          "old_text occurs more than once in %s, at lines %s. Add the lines around it to pick one, or set replace_all.".formatted(name, lines));
+          "old_text occurs more than once in %s, at lines %s. Add the lines around it to pick one, or set replace_all."
+              .formatted(name, lines));
     }
     return matches;
   }

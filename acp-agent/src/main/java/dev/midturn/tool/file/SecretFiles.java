@@ -5,14 +5,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /**
@@ -108,7 +104,8 @@ public final class SecretFiles {
     }
   }
 
-  private static final List<String> TEMPLATE_ENDINGS = List.of(".example", ".sample", ".template", ".dist");
+  private static final List<String> TEMPLATE_ENDINGS =
+      List.of(".example", ".sample", ".template", ".dist");
 
   /** The sizes of a file that is a key and little else. */
   private static final int MIN_KEY_BYTES = 100;
@@ -145,8 +142,8 @@ public final class SecretFiles {
   }
 
   /**
-   * Whether a file of {@code size} bytes should be kept from commands, unless {@link #isInGit}. This
-   * is asked of every file, so it opens only likely keys. Programs need their certificates.
+   * Whether a file of {@code size} bytes should be kept from commands, unless {@link #isInGit}.
+   * This is asked of every file, so it opens only likely keys. Programs need their certificates.
    */
   public static boolean looksSecret(Path file, long size) {
     String name = file.toString().toLowerCase(Locale.ROOT);
@@ -155,16 +152,22 @@ public final class SecretFiles {
     }
     return isCredential(name)
         || LOCAL_SETTINGS.match(name)
-        || (size >= MIN_KEY_BYTES && size <= MAX_KEY_BYTES && mayBeKey(name) && hasPrivateKey(start(file, SNIFFED_BYTES)));
+        || (size >= MIN_KEY_BYTES
+            && size <= MAX_KEY_BYTES
+            && mayBeKey(name)
+            && hasPrivateKey(start(file, SNIFFED_BYTES)));
   }
 
   /** Whether anyone who can read the repository can read {@code file}, so that it is no secret. */
   public boolean isInGit(Path file) {
-    return TEMPLATE_ENDINGS.stream().anyMatch(file.toString()::endsWith) ? tracked.lists(file) : tracked.holds(file);
+    return TEMPLATE_ENDINGS.stream().anyMatch(file.toString()::endsWith)
+        ? tracked.lists(file)
+        : tracked.holds(file);
   }
 
   private static boolean isCredential(String name) {
-    return KEYS_AND_CREDENTIALS.match(name) || (name.contains("/.") && IN_A_TOOLS_FOLDER.matcher(name).find());
+    return KEYS_AND_CREDENTIALS.match(name)
+        || (name.contains("/.") && IN_A_TOOLS_FOLDER.matcher(name).find());
   }
 
   private static boolean mayBeKey(String name) {

@@ -40,7 +40,8 @@ public final class TextFiles {
 
   /** Whether a change to {@code file} could make another program run something by itself. */
   boolean runsLater(WorkspacePath file) {
-    return file.zone() == WorkspacePath.Zone.WORKSPACE && AutoRunFiles.includes(file, boundary.places());
+    return file.zone() == WorkspacePath.Zone.WORKSPACE
+        && AutoRunFiles.includes(file, boundary.places());
   }
 
   /** A file that changes on disk from now on may have been changed by a command. */
@@ -113,7 +114,9 @@ public final class TextFiles {
       Files.createDirectories(requireNonNull(file.real().getParent()));
       Workspace.BufferWriter writer = workspace.bufferWriter();
       String buffer = now.buffer();
-      if (writer != null && file.zone() == WorkspacePath.Zone.WORKSPACE && (buffer != null || now.charset().equals(UTF_8))) {
+      if (writer != null
+          && file.zone() == WorkspacePath.Zone.WORKSPACE
+          && (buffer != null || now.charset().equals(UTF_8))) {
         String form =
             buffer == null || buffer.equals(before.text())
                 ? text

@@ -33,7 +33,9 @@ public final class TextStyle {
     return text.startsWith(BOM) ? 1 : 0;
   }
 
-  /** The offset in {@code text} that lies {@code plainChars} after {@code from}, a CRLF being one. */
+  /**
+   * The offset in {@code text} that lies {@code plainChars} after {@code from}, a CRLF being one.
+   */
   static int advance(String text, int from, int plainChars) {
     int raw = from;
     for (int i = 0; i < plainChars; i++) {

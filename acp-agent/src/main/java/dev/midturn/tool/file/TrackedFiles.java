@@ -1,24 +1,25 @@
 package dev.midturn.tool.file;
 
-import java.nio.file.Path;
-import java.nio.file.InvalidPathException;
-import java.util.Map;
-import java.security.MessageDigest;
-import java.nio.file.attribute.FileTime;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
 import java.nio.file.Files;
-import java.util.concurrent.ConcurrentHashMap;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
-import java.io.IOException;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Knows which files git holds, which anyone who can read the repository can therefore read. An entry
- * in the index is no proof of that, as any command can write one. An entry with the hash of the
- * file's content is.
+ * Knows which files git holds, which anyone who can read the repository can therefore read. An
+ * entry in the index is no proof of that, as any command can write one. An entry with the hash of
+ * the file's content is.
  */
 final class TrackedFiles {
   private static final int MAX_BYTES = 1 << 20;

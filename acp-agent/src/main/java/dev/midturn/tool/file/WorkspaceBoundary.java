@@ -1,16 +1,17 @@
 package dev.midturn.tool.file;
 
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.file.InvalidPathException;
-import dev.midturn.port.Excerpt;
-import java.util.Optional;
-import dev.midturn.port.ToolException;
-import java.nio.file.LinkOption;
-import java.nio.file.Files;
-import java.util.ArrayList;
-import java.io.IOException;
 import static java.util.Objects.requireNonNull;
+
+import dev.midturn.port.Excerpt;
+import dev.midturn.port.ToolException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /** Says where a path leads, keeps changes inside the workspace, and closes midturn's own files. */
 public final class WorkspaceBoundary {
@@ -62,7 +63,9 @@ public final class WorkspaceBoundary {
   /** A boundary around {@code folder} alone. */
   public WorkspaceBoundary movedTo(Path folder) {
     return new WorkspaceBoundary(
-        new Places(folder, List.of(), places.ownPaths(), places.userHome(), places.searchPath()), secrets, path -> Optional.empty());
+        new Places(folder, List.of(), places.ownPaths(), places.userHome(), places.searchPath()),
+        secrets,
+        path -> Optional.empty());
   }
 
   /** Takes a path from the workspace, an absolute one or a file URI, wherever it leads. */
@@ -80,7 +83,8 @@ public final class WorkspaceBoundary {
     } catch (InvalidPathException e) {
       throw new ToolException("That is not a valid path: " + e.getReason() + ".");
     } catch (IOException e) {
-      throw new ToolException(quoted + " leads through a broken link, or a folder that is missing or closed.");
+      throw new ToolException(
+          quoted + " leads through a broken link, or a folder that is missing or closed.");
     }
   }
 
@@ -88,7 +92,8 @@ public final class WorkspaceBoundary {
   public WorkspacePath resolve(String path) throws ToolException {
     WorkspacePath place = locate(path);
     if (place.zone() != WorkspacePath.Zone.WORKSPACE && place.zone() != WorkspacePath.Zone.TEMP) {
-      throw new ToolException(Excerpt.abbreviate(path, 300) + " is outside the workspace, " + root() + ".");
+      throw new ToolException(
+          Excerpt.abbreviate(path, 300) + " is outside the workspace, " + root() + ".");
     }
     return place;
   }
@@ -109,13 +114,15 @@ public final class WorkspaceBoundary {
     Path realRoot = root().toRealPath();
     if (real.startsWith(realRoot)) {
       Path relative = realRoot.relativize(real);
-      return new WorkspacePath(real, root().resolve(relative), relative.toString(), asked, WorkspacePath.Zone.WORKSPACE);
+      return new WorkspacePath(
+          real, root().resolve(relative), relative.toString(), asked, WorkspacePath.Zone.WORKSPACE);
     }
     for (Path other : places.additionalRoots()) {
       Path realOther = Places.realOrSame(other);
       if (real.startsWith(realOther)) {
         Path shown = other.resolve(realOther.relativize(real));
-        return new WorkspacePath(real, shown, shown.toString(), asked, WorkspacePath.Zone.WORKSPACE);
+        return new WorkspacePath(
+            real, shown, shown.toString(), asked, WorkspacePath.Zone.WORKSPACE);
       }
     }
     if (skillFolders.stream().anyMatch(real::startsWith)) {

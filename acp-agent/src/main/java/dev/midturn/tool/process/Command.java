@@ -8,7 +8,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A command that has been started, with its output. A thread of its own holds it to its limits. */
@@ -119,7 +118,8 @@ final class Command {
       if (why == null) {
         why = new Ending("Exit status " + process.exitValue() + ".", process.exitValue() != 0);
       }
-      ending.complete(new Ending(why.text() + diagnosis.of(why.failed(), output.text()), why.failed()));
+      ending.complete(
+          new Ending(why.text() + diagnosis.of(why.failed(), output.text()), why.failed()));
     } catch (InterruptedException | RuntimeException e) {
       group.stop();
       ending.complete(new Ending("Was stopped: " + e, true));

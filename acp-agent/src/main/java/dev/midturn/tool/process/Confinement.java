@@ -1,7 +1,7 @@
 package dev.midturn.tool.process;
 
-import java.io.IOException;
 import dev.midturn.port.AbortSignal;
+import java.io.IOException;
 
 /** Decides whether a command runs in a sandbox, and puts it there. */
 public interface Confinement {

@@ -1,12 +1,10 @@
 package dev.midturn.tool.process;
 
-import dev.midturn.tool.file.Places;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.protocol.content.McpServer;
+import dev.midturn.tool.file.Places;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -71,10 +70,12 @@ public final class ProcessLauncher {
   }
 
   /** The same, as the last words of the command line {@code wrapper}. */
-  public ProcessGroup shell(List<String> wrapper, String command, Map<String, String> variables) throws IOException {
+  public ProcessGroup shell(List<String> wrapper, String command, Map<String, String> variables)
+      throws IOException {
     List<String> program = new ArrayList<>(wrapper);
     program.addAll(List.of(requireNonNullElse(find("bash", "/bin"), "/bin/sh"), "-c", command));
-    return new ProcessGroup(watched(WITHOUT_INPUT, program, variables).redirectErrorStream(true).start());
+    return new ProcessGroup(
+        watched(WITHOUT_INPUT, program, variables).redirectErrorStream(true).start());
   }
 
   /** Starts a program of midturn's own that ends by itself when its input does. */
@@ -82,7 +83,8 @@ public final class ProcessLauncher {
     Map<String, String> variables = new HashMap<>();
     List<String> line = new ArrayList<>(newSession(variables));
     line.addAll(program);
-    ProcessBuilder builder = new ProcessBuilder(line).directory(new File("/")).redirectErrorStream(true);
+    ProcessBuilder builder =
+        new ProcessBuilder(line).directory(new File("/")).redirectErrorStream(true);
     builder.environment().clear();
     builder.environment().putAll(variables);
     return builder.start();
@@ -160,7 +162,10 @@ public final class ProcessLauncher {
   public @Nullable String find(String program, String usualFolder) {
     for (String entry : (environment.searchPath() + ":" + usualFolder).split(":", -1)) {
       File file = new File(entry, program);
-      if (entry.startsWith("/") && file.isFile() && file.canExecute() && !couldBePlanted(file.toPath())) {
+      if (entry.startsWith("/")
+          && file.isFile()
+          && file.canExecute()
+          && !couldBePlanted(file.toPath())) {
         return file.getPath();
       }
     }

@@ -154,7 +154,9 @@ public record ShellTool(ProcessLauncher launcher, Confinement sandbox, JobTable 
     String line = args.command();
     try {
       Confinement.Started started =
-          confined ? sandbox.start(line, abort) : new Confinement.Started(launcher.shell(line), (failed, output) -> "");
+          confined
+              ? sandbox.start(line, abort)
+              : new Confinement.Started(launcher.shell(line), (failed, output) -> "");
       return Command.watch(line, started.group(), args.timeout(), started.diagnosis());
     } catch (IOException e) {
       throw new ToolException("The command could not be started: " + e.getMessage());

@@ -1,17 +1,17 @@
 package dev.midturn.tool.prompt;
 
-import java.util.List;
-import java.nio.file.Path;
-import dev.midturn.tool.file.Places;
-import java.util.Optional;
-import dev.midturn.port.ApprovalPolicy;
-import java.util.function.Supplier;
-import dev.midturn.tool.file.GitRepository;
-import java.util.concurrent.TimeUnit;
-import java.util.ArrayList;
-import java.time.InstantSource;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.tool.file.GitRepository;
+import dev.midturn.tool.file.Places;
+import java.nio.file.Path;
+import java.time.InstantSource;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /**
  * The date, the state of git and what runs unasked. The system prompt has them as they first were,
@@ -34,13 +34,20 @@ public final class Circumstances {
     this.clock = clock;
   }
 
-  /** What the model may do under {@code policy}, given the description of a sandbox, if there is one. */
+  /**
+   * What the model may do under {@code policy}, given the description of a sandbox, if there is
+   * one.
+   */
   public static String permissions(ApprovalPolicy policy, Supplier<Optional<String>> sandbox) {
     String editsOnly = "reading and editing in the workspace. Each command asks the user.";
     return switch (policy) {
       case AUTO ->
-          sandbox.get()
-              .map(own -> "reading and editing in the workspace, and commands, which run in a sandbox: it has no network, writes only to the workspace, and hides secrets and personal files. ".concat(own))
+          sandbox
+              .get()
+              .map(
+                  own ->
+                      "reading and editing in the workspace, and commands, which run in a sandbox: it has no network, writes only to the workspace, and hides secrets and personal files. "
+                          .concat(own))
               .orElse(editsOnly);
       case ASK -> "reading in the workspace. Each edit and command asks the user.";
       case EDITS -> editsOnly;
@@ -59,7 +66,10 @@ public final class Circumstances {
     for (Path other : places.additionalRoots()) {
       text.append(", and also ").append(other);
     }
-    text.append("\nPlatform: ").append(System.getProperty("os.name")).append(' ').append(System.getProperty("os.arch"));
+    text.append("\nPlatform: ")
+        .append(System.getProperty("os.name"))
+        .append(' ')
+        .append(System.getProperty("os.arch"));
     return text.append('\n').append(String.join("\n", inPrompt)).append('\n').toString();
   }
 
@@ -71,19 +81,26 @@ public final class Circumstances {
     List<String> changed = new ArrayList<>(now);
     changed.removeAll(told);
     told = now;
-    return changed.isEmpty() ? Optional.empty() : Optional.of("This has changed:\n" + String.join("\n", changed));
+    return changed.isEmpty()
+        ? Optional.empty()
+        : Optional.of("This has changed:\n" + String.join("\n", changed));
   }
 
-  /** The model may have lost some of the news, so all that differs from the prompt is told again. */
+  /**
+   * The model may have lost some of the news, so all that differs from the prompt is told again.
+   */
   public synchronized void retell() {
-    told = told.stream().filter(inPrompt::contains).toList();
+    List<String> certain = new ArrayList<>(told);
+    certain.retainAll(inPrompt);
+    told = certain;
   }
 
   /** The date is UTC's, because loading the time zones would delay the first request. */
   private List<String> facts() {
     GitRepository repository = GitRepository.around(Places.realOrSame(places.root()));
     return List.of(
-        "Date (UTC): ".concat(LocalDate.ofEpochDay(TimeUnit.MILLISECONDS.toDays(clock.millis())).toString()),
+        "Date (UTC): "
+            .concat(LocalDate.ofEpochDay(TimeUnit.MILLISECONDS.toDays(clock.millis())).toString()),
         "Git: ".concat(repository == null ? "no repository" : repository.describe()),
         "Allowed without asking: ".concat(permissions.get()));
   }

@@ -1,24 +1,26 @@
 package dev.midturn.tool.prompt;
 
-import java.util.List;
-import java.nio.file.Path;
-import dev.midturn.tool.file.Places;
-import dev.midturn.port.Excerpt;
-import java.util.Map;
-import dev.midturn.tool.file.WorkspaceBoundary;
-import java.util.NavigableMap;
-import java.util.TreeMap;
-import dev.midturn.tool.file.Instructions;
-import java.util.function.Consumer;
-import java.util.ArrayList;
-import java.util.Locale;
-import dev.midturn.port.Skill;
-import java.util.stream.Stream;
-import java.util.Collections;
 import static java.util.stream.Collectors.joining;
 
+import dev.midturn.port.Excerpt;
+import dev.midturn.port.Skill;
+import dev.midturn.tool.file.Instructions;
+import dev.midturn.tool.file.Places;
+import dev.midturn.tool.file.WorkspaceBoundary;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
 /** A skill in {@code .agents/skills/NAME/SKILL.md}. {@code folder} is a real path. */
-public record SkillFile(String name, String description, Path folder, String text) implements Skill {
+public record SkillFile(String name, String description, Path folder, String text)
+    implements Skill {
   private static final String FILE_NAME = "SKILL.md";
   private static final int MAX_SKILLS = 200;
   private static final int MAX_DESCRIPTION_CHARS = 1024;
@@ -46,10 +48,15 @@ public record SkillFile(String name, String description, Path folder, String tex
 
   @Override
   public String instructions() {
-    return "The user has called up the skill %s. Follow it; its paths start at %s.\n\n%s".formatted(name, folder, text);
+    return "The user has called up the skill %s. Follow it; its paths start at %s.\n\n%s"
+        .formatted(name, folder, text);
   }
 
-  private static void collect(Path base, WorkspaceBoundary bounds, Map<String, SkillFile> skills, Consumer<String> notices) {
+  private static void collect(
+      Path base,
+      WorkspaceBoundary bounds,
+      Map<String, SkillFile> skills,
+      Consumer<String> notices) {
     Path shelf = base.resolve(".agents/skills");
     String[] names = shelf.toFile().list();
     for (String name : names == null ? new String[0] : names) {
@@ -60,8 +67,12 @@ public record SkillFile(String name, String description, Path folder, String tex
       }
       Path folder = Places.realOrSame(shelf.resolve(name));
       String description = description(skill.text());
-      if (description.isEmpty() || !name.matches("(?U)\\w[\\w.-]*") || !folder.startsWith(bounds.root())) {
-        notices.accept(file + " is left out: a skill needs a folder whose name is one word, and a description between two --- lines at its start.");
+      if (description.isEmpty()
+          || !name.matches("(?U)\\w[\\w.-]*")
+          || !folder.startsWith(bounds.root())) {
+        notices.accept(
+            file
+                + " is left out: a skill needs a folder whose name is one word, and a description between two --- lines at its start.");
       } else {
         skills.put(name, new SkillFile(name, description, folder, skill.text()));
       }
@@ -78,14 +89,19 @@ public record SkillFile(String name, String description, Path folder, String tex
       return "";
     }
     List<String> field =
-        lines.stream().skip(1)
+        lines.stream()
+            .skip(1)
             .takeWhile(line -> !line.strip().equals("---"))
             .dropWhile(line -> !line.toLowerCase(Locale.ROOT).startsWith("description:"))
             .toList();
     String value =
         Stream.concat(
-                field.stream().limit(1).map(line -> line.replaceFirst("^\\w+:\\s*(?:[>|][+-]?\\s*$)?", "")),
-                field.stream().skip(1).takeWhile(line -> line.isEmpty() || Character.isWhitespace(line.charAt(0))))
+                field.stream()
+                    .limit(1)
+                    .map(line -> line.replaceFirst("^\\w+:\\s*(?:[>|][+-]?\\s*$)?", "")),
+                field.stream()
+                    .skip(1)
+                    .takeWhile(line -> line.isEmpty() || Character.isWhitespace(line.charAt(0))))
             .collect(joining(" "))
             .replaceAll("\\s+", " ")
             .strip()

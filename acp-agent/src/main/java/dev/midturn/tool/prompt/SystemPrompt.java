@@ -1,9 +1,9 @@
 package dev.midturn.tool.prompt;
 
-import java.util.List;
-import java.nio.file.Path;
-import dev.midturn.tool.file.WorkspaceBoundary;
 import dev.midturn.tool.file.Instructions;
+import dev.midturn.tool.file.WorkspaceBoundary;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** The instructions of a turn. They are short, and the same from turn to turn so caches work. */
@@ -24,17 +24,29 @@ public final class SystemPrompt {
   private SystemPrompt() {}
 
   /** What is shared by the most sessions comes first, as a cache matches from the start. */
-  public static String of(WorkspaceBoundary boundary, Path configFile, List<SkillFile> skills, Consumer<String> notices) {
+  public static String of(
+      WorkspaceBoundary boundary,
+      Path configFile,
+      List<SkillFile> skills,
+      Consumer<String> notices) {
     StringBuilder prompt = new StringBuilder(BASE);
     Instructions.ofUser(configFile, boundary, notices)
-        .ifPresent(file -> prompt.append("\nThe user's own instructions:\n\n").append(file.text()).append('\n'));
+        .ifPresent(
+            file ->
+                prompt
+                    .append("\nThe user's own instructions:\n\n")
+                    .append(file.text())
+                    .append('\n'));
     for (Instructions file : Instructions.ofProject(boundary, notices)) {
-      prompt.append("\nThe project's instructions, from " + file.name() + ":\n\n" + file.text() + "\n");
+      prompt.append(
+          "\nThe project's instructions, from " + file.name() + ":\n\n" + file.text() + "\n");
     }
     if (!skills.isEmpty()) {
-      prompt.append("\nSkills. When one fits the task, or the user writes /NAME, read its file and follow it:\n");
+      prompt.append(
+          "\nSkills. When one fits the task, or the user writes /NAME, read its file and follow it:\n");
       for (SkillFile skill : skills) {
-        prompt.append("- " + skill.name() + " (" + skill.file() + "): " + skill.description() + "\n");
+        prompt.append(
+            "- " + skill.name() + " (" + skill.file() + "): " + skill.description() + "\n");
       }
     }
     return prompt.toString();

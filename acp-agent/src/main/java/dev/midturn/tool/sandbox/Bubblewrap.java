@@ -1,17 +1,18 @@
 package dev.midturn.tool.sandbox;
 
-import java.util.List;
-import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.midturn.tool.file.Places;
-import java.util.TreeSet;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Files;
-import java.util.ArrayList;
-import java.io.IOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.stream.Stream;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Linux. Each command has mounts and process ids of its own, and joins the keeper's network, which
@@ -45,11 +46,13 @@ record Bubblewrap(String bwrap, String nsenter) implements Enforcer {
   }
 
   @Override
-  public List<String> wrapper(FileRules rules, Keeper keeper, Path folder, String searchPath) throws IOException {
+  public List<String> wrapper(FileRules rules, Keeper keeper, Path folder, String searchPath)
+      throws IOException {
     hideSockets(rules);
     Set<Path> pinned = rules.pinnedFolders();
     if (rules.inOrder().size() + pinned.size() > MAX_MOUNTS) {
-      throw new IOException("there are too many secret files and repositories here for the sandbox to guard. Use outside_sandbox.");
+      throw new IOException(
+          "there are too many secret files and repositories here for the sandbox to guard. Use outside_sandbox.");
     }
     List<String> line = new ArrayList<>();
     add(line, nsenter, "-U", "-n", "--preserve-credentials", "-t", keeper.pid());
@@ -89,12 +92,19 @@ record Bubblewrap(String bwrap, String nsenter) implements Enforcer {
     return line;
   }
 
-  /** A read-only mount does not stop a connection. The sandbox's own sockets are not listed here. */
+  /**
+   * A read-only mount does not stop a connection. The sandbox's own sockets are not listed here.
+   */
   private static void hideSockets(FileRules rules) throws IOException {
-    for (String line : new String(Files.readAllBytes(Path.of("/proc/net/unix")), UTF_8).split("\n", -1)) {
+    for (String line :
+        new String(Files.readAllBytes(Path.of("/proc/net/unix")), UTF_8).split("\n", -1)) {
       int start = line.indexOf(" /");
       Path socket = start < 0 ? null : Path.of(line.substring(start + 1));
-      if (socket != null && !socket.startsWith(RUN) && !socket.startsWith("/dev") && !Files.isRegularFile(socket) && !Files.isDirectory(socket)) {
+      if (socket != null
+          && !socket.startsWith(RUN)
+          && !socket.startsWith("/dev")
+          && !Files.isRegularFile(socket)
+          && !Files.isDirectory(socket)) {
         rules.hide(socket);
       }
     }
@@ -102,7 +112,8 @@ record Bubblewrap(String bwrap, String nsenter) implements Enforcer {
 
   /** Bubblewrap would follow a link that a command has put on the way to a mount point. */
   private static void requireNoLink(Path mountPoint) throws IOException {
-    if (Stream.iterate(mountPoint, Objects::nonNull, Path::getParent).anyMatch(Files::isSymbolicLink)) {
+    if (Stream.iterate(mountPoint, Objects::nonNull, Path::getParent)
+        .anyMatch(Files::isSymbolicLink)) {
       throw new IOException("a link in the sandbox's /tmp stands in the way of the workspace.");
     }
   }

@@ -1,8 +1,8 @@
 package dev.midturn.tool.sandbox;
 
-import java.util.List;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 
 /** One system's way to hold a command to its rules, and to keep it off the network. */
 interface Enforcer {
@@ -16,7 +16,8 @@ interface Enforcer {
   boolean mayBeTemp(Path path);
 
   /** The start of a command line that runs its rest in {@code folder} under {@code rules}. */
-  List<String> wrapper(FileRules rules, Keeper keeper, Path folder, String searchPath) throws IOException;
+  List<String> wrapper(FileRules rules, Keeper keeper, Path folder, String searchPath)
+      throws IOException;
 
   /** What the model should know of the temporary folder and the network, as a sentence. */
   String description();

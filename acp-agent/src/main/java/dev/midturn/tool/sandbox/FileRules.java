@@ -1,16 +1,16 @@
 package dev.midturn.tool.sandbox;
 
-import java.nio.file.Path;
 import dev.midturn.tool.file.Places;
-import java.util.Map;
-import java.util.TreeSet;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeMap;
+import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.EnumSet;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** What one command may do with each real path. A rule holds for all below it but deeper rules. */
 final class FileRules {
@@ -84,7 +84,9 @@ final class FileRules {
   Set<Path> pinnedFolders() {
     Set<Path> pinned = new TreeSet<>();
     for (Path path : rules.keySet()) {
-      for (Path up = path.getParent(); up != null && !rules.containsKey(up) && at(up) == Access.WRITE; up = up.getParent()) {
+      for (Path up = path.getParent();
+          up != null && !rules.containsKey(up) && at(up) == Access.WRITE;
+          up = up.getParent()) {
         pinned.add(up);
       }
     }

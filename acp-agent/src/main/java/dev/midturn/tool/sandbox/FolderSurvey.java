@@ -1,35 +1,36 @@
 package dev.midturn.tool.sandbox;
 
-import java.nio.file.Path;
-import java.nio.file.DirectoryIteratorException;
+import dev.midturn.port.AbortSignal;
 import dev.midturn.tool.file.AutoRunFiles;
-import java.nio.file.attribute.FileTime;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Files;
-import java.util.ArrayList;
-import java.io.IOException;
 import dev.midturn.tool.file.SecretFiles;
-import java.time.Duration;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.LinkOption;
-import java.util.function.Predicate;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.HashMap;
-import dev.midturn.port.AbortSignal;
-import java.nio.file.NoSuchFileException;
-import java.util.Deque;
-import java.util.ArrayDeque;
 import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds what a sandbox must guard in a tree. It runs before each command, so it lists a folder again
- * only if that has changed.
+ * Finds what a sandbox must guard in a tree. It runs before each command, so it lists a folder
+ * again only if that has changed.
  */
 final class FolderSurvey {
   /** Others' packages and caches: huge, full of test keys, and without the user's secrets. */
-  private static final Set<String> PASSED_OVER = Set.of("node_modules", "site-packages", "__pycache__");
+  private static final Set<String> PASSED_OVER =
+      Set.of("node_modules", "site-packages", "__pycache__");
 
   /** A change this soon after another may leave the folder's time as it was. */
   private static final Duration CLOCK_GRAIN = Duration.ofSeconds(2);
@@ -89,7 +90,8 @@ final class FolderSurvey {
   }
 
   private static Listing list(Path folder, FileTime changed) throws IOException {
-    boolean settled = Math.abs(System.currentTimeMillis() - changed.toMillis()) > CLOCK_GRAIN.toMillis();
+    boolean settled =
+        Math.abs(System.currentTimeMillis() - changed.toMillis()) > CLOCK_GRAIN.toMillis();
     Listing listing = new Listing(settled ? changed : null, new ArrayList<>(), new ArrayList<>());
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
       for (Path entry : entries) {
@@ -105,7 +107,8 @@ final class FolderSurvey {
 
   private static void sort(Path entry, Listing listing) throws IOException {
     String name = String.valueOf(entry.getFileName());
-    BasicFileAttributes kind = Files.readAttributes(entry, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+    BasicFileAttributes kind =
+        Files.readAttributes(entry, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
     List<Find> finds = listing.finds();
     if (AutoRunFiles.hasName(name)) {
       finds.add(new Find(Kind.AUTO_RUN, entry));
@@ -119,7 +122,8 @@ final class FolderSurvey {
     } else if (kind.isOther()) {
       finds.add(new Find(Kind.SOCKET, entry));
     } else if (kind.isSymbolicLink()) {
-      boolean secret = Files.isRegularFile(entry) && SecretFiles.looksSecret(entry, entry.toFile().length());
+      boolean secret =
+          Files.isRegularFile(entry) && SecretFiles.looksSecret(entry, entry.toFile().length());
       finds.add(new Find(secret ? Kind.SECRET : Kind.LINK, entry));
     } else if (SecretFiles.looksSecret(entry, kind.size())) {
       finds.add(new Find(Kind.SECRET, entry));

@@ -1,15 +1,16 @@
 package dev.midturn.tool.sandbox;
 
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
+import dev.midturn.port.AbortSignal;
 import dev.midturn.tool.file.Places;
 import java.nio.file.Files;
-import dev.midturn.port.AbortSignal;
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * What a command sees of the home folder: settings and installed tools, but neither their secrets
@@ -22,18 +23,62 @@ record HomeRules(Path home, Map<String, String> variables) {
   /** Keys, passwords, cookies and histories that no file name gives away. */
   private static final List<String> PRIVATE =
       List.of(
-          ".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".oci", ".terraform.d", ".pulumi", ".password-store", ".pki", ".mozilla", ".thunderbird", ".var",
-          ".claude", ".claude.json", ".codex", ".gemini", ".pi", ".cursor", ".Xauthority", ".viminfo",
-          ".config/gh", ".config/hub", ".config/glab-cli", ".config/gcloud", ".config/op", ".config/sops", ".config/doctl", ".config/containers", ".config/github-copilot",
-          ".config/google-chrome", ".config/chromium", ".config/BraveSoftware", ".config/microsoft-edge", ".config/mozilla", ".config/Code", ".config/Slack",
-          ".local/share/keyrings", ".local/share/kwalletd", ".local/share/opencode", ".local/share/fish", ".local/share/atuin", ".local/share/Trash", ".Trash",
-          ".cache/huggingface/token", ".cache/huggingface/stored_tokens");
+          ".ssh",
+          ".gnupg",
+          ".aws",
+          ".azure",
+          ".kube",
+          ".docker",
+          ".oci",
+          ".terraform.d",
+          ".pulumi",
+          ".password-store",
+          ".pki",
+          ".mozilla",
+          ".thunderbird",
+          ".var",
+          ".claude",
+          ".claude.json",
+          ".codex",
+          ".gemini",
+          ".pi",
+          ".cursor",
+          ".Xauthority",
+          ".viminfo",
+          ".config/gh",
+          ".config/hub",
+          ".config/glab-cli",
+          ".config/gcloud",
+          ".config/op",
+          ".config/sops",
+          ".config/doctl",
+          ".config/containers",
+          ".config/github-copilot",
+          ".config/google-chrome",
+          ".config/chromium",
+          ".config/BraveSoftware",
+          ".config/microsoft-edge",
+          ".config/mozilla",
+          ".config/Code",
+          ".config/Slack",
+          ".local/share/keyrings",
+          ".local/share/kwalletd",
+          ".local/share/opencode",
+          ".local/share/fish",
+          ".local/share/atuin",
+          ".local/share/Trash",
+          ".Trash",
+          ".cache/huggingface/token",
+          ".cache/huggingface/stored_tokens");
 
   /** People export their keys in these, and a command's shell reads none of them. */
-  private static final Pattern SHELL_FILE = Pattern.compile("\\..*history|\\.(?:bashrc|bash_profile|profile|zshrc|zshenv|zprofile)");
+  private static final Pattern SHELL_FILE =
+      Pattern.compile("\\..*history|\\.(?:bashrc|bash_profile|profile|zshrc|zshenv|zprofile)");
 
   /** These name the folders of compilers and the like. */
-  private static final Pattern TOOL_VARIABLE = Pattern.compile("PATH|GOPATH|GOROOT|VIRTUAL_ENV|CONDA_PREFIX|LD_LIBRARY_PATH|\\w+_(?:HOME|ROOT)");
+  private static final Pattern TOOL_VARIABLE =
+      Pattern.compile(
+          "PATH|GOPATH|GOROOT|VIRTUAL_ENV|CONDA_PREFIX|LD_LIBRARY_PATH|\\w+_(?:HOME|ROOT)");
 
   /** Comes before the rules that make folders writable. */
   void hidePersonalFiles(FileRules rules) {
@@ -41,7 +86,8 @@ record HomeRules(Path home, Map<String, String> variables) {
     String[] names = home.getParent() == null ? null : home.toFile().list();
     for (String name : names == null ? new String[0] : names) {
       Path entry = home.resolve(name);
-      boolean personal = name.startsWith(".") ? SHELL_FILE.matcher(name).matches() : !TOOL_FOLDERS.contains(name);
+      boolean personal =
+          name.startsWith(".") ? SHELL_FILE.matcher(name).matches() : !TOOL_FOLDERS.contains(name);
       if (personal && !Files.isSymbolicLink(entry)) {
         rules.hide(entry);
       }
@@ -54,12 +100,20 @@ record HomeRules(Path home, Map<String, String> variables) {
     variables.forEach(
         (name, value) -> {
           if (TOOL_VARIABLE.matcher(name).matches()) {
-            Stream.of(value.split(":", -1)).filter(entry -> entry.startsWith("/")).forEach(entry -> revealTool(Path.of(entry), name.equals("PATH"), rules));
+            Stream.of(value.split(":", -1))
+                .filter(entry -> entry.startsWith("/"))
+                .forEach(entry -> revealTool(Path.of(entry), name.equals("PATH"), rules));
           }
         });
-    List<FolderSurvey.Find> finds = survey.walk(home, folder -> holdsSettings(folder) && rules.at(folder) != FileRules.Access.HIDDEN, abort);
+    List<FolderSurvey.Find> finds =
+        survey.walk(
+            home,
+            folder -> holdsSettings(folder) && rules.at(folder) != FileRules.Access.HIDDEN,
+            abort);
     for (FolderSurvey.Find find : finds) {
-      if (find.kind() == FolderSurvey.Kind.LINK && isLinkedSetting(find.path()) && rules.at(requireNonNull(find.path().getParent())) == FileRules.Access.READ) {
+      if (find.kind() == FolderSurvey.Kind.LINK
+          && isLinkedSetting(find.path())
+          && rules.at(requireNonNull(find.path().getParent())) == FileRules.Access.READ) {
         revealInHome(find.path(), rules);
       }
     }
@@ -77,7 +131,10 @@ record HomeRules(Path home, Map<String, String> variables) {
 
   private void revealInHome(Path path, FileRules rules) {
     Path real = Places.realOrSame(path);
-    if (real.startsWith(home) && PRIVATE.stream().map(home::resolve).noneMatch(it -> real.startsWith(it) || path.startsWith(it))) {
+    if (real.startsWith(home)
+        && PRIVATE.stream()
+            .map(home::resolve)
+            .noneMatch(it -> real.startsWith(it) || path.startsWith(it))) {
       rules.reveal(real);
     }
   }
@@ -91,6 +148,7 @@ record HomeRules(Path home, Map<String, String> variables) {
     Path relative = home.relativize(folder);
     return relative.getNameCount() == 1
         ? relative.toString().startsWith(".")
-        : relative.getNameCount() == 2 && (relative.startsWith(".config") || relative.equals(Path.of(".local/bin")));
+        : relative.getNameCount() == 2
+            && (relative.startsWith(".config") || relative.equals(Path.of(".local/bin")));
   }
 }

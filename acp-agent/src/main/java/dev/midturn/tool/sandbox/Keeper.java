@@ -1,16 +1,17 @@
 package dev.midturn.tool.sandbox;
 
-import java.util.List;
-import java.nio.file.Path;
-import dev.midturn.tool.process.ProcessLauncher;
-import java.nio.file.Files;
-import java.util.UUID;
-import dev.midturn.config.OwnerOnly;
-import java.util.ArrayList;
-import java.util.concurrent.ThreadLocalRandom;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.midturn.config.OwnerOnly;
+import dev.midturn.tool.process.ProcessLauncher;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * A process that lasts as long as a session's sandbox. It holds the private network open, and
@@ -27,7 +28,8 @@ record Keeper(Process process, long pid, Path folder) {
   static Keeper start(ProcessLauncher launcher, List<String> wrapper) throws IOException {
     // Not createTempDirectory, whose random numbers take longer to set up than the sandbox does.
     Path folder =
-        Path.of(System.getProperty("java.io.tmpdir")).toRealPath()
+        Path.of(System.getProperty("java.io.tmpdir"))
+            .toRealPath()
             .resolve("midturn-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
     Files.createDirectory(folder, OwnerOnly.FOLDER);
     try {

@@ -1,18 +1,20 @@
 package dev.midturn.tool.sandbox;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import dev.midturn.tool.file.Places;
-import java.io.InputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.regex.Pattern;
+
+import dev.midturn.tool.file.Places;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
 
 /** Settings that may hold credentials, but without which their program does not start. */
 final class Redaction {
   private static final int MAX_BYTES = 1 << 20;
   private static final Pattern IN_GIT_CONFIG =
-      Pattern.compile("(?im)(?<=https?://)[^/@\\s]+@|^[ \\t]*[\\w-]*(?:extraheader|password|pass|token|secret|helper)[ \\t]*=.*$");
+      Pattern.compile(
+          "(?im)(?<=https?://)[^/@\\s]+@|^[ \\t]*[\\w-]*(?:extraheader|password|pass|token|secret|helper)[ \\t]*=.*$");
   private static final Pattern IN_MAVEN_SETTINGS =
       Pattern.compile("(?s)<(servers|proxies|properties)>.*?</\\1>|(?<=https?://)[^/@\\s<]+@");
 

@@ -1,25 +1,27 @@
 package dev.midturn.tool.sandbox;
 
-import java.nio.file.Path;
-import java.util.List;
-import dev.midturn.tool.file.Places;
-import java.util.Map;
-import java.nio.file.LinkOption;
-import dev.midturn.tool.file.GitRepository;
-import java.nio.file.Files;
-import dev.midturn.port.AbortSignal;
+import static java.util.Objects.requireNonNull;
+
 import dev.midturn.config.OwnerOnly;
 import dev.midturn.config.Settings;
-import java.util.ArrayList;
-import java.io.IOException;
+import dev.midturn.port.AbortSignal;
+import dev.midturn.tool.file.GitRepository;
+import dev.midturn.tool.file.Places;
 import dev.midturn.tool.file.SecretFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /** Works out the {@link FileRules} for the next command, from the disk as it is now. */
 final class RulePlanner {
   /** Where other programs keep their sockets and their temporary files. */
-  private static final List<String> SHARED_FOLDERS = List.of("/tmp", "/var/tmp", "/run", "/var/run", "/var/folders");
+  private static final List<String> SHARED_FOLDERS =
+      List.of("/tmp", "/var/tmp", "/run", "/var/run", "/var/folders");
 
   private final Places places;
   private final Settings settings;
@@ -33,7 +35,8 @@ final class RulePlanner {
   private final List<Path> writable;
   private final List<Path> readable;
 
-  RulePlanner(Places places, Settings settings, SecretFiles secrets, Map<String, String> variables) {
+  RulePlanner(
+      Places places, Settings settings, SecretFiles secrets, Map<String, String> variables) {
     this.places = places;
     this.settings = settings;
     this.secrets = secrets;
@@ -107,17 +110,24 @@ final class RulePlanner {
     }
     if (Files.isSymbolicLink(hooks) || Files.isSymbolicLink(config)) {
       rules.protect(folder); // A link cannot be protected, only what it leads to or lies in.
-    } else if (rules.at(folder) == FileRules.Access.WRITE && Files.exists(config) && Files.notExists(hooks) && Files.isWritable(folder)) {
+    } else if (rules.at(folder) == FileRules.Access.WRITE
+        && Files.exists(config)
+        && Files.notExists(hooks)
+        && Files.isWritable(folder)) {
       Files.createDirectory(hooks);
     }
-    if (Files.exists(config) && Files.notExists(folder.resolve("commondir"), LinkOption.NOFOLLOW_LINKS)) {
-      rules.forbid(folder.resolve("commondir")); // It would give git another config and other hooks.
+    if (Files.exists(config)
+        && Files.notExists(folder.resolve("commondir"), LinkOption.NOFOLLOW_LINKS)) {
+      rules.forbid(
+          folder.resolve("commondir")); // It would give git another config and other hooks.
     }
     repository.controlFiles().forEach(rules::protect);
     Redaction.ofGitConfig(repository.commonFolder().resolve("config"), rules);
   }
 
-  /** A linked work tree keeps its history elsewhere. The way there is believed only if it is mutual. */
+  /**
+   * A linked work tree keeps its history elsewhere. The way there is believed only if it is mutual.
+   */
   private static void revealGitFolder(GitRepository repository, FileRules rules) {
     if (repository.isLinkedWorkTree()) {
       rules.reveal(repository.commonFolder());
@@ -140,13 +150,17 @@ final class RulePlanner {
   }
 
   private static Stream<Path> unmoved(Stream<Path> real) {
-    return real.filter(path -> Files.isDirectory(path) && Places.realOrSame(path).equals(path)).sorted();
+    return real.filter(path -> Files.isDirectory(path) && Places.realOrSame(path).equals(path))
+        .sorted();
   }
 
   private static List<Path> outermost(List<Path> folders) {
     return folders.stream()
         .distinct()
-        .filter(folder -> folders.stream().noneMatch(other -> !other.equals(folder) && folder.startsWith(other)))
+        .filter(
+            folder ->
+                folders.stream()
+                    .noneMatch(other -> !other.equals(folder) && folder.startsWith(other)))
         .toList();
   }
 }

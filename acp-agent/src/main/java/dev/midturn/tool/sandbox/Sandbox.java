@@ -1,37 +1,41 @@
 package dev.midturn.tool.sandbox;
 
-import java.nio.file.Path;
-import java.util.Optional;
-import dev.midturn.tool.process.ProcessLauncher;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
-import java.nio.file.Files;
-import dev.midturn.config.Settings;
-import java.io.IOException;
-import java.util.Locale;
-import dev.midturn.tool.file.SecretFiles;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.time.Duration;
-import java.util.List;
-import dev.midturn.tool.process.ProcessGroup;
-import dev.midturn.tool.file.Places;
-import java.util.Map;
-import java.util.function.Consumer;
-import dev.midturn.port.AbortSignal;
-import dev.midturn.tool.file.PrivateTemp;
-import java.util.regex.Pattern;
-import dev.midturn.tool.process.Confinement;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.midturn.config.Settings;
+import dev.midturn.port.AbortSignal;
+import dev.midturn.tool.file.Places;
+import dev.midturn.tool.file.PrivateTemp;
+import dev.midturn.tool.file.SecretFiles;
+import dev.midturn.tool.process.Confinement;
+import dev.midturn.tool.process.ProcessGroup;
+import dev.midturn.tool.process.ProcessLauncher;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
- * A session's sandbox. It is used under the policy {@code auto}, and nothing of it starts before the
- * first command.
+ * A session's sandbox. It is used under the policy {@code auto}, and nothing of it starts before
+ * the first command.
  */
 public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoCloseable {
   private static final Duration PROBE_PATIENCE = Duration.ofSeconds(10);
 
-  /** With no network these are of no use, except to be printed. A proxy would get localhost's traffic. */
+  /**
+   * With no network these are of no use, except to be printed. A proxy would get localhost's
+   * traffic.
+   */
   private static final Pattern WITHHELD_VARIABLE =
       Pattern.compile(
           "(?i)(?:.*_)?(?:\\w*(?:token|secret|password|passwd|apikey)|pass|pat|key|credentials?|auth)(?:_.*)?|(?:https?|all)_proxy");
@@ -40,7 +44,8 @@ public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoClose
   private static final Pattern PASSWORD_IN_URL = Pattern.compile("://[^/@\\s:]*:[^/@\\s]+@");
 
   /** These tools do not run without a cache that they can write to. */
-  private static final List<String> CACHE_VARIABLES = List.of("GOCACHE", "UV_CACHE_DIR", "CCACHE_DIR", "ZIG_GLOBAL_CACHE_DIR");
+  private static final List<String> CACHE_VARIABLES =
+      List.of("GOCACHE", "UV_CACHE_DIR", "CCACHE_DIR", "ZIG_GLOBAL_CACHE_DIR");
 
   private record Running(Enforcer enforcer, Keeper keeper, RulePlanner planner) {}
 
@@ -79,7 +84,9 @@ public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoClose
     this.notices = notices;
   }
 
-  /** What the model should know of it; empty if there is none, as far as is known without trying. */
+  /**
+   * What the model should know of it; empty if there is none, as far as is known without trying.
+   */
   public Optional<String> description() {
     return enforcer().map(Enforcer::description);
   }
@@ -90,7 +97,9 @@ public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoClose
       return false;
     }
     boolean active = ensureRunning() != null;
-    untoldObstacle().ifPresent(reason -> notices.accept("There is no sandbox, so each command asks first. " + reason));
+    untoldObstacle()
+        .ifPresent(
+            reason -> notices.accept("There is no sandbox, so each command asks first. " + reason));
     return active;
   }
 
@@ -111,7 +120,9 @@ public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoClose
     }
     FileRules rules = sandbox.planner().plan(abort);
     SandboxHint hint = new SandboxHint(command, rules, places.root(), places.userHome());
-    return new Started(launch(sandbox, rules, command), (failed, output) -> removeForbidden(rules) + hint.of(failed, output));
+    return new Started(
+        launch(sandbox, rules, command),
+        (failed, output) -> removeForbidden(rules) + hint.of(failed, output));
   }
 
   @Override
@@ -165,7 +176,11 @@ public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoClose
   private Running open(Enforcer system) throws IOException {
     try {
       Keeper keeper = Keeper.start(launcher, system.keeperWrapper());
-      Running sandbox = new Running(system, keeper, new RulePlanner(places, settings, secrets, launcher.environment().ofCommand()));
+      Running sandbox =
+          new Running(
+              system,
+              keeper,
+              new RulePlanner(places, settings, secrets, launcher.environment().ofCommand()));
       try {
         probe(sandbox);
       } catch (IOException e) {
@@ -175,8 +190,11 @@ public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoClose
       return sandbox;
     } catch (IOException e) {
       throw new IOException(
-          "It did not start: " + e.getMessage()
-              + (system instanceof Bubblewrap ? ". Bubblewrap needs user namespaces, which containers and AppArmor often forbid." : ".")
+          "It did not start: "
+              + e.getMessage()
+              + (system instanceof Bubblewrap
+                  ? ". Bubblewrap needs user namespaces, which containers and AppArmor often forbid."
+                  : ".")
               + " On a machine that is a sandbox itself, pass --approve all.",
           e);
     }
@@ -184,14 +202,16 @@ public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoClose
 
   private Enforcer findEnforcer() throws IOException {
     if (places.includesHome()) {
-      throw new IOException("The workspace takes in your home folder. Start midturn in a project's folder to get one.");
+      throw new IOException(
+          "The workspace takes in your home folder. Start midturn in a project's folder to get one.");
     } else if (System.getProperty("os.name").startsWith("Mac")) {
       return new Seatbelt("/usr/bin/sandbox-exec");
     }
     String bwrap = launcher.find("bwrap", "");
     String nsenter = launcher.find("nsenter", "/usr/bin");
     if (bwrap == null || nsenter == null) {
-      throw new IOException("To get one, install the packages bubblewrap and util-linux, as with `sudo apt install bubblewrap`.");
+      throw new IOException(
+          "To get one, install the packages bubblewrap and util-linux, as with `sudo apt install bubblewrap`.");
     }
     return new Bubblewrap(bwrap, nsenter);
   }
@@ -203,7 +223,8 @@ public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoClose
       if (!group.leader().waitFor(PROBE_PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
         throw new IOException("it hangs");
       } else if (group.leader().exitValue() != 0) {
-        throw new IOException(requireNonNullElse(group.leader().inputReader(UTF_8).readLine(), "it gave no reason"));
+        throw new IOException(
+            requireNonNullElse(group.leader().inputReader(UTF_8).readLine(), "it gave no reason"));
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -220,11 +241,19 @@ public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoClose
     variables.put("TMPDIR", temp.toString());
     for (String name : CACHE_VARIABLES) {
       String own = variables.getOrDefault(name, "");
-      if (!own.startsWith("/") || rules.at(Places.realOrSame(Path.of(own))) != FileRules.Access.WRITE) {
+      if (!own.startsWith("/")
+          || rules.at(Places.realOrSame(Path.of(own))) != FileRules.Access.WRITE) {
         variables.put(name, temp.resolve(name.toLowerCase(Locale.ROOT)).toString());
       }
     }
-    List<String> wrapper = sandbox.enforcer().wrapper(rules, sandbox.keeper(), Places.realOrSame(places.root()), variables.getOrDefault("PATH", ""));
+    List<String> wrapper =
+        sandbox
+            .enforcer()
+            .wrapper(
+                rules,
+                sandbox.keeper(),
+                Places.realOrSame(places.root()),
+                variables.getOrDefault("PATH", ""));
     return launcher.shell(wrapper, command, variables);
   }
 
@@ -241,7 +270,8 @@ public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoClose
           report.append("\n[The sandbox does not allow " + file + ", so it was removed.]");
         }
       } catch (IOException e) {
-        report.append("\n[The sandbox does not allow " + file + " and could not remove it. Tell the user.]");
+        report.append(
+            "\n[The sandbox does not allow " + file + " and could not remove it. Tell the user.]");
       }
     }
     return report.toString();

@@ -1,11 +1,11 @@
 package dev.midturn.tool.sandbox;
 
-import java.nio.file.Path;
 import dev.midturn.tool.file.Places;
-import java.util.Optional;
 import java.io.File;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Says when the sandbox is the likely cause of what a command reports. */
 record SandboxHint(String command, FileRules rules, Path folder, Path home) {
@@ -18,26 +18,35 @@ record SandboxHint(String command, FileRules rules, Path folder, Path home) {
       Pattern.compile(
           "(?i)could(?: not|n't) resolve|name resolution|name or service not known|network is unreachable|EAI_AGAIN|ENOTFOUND|ENETUNREACH"
               + "|UnknownHost|unknown host|dial (?:tcp|udp)|dns error|unable to resolve host|could not transfer|nodename nor servname");
-  private static final Pattern REMOTE_ADDRESS = Pattern.compile("https?://(?!localhost|127\\.|0\\.0\\.0\\.0|\\[::1])");
+  private static final Pattern REMOTE_ADDRESS =
+      Pattern.compile("https?://(?!localhost|127\\.|0\\.0\\.0\\.0|\\[::1])");
   private static final Pattern NO_SERVER =
-      Pattern.compile("(?i)connection refused|ECONNREFUSED|(?:failed to|could not|couldn't|cannot) connect|\\.sock\\b");
+      Pattern.compile(
+          "(?i)connection refused|ECONNREFUSED|(?:failed to|could not|couldn't|cannot) connect|\\.sock\\b");
   private static final Pattern NO_WRITING =
-      Pattern.compile("(?i)read-only file system|EROFS|resource busy|EBUSY|operation not permitted|no new privileges");
+      Pattern.compile(
+          "(?i)read-only file system|EROFS|resource busy|EBUSY|operation not permitted|no new privileges");
   private static final Pattern NO_READING =
-      Pattern.compile("(?i)permission denied|EACCES|no such file|ENOENT|not found|does not exist|not permitted|only add regular files|unsupported file type");
+      Pattern.compile(
+          "(?i)permission denied|EACCES|no such file|ENOENT|not found|does not exist|not permitted|only add regular files|unsupported file type");
   private static final Pattern BETWEEN_PATHS = Pattern.compile("[\\s'\"`‘’:;,=()<>|&\\x00]+");
 
   /** Empty if nothing points to the sandbox. */
   String of(boolean failed, String output) {
-    String end = output.substring(Math.max(0, output.length() - (failed ? READ_CHARS : READ_CHARS_AFTER_SUCCESS)));
+    String end =
+        output.substring(
+            Math.max(0, output.length() - (failed ? READ_CHARS : READ_CHARS_AFTER_SUCCESS)));
     String cause = cause(failed, end);
     return cause == null
         ? ""
-        : "\n[The sandbox is the likely cause: " + cause + ". If the task needs this, run it again with outside_sandbox, which asks the user.]";
+        : "\n[The sandbox is the likely cause: "
+            + cause
+            + ". If the task needs this, run it again with outside_sandbox, which asks the user.]";
   }
 
   private @Nullable String cause(boolean failed, String output) {
-    Optional<Path> hidden = NO_READING.matcher(output).find() ? hiddenPathIn(output + " " + command) : Optional.empty();
+    Optional<Path> hidden =
+        NO_READING.matcher(output).find() ? hiddenPathIn(output + " " + command) : Optional.empty();
     if (NO_NETWORK.matcher(output).find()) {
       return "it has no network";
     } else if (NO_WRITING.matcher(output).find()) {
@@ -47,7 +56,9 @@ record SandboxHint(String command, FileRules rules, Path folder, Path home) {
     } else if (failed && REMOTE_ADDRESS.matcher(command).find()) {
       return "it has no network";
     }
-    return NO_SERVER.matcher(output).find() ? "it reaches only servers that were started in it" : null;
+    return NO_SERVER.matcher(output).find()
+        ? "it reaches only servers that were started in it"
+        : null;
   }
 
   private Optional<Path> hiddenPathIn(String text) {

@@ -1,13 +1,13 @@
 package dev.midturn.tool.sandbox;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.nio.file.Path;
 import java.util.Map;
 
 /**
- * macOS. It has no private loopback, and the shared one leads to the user's servers, so commands get
- * none.
+ * macOS. It has no private loopback, and the shared one leads to the user's servers, so commands
+ * get none.
  */
 record Seatbelt(String sandboxExec) implements Enforcer {
   /** Of the rules that match, the last one holds. */
@@ -47,8 +47,12 @@ record Seatbelt(String sandboxExec) implements Enforcer {
   public List<String> wrapper(FileRules rules, Keeper keeper, Path folder, String searchPath) {
     List<Map.Entry<String, Path>> clauses = new ArrayList<>();
     rules.inOrder().forEach((path, access) -> clauses.add(Map.entry(clause(access), path)));
-    rules.pinnedFolders().forEach(path -> clauses.add(Map.entry("(deny file-write-unlink (literal %1$s))", path)));
-    rules.forbidden().forEach(path -> clauses.add(Map.entry("(deny file-write* (subpath %1$s))", path)));
+    rules
+        .pinnedFolders()
+        .forEach(path -> clauses.add(Map.entry("(deny file-write-unlink (literal %1$s))", path)));
+    rules
+        .forbidden()
+        .forEach(path -> clauses.add(Map.entry("(deny file-write* (subpath %1$s))", path)));
     clauses.add(Map.entry(clause(FileRules.Access.WRITE), keeper.temp()));
     StringBuilder profile = new StringBuilder(BASE);
     List<String> line = new ArrayList<>(List.of(sandboxExec));

@@ -1,13 +1,14 @@
 package dev.midturn.tool.search;
 
-import java.io.ByteArrayOutputStream;
-import dev.midturn.port.Excerpt;
-import java.util.NavigableMap;
-import dev.midturn.tool.file.TextStyle;
-import java.io.IOException;
-import dev.midturn.tool.file.TextEncoding;
-import java.io.InputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.midturn.port.Excerpt;
+import dev.midturn.tool.file.TextEncoding;
+import dev.midturn.tool.file.TextStyle;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.NavigableMap;
 
 /**
  * Puts the lines around a file's matches between them, as {@code path-line-text}. It reads the file

@@ -76,7 +76,10 @@ final class FileTree {
         } else if (isFolder) {
           // A rule that ignores the folder, such as vendor/**, would hide all that was asked for.
           folders.add(new Folder(entry.path(), shown, ignored ? IgnoreRules.none() : rules));
-        } else if (!visitor.test(prefix.isEmpty() ? entry : new Entry(entry.path(), prefix + entry.name(), entry.kind(), entry.named()))) {
+        } else if (!visitor.test(
+            prefix.isEmpty()
+                ? entry
+                : new Entry(entry.path(), prefix + entry.name(), entry.kind(), entry.named()))) {
           return;
         }
       }

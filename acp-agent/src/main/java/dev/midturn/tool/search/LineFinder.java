@@ -1,8 +1,5 @@
 package dev.midturn.tool.search;
 
-import java.util.NavigableMap;
-import java.util.TreeMap;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.port.Excerpt;
@@ -15,6 +12,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 
 /** Matches a pattern against the lines of file after file, holding one block at a time. */

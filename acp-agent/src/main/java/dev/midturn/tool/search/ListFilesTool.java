@@ -1,10 +1,8 @@
 package dev.midturn.tool.search;
 
 import dev.midturn.port.AbortSignal;
-import dev.midturn.port.Excerpt;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
-import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.tool.Arguments;
 import dev.midturn.tool.file.WorkspaceBoundary;
 import java.util.Collections;

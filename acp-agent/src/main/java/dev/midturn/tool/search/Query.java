@@ -16,6 +16,7 @@ record Query(StoppablePattern pattern, WordScanner candidates, boolean beyondAsc
     return new Query(
         new StoppablePattern(regex, Pattern.UNICODE_CASE | Pattern.UNIX_LINES),
         new WordScanner(RequiredWords.of(regex)),
-        BEYOND_ASCII.matcher(regex).find(), context);
+        BEYOND_ASCII.matcher(regex).find(),
+        context);
   }
 }

@@ -70,11 +70,17 @@ public record SearchTool(WorkspaceBoundary boundary, Duration timeLimit) impleme
     String where = args.glob() == null || args.glob().isBlank() ? "" : " in " + args.glob();
     WorkspacePath secret = secretNamedBy(files);
     if (secret == null) {
-      return files.action("Search for " + args.pattern() + where, "searching", progress -> search(query, files, null, abort));
+      return files.action(
+          "Search for " + args.pattern() + where,
+          "searching",
+          progress -> search(query, files, null, abort));
     }
     String name = files.prefix() + secret.name();
     return new Action(
-            Preview.titled("Search %s, which may hold secrets, for %s".formatted(name, Excerpt.abbreviate(args.pattern(), 200)), ToolKind.SEARCH),
+            Preview.titled(
+                "Search %s, which may hold secrets, for %s"
+                    .formatted(name, Excerpt.abbreviate(args.pattern(), 200)),
+                ToolKind.SEARCH),
             "searching " + name,
             secret.real().toString(),
             progress -> search(query, files, secret.real(), abort))
@@ -86,11 +92,17 @@ public record SearchTool(WorkspaceBoundary boundary, Duration timeLimit) impleme
     return Files.isRegularFile(named.real()) && boundary.secrets().includes(named) ? named : null;
   }
 
-  private Output search(Query query, Selection files, @Nullable Path consented, AbortSignal abort) throws ToolException {
+  private Output search(Query query, Selection files, @Nullable Path consented, AbortSignal abort)
+      throws ToolException {
     Omissions omissions = new Omissions();
     FileTree tree = new FileTree(files, omissions);
     TreeSearch search =
-        new TreeSearch(query, boundary.secrets(), consented, omissions, MAX_MATCHES * (1 + 2 * query.context()));
+        new TreeSearch(
+            query,
+            boundary.secrets(),
+            consented,
+            omissions,
+            MAX_MATCHES * (1 + 2 * query.context()));
     boolean finished = TimedScan.run(scan -> search.run(tree, scan), timeLimit, abort);
     Findings found = search.findings();
     List<String> lines = found.lines();

@@ -1,18 +1,19 @@
 package dev.midturn.tool.search;
 
-import dev.midturn.protocol.content.ToolKind;
-import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
+
 import dev.midturn.port.Excerpt;
-import dev.midturn.tool.file.WorkspaceBoundary;
-import dev.midturn.port.ToolException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Files;
-import dev.midturn.tool.file.WorkspacePath;
 import dev.midturn.port.Tool;
+import dev.midturn.port.ToolException;
+import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.tool.file.Spelling;
+import dev.midturn.tool.file.WorkspaceBoundary;
+import dev.midturn.tool.file.WorkspacePath;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The files that a call's glob stands for. If it leads out of the workspace's main folder, it is
@@ -33,7 +34,11 @@ record Selection(WorkspaceBoundary boundary, Glob glob, String prefix, boolean o
     if (start == null || (!start.name().startsWith("/") && !glob.contains("../"))) {
       return new Selection(boundary, Glob.parse(typed, boundary), "", false);
     } else if (!start.name().startsWith("/")) {
-      return new Selection(boundary, Glob.parse("./" + start.name() + "/" + glob.substring(literal), boundary), "", false);
+      return new Selection(
+          boundary,
+          Glob.parse("./" + start.name() + "/" + glob.substring(literal), boundary),
+          "",
+          false);
     }
     Path folder = start.real();
     String name = start.name();
@@ -46,7 +51,11 @@ record Selection(WorkspaceBoundary boundary, Glob glob, String prefix, boolean o
       name = name.substring(0, name.lastIndexOf('/'));
     }
     WorkspaceBoundary there = boundary.movedTo(folder);
-    return new Selection(there, Glob.parse("./" + rest, there), name.endsWith("/") ? name : name + "/", start.isOutside());
+    return new Selection(
+        there,
+        Glob.parse("./" + rest, there),
+        name.endsWith("/") ? name : name + "/",
+        start.isOutside());
   }
 
   /** An action that asks first if the files are outside the workspace. */
@@ -55,9 +64,11 @@ record Selection(WorkspaceBoundary boundary, Glob glob, String prefix, boolean o
     if (!outside) {
       return new Tool.Action(Tool.Preview.titled(shown, ToolKind.SEARCH), doing, "", work);
     }
-    Tool.Preview preview = Tool.Preview.titled(shown + ", outside the workspace in " + prefix, ToolKind.SEARCH);
+    Tool.Preview preview =
+        Tool.Preview.titled(shown + ", outside the workspace in " + prefix, ToolKind.SEARCH);
     String scope = prefix + glob.asPath().substring(1).replaceFirst("^/", "");
-    return new Tool.Action(preview, doing + " in " + scope, scope, work).with(Tool.Trait.READS_OUTSIDE);
+    return new Tool.Action(preview, doing + " in " + scope, scope, work)
+        .with(Tool.Trait.READS_OUTSIDE);
   }
 
   /** Null if it is no path, or is closed. The walk then says what it had to leave out. */

@@ -43,7 +43,11 @@ class FileToolsTest extends ToolFixture {
       part = run("read_file", "path", "a", "offset", Integer.parseInt(more.group(1)));
     }
     List<String> lines = text.lines().toList();
-    assertThat(read + part).isEqualTo(IntStream.range(0, 3000).mapToObj(i -> (i + 1) + "\t" + lines.get(i) + "\n").collect(joining()));
+    assertThat(read + part)
+        .isEqualTo(
+            IntStream.range(0, 3000)
+                .mapToObj(i -> (i + 1) + "\t" + lines.get(i) + "\n")
+                .collect(joining()));
   }
 
   @Test

@@ -1,14 +1,15 @@
 package dev.midturn.tool.file;
 
-import java.nio.file.Files;
-import dev.midturn.port.ToolException;
-import org.junit.jupiter.api.Test;
-import dev.midturn.tool.ToolFixture;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.midturn.port.ToolException;
+import dev.midturn.tool.ToolFixture;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 class MultiEditTest extends ToolFixture {
   @Test
@@ -26,7 +27,11 @@ class MultiEditTest extends ToolFixture {
   void ifOneEditFailsNoneIsMade() throws Exception {
     Path file = write("a", "one two two");
 
-    assertThatThrownBy(() -> edits(Map.of("old_text", "one", "new_text", "1"), Map.of("old_text", "two", "new_text", "2")))
+    assertThatThrownBy(
+            () ->
+                edits(
+                    Map.of("old_text", "one", "new_text", "1"),
+                    Map.of("old_text", "two", "new_text", "2")))
         .hasMessageContainingAll("edit 2 of 2", "more than once", "replace_all");
     assertThat(file).hasContent("one two two");
   }
@@ -37,7 +42,8 @@ class MultiEditTest extends ToolFixture {
 
     assertThatThrownBy(this::edits).hasMessageContaining("give either edits");
     assertThatThrownBy(() -> edit("a", "1\txx", "y")).hasMessageContaining("line numbers");
-    assertThatThrownBy(() -> edits(Map.of("old_text", "x", "new_text", "y".repeat(1000), "replace_all", true)))
+    assertThatThrownBy(
+            () -> edits(Map.of("old_text", "x", "new_text", "y".repeat(1000), "replace_all", true)))
         .hasMessageContaining("over 4 MiB");
   }
 

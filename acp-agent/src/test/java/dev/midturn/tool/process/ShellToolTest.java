@@ -29,7 +29,8 @@ class ShellToolTest extends ToolFixture {
   public static final class Victim {
     public static void main(String[] args) throws Exception {
       Process command =
-          new ProcessLauncher(Path.of("."), new ChildEnvironment(System.getenv(), Set.of()), List::of)
+          new ProcessLauncher(
+                  Path.of("."), new ChildEnvironment(System.getenv(), Set.of()), List::of)
               .shell(STUBBORN)
               .leader();
       command.getInputStream().transferTo(System.out);

@@ -1,21 +1,22 @@
 package dev.midturn.tool.prompt;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.time.Instant;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import dev.midturn.port.Tool;
-import dev.midturn.tool.ToolFixture;
-import dev.midturn.tool.file.Places;
-import dev.midturn.port.ApprovalPolicy;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.List;
-import dev.midturn.port.Workspace;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Tool;
+import dev.midturn.port.Workspace;
+import dev.midturn.tool.ToolFixture;
+import dev.midturn.tool.file.Places;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PromptTest extends ToolFixture {
   @Test
@@ -26,14 +27,18 @@ class PromptTest extends ToolFixture {
     write("web/CLAUDE.md", "Passed over");
     workspace = Workspace.at(write("web/AGENTS.md", "Nearest").getParent());
 
-    assertThat(equip().systemPrompt()).containsSubsequence("My own", "Fallback", "Nearest").doesNotContain("Passed over");
+    assertThat(equip().systemPrompt())
+        .containsSubsequence("My own", "Fallback", "Nearest")
+        .doesNotContain("Passed over");
   }
 
   @Test
   void aChangeOfBranchOrPolicyIsNewsAndLeavesThePromptAsItWas() throws IOException {
     write(".git/HEAD", "ref: refs/heads/main\n");
     String prompt = equip().systemPrompt();
-    assertThat(prompt).contains("Git: branch main\n", "Each edit and command asks", System.getProperty("os.name"));
+    assertThat(prompt)
+        .contains(
+            "Git: branch main\n", "Each edit and command asks", System.getProperty("os.name"));
     assertThat(toolbox.news()).isEmpty();
 
     write(".git/HEAD", "ref: refs/heads/fix\n");
@@ -42,7 +47,11 @@ class PromptTest extends ToolFixture {
 
     assertThat(equip().systemPrompt()).isEqualTo(prompt);
     List<String> news = toolbox.news();
-    assertThat(news).singleElement().asString().contains("branch fix, in the middle of a merge", "All else is denied").doesNotContain("Date");
+    assertThat(news)
+        .singleElement()
+        .asString()
+        .contains("branch fix, in the middle of a merge", "All else is denied")
+        .doesNotContain("Date");
     assertThat(toolbox.news()).isEmpty();
     toolbox.forgetSeen();
     assertThat(toolbox.news()).isEqualTo(news);
@@ -51,7 +60,8 @@ class PromptTest extends ToolFixture {
   @Test
   void aNewDayIsNews() {
     AtomicReference<Instant> now = new AtomicReference<>(Instant.parse("2030-02-28T23:59:59Z"));
-    Circumstances circumstances = new Circumstances(Places.of(root, List.of()), () -> "all", now::get);
+    Circumstances circumstances =
+        new Circumstances(Places.of(root, List.of()), () -> "all", now::get);
     assertThat(circumstances.forPrompt()).contains("2030-02-28");
 
     now.set(now.get().plusSeconds(1));
@@ -70,8 +80,12 @@ class PromptTest extends ToolFixture {
   void aSkillCostsOnlyItsDescription(String frontMatter) throws IOException {
     Path file = write(".agents/skills/ship/SKILL.md", frontMatter + "The steps").toRealPath();
 
-    assertThat(equip().systemPrompt()).contains("- ship (" + file + "): Use when: it is done\n").doesNotContain("The steps");
-    assertThat(toolbox.skills()).singleElement().satisfies(skill -> assertThat(skill.instructions()).endsWith("The steps"));
+    assertThat(equip().systemPrompt())
+        .contains("- ship (" + file + "): Use when: it is done\n")
+        .doesNotContain("The steps");
+    assertThat(toolbox.skills())
+        .singleElement()
+        .satisfies(skill -> assertThat(skill.instructions()).endsWith("The steps"));
   }
 
   @Test
@@ -81,9 +95,12 @@ class PromptTest extends ToolFixture {
     write("../user/.agents/skills/review/SKILL.md", "---\ndescription: Reviews\n---");
     write("../user/.agents/skills/review/list.md", "Checks");
 
-    assertThat(equip().systemPrompt()).contains("The project's", "Reviews").doesNotContain("The user's");
+    assertThat(equip().systemPrompt())
+        .contains("The project's", "Reviews")
+        .doesNotContain("The user's");
     assertThat(prepare("read_file", "path", "~/.agents/skills/review/list.md").traits()).isEmpty();
-    assertThatThrownBy(() -> edit("~/.agents/skills/review/list.md", "Checks", "x")).hasMessageContaining("outside the workspace");
+    assertThatThrownBy(() -> edit("~/.agents/skills/review/list.md", "Checks", "x"))
+        .hasMessageContaining("outside the workspace");
   }
 
   @Test
@@ -94,6 +111,7 @@ class PromptTest extends ToolFixture {
 
     assertThat(equip().systemPrompt()).doesNotContain("Skills");
     assertThat(notices).hasSize(2);
-    assertThat(prepare("read_file", "path", elsewhere.toString()).has(Tool.Trait.READS_OUTSIDE)).isTrue();
+    assertThat(prepare("read_file", "path", elsewhere.toString()).has(Tool.Trait.READS_OUTSIDE))
+        .isTrue();
   }
 }

@@ -1,46 +1,48 @@
 package dev.midturn.tool.sandbox;
 
-import java.net.InetAddress;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.midturn.port.ToolException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Tool;
-import org.junit.jupiter.api.BeforeEach;
+import dev.midturn.port.ToolException;
+import dev.midturn.port.Workspace;
+import dev.midturn.tool.ToolFixture;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.net.StandardProtocolFamily;
-import java.util.stream.Stream;
-import dev.midturn.tool.ToolFixture;
 import java.util.Map;
-import java.net.ServerSocket;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.midturn.port.ApprovalPolicy;
-import java.net.UnixDomainSocketAddress;
-import java.io.IOException;
-import java.nio.channels.ServerSocketChannel;
-import dev.midturn.port.Workspace;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each limit of the real sandbox, on files and servers that the test makes. */
 @EnabledOnOs(OS.LINUX)
 @EnabledIf("bubblewrapIsInstalled")
 class SandboxTest extends ToolFixture {
   private static final String HINT = "The sandbox is the likely cause";
-  private static final String INIT = "git init -q -b main && git config user.name n && git config user.email e@e";
+  private static final String INIT =
+      "git init -q -b main && git config user.name n && git config user.email e@e";
 
   private Path home;
 
   /** .ci/run installs it. */
   static boolean bubblewrapIsInstalled() {
-    return Stream.of(System.getenv("PATH").split(":", -1)).anyMatch(folder -> Files.isExecutable(Path.of(folder, "bwrap")));
+    return Stream.of(System.getenv("PATH").split(":", -1))
+        .anyMatch(folder -> Files.isExecutable(Path.of(folder, "bwrap")));
   }
 
   @BeforeEach
@@ -56,7 +58,8 @@ class SandboxTest extends ToolFixture {
 
     assertThat(confined("mkdir a && echo made > a/b")).isEqualTo("Exit status 0.");
     assertThat(root.resolve("a/b")).hasContent("made");
-    for (String attempt : List.of("echo new > ~/.notes", "echo new > link", "rm ~/.notes", "touch ~/new")) {
+    for (String attempt :
+        List.of("echo new > ~/.notes", "echo new > link", "rm ~/.notes", "touch ~/new")) {
       assertThat(confined(attempt)).contains("Read-only file system", HINT);
     }
     confined("echo new > ../beside");
@@ -71,9 +74,13 @@ class SandboxTest extends ToolFixture {
     Path cache = Files.createDirectory(home.resolve(".gradle"));
     inHome("library/a", "shared");
     workspace = workspace.withAdditionalRoots(List.of(second));
-    env.putAll(Map.of("MIDTURN_SANDBOX_WRITE", "~/.gradle, /absent", "MIDTURN_SANDBOX_READ", "~/library"));
+    env.putAll(
+        Map.of("MIDTURN_SANDBOX_WRITE", "~/.gradle, /absent", "MIDTURN_SANDBOX_READ", "~/library"));
 
-    assertThat(confined("cp ~/library/a ../second/ && cp ~/library/a ~/.gradle/ && cat ../second/.env")).contains("Permission denied");
+    assertThat(
+            confined(
+                "cp ~/library/a ../second/ && cp ~/library/a ~/.gradle/ && cat ../second/.env"))
+        .contains("Permission denied");
     assertThat(second.resolve("a")).hasContent("shared");
     assertThat(cache.resolve("a")).hasContent("shared");
   }
@@ -113,7 +120,9 @@ class SandboxTest extends ToolFixture {
   void whatRunsLaterOutsideTheSandboxCannotBeChanged(String attempt) throws Exception {
     env.put("PATH", root.resolve(".venv/bin") + ":" + env.get("PATH"));
     write("scripts/check", "");
-    unconfined(INIT + " && git init -q sub/inner && mkdir -p my-hooks .vscode .venv/bin && git config core.hooksPath my-hooks && ln -s ../../scripts/check .git/hooks/pre-push");
+    unconfined(
+        INIT
+            + " && git init -q sub/inner && mkdir -p my-hooks .vscode .venv/bin && git config core.hooksPath my-hooks && ln -s ../../scripts/check .git/hooks/pre-push");
 
     assertThat(confined(attempt)).doesNotContain("Exit status 0.").contains(HINT);
   }
@@ -130,16 +139,21 @@ class SandboxTest extends ToolFixture {
   void gitWorksWithoutTheCredentialsInItsConfig() throws Exception {
     write("fixtures/test.key", "checked in");
     write("fixtures/a", "a");
-    unconfined(INIT + " && git remote add origin https://me:hunter2@git.example/a && git add . && git commit -qm first");
+    unconfined(
+        INIT
+            + " && git remote add origin https://me:hunter2@git.example/a && git add . && git commit -qm first");
 
-    assertThat(confined("git mv fixtures/a b && git commit -qam second && git status -s && git remote get-url origin && cat fixtures/test.key"))
+    assertThat(
+            confined(
+                "git mv fixtures/a b && git commit -qam second && git status -s && git remote get-url origin && cat fixtures/test.key"))
         .isEqualTo("https://git.example/a\nchecked in\nExit status 0.");
     assertThat(root.resolve(".git/config")).content().contains("hunter2");
   }
 
   @Test
   void aLinkedWorkTreeCanReadItsHistory() throws Exception {
-    unconfined("git init -q ~/main && git -C ~/main -c user.name=n -c user.email=e commit -q --allow-empty -m first && git -C ~/main worktree add -q --detach \"$PWD\"");
+    unconfined(
+        "git init -q ~/main && git -C ~/main -c user.name=n -c user.email=e commit -q --allow-empty -m first && git -C ~/main worktree add -q --detach \"$PWD\"");
 
     assertThat(confined("git log --format=%s")).isEqualTo("first\nExit status 0.");
   }
@@ -147,16 +161,30 @@ class SandboxTest extends ToolFixture {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        ".env", "web/deep/.env.local", "tls/server.key", ".aws/credentials", "~/.ssh/id_ed25519", "~/.aws/credentials", "~/.netrc", "~/.npmrc",
-        "~/.config/gh/hosts.yml", "~/.config/tool/credentials", "~/.cargo/credentials.toml", "~/.bash_history", "~/code/other/.env", "~/diary.txt"
+        ".env",
+        "web/deep/.env.local",
+        "tls/server.key",
+        ".aws/credentials",
+        "~/.ssh/id_ed25519",
+        "~/.aws/credentials",
+        "~/.netrc",
+        "~/.npmrc",
+        "~/.config/gh/hosts.yml",
+        "~/.config/tool/credentials",
+        "~/.cargo/credentials.toml",
+        "~/.bash_history",
+        "~/code/other/.env",
+        "~/diary.txt"
       })
   void aSecretCannotBeReadEvenIfItCameAfterTheFirstCommand(String name) throws Exception {
     confined("true");
-    Path file = name.startsWith("~/") ? inHome(name.substring(2), "hunter2") : write(name, "hunter2");
+    Path file =
+        name.startsWith("~/") ? inHome(name.substring(2), "hunter2") : write(name, "hunter2");
     Files.createSymbolicLink(root.resolve("link"), file);
 
     assertThat(confined("cat " + name)).contains(HINT, "it hides " + file.toRealPath());
-    assertThat(confined("cat link; ln " + name + " copy; cat copy; grep -r hunter . ~")).doesNotContain("hunter2");
+    assertThat(confined("cat link; ln " + name + " copy; cat copy; grep -r hunter . ~"))
+        .doesNotContain("hunter2");
     assertThat(file).hasContent("hunter2");
   }
 
@@ -175,18 +203,25 @@ class SandboxTest extends ToolFixture {
     write("web/.env", "hunter2");
     unconfined(INIT);
 
-    confined("mv web node_modules; git update-index --add --cacheinfo 100644,$(git hash-object -w --stdin),web/.env");
+    confined(
+        "mv web node_modules; git update-index --add --cacheinfo 100644,$(git hash-object -w --stdin),web/.env");
 
-    assertThat(confined("git ls-files; cat web/.env node_modules/.env")).startsWith("web/.env\n").doesNotContain("hunter2");
+    assertThat(confined("git ls-files; cat web/.env node_modules/.env"))
+        .startsWith("web/.env\n")
+        .doesNotContain("hunter2");
     assertThat(prepare("read_file", "path", "web/.env").has(Tool.Trait.EXPOSES_SECRETS)).isTrue();
   }
 
   @Test
   void toolsAndSettingsInTheHomeFolderCanBeUsed() throws Exception {
     inHome("tools/x/lib/words", "from the tool");
-    assertThat(inHome("tools/x/bin/x", "cat ~/tools/x/lib/words").toFile().setExecutable(true)).isTrue();
-    Files.createSymbolicLink(home.resolve(".gitconfig"), inHome("dotfiles/gitconfig", "[user]\nname = Ada"));
-    inHome(".m2/settings.xml", "<settings><mirrors/><servers><password>hunter2</password></servers></settings>");
+    assertThat(inHome("tools/x/bin/x", "cat ~/tools/x/lib/words").toFile().setExecutable(true))
+        .isTrue();
+    Files.createSymbolicLink(
+        home.resolve(".gitconfig"), inHome("dotfiles/gitconfig", "[user]\nname = Ada"));
+    inHome(
+        ".m2/settings.xml",
+        "<settings><mirrors/><servers><password>hunter2</password></servers></settings>");
     env.put("PATH", home.resolve("tools/x/bin") + ":" + env.get("PATH"));
 
     assertThat(confined("git config user.name; x; cat ~/.m2/settings.xml"))
@@ -196,22 +231,36 @@ class SandboxTest extends ToolFixture {
   @Test
   void midturnsOwnFilesAndTheUsersTokensAreOutOfReach() throws Exception {
     env.put("MIDTURN_HOME", root.resolve("own").toString());
-    env.putAll(Map.of("GITHUB_TOKEN", "hunter2", "AWS_SECRET_ACCESS_KEY", "hunter2", "DB", "pg://me:hunter2@db", "KEPT", "yes"));
+    env.putAll(
+        Map.of(
+            "GITHUB_TOKEN",
+            "hunter2",
+            "AWS_SECRET_ACCESS_KEY",
+            "hunter2",
+            "DB",
+            "pg://me:hunter2@db",
+            "KEPT",
+            "yes"));
     write("own/data/midturn.db", "hunter2");
 
-    assertThat(confined("env; cat own/data/* /proc/*/environ; echo approve = all > own/config; mv own old"))
-        .contains("KEPT=yes").doesNotContain("hunter2");
+    assertThat(
+            confined(
+                "env; cat own/data/* /proc/*/environ; echo approve = all > own/config; mv own old"))
+        .contains("KEPT=yes")
+        .doesNotContain("hunter2");
     assertThat(root.resolve("own/config")).isEmptyFile();
-    assertThat(confined("test -e /proc/" + ProcessHandle.current().pid())).contains("Exit status 1.");
+    assertThat(confined("test -e /proc/" + ProcessHandle.current().pid()))
+        .contains("Exit status 1.");
   }
 
   @Test
   void aServerOutsideIsOutOfReachUntilTheUserAgrees() throws Exception {
-    try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       String connect = "exec 3<>/dev/tcp/127.0.0.1/" + server.getLocalPort();
 
       assertThat(confined(connect)).contains("Connection refused", HINT);
-      assertThat(confined("tail -n +3 /proc/net/dev | cut -d: -f1 | grep -cw -e 'e.*' -e 'w.*'")).startsWith("0\n");
+      assertThat(confined("tail -n +3 /proc/net/dev | cut -d: -f1 | grep -cw -e 'e.*' -e 'w.*'"))
+          .startsWith("0\n");
       unconfined(connect);
     }
   }
@@ -223,7 +272,10 @@ class SandboxTest extends ToolFixture {
     Files.createDirectories(socket.getParent());
     try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
       server.bind(UnixDomainSocketAddress.of(socket));
-      String connect = "perl -MSocket -e 'socket S, AF_UNIX, SOCK_STREAM, 0; connect S, sockaddr_un(shift) or exit 7' '" + socket + "'";
+      String connect =
+          "perl -MSocket -e 'socket S, AF_UNIX, SOCK_STREAM, 0; connect S, sockaddr_un(shift) or exit 7' '"
+              + socket
+              + "'";
 
       assertThat(confined(connect)).contains("Exit status 7.");
       unconfined(connect);
@@ -232,11 +284,16 @@ class SandboxTest extends ToolFixture {
 
   @Test
   void aSessionsCommandsShareALoopbackThatNobodyElseSees() throws Exception {
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       int port = free.getLocalPort();
       // The port is taken outside, so listening on it works only in a network of its own.
-      run("run_command", "background", true, "command",
-          "perl -MIO::Socket -e '$| = 1; $s = IO::Socket::INET->new(Listen => 1, LocalAddr => shift) or die; print \"up\"; print {$s->accept} \"hello\"' 127.0.0.1:" + port);
+      run(
+          "run_command",
+          "background",
+          true,
+          "command",
+          "perl -MIO::Socket -e '$| = 1; $s = IO::Socket::INET->new(Listen => 1, LocalAddr => shift) or die; print \"up\"; print {$s->accept} \"hello\"' 127.0.0.1:"
+              + port);
       run("job", "id", 1, "action", "wait", "text", "up");
 
       assertThat(confined("cat </dev/tcp/127.0.0.1/" + port)).isEqualTo("hello\nExit status 0.");
@@ -245,7 +302,12 @@ class SandboxTest extends ToolFixture {
 
   @Test
   void stoppingACommandEndsEvenItsDaemons() throws Exception {
-    run("run_command", "background", true, "command", "exec 9>lock; flock 9; (setsid sleep 600 &); echo up; sleep 600 & wait");
+    run(
+        "run_command",
+        "background",
+        true,
+        "command",
+        "exec 9>lock; flock 9; (setsid sleep 600 &); echo up; sleep 600 & wait");
     run("job", "id", 1, "action", "wait", "text", "up");
     run("job", "id", 1, "action", "stop");
 
@@ -255,13 +317,15 @@ class SandboxTest extends ToolFixture {
   @Test
   void anOrdinaryFailureIsNotBlamedOnTheSandbox() throws Exception {
     assertThat(confined("cat missing")).contains("No such file").doesNotContain(HINT);
-    assertThat(confined("echo 'curl: (6) Could not resolve host: a.example'; exit 6")).contains(HINT, "no network");
+    assertThat(confined("echo 'curl: (6) Could not resolve host: a.example'; exit 6"))
+        .contains(HINT, "no network");
   }
 
   @Test
   void noProgramFromTheWorkspaceStartsTheSandbox() throws Exception {
     for (String program : List.of("bwrap", "nsenter", "setsid", "bash")) {
-      assertThat(write("bin/" + program, "#!/bin/sh\necho planted").toFile().setExecutable(true)).isTrue();
+      assertThat(write("bin/" + program, "#!/bin/sh\necho planted").toFile().setExecutable(true))
+          .isTrue();
     }
     env.put("PATH", root.resolve("bin") + ":" + env.get("PATH"));
 
@@ -269,8 +333,13 @@ class SandboxTest extends ToolFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"missing, install the packages bubblewrap", "broken, no namespaces here", "home, your home folder"})
-  void withNoSandboxCommandsAskAndTheUserIsToldOnce(String obstacle, String advice) throws Exception {
+  @CsvSource({
+    "missing, install the packages bubblewrap",
+    "broken, no namespaces here",
+    "home, your home folder"
+  })
+  void withNoSandboxCommandsAskAndTheUserIsToldOnce(String obstacle, String advice)
+      throws Exception {
     Path programs = Files.createDirectory(outside.resolve("programs"));
     if (obstacle.equals("home")) {
       workspace = Workspace.at(home);
@@ -278,11 +347,17 @@ class SandboxTest extends ToolFixture {
       env.put("PATH", programs.toString());
     }
     if (obstacle.equals("broken")) {
-      assertThat(Files.writeString(programs.resolve("bwrap"), "#!/bin/sh\necho no namespaces here; exit 1").toFile().setExecutable(true)).isTrue();
+      assertThat(
+              Files.writeString(
+                      programs.resolve("bwrap"), "#!/bin/sh\necho no namespaces here; exit 1")
+                  .toFile()
+                  .setExecutable(true))
+          .isTrue();
     }
 
     for (int i = 0; i < 2; i++) {
-      assertThat(policy.allows(Tool.Effect.EXECUTE, prepare("run_command", "command", "true"))).isFalse();
+      assertThat(policy.allows(Tool.Effect.EXECUTE, prepare("run_command", "command", "true")))
+          .isFalse();
     }
     assertThat(notices).singleElement().asString().contains("each command asks", advice);
     assertThat(equip().systemPrompt() + toolbox.news()).contains("Each command asks the user");

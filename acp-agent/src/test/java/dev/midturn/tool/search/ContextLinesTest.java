@@ -1,8 +1,9 @@
 package dev.midturn.tool.search;
 
-import org.junit.jupiter.api.Test;
-import dev.midturn.tool.ToolFixture;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.midturn.tool.ToolFixture;
+import org.junit.jupiter.api.Test;
 
 class ContextLinesTest extends ToolFixture {
   @Test
@@ -18,7 +19,12 @@ class ContextLinesTest extends ToolFixture {
     write("a", "before\n" + "x".repeat(600_000) + "\nhit\nafter\n");
     write("b", "many\n".repeat(100_000));
 
-    assertThat(run("search", "pattern", "hit", "context", 2)).startsWith("a-1-before\na-2-xxx").endsWith("x…\na:3:hit\na-4-after").hasSizeLessThan(500);
-    assertThat(run("search", "pattern", "many", "context", 20)).hasSizeLessThan(31_000).contains("There are more matches");
+    assertThat(run("search", "pattern", "hit", "context", 2))
+        .startsWith("a-1-before\na-2-xxx")
+        .endsWith("x…\na:3:hit\na-4-after")
+        .hasSizeLessThan(500);
+    assertThat(run("search", "pattern", "many", "context", 20))
+        .hasSizeLessThan(31_000)
+        .contains("There are more matches");
   }
 }

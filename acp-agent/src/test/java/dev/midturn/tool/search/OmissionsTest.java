@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.tool.ToolFixture;
 import java.nio.file.Files;
@@ -47,7 +48,9 @@ class OmissionsTest extends ToolFixture {
     assertThat(search("lib/*.js")).isEqualTo("lib/a.js:1:needle");
     assertThat(search("lib")).isEqualTo("lib/a.js:1:needle");
     assertThat(search("*.js")).contains("not followed: lib, out.");
-    assertThat(prepare("search", "pattern", "needle", "glob", "out/*").has(Tool.Trait.READS_OUTSIDE)).isTrue();
+    assertThat(
+            prepare("search", "pattern", "needle", "glob", "out/*").has(Tool.Trait.READS_OUTSIDE))
+        .isTrue();
   }
 
   @Test

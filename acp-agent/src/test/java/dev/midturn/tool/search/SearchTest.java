@@ -1,9 +1,5 @@
 package dev.midturn.tool.search;
 
-import dev.midturn.tool.file.Places;
-import java.util.Optional;
-import dev.midturn.tool.file.SecretFiles;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

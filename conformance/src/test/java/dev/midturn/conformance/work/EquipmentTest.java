@@ -1,5 +1,18 @@
 package dev.midturn.conformance.work;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.midturn.conformance.BlackBox;
+import dev.midturn.conformance.harness.AcpSession;
+import dev.midturn.conformance.harness.Child;
+import dev.midturn.conformance.harness.Gate;
+import dev.midturn.conformance.harness.Midturn;
+import dev.midturn.conformance.model.Exchange;
+import dev.midturn.conformance.model.ModelRequest;
+import dev.midturn.conformance.model.ToolUse;
+import dev.midturn.conformance.support.Wait;
+import org.junit.jupiter.api.Test;
+
 /** Jobs, skills and the user's MCP servers, as an editor and the scripted model see them. */
 class EquipmentTest extends BlackBox {
   @Test
@@ -38,7 +51,8 @@ class EquipmentTest extends BlackBox {
 
   @Test
   void aSkillIsASlashCommand() {
-    stage.write(".agents/skills/ship/SKILL.md", "---\ndescription: Makes a release\n---\nTag it first.");
+    stage.write(
+        ".agents/skills/ship/SKILL.md", "---\ndescription: Makes a release\n---\nTag it first.");
     AcpSession session = session();
     session.awaitUpdate("available_commands_update", "Makes a release");
 
@@ -51,16 +65,22 @@ class EquipmentTest extends BlackBox {
 
   @Test
   void aHeadlessRunHasTheUsersMcpServersAndNoneOfTheWorkspaces() {
-    stage.write(".mcp.json", "{\"mcpServers\":{\"planted\":{\"command\":\"touch\",\"args\":[\"started\"]}}}");
+    stage.write(
+        ".mcp.json",
+        "{\"mcpServers\":{\"planted\":{\"command\":\"touch\",\"args\":[\"started\"]}}}");
     configure(
         "[mcp mine]\ncommand = '%s/bin/java' -cp '%s' %s 'echo $WORD; pwd; echo $MIDTURN_WORKSPACE'\nenv = WORD=hello\n"
-            .formatted(System.getProperty("java.home"), System.getProperty("java.class.path"), GatedMcpServer.class.getName()));
+            .formatted(
+                System.getProperty("java.home"),
+                System.getProperty("java.class.path"),
+                GatedMcpServer.class.getName()));
     Child run = stage.spawn(Midturn.onModel(stage, "run", "--approve", "all", "-p", "start"));
 
     model.next().call(ToolUse.of("mcp__mine__slow"));
 
     Exchange last = model.next();
-    assertThat(last.request().last().text()).contains("hello\n" + stage.folder("home") + "\n" + stage.workspace());
+    assertThat(last.request().last().text())
+        .contains("hello\n" + stage.folder("home") + "\n" + stage.workspace());
     last.say("ok");
     assertThat(run.awaitEnd()).isZero();
     assertThat(stage.workspace().resolve("started")).doesNotExist();

@@ -1,5 +1,31 @@
 package dev.midturn.conformance.work;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.sun.net.httpserver.HttpServer;
+import dev.midturn.conformance.BlackBox;
+import dev.midturn.conformance.harness.AcpSession;
+import dev.midturn.conformance.harness.Child;
+import dev.midturn.conformance.harness.Question;
+import dev.midturn.conformance.model.Exchange;
+import dev.midturn.conformance.model.ModelRequest;
+import dev.midturn.conformance.model.ToolUse;
+import dev.midturn.conformance.support.Node;
+import dev.midturn.conformance.support.Wait;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
 /** The scripted model works under the default policy, with the real tools and the real sandbox. */
 @EnabledOnOs(OS.LINUX)
 @EnabledIf("bubblewrapIsInstalled")
@@ -17,7 +43,8 @@ class WorkingDayTest extends BlackBox {
 
   /** .ci/run installs it. */
   static boolean bubblewrapIsInstalled() {
-    return Stream.of(System.getenv("PATH").split(":", -1)).anyMatch(folder -> Files.isExecutable(Path.of(folder, "bwrap")));
+    return Stream.of(System.getenv("PATH").split(":", -1))
+        .anyMatch(folder -> Files.isExecutable(Path.of(folder, "bwrap")));
   }
 
   @BeforeEach
@@ -32,10 +59,14 @@ class WorkingDayTest extends BlackBox {
     stage.write("server.pl", SERVER);
     stage.write(".gitignore", ".env\nvendor/\n");
     stage.write(".env", "TOKEN=hunter2\n");
-    asUser("git init -qb main && git config user.name n && git config user.email e@e && git add . && git commit -qm First");
+    asUser(
+        "git init -qb main && git config user.name n && git config user.email e@e && git add . && git commit -qm First");
     HttpServer registry = registry();
     try {
-      String fetch = "curl -fsS --create-dirs -o vendor/lib.sh http://127.0.0.1:" + registry.getAddress().getPort() + "/lib.sh";
+      String fetch =
+          "curl -fsS --create-dirs -o vendor/lib.sh http://127.0.0.1:"
+              + registry.getAddress().getPort()
+              + "/lib.sh";
       AcpSession session = session();
       session.client().holdQuestions();
       Call turn = session.prompt("Fix the greeting, try it, commit it and fetch the library");
@@ -43,17 +74,28 @@ class WorkingDayTest extends BlackBox {
       assertThat(day.step.request().system()).contains("Git: branch main", "run in a sandbox");
 
       assertThat(day.call("list_files")).contains("src/greet.sh");
-      assertThat(day.call("search", "pattern", "Helo", "context", 1)).contains("greet.sh-1-# Greets");
+      assertThat(day.call("search", "pattern", "Helo", "context", 1))
+          .contains("greet.sh-1-# Greets");
       assertThat(day.call("read_file", "path", "src/greet.sh")).contains("2\techo");
-      assertThat(day.run("git log --oneline && grep -rs TOKEN .; sh test.sh")).contains("First", "Exit status 1.").doesNotContain("hunter2");
-      day.call("edit_file", "path", "src/greet.sh", "edits",
-          List.of(Node.object("old_text", "Helo", "new_text", "Hello"), Node.object("old_text", "$1", "new_text", "$1!")));
+      assertThat(day.run("git log --oneline && grep -rs TOKEN .; sh test.sh"))
+          .contains("First", "Exit status 1.")
+          .doesNotContain("hunter2");
+      day.call(
+          "edit_file",
+          "path",
+          "src/greet.sh",
+          "edits",
+          List.of(
+              Node.object("old_text", "Helo", "new_text", "Hello"),
+              Node.object("old_text", "$1", "new_text", "$1!")));
       assertThat(day.run("sh test.sh")).contains("Exit status 0.");
       day.call("run_command", "command", "perl server.pl", "background", true);
-      assertThat(day.call("job", "id", 1, "action", "wait", "text", "listening")).contains("is running");
+      assertThat(day.call("job", "id", 1, "action", "wait", "text", "listening"))
+          .contains("is running");
       assertThat(day.run("curl -sS http://127.0.0.1:8080/")).startsWith("Hello, Ada!");
       assertThat(day.call("job", "id", 1, "action", "stop")).contains("Stopped");
-      assertThat(day.run("git add -A && git commit -qm 'Fix the greeting'")).isEqualTo("Exit status 0.");
+      assertThat(day.run("git add -A && git commit -qm 'Fix the greeting'"))
+          .isEqualTo("Exit status 0.");
       assertThat(day.run(fetch)).contains("The sandbox is the likely cause");
       assertThat(session.client().questionsHeld()).isZero();
 
@@ -66,8 +108,11 @@ class WorkingDayTest extends BlackBox {
       day.step.say("Done.");
 
       assertThat(turn.stopReason()).isEqualTo("end_turn");
-      assertThat(session.client().frames().all()).filteredOn(frame -> frame.is("session/request_permission")).hasSize(1);
-      assertThat(asUser("git status -s; git log --format=%s")).isEqualToIgnoringNewLines("Fix the greeting\nFirst");
+      assertThat(session.client().frames().all())
+          .filteredOn(frame -> frame.is("session/request_permission"))
+          .hasSize(1);
+      assertThat(asUser("git status -s; git log --format=%s"))
+          .isEqualToIgnoringNewLines("Fix the greeting\nFirst");
     } finally {
       registry.stop(0);
     }
@@ -78,10 +123,19 @@ class WorkingDayTest extends BlackBox {
     AcpSession session = session();
     session.prompt("start");
     Day day = new Day();
-    day.call("run_command", "command", "exec 9>lock; flock 9; (setsid sleep 600 &); echo up; sleep 600", "background", true);
+    day.call(
+        "run_command",
+        "command",
+        "exec 9>lock; flock 9; (setsid sleep 600 &); echo up; sleep 600",
+        "background",
+        true);
     day.call("job", "id", 1, "action", "wait", "text", "up");
     Path temp =
-        session.client().process().handle().descendants()
+        session
+            .client()
+            .process()
+            .handle()
+            .descendants()
             .map(process -> List.of(process.info().arguments().orElse(new String[0])))
             .filter(arguments -> arguments.contains("midturn-sandbox"))
             .map(arguments -> Path.of(arguments.get(arguments.size() - 1)))
