@@ -51,7 +51,9 @@ abstract class ServerFixture {
             new SqliteStore(folder.resolve("data"), Path.of("target", "native")),
             ModelCatalog.of("scripted", scripted),
             new Toolboxes(Settings.load(Map.of(), env), env),
-            SessionConfig.DEFAULT.withPermissionTimeout(permissionTimeout));
+            SessionConfig.DEFAULT
+                .withApproval(ApprovalPolicy.ASK)
+                .withPermissionTimeout(permissionTimeout));
     token = Token.readOrCreate(folder.resolve("token"));
     site =
         new ServerConfig(

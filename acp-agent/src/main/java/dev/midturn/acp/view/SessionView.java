@@ -198,7 +198,8 @@ public final class SessionView {
     long seq = session.lastSeq();
     feed.then(
         () -> {
-          List<SessionUpdate.Command> commands = MidturnShapes.commands(session.skills()).availableCommands();
+          List<SessionUpdate.Command> commands =
+              MidturnShapes.commands(session.skills()).availableCommands();
           bookmark.reach(seq);
           bookmark.tell();
           answer.accept(options, commands);

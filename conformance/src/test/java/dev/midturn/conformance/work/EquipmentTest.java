@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.BlackBox;
 import dev.midturn.conformance.harness.AcpSession;
+import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Gate;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
+import dev.midturn.conformance.model.ModelRequest.Role;
 import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.support.Wait;
 import org.junit.jupiter.api.Test;

@@ -7,6 +7,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.sun.net.httpserver.HttpServer;
 import dev.midturn.conformance.BlackBox;
 import dev.midturn.conformance.harness.AcpSession;
+import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Question;
 import dev.midturn.conformance.model.Exchange;
