@@ -83,4 +83,17 @@ class LauncherTest extends BlackBox {
     assertThat(run.awaitEnd()).isZero();
     assertThat(run.output()).isEqualTo("hello\nit's $x\nand \\more\nmine\n/\n0\nExit status 0.\n");
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"})
+  void optionsForTheUsersJavaReachCommandsAndOnlyTheirPropertiesReachMidturn(String variable) {
+    String options = "-XX:+UseParallelGC -javaagent:absent.jar -Dhttps.proxyPort=3128";
+    stage.environment().put(variable, options);
+    stage.environment().put("MIDTURN_JAVA_OPTS", "-XshowSettings:properties");
+
+    Child run = midturn("run", "--model=demo", "--approve=all", "-p", "!printenv " + variable);
+
+    assertThat(run.output()).startsWith(options + "\n");
+    assertThat(run.errors()).contains("https.proxyPort = 3128");
+  }
 }
