@@ -16,6 +16,7 @@ import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.support.Node;
 import dev.midturn.conformance.support.Wait;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -204,7 +205,8 @@ class WorkingDayTest extends BlackBox {
 
   /** Stands for a package registry: to the sandbox, this machine's loopback is the network. */
   private static HttpServer registry() throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/lib.sh",
         exchange -> {
