@@ -28,7 +28,7 @@ record SandboxHint(String command, FileRules rules, Path folder, Path home) {
           "(?i)read-only file system|EROFS|resource busy|EBUSY|operation not permitted|no new privileges");
   private static final Pattern NO_READING =
       Pattern.compile(
-          "(?i)permission denied|EACCES|no such file|ENOENT|not found|does not exist|not permitted|only add regular files|unsupported file type");
+          "(?i)permission denied|EACCES|no such file|ENOENT|not found|does not exist|not permitted|unsupported file type");
   private static final Pattern BETWEEN_PATHS = Pattern.compile("[\\s'\"`‘’:;,=()<>|&\\x00]+");
 
   /** Empty if nothing points to the sandbox. */
@@ -36,6 +36,10 @@ record SandboxHint(String command, FileRules rules, Path folder, Path home) {
     String end =
         output.substring(
             Math.max(0, output.length() - (failed ? READ_CHARS : READ_CHARS_AFTER_SUCCESS)));
+    if (end.contains("can only add regular files")) {
+      // Advice to leave the sandbox would get the secret committed.
+      return "\n[The sandbox keeps git from adding a file that may hold secrets. Add the others by name.]";
+    }
     String cause = cause(failed, end);
     return cause == null
         ? ""

@@ -151,6 +151,17 @@ class SandboxTest extends ToolFixture {
   }
 
   @Test
+  void aSecretThatGitDoesNotIgnoreIsNotCommitted() throws Exception {
+    write(".env", "hunter2");
+    unconfined(INIT);
+
+    assertThat(confined("git add -A"))
+        .contains("Add the others by name")
+        .doesNotContain("outside_sandbox");
+    assertThat(confined("git ls-files")).isEqualTo("Exit status 0.");
+  }
+
+  @Test
   void aLinkedWorkTreeCanReadItsHistory() throws Exception {
     unconfined(
         "git init -q ~/main && git -C ~/main -c user.name=n -c user.email=e commit -q --allow-empty -m first && git -C ~/main worktree add -q --detach \"$PWD\"");
