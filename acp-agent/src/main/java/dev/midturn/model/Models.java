@@ -21,7 +21,7 @@ public final class Models implements ModelCatalog {
   private final Supplier<Settings> source;
 
   /** Kept so that sessions share connections, and what a model has learnt about its server. */
-  private final Map<ModelSettings, HttpModel> opened = new ConcurrentHashMap<>();
+  private final Map<ModelChoice, HttpModel> opened = new ConcurrentHashMap<>();
 
   @GuardedBy("this")
   private @Nullable Settings settings;
@@ -53,27 +53,33 @@ public final class Models implements ModelCatalog {
 
   @Override
   public Model open(ModelChoice choice) throws ModelException {
-    return choice.name().equals(Settings.DEMO) ? new DemoModel() : open(settings().require(choice));
+    return choice.name().equals(Settings.DEMO) ? new DemoModel() : connect(choice);
   }
 
   /** Loads what the default model's first request will need, without touching the network. */
   @Override
   public void warmUp() {
-    List<String> names = names();
-    ModelSettings model = names.isEmpty() ? null : settings().model(names.get(0));
-    if (model != null) {
-      open(model).warmUp();
+    try {
+      if (!names().isEmpty() && open(choose(names().get(0))) instanceof HttpModel model) {
+        model.warmUp();
+      }
+    } catch (ModelException unusable) {
+      // The first request reports it.
     }
   }
 
-  private HttpModel open(ModelSettings model) {
+  private HttpModel connect(ModelChoice choice) throws ModelException {
+    Settings current = settings();
+    ModelSettings model = current.require(choice);
     return opened.computeIfAbsent(
-        model, it -> new HttpModel(it, new KnownModels(settings()).factsOf(it), Retries.PATIENCE));
+        choice,
+        it -> new HttpModel(model, new KnownModels(current).factsOf(model), Retries.PATIENCE));
   }
 
   private synchronized Settings settings() {
     if (settings == null || settings.modelNames().isEmpty()) {
       settings = source.get();
+      opened.clear();
     }
     return settings;
   }

@@ -42,5 +42,7 @@ final class NativeLibrary {
       }
     }
     System.setProperty(PATH_PROPERTY, folder.toString());
+    // The driver would list the whole temporary folder in search of copies to delete.
+    System.setProperty("org.sqlite.tmpdir", folder.toString());
   }
 }

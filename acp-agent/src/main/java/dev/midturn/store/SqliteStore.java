@@ -16,6 +16,8 @@ import java.time.Clock;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteJDBCLoader;
 
 /**
  * One SQLite file in WAL mode.
@@ -47,6 +49,12 @@ public final class SqliteStore implements Store {
     this.clock = clock;
     this.folder = folder;
     this.cache = cache;
+  }
+
+  /** Loads the driver's classes, which the first use would wait for. It touches no file. */
+  public static void loadDriver() {
+    var unusedConfig = new SQLiteConfig();
+    var unusedVersion = SQLiteJDBCLoader.getVersion();
   }
 
   @Override

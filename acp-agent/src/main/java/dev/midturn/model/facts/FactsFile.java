@@ -1,5 +1,7 @@
 package dev.midturn.model.facts;
 
+import java.util.Optional;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.midturn.config.OwnerOnly;
@@ -30,17 +32,17 @@ final class FactsFile {
     return (url.getRawAuthority() + url.getRawPath()).replaceFirst("(/v\\d\\w*(/openai)?)?/?$", "");
   }
 
-  ModelFacts find(URI server, String id) {
+  Optional<ModelFacts> find(URI server, String id) {
     String text = read();
     String start = "\n" + key(server, id);
     int at = text.indexOf(start);
     int end = text.indexOf('\n', at + 1);
     try {
       return at < 0 || end < 0
-          ? ModelFacts.UNKNOWN
-          : Json.read(text.substring(at + start.length(), end), ModelFacts.class);
+          ? Optional.empty()
+          : Optional.of(Json.read(text.substring(at + start.length(), end), ModelFacts.class));
     } catch (JsonException damaged) {
-      return ModelFacts.UNKNOWN;
+      return Optional.empty();
     }
   }
 

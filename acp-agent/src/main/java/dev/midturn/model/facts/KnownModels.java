@@ -29,13 +29,12 @@ public final class KnownModels {
     if (endpoint.api() == Api.OLLAMA) {
       return ModelFacts.UNKNOWN; // Its window is ours to set, and costs the user's own memory.
     }
-    ModelFacts listed = catalogue.find(endpoint.url(), model.id());
-    return servers
-        .find(endpoint.url(), model.id())
-        .or(
-            listed.equals(ModelFacts.UNKNOWN)
-                ? catalogue.find(endpoint.provider().defaultUrl(), model.id())
-                : listed);
+    ModelFacts listed =
+        catalogue
+            .find(endpoint.url(), model.id())
+            .or(() -> catalogue.find(endpoint.provider().defaultUrl(), model.id()))
+            .orElse(ModelFacts.UNKNOWN);
+    return servers.find(endpoint.url(), model.id()).orElse(ModelFacts.UNKNOWN).or(listed);
   }
 
   /** Fetches the catalogue, and returns how many models it has that can use tools. */

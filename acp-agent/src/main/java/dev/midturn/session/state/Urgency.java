@@ -22,13 +22,14 @@ public final class Urgency {
    * Runs {@code action} when a steer of this timing or more waits, or now if one does. It must not
    * block, and may run more than once.
    */
+  @SuppressWarnings("ReferenceEquality") // This registration, and no equal one.
   public AbortSignal.Registration when(Timing threshold, Runnable action) {
     Watcher watcher = new Watcher(threshold, action);
     watchers.add(watcher);
     if (isAtLeast(threshold)) {
       action.run();
     }
-    return () -> watchers.remove(watcher);
+    return () -> watchers.removeIf(other -> other == watcher);
   }
 
   void see(InputQueue latest) {

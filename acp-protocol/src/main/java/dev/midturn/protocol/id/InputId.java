@@ -1,5 +1,7 @@
 package dev.midturn.protocol.id;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.midturn.protocol.json.Id;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
@@ -20,6 +22,16 @@ public record InputId(String value) implements Id {
 
   public boolean isWellFormed() {
     return WELL_FORMED.matcher(value).matches();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof InputId id && value.equals(id.value);
+  }
+
+  @Override
+  public int hashCode() {
+    return value.hashCode();
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.midturn.protocol.id;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.midturn.protocol.json.Id;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -28,6 +30,16 @@ public record MessageId(String value) implements Id {
 
   private static MessageId withPrefix(String prefix) {
     return new MessageId(prefix + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof MessageId id && value.equals(id.value);
+  }
+
+  @Override
+  public int hashCode() {
+    return value.hashCode();
   }
 
   @Override
