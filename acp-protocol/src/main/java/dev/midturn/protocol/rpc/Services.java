@@ -1,5 +1,9 @@
 package dev.midturn.protocol.rpc;
 
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.HashMap;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.midturn.protocol.json.Json;
@@ -16,21 +20,40 @@ import org.jspecify.annotations.Nullable;
 final class Services {
   private record Handler(JsonRpcMethod method, Endpoint endpoint) {}
 
-  private final Map<String, Handler> handlers = new ConcurrentHashMap<>();
+  /** Its annotations are read when a call first gets as far as it, so a start reads few. */
+  private static final class Service {
+    private final Object target;
 
-  void add(Object service) {
-    Endpoint endpoint = ServiceEndpoints.toEndpoint(service);
-    for (JsonRpcMethod method : ServiceEndpoints.getSupportedMethods(service.getClass()).values()) {
-      handlers.put(method.getMethodName(), new Handler(method, endpoint));
+    private @Nullable Map<String, Handler> handlers;
+
+    Service(Object target) {
+      this.target = target;
+    }
+
+    synchronized @Nullable Handler handler(String name) {
+      if (handlers == null) {
+        handlers = new HashMap<>();
+        Endpoint endpoint = ServiceEndpoints.toEndpoint(target);
+        for (JsonRpcMethod method : ServiceEndpoints.getSupportedMethods(target.getClass()).values()) {
+          handlers.put(method.getMethodName(), new Handler(method, endpoint));
+        }
+      }
+      return handlers.get(name);
     }
   }
 
+  private final List<Service> latestFirst = new CopyOnWriteArrayList<>();
+
+  void add(Object service) {
+    latestFirst.add(0, new Service(service));
+  }
+
   void remove(Object service) {
-    handlers.keySet().removeAll(ServiceEndpoints.getSupportedMethods(service.getClass()).keySet());
+    latestFirst.removeIf(served -> served.target.equals(service));
   }
 
   CompletableFuture<?> request(String method, @Nullable JsonElement params) {
-    Handler handler = handlers.get(method);
+    Handler handler = handler(method);
     if (handler == null || handler.method().isNotification()) {
       throw new RpcException(RpcException.METHOD_NOT_FOUND, "Unknown method: " + method);
     }
@@ -38,10 +61,20 @@ final class Services {
   }
 
   void notify(String method, @Nullable JsonElement params) {
-    Handler handler = handlers.get(method);
+    Handler handler = handler(method);
     if (handler != null && handler.method().isNotification()) {
       handler.endpoint().notify(method, bind(handler.method(), params));
     }
+  }
+
+  private @Nullable Handler handler(String method) {
+    for (Service service : latestFirst) {
+      Handler handler = service.handler(method);
+      if (handler != null) {
+        return handler;
+      }
+    }
+    return null;
   }
 
   private static Object bind(JsonRpcMethod method, @Nullable JsonElement params) {
