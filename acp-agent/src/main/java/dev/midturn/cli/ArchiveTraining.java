@@ -9,6 +9,8 @@ import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
+import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.rpc.Connection;
 import dev.midturn.remote.RemoteAgent;
 import dev.midturn.remote.ServerAddress;
 import dev.midturn.server.Server;
@@ -62,6 +64,7 @@ public final class ArchiveTraining {
     // A start waits for this, so it must end even if it hangs.
     CompletableFuture.delayedExecutor(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS)
         .execute(() -> System.exit(1));
+    Connection.loadLibrary();
     try (Scratch scratch = Scratch.create("midturn-training");
         TrainingModel model = new TrainingModel()) {
       ArchiveTraining training = new ArchiveTraining(scratch.folder().toRealPath(), model);
@@ -71,10 +74,19 @@ public final class ArchiveTraining {
         training.playLocal();
         training.useTheSandbox();
       }
+      training.lookFromOutside();
       TrainingTerminal.play(training.midturn, training.folder);
     }
-    var unused = Commands.commandLine().parseArgs("steer", "text");
+    var unused = Commands.neededFor("run").parseArgs("run", "-p", "text");
     loadTheOtherFronts();
+  }
+
+  /** As {@code midturn steer} does. */
+  private void lookFromOutside() throws IOException {
+    try (StoredSessions sessions = new StoredSessions(midturn.settings().home())) {
+      var unused =
+          sessions.holderOf(InputId.random()).isPresent() || sessions.runningHere().isPresent();
+    }
   }
 
   private void playLocal() throws IOException {

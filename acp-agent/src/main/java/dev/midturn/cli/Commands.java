@@ -6,7 +6,9 @@ import dev.midturn.inbox.Refusal;
 import dev.midturn.port.Printable;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.Callable;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** All commands, and how their failures are told. */
@@ -14,24 +16,56 @@ final class Commands {
   private Commands() {}
 
   static int execute(String... args) {
-    return commandLine().execute(args);
+    return neededFor(args).execute(args);
   }
 
-  static CommandLine commandLine() {
-    CommandLine root = new CommandLine(new TerminalCommand());
-    List.of(
-            new AcpCommand(),
-            new DemoCommand(),
-            new SteerCommand(),
-            new QueueCommand(),
-            new SessionsCommand(),
-            new RunCommand(),
-            new ServeCommand(),
-            new SetupCommand(),
-            new ModelsCommand(),
-            new DoctorCommand(),
-            new CompletionCommand())
-        .forEach(root::addSubcommand);
+  /** Runs a command whose line has been read without picocli. */
+  static int call(Callable<Integer> command) throws Exception {
+    try {
+      return command.call();
+    } catch (Exception failure) {
+      return explain(failure, CommandLine.ExitCode.USAGE);
+    }
+  }
+
+  static CommandLine all() {
+    return commandLine(new TerminalCommand(), subcommands());
+  }
+
+  /**
+   * Picocli takes milliseconds to read each command, so a line gets only those that it can mean.
+   */
+  static CommandLine neededFor(String... args) {
+    if (args.length == 0) {
+      return commandLine(new TerminalCommand(), List.of());
+    }
+    for (Object command : subcommands()) {
+      if (command.getClass().getAnnotation(Command.class).name().equals(args[0])) {
+        return commandLine(CommandSpec.create().name("midturn"), List.of(command));
+      }
+    }
+    return all();
+  }
+
+  private static List<Object> subcommands() {
+    return List.of(
+        new AcpCommand(),
+        new DemoCommand(),
+        new SteerCommand(),
+        new QueueCommand(),
+        new SessionsCommand(),
+        new RunCommand(),
+        new ServeCommand(),
+        new SetupCommand(),
+        new ModelsCommand(),
+        new DoctorCommand(),
+        new CompletionCommand());
+  }
+
+  private static CommandLine commandLine(Object main, List<Object> subcommands) {
+    CommandLine root = new CommandLine(main);
+    subcommands.forEach(root::addSubcommand);
+    root.getCommandSpec().parser().allowSubcommandsAsOptionParameters(true); // For --model demo.
     standardise(root);
     return root.setExpandAtFiles(false) // "@file" is how people name a file to an agent.
         .setExecutionExceptionHandler(Commands::explain);
@@ -55,11 +89,14 @@ final class Commands {
 
   private static int explain(Exception failure, CommandLine command, CommandLine.ParseResult parsed)
       throws Exception {
-    CommandSpec spec = command.getCommandSpec();
+    return explain(failure, command.getCommandSpec().exitCodeOnInvalidInput());
+  }
+
+  private static int explain(Exception failure, int usageCode) throws Exception {
     if (failure instanceof ConfigException) {
-      return fail(String.valueOf(failure.getMessage()), spec.exitCodeOnInvalidInput());
+      return fail(String.valueOf(failure.getMessage()), usageCode);
     } else if (failure instanceof Refusal || failure instanceof IOException) {
-      return fail(String.valueOf(failure.getMessage()), spec.exitCodeOnExecutionException());
+      return fail(String.valueOf(failure.getMessage()), CommandLine.ExitCode.SOFTWARE);
     }
     throw failure;
   }

@@ -9,6 +9,6 @@ import picocli.CommandLine.Command;
 final class CompletionCommand implements Runnable {
   @Override
   public void run() {
-    System.out.println(AutoComplete.bash("midturn", Commands.commandLine()));
+    System.out.println(AutoComplete.bash("midturn", Commands.all()));
   }
 }

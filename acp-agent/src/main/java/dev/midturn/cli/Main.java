@@ -7,10 +7,18 @@ import java.util.Map;
 public final class Main {
   private Main() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws Exception {
     Preload.startFor(args);
-    // An editor waits for this start, and building picocli's model would take a third of it.
-    Map<Option, String> plainAcp = AcpCommand.plainFlags(args);
-    System.exit(plainAcp == null ? Commands.execute(args) : AcpCommand.serve(plainAcp));
+    System.exit(run(args));
+  }
+
+  /** An editor or a key binding waits for the plain lines, and picocli would double their time. */
+  private static int run(String[] args) throws Exception {
+    Map<Option, String> acpFlags = AcpCommand.plainFlags(args);
+    if (acpFlags != null) {
+      return AcpCommand.serve(acpFlags);
+    }
+    SteerCommand steer = SteerCommand.plain(args);
+    return steer == null ? Commands.execute(args) : Commands.call(steer);
   }
 }

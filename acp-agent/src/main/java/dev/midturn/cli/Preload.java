@@ -1,10 +1,9 @@
 package dev.midturn.cli;
 
-import java.util.Set;
-
 import dev.midturn.model.http.HttpClients;
 import dev.midturn.protocol.rpc.Connection;
 import dev.midturn.store.SqliteStore;
+import java.util.Set;
 
 /**
  * Loads the libraries that a command is about to need, in that order, while the main thread reads

@@ -14,7 +14,6 @@ import dev.midturn.store.SqliteStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -22,11 +21,16 @@ import java.util.function.Predicate;
 /** Finds the session that a command from outside means (A7). */
 final class StoredSessions implements AutoCloseable {
   private static final String SEVERAL_RUNNING = "Several turns are running here";
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm").withZone(ZoneId.systemDefault());
 
-  private final Home home = Home.of(System.getenv());
-  private final Store store = new SqliteStore(home.dataDir(), home.cacheDir());
+  private final Store store;
+
+  StoredSessions() {
+    this(Home.of(System.getenv()));
+  }
+
+  StoredSessions(Home home) {
+    this.store = new SqliteStore(home.dataDir(), home.cacheDir());
+  }
 
   Inbox inbox(SessionId id) {
     return new Inbox(store, id);
@@ -75,9 +79,9 @@ final class StoredSessions implements AutoCloseable {
 
   static String describe(StoredSession session) {
     return String.format(
-        "%-20s  %s  %s  %s",
+        "%-20s  %tF %<tR  %s  %s",
         session.id(),
-        TIME.format(session.updatedAt()),
+        session.updatedAt().atZone(ZoneId.systemDefault()),
         session.workspace(),
         requireNonNullElse(session.title(), "(empty)"));
   }

@@ -68,13 +68,7 @@ final class TerminalCommand implements Callable<Integer> {
   @Mixin private final CommonOptions options = new CommonOptions();
   @Mixin private final ConnectOptions connect = new ConnectOptions();
 
-  private @Nullable CommandSpec spec;
-
-  @CommandLine.Spec
-  void describe(CommandSpec root) {
-    root.parser().allowSubcommandsAsOptionParameters(true); // For --model demo.
-    spec = root;
-  }
+  @CommandLine.Spec private @Nullable CommandSpec spec;
 
   @Override
   public Integer call() throws IOException, InterruptedException {

@@ -1,7 +1,6 @@
 package dev.midturn.port;
 
 import java.util.Objects;
-
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,5 @@
 package dev.midturn.model.facts;
 
-import java.util.Optional;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.midturn.config.OwnerOnly;
@@ -12,6 +10,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,10 @@
 package dev.midturn.protocol.id;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.midturn.protocol.json.Id;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Names an input within its session. Sending the same one again is a retry, not new input. */
 public record InputId(String value) implements Id {

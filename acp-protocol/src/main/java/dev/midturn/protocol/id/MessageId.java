@@ -1,9 +1,8 @@
 package dev.midturn.protocol.id;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.midturn.protocol.json.Id;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Names a message within its session. All of its chunks share it. */
 public record MessageId(String value) implements Id {

@@ -1,8 +1,7 @@
 package dev.midturn.protocol.id;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.midturn.protocol.json.Id;
+import org.jspecify.annotations.Nullable;
 
 /** Names a session. midturn's have the form {@code digits_digits}. */
 public record SessionId(String value) implements Id {

@@ -1,8 +1,7 @@
 package dev.midturn.protocol.id;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.midturn.protocol.json.Id;
+import org.jspecify.annotations.Nullable;
 
 /** Names a tool-call row within its session. */
 public record ToolCallId(String value) implements Id {

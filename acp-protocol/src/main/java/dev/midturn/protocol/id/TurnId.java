@@ -1,8 +1,7 @@
 package dev.midturn.protocol.id;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.midturn.protocol.json.Id;
+import org.jspecify.annotations.Nullable;
 
 /** Names a turn: everything between a prompt and its result, follow-ups included. */
 public record TurnId(String value) implements Id {

@@ -1,16 +1,14 @@
 package dev.midturn.protocol.rpc;
 
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.HashMap;
-
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.eclipse.lsp4j.jsonrpc.Endpoint;
 import org.eclipse.lsp4j.jsonrpc.json.JsonRpcMethod;
 import org.eclipse.lsp4j.jsonrpc.services.ServiceEndpoints;
@@ -34,7 +32,8 @@ final class Services {
       if (handlers == null) {
         handlers = new HashMap<>();
         Endpoint endpoint = ServiceEndpoints.toEndpoint(target);
-        for (JsonRpcMethod method : ServiceEndpoints.getSupportedMethods(target.getClass()).values()) {
+        for (JsonRpcMethod method :
+            ServiceEndpoints.getSupportedMethods(target.getClass()).values()) {
           handlers.put(method.getMethodName(), new Handler(method, endpoint));
         }
       }
