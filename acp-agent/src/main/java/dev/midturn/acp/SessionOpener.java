@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.midturn.acp.view.Bookmark;
 import dev.midturn.acp.view.SessionView;
 import dev.midturn.acp.view.Updates;
+import dev.midturn.inbox.Refusal;
 import dev.midturn.journal.Journal;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.acp.JournalPosition;
@@ -13,9 +14,12 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.Reply;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.Session;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -108,6 +112,9 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
     front.requireInScope(id);
     Workspace workspace = workspace(place, () -> id);
     signIn.require();
+    if (front.isLocal()) {
+      front.host().find(id).ifPresent(open -> closeIfRootsDiffer(open, workspace));
+    }
     boolean wasOpen = front.host().find(id).isPresent();
     Session session = front.host().open(id, workspace);
     if (!reply.commit()) { // Withdrawn while it waited for the last owner.
@@ -137,6 +144,32 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
             .workspace(
                 folder(place.cwd(), "cwd"),
                 requireNonNullElse(place.mcpServers(), List.of()),
-                session);
+                session)
+            .withAdditionalRoots(additionalRoots(place));
+  }
+
+  private static List<Path> additionalRoots(Place place) {
+    List<Path> roots = new ArrayList<>();
+    for (String path : requireNonNullElse(place.additionalDirectories(), List.<String>of())) {
+      String parameter = "additionalDirectories[" + roots.size() + "]";
+      Path root = folder(path, parameter);
+      if (!Files.isDirectory(root)) {
+        throw RpcException.invalidParams("params." + parameter + " is not a folder: " + root);
+      }
+      roots.add(root);
+    }
+    return roots;
+  }
+
+  /** A session's tools and sandbox keep their folders, so other ones mean opening it anew. */
+  private void closeIfRootsDiffer(Session open, Workspace wanted) {
+    if (Set.copyOf(open.additionalRoots()).equals(Set.copyOf(wanted.additionalRoots()))) {
+      return;
+    } else if (open.openTurn().isPresent()) {
+      throw new Refusal(
+          Refusal.Reason.TURN_IN_PROGRESS,
+          "A turn is running, so additionalDirectories cannot change. Wait for it, or cancel it");
+    }
+    open.close();
   }
 }

@@ -63,6 +63,7 @@ public final class Session implements AutoCloseable {
   private final Store store;
   private final SessionId id;
   private final Path workspace;
+  private final List<Path> additionalRoots;
   private final String epoch = "e" + Long.toHexString(ThreadLocalRandom.current().nextLong());
   private final SessionState state;
   private final Reminders reminders;
@@ -81,6 +82,7 @@ public final class Session implements AutoCloseable {
   Session(
       Store store,
       StoredSession stored,
+      List<Path> additionalRoots,
       SessionState state,
       Executor feeds,
       Consumer<Session> onClose) {
@@ -89,6 +91,7 @@ public final class Session implements AutoCloseable {
     this.store = store;
     this.id = stored.id();
     this.workspace = stored.workspace();
+    this.additionalRoots = additionalRoots;
     this.state = state;
     this.onClose = onClose;
     this.reminders = new Reminders(state, state.order().call(() -> Recovery.takeOver(state)));
@@ -105,6 +108,13 @@ public final class Session implements AutoCloseable {
   /** The real path of the folder it works in. */
   public Path workspace() {
     return workspace;
+  }
+
+  /**
+   * The other folders that its tools may read and change, as they were given when it was opened.
+   */
+  public List<Path> additionalRoots() {
+    return additionalRoots;
   }
 
   public Clock clock() {

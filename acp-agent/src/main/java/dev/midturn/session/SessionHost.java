@@ -312,6 +312,7 @@ public final class SessionHost implements AutoCloseable {
       return new Session(
           store,
           stored,
+          workspace.additionalRoots(),
           SessionState.assemble(
               store,
               stored,

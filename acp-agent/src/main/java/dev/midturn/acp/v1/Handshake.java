@@ -19,7 +19,8 @@ final class Handshake {
             true,
             new AgentCapabilities.Prompts(true, true),
             front.isLocal() ? new AgentCapabilities.Mcp(true) : null,
-            new AgentCapabilities.SessionMethods(yes, yes, yes, yes, yes, null),
+            new AgentCapabilities.SessionMethods(
+                yes, yes, yes, yes, yes, front.isLocal() ? yes : null),
             new AgentCapabilities.Auth(yes),
             front.dialects());
     return new Initialize.Response(

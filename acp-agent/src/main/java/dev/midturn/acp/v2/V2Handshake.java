@@ -35,7 +35,7 @@ final class V2Handshake {
             front.isLocal() ? new InitializeV2.Mcp(YES, YES) : null,
             YES,
             YES,
-            null);
+            front.isLocal() ? YES : null);
     InitializeV2.AuthMethod setup =
         new InitializeV2.AuthMethod(
             "terminal", SignIn.METHOD, SignIn.NAME, SignIn.DESCRIPTION, List.of(SignIn.ARGUMENT));

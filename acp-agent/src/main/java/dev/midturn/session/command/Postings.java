@@ -169,6 +169,7 @@ public final class Postings {
                           sent.input(), null, Mode.STEER, sent.content(), Submission.Reading.TYPED)
                       .fromPerson(),
                   tables -> remember(tables, prompt, sent));
+      session.approvals().sentFromHere(sent.content());
       watch(prompt);
       return;
     }
