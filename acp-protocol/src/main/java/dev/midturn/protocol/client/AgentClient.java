@@ -1,14 +1,19 @@
 package dev.midturn.protocol.client;
 
 import dev.midturn.protocol.acp.Agent;
+import dev.midturn.protocol.acp.AgentCapabilities;
 import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.ClientCapabilities;
 import dev.midturn.protocol.acp.ClientFiles;
 import dev.midturn.protocol.acp.Initialize;
 import dev.midturn.protocol.dialect.MidturnInput;
+import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.SessionId;
-import dev.midturn.protocol.rpc.Connection;
 import dev.midturn.protocol.rpc.LineTransport;
+import dev.midturn.protocol.rpc.RpcException;
+import dev.midturn.protocol.v2.AgentV2;
+import dev.midturn.protocol.v2.ClientV2;
+import dev.midturn.protocol.v2.InitializeV2;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -24,7 +29,10 @@ public final class AgentClient implements AutoCloseable {
   private final LineTransport transport;
   private final Agent agent;
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
-  private volatile Initialize.@Nullable Response handshake;
+  private volatile @Nullable Handshake handshake;
+
+  /** What the agent advertises, in the terms of version 1, and the steering that goes by it. */
+  private record Handshake(Initialize.Response offer, Steering steering) {}
 
   /**
    * Connects to the agent behind two streams, such as those of its process.
@@ -33,6 +41,19 @@ public final class AgentClient implements AutoCloseable {
    *     ClientFiles} and {@link MidturnInput.Listener}
    */
   public static AgentClient connect(InputStream fromAgent, OutputStream toAgent, Client client) {
+    return start(fromAgent, toAgent, client);
+  }
+
+  /**
+   * As {@link #connect}, for version 2 of ACP: go on with {@link #initializeV2} and {@link
+   * #agentV2}. {@code client} may also implement {@link MidturnInput.Listener}.
+   */
+  public static AgentClient connectV2(
+      InputStream fromAgent, OutputStream toAgent, ClientV2 client) {
+    return start(fromAgent, toAgent, client);
+  }
+
+  private static AgentClient start(InputStream fromAgent, OutputStream toAgent, Object client) {
     AgentClient connected = new AgentClient(new LineTransport(fromAgent, toAgent), client);
     Thread reader = new Thread(connected::listen, "agent-reader");
     reader.setDaemon(true);
@@ -40,7 +61,7 @@ public final class AgentClient implements AutoCloseable {
     return connected;
   }
 
-  private AgentClient(LineTransport transport, Client client) {
+  private AgentClient(LineTransport transport, Object client) {
     this.transport = transport;
     this.agent = transport.connection().peer(Agent.class);
     transport.connection().serve(client);
@@ -53,12 +74,42 @@ public final class AgentClient implements AutoCloseable {
         .initialize(new Initialize.Request(Initialize.PROTOCOL_VERSION, capabilities, self))
         .thenApply(
             response -> {
-              handshake = response;
+              remember(response);
               return response;
             });
   }
 
-  /** The standard ACP methods. */
+  /** As {@link #initialize}. It fails with -32022 if the agent speaks only version 1. */
+  public CompletableFuture<InitializeV2.Response> initializeV2(
+      InitializeV2.ClientOffer capabilities, InitializeV2.Info self) {
+    return agentV2()
+        .initialize(new InitializeV2.Request(InitializeV2.PROTOCOL_VERSION, self, capabilities))
+        .thenApply(
+            response -> {
+              if (response.protocolVersion() != InitializeV2.PROTOCOL_VERSION) {
+                throw new RpcException(
+                    RpcException.UNSUPPORTED_VERSION,
+                    "The agent speaks version " + response.protocolVersion() + " of ACP, not 2");
+              }
+              AgentCapabilities.Meta dialects =
+                  response.capabilities() == null ? null : response.capabilities().meta();
+              remember(
+                  new Initialize.Response(
+                      response.protocolVersion(),
+                      new AgentCapabilities(null, null, null, null, null, dialects),
+                      null,
+                      null,
+                      response.meta()));
+              return response;
+            });
+  }
+
+  /** The standard methods of version 2. */
+  public AgentV2 agentV2() {
+    return extension(AgentV2.class);
+  }
+
+  /** The standard methods of version 1. */
   public Agent agent() {
     return agent;
   }
@@ -70,12 +121,12 @@ public final class AgentClient implements AutoCloseable {
 
   /** The dialect that {@link #steer} uses; empty if the agent takes no input while it works. */
   public Optional<Dialect> dialect() {
-    return Dialect.bestOf(handshake());
+    return Dialect.bestOf(handshake().offer());
   }
 
   /** Whether the agent advertises a {@code _midturn/} method, such as "input/clear". */
   public boolean serves(String midturnMethod) {
-    return Dialect.serves(handshake(), midturnMethod);
+    return Dialect.serves(handshake().offer(), midturnMethod);
   }
 
   /** Short for {@code steer(Steer.of(session, text))}. */
@@ -85,12 +136,43 @@ public final class AgentClient implements AutoCloseable {
 
   /**
    * Adds a message to the running turn, in the best dialect that the agent advertises. A request
-   * that goes unanswered is repeated under the same id and for the same turn. It is never sent as a
-   * prompt instead, and the future never fails.
+   * that goes unanswered is repeated under the same id and for the same turn. Only {@link
+   * Dialect#PROMPT} can start a turn with it. The future never fails.
    */
   public CompletableFuture<Steered> steer(Steer steer) {
-    return new Steering(transport.connection(), dialect().orElse(null), STEER_PATIENCE)
-        .steer(steer);
+    return handshake().steering().steer(steer);
+  }
+
+  /**
+   * Sends a message whether or not a turn is running, as a prompt of version 2 with its id as the
+   * key. It is accepted when it is in the conversation, and the future never fails.
+   */
+  public CompletableFuture<Steered> send(Steer message) {
+    if (handshake().offer().protocolVersion() < InitializeV2.PROTOCOL_VERSION) {
+      throw new IllegalStateException(
+          "send needs version 2 of ACP; use connectV2 and initializeV2");
+    }
+    return handshake().steering().send(message);
+  }
+
+  /** What waits in a session. It needs {@link Dialect#MIDTURN}. */
+  public SessionQueue queue(SessionId session) {
+    return new SessionQueue(extension(MidturnInput.class), session, STEER_PATIENCE);
+  }
+
+  /**
+   * Takes an idle session and its files back to before the user's last message, and returns that.
+   */
+  public CompletableFuture<MidturnInput.Rewound> undo(SessionId session) {
+    return extension(MidturnInput.class).rewind(new MidturnInput.Rewind(session, null, true));
+  }
+
+  /**
+   * As {@link #undo}, to before {@code message}; the files stay as they are unless {@code files}.
+   */
+  public CompletableFuture<MidturnInput.Rewound> rewind(
+      SessionId session, MessageId message, boolean files) {
+    return extension(MidturnInput.class).rewind(new MidturnInput.Rewind(session, message, files));
   }
 
   /** Completes when the agent's output has ended. */
@@ -104,8 +186,16 @@ public final class AgentClient implements AutoCloseable {
     transport.closeOutput(Duration.ofSeconds(2));
   }
 
-  private Initialize.Response handshake() {
-    Initialize.Response response = handshake;
+  private void remember(Initialize.Response offer) {
+    handshake =
+        new Handshake(
+            offer,
+            new Steering(
+                transport.connection(), Dialect.bestOf(offer).orElse(null), STEER_PATIENCE));
+  }
+
+  private Handshake handshake() {
+    Handshake response = handshake;
     if (response == null) {
       throw new IllegalStateException("Wait for AgentClient.initialize first");
     }
@@ -113,12 +203,13 @@ public final class AgentClient implements AutoCloseable {
   }
 
   private void listen() {
-    try (Connection connection = transport.connection()) {
+    try {
       transport.listen();
     } catch (IOException e) {
       // A broken stream is the end of the connection, which fails every open request.
     } finally {
-      ended.complete(null);
+      ended.complete(null); // First, so that whoever hears of a failed request can tell why.
+      transport.connection().close();
     }
   }
 }

@@ -6,7 +6,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.midturn.protocol.acp.SessionRef;
 import dev.midturn.protocol.client.Steer.Route;
 import dev.midturn.protocol.client.Steered.Reason;
-import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.dialect.MidturnInput.State;
 import dev.midturn.protocol.dialect.SessionSteering;
@@ -16,6 +15,9 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.rpc.Connection;
+import dev.midturn.protocol.rpc.RpcException;
+import dev.midturn.protocol.v2.AgentV2;
+import dev.midturn.protocol.v2.PromptV2;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -60,7 +62,7 @@ final class Routes {
                           .map(
                               target ->
                                   new Route(dialect, target.turnId(), target.historyEpoch())));
-      case SESSION_STEERING -> completedFuture(Optional.of(new Route(dialect, null, null)));
+      case PROMPT, SESSION_STEERING -> completedFuture(Optional.of(new Route(dialect, null, null)));
     };
   }
 
@@ -69,8 +71,43 @@ final class Routes {
       case MIDTURN -> midturn(steer, route);
       case ZCODER -> zcoder(steer, route);
       case TANSR -> tansr(steer, route);
+      case PROMPT -> prompt(steer);
       case SESSION_STEERING -> sessionSteering(steer);
     };
+  }
+
+  /** The state of the input with the steer's id, where a dialect can say that without its turn. */
+  CompletableFuture<Optional<State>> lookUp(Dialect dialect, Steer steer) {
+    CompletableFuture<Optional<State>> found =
+        switch (dialect) {
+          case MIDTURN ->
+              connection
+                  .peer(MidturnInput.class)
+                  .status(new MidturnInput.InputRef(steer.sessionId(), steer.id()))
+                  .thenApply(receipt -> Optional.of(receipt.state()));
+          case ZCODER ->
+              connection
+                  .peer(ZcoderInput.class)
+                  .input(
+                      new ZcoderInput.Request(
+                          steer.sessionId(), "status", null, steer.id().value(), null, null))
+                  .thenApply(receipt -> Optional.ofNullable(receipt.state()));
+          case TANSR, PROMPT, SESSION_STEERING -> completedFuture(Optional.empty());
+        };
+    return found.exceptionallyCompose(
+        thrown ->
+            Failures.cause(thrown) instanceof RpcException error
+                    && error.code() != RpcException.INTERNAL_ERROR
+                    && !"store_unavailable".equals(error.reason())
+                ? completedFuture(Optional.empty())
+                : CompletableFuture.failedFuture(thrown));
+  }
+
+  private CompletableFuture<Steered> prompt(Steer steer) {
+    return connection
+        .peer(AgentV2.class)
+        .prompt(new PromptV2.Request(steer.sessionId(), steer.content(), steer.id().value()))
+        .thenApply(inserted -> new Steered.Accepted(steer.id(), State.CONSUMED));
   }
 
   private CompletableFuture<Steered> midturn(Steer steer, Route route) {
@@ -78,7 +115,12 @@ final class Routes {
         .peer(MidturnInput.class)
         .submit(
             new MidturnInput.Submit(
-                steer.sessionId(), steer.content(), steer.mode(), steer.id(), route.turnId()))
+                steer.sessionId(),
+                steer.content(),
+                steer.mode(),
+                steer.id(),
+                route.turnId(),
+                steer.timing()))
         .thenApply(receipt -> new Steered.Accepted(steer.id(), receipt.state()));
   }
 
@@ -143,9 +185,7 @@ final class Routes {
             new SessionSteering.Options(SessionSteering.IdleBehavior.PROMPT_REQUIRED));
     return connection
         .peer(SessionSteering.class)
-        .steer(
-            new SessionSteering.Request(
-                steer.sessionId(), ContentBlock.text(steer.text()), onlyIfRunning))
+        .steer(new SessionSteering.Request(steer.sessionId(), steer.content(), onlyIfRunning))
         .thenApply(
             result ->
                 switch (result.outcome()) {

@@ -1,5 +1,7 @@
 package dev.midturn.protocol.client;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.id.InputId;
@@ -10,43 +12,75 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message for a running turn, with the id that every retry keeps.
+ * A message for the agent, with the id that every retry keeps.
  *
- * @param attachments files and images that follow the text; only {@link Dialect#MIDTURN} carries
- *     them
  * @param route where it was first sent, and so where every retry goes; null until then
  */
 public record Steer(
     SessionId sessionId,
-    String text,
-    List<ContentBlock> attachments,
+    List<ContentBlock> content,
     MidturnInput.Mode mode,
+    MidturnInput.Timing timing,
     InputId id,
     @Nullable Route route) {
   /** A dialect and the turn that was open, as far as the dialect names one. */
   public record Route(Dialect dialect, @Nullable TurnId turnId, @Nullable String historyEpoch) {}
 
+  public Steer {
+    content = List.copyOf(content);
+  }
+
   /** Words for the running task, under a fresh id. */
   public static Steer of(SessionId sessionId, String text) {
-    return new Steer(sessionId, text, List.of(), MidturnInput.Mode.STEER, InputId.random(), null);
+    return of(sessionId, ContentBlock.text(text));
+  }
+
+  /** Any content for the running task, under a fresh id. */
+  public static Steer of(SessionId sessionId, List<ContentBlock> content) {
+    return fresh(sessionId, content, MidturnInput.Mode.STEER);
   }
 
   /** Words for when the running task has ended, under a fresh id. */
   public static Steer followUp(SessionId sessionId, String text) {
-    return new Steer(
-        sessionId, text, List.of(), MidturnInput.Mode.FOLLOW_UP, InputId.random(), null);
+    return followUp(sessionId, ContentBlock.text(text));
   }
 
-  /** The same with files and images after its text. */
+  /** Any content for when the running task has ended, under a fresh id. */
+  public static Steer followUp(SessionId sessionId, List<ContentBlock> content) {
+    return fresh(sessionId, content, MidturnInput.Mode.FOLLOW_UP);
+  }
+
+  /** The same with files and images after its content. */
   public Steer with(List<ContentBlock> attached) {
-    return new Steer(sessionId, text, List.copyOf(attached), mode, id, route);
+    return new Steer(
+        sessionId,
+        Stream.concat(content.stream(), attached.stream()).toList(),
+        mode,
+        timing,
+        id,
+        route);
   }
 
-  List<ContentBlock> content() {
-    return Stream.concat(ContentBlock.text(text).stream(), attachments.stream()).toList();
+  /** The same steer, cutting further into the step in progress. Only midturn has timings. */
+  public Steer withTiming(MidturnInput.Timing other) {
+    return new Steer(sessionId, content, mode, other, id, route);
+  }
+
+  /** What was typed: its blocks of text, without the attachments. */
+  public String text() {
+    return content.stream()
+        .filter(ContentBlock.Text.class::isInstance)
+        .map(block -> ((ContentBlock.Text) block).text())
+        .collect(joining("\n"));
   }
 
   Steer along(Route chosen) {
-    return new Steer(sessionId, text, attachments, mode, id, chosen);
+    return new Steer(sessionId, content, mode, timing, id, chosen);
+  }
+
+  private static Steer fresh(
+      SessionId sessionId, List<ContentBlock> content, MidturnInput.Mode mode) {
+    return new Steer(
+        sessionId, content, mode, MidturnInput.Timing.AFTER_BATCH, InputId.random(), null);
   }
 }

@@ -25,6 +25,10 @@ public sealed interface Steered {
     /** The agent advertises no dialect that can carry it. */
     UNSUPPORTED,
     /** The agent turned it down, for the cause in the message: a full queue, say. */
-    REJECTED
+    REJECTED,
+    /** The agent held it, and has handed it back: it was dropped, or its turn stopped first. */
+    HANDED_BACK,
+    /** The agent has gone or does not answer, so it was not sent. */
+    UNREACHABLE
   }
 }

@@ -14,9 +14,10 @@ public interface InitializeV2 {
 
   record Request(int protocolVersion, Info info, @Nullable ClientOffer capabilities) {}
 
+  /** An agent that answers with version 1 sends no {@code info}. */
   record Response(
       int protocolVersion,
-      Info info,
+      @Nullable Info info,
       @Nullable AgentOffer capabilities,
       @Nullable List<AuthMethod> authMethods,
       @SerializedName("_meta") Initialize.@Nullable Meta meta) {}

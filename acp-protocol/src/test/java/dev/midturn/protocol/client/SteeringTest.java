@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import dev.midturn.protocol.acp.Initialize;
 import dev.midturn.protocol.client.Steered.Reason;
+import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Json;
@@ -14,11 +15,14 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class SteeringTest {
   private static final SessionId SESSION = new SessionId("1_1");
@@ -142,7 +146,10 @@ class SteeringTest {
   void aTurnThatHasEndedIsARefusalAndNeverAPrompt() {
     List<Steering> agents =
         List.of(
-            agent(Dialect.ZCODER, result("{'turn_id':'','pending':''}")),
+            agent(
+                Dialect.ZCODER,
+                result("{'turn_id':'','pending':''}"),
+                error(-32000, "unknown_input")),
             agent(Dialect.MIDTURN, OPEN_TURN.get(Dialect.MIDTURN), error(-32000, "turn_closed")),
             agent(
                 Dialect.TANSR,
@@ -152,7 +159,7 @@ class SteeringTest {
 
     assertThat(agents.stream().map(agent -> ((Steered.Refused) agent.steer(steer).join()).reason()))
         .containsOnly(Reason.NO_TURN);
-    assertThat(requests).hasSize(6).noneMatch(request -> request.startsWith("session/prompt"));
+    assertThat(requests).hasSize(7).noneMatch(request -> request.startsWith("session/prompt"));
   }
 
   @Test
@@ -178,6 +185,70 @@ class SteeringTest {
             ((Steered.Refused) agent(Dialect.TANSR).steer(Steer.followUp(SESSION, "later")).join())
                 .reason())
         .isEqualTo(Reason.UNSUPPORTED);
+    Steer urgent = steer.withTiming(MidturnInput.Timing.NOW);
+    Steer picture = Steer.of(SESSION, List.of(new ContentBlock.Image("AA==", "image/png", null)));
+    assertThat(Stream.of(urgent, picture).map(it -> reason(agent(Dialect.ZCODER).steer(it))))
+        .containsOnly(Reason.UNSUPPORTED);
     assertThat(requests).isEmpty();
+  }
+
+  @Test
+  void aSteerCarriesItsBlocksAndItsTiming() {
+    Steer picture =
+        Steer.of(SESSION, List.of(new ContentBlock.Image("AA==", "image/png", null)))
+            .withTiming(MidturnInput.Timing.HOLD);
+    agent(Dialect.MIDTURN, OPEN_TURN.get(Dialect.MIDTURN), CONSUMED.get(Dialect.MIDTURN))
+        .steer(picture)
+        .join();
+
+    assertThat(requests.get(1)).contains("image/png", "\"hold\"");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MIDTURN", "ZCODER", "TANSR"})
+  void aDeliveredSteerThatIsGivenAgainIsARetry(Dialect dialect) {
+    Steering steering =
+        agent(dialect, OPEN_TURN.get(dialect), CONSUMED.get(dialect), CONSUMED.get(dialect));
+
+    assertThat(steering.steer(steer).join()).isEqualTo(steering.steer(steer).join());
+    assertThat(requests).hasSize(3).endsWith(requests.get(1));
+  }
+
+  @Test
+  void onANewConnectionItsIdIsLookedUp() {
+    String receipt = CONSUMED.get(Dialect.MIDTURN);
+    List<Steering> agents =
+        List.of(
+            agent(Dialect.MIDTURN, result("{'turnId':null,'steering':[],'followUp':[]}"), receipt),
+            agent(
+                Dialect.MIDTURN,
+                OPEN_TURN.get(Dialect.MIDTURN),
+                error(-32000, "input_conflict"),
+                receipt));
+
+    assertThat(agents.stream().map(agent -> agent.steer(steer).join()))
+        .containsOnly(new Steered.Accepted(steer.id(), MidturnInput.State.CONSUMED));
+  }
+
+  @Test
+  void aDeadAgentHasNotRejectedAnything() {
+    assertThat(reason(agent(Dialect.MIDTURN).steer(steer))).isEqualTo(Reason.UNREACHABLE);
+  }
+
+  @Test
+  void aPromptIsAcceptedHandedBackOrKeptForARetry() {
+    Steered parked = agent(Dialect.PROMPT, error(-32800, "parked")).steer(steer).join();
+    Steer retry = ((Steered.Uncertain) parked).retry();
+
+    assertThat(agent(Dialect.MIDTURN, result("{'messageId':'m'}")).steer(retry).join())
+        .isEqualTo(new Steered.Accepted(steer.id(), MidturnInput.State.CONSUMED));
+    assertThat(reason(agent(Dialect.PROMPT, error(-32800, "")).send(retry)))
+        .isEqualTo(Reason.HANDED_BACK);
+    assertThat(requests).hasSize(3).containsOnly(requests.get(0));
+    assertThat(requests.get(0)).startsWith("session/prompt").contains(steer.id().value());
+  }
+
+  private static Reason reason(CompletableFuture<Steered> result) {
+    return ((Steered.Refused) result.join()).reason();
   }
 }
