@@ -1,10 +1,10 @@
-// Checks an agent's frames against the SDK's v1 schema. Each line of stdin is
-// {"fromAgent": boolean, "frame": object}; each fault is a line of stdout.
+// Checks an agent's frames against the SDK's schema of the version that the argument names, v1 or
+// v2. Each line of stdin is {"fromAgent": boolean, "frame": object}; each fault is a line of stdout.
 import { createRequire } from "node:module";
 import { createInterface } from "node:readline";
 import Ajv from "ajv/dist/2020.js";
 
-const schema = createRequire(import.meta.url)("@agentclientprotocol/sdk/schema/v1/schema.json");
+const schema = createRequire(import.meta.url)(`@agentclientprotocol/sdk/schema/${process.argv[2]}/schema.json`);
 const ajv = new Ajv({ strict: false, validateFormats: false }).addSchema(schema, "acp");
 const asked = new Map();
 

@@ -23,6 +23,7 @@ final class CrashCommand implements Callable<Integer> {
     agent,
     compaction,
     steering,
+    v2,
     serve
   }
 
@@ -45,6 +46,7 @@ final class CrashCommand implements Callable<Integer> {
             case agent -> CrashRun.run(Midturn.acp(), kills, seed, progress);
             case compaction -> CrashRun.compacting(Midturn.acp(), kills, seed, progress);
             case steering -> CrashRun.steering(Midturn.acp(), kills, seed, progress);
+            case v2 -> CrashRun.prompting(Midturn.acp(), kills, seed, progress);
             case serve -> CrashRun.serving(kills, seed, progress);
           });
     } catch (AssertionError e) {

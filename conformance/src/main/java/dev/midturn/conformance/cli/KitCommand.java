@@ -3,6 +3,7 @@ package dev.midturn.conformance.cli;
 import dev.midturn.conformance.dialect.Dialect;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.kit.Fates;
 import dev.midturn.conformance.kit.Kit;
 import dev.midturn.conformance.kit.Outcome;
 import dev.midturn.conformance.kit.Outcome.Verdict;
@@ -59,6 +60,12 @@ public final class KitCommand implements Callable<Integer> {
       description = "Runs only these of: ${COMPLETION-CANDIDATES}.")
   private Set<Dialect> dialects = EnumSet.noneOf(Dialect.class);
 
+  @Option(
+      names = "--fates",
+      description =
+          "Instead of the scenarios, shows what a retry, a race and a kill do to a steer.")
+  private boolean fates;
+
   @Option(names = "--junit", paramLabel = "FILE", description = "Also writes JUnit XML.")
   private @Nullable Path junit;
 
@@ -97,6 +104,10 @@ public final class KitCommand implements Callable<Integer> {
     }
     Kit kit = new Kit(this::launch);
     System.out.println("dialects: " + kit.dialects());
+    if (fates) {
+      new Fates(this::launch, kit.dialects()).report(System.out::println);
+      return ExitCode.OK;
+    }
     List<Outcome> outcomes = new ArrayList<>();
     for (Scenario scenario : Scenario.all()) {
       if (isChosen(rules, scenario.rule()) && isChosen(dialects, scenario.dialect())) {

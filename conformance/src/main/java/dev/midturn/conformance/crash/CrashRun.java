@@ -48,6 +48,16 @@ public final class CrashRun {
             new SteeringOrdeal(stage, midturn, random, tally).endure(some));
   }
 
+  /** The same, around prompts of version 2, which are then retried under their keys. */
+  public static Tally prompting(Launcher midturn, int kills, long seed, Consumer<Tally> progress) {
+    return repeat(
+        kills,
+        seed,
+        progress,
+        (stage, random, tally, some) ->
+            new PromptOrdeal(stage, midturn, random, tally).endure(some));
+  }
+
   /** Kills {@code midturn serve}, each time after at least ten cuts of its clients' connections. */
   public static Tally serving(int kills, long seed, Consumer<Tally> progress) {
     return repeat(

@@ -17,6 +17,10 @@ enum Moment {
   /** While held calls are released. */
   RELEASE(150),
   UNDO(80),
+  /** Prompts of version 2 have been written: one that opens a turn, and some that steer it. */
+  PROMPT(40),
+  /** A response has just ended, with prompts of version 2 held. */
+  INSERT(20),
   /** A summary has been asked for, and mostly written, with steers unanswered. */
   COMPACTION(20),
   /** A server is busy with several sessions, whose links are being cut. */

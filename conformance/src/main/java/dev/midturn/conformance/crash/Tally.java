@@ -11,6 +11,7 @@ public final class Tally {
     STORED_UNANSWERED("inputs stored, with the kill before their receipt"),
     NOT_STORED("inputs refused or never read"),
     PARKED("inputs found parked on load"),
+    RETRIED("prompts retried under their keys, each in history once"),
     COMMANDS("queued shell commands"),
     INTERRUPTED("of those, reported as interrupted"),
     CUTS("connections cut at a random byte"),

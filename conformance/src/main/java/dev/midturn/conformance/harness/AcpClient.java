@@ -61,6 +61,27 @@ public final class AcpClient {
     return this;
   }
 
+  /**
+   * Asks for version 2 of ACP, with any more parameters. The offer says whether that was agreed.
+   */
+  @CanIgnoreReturnValue
+  public AcpClient initializeV2(Object... more) {
+    Node info = Node.object("name", "midturn-conformance", "version", "1");
+    Node params = Node.object("protocolVersion", 2, "info", info, "capabilities", Node.object());
+    Call call = request("initialize", params.with(more));
+    offer = call.failed() ? Node.missing() : call.result();
+    return this;
+  }
+
+  public boolean speaksV2() {
+    return offer.get("protocolVersion").is(2);
+  }
+
+  /** Resumes a session; {@code more} adds parameters, such as version 2's {@code replayFrom}. */
+  public Call resume(String sessionId, Object... more) {
+    return request("session/resume", place().with("sessionId", sessionId).with(more));
+  }
+
   /** Opens a session in the stage's workspace; {@code more} adds or replaces parameters. */
   public AcpSession newSession(Object... more) {
     return session(request("session/new", place().with(more)).result().get("sessionId").text());

@@ -20,6 +20,35 @@ public record AcpSession(AcpClient client, String id) {
     return call("session/prompt", "prompt", Blocks.text(text));
   }
 
+  /** A prompt of version 2 with an idempotency key. */
+  @CanIgnoreReturnValue
+  public Call prompt(String text, String key) {
+    return call("session/prompt", "prompt", Blocks.text(text), "idempotencyKey", key);
+  }
+
+  /** Waits for the echo of the message that a prompt of version 2 was answered with. */
+  public Frame awaitEcho(Call prompt) {
+    Node message = prompt.result().get("messageId");
+    return client
+        .frames()
+        .await(
+            "the echo of " + message,
+            frame ->
+                isUpdate(frame, "user_message", "user_message_chunk")
+                    && frame.update().get("messageId").equals(message));
+  }
+
+  /** Waits for the first update after {@code earlier} that reports version 2's idle state. */
+  @CanIgnoreReturnValue
+  public Frame awaitIdle(Frame earlier) {
+    return client
+        .frames()
+        .await(
+            "the idle state",
+            earlier.index(),
+            frame -> isUpdate(frame, "state_update") && frame.update().get("state").is("idle"));
+  }
+
   /** Sends a prompt, waits for its result, and gives what the agent said in between. */
   @CanIgnoreReturnValue
   public String ask(String text) {

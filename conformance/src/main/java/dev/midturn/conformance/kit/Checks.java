@@ -7,7 +7,8 @@ import java.lang.annotation.Target;
 
 /**
  * Marks a static method as a scenario for a rule. It takes a {@link Trial}, and perhaps an {@link
- * Inbox}: it then runs in every dialect whose inbox has that parameter's type.
+ * Inbox}: it then runs in every dialect whose inbox has that parameter's type. One that takes a
+ * {@link PromptTrial} runs in version 2 of ACP.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)

@@ -14,14 +14,20 @@ import java.util.stream.Stream;
 /** Runs scenarios against one agent. */
 public final class Kit {
   private final Launcher launcher;
-  private final Node offer;
+  private final List<Dialect> dialects;
 
-  /** Starts the agent once, to read what it offers. */
+  /** Starts the agent once for each version of ACP, to read what it offers. */
   public Kit(Launcher launcher) {
     this.launcher = launcher;
     try (Stage stage = new Stage()) {
       try {
-        offer = stage.connect(launcher).initialize().offer();
+        Node offer = stage.connect(launcher).initialize().offer();
+        stage.crash();
+        Node offerOfV2 = stage.connect(launcher).initializeV2().offer();
+        dialects =
+            Stream.of(Dialect.values())
+                .filter(dialect -> dialect.offeredIn(dialect == Dialect.V2 ? offerOfV2 : offer))
+                .toList();
       } catch (AssertionError e) {
         throw new AssertionError(e.getMessage() + "\n" + stage.transcript(), e);
       }
@@ -29,12 +35,12 @@ public final class Kit {
   }
 
   public List<Dialect> dialects() {
-    return Stream.of(Dialect.values()).filter(dialect -> dialect.offeredIn(offer)).toList();
+    return dialects;
   }
 
   public Outcome run(Scenario scenario) {
     Dialect dialect = scenario.dialect();
-    if (dialect != null && !dialect.offeredIn(offer)) {
+    if (dialect != null && !dialects.contains(dialect)) {
       return new Outcome(
           scenario, Verdict.NOT_OFFERED, "the dialect is not advertised", "", Duration.ZERO);
     }
@@ -44,7 +50,7 @@ public final class Kit {
     String transcript = "";
     Stage stage = new Stage();
     try (stage) {
-      scenario.play(new Trial(stage, launcher));
+      scenario.play(stage, launcher);
     } catch (NotOffered e) {
       verdict = Verdict.NOT_OFFERED;
       detail = String.valueOf(e.getMessage());

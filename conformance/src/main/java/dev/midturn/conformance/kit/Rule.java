@@ -38,5 +38,12 @@ public enum Rule {
   S5,
   S6,
   S7,
-  S8
+  S8,
+  P1,
+  P2,
+  P3,
+  P4,
+  P5,
+  P6,
+  P7
 }

@@ -3,6 +3,8 @@ package dev.midturn.conformance.kit;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.conformance.dialect.Dialect;
+import dev.midturn.conformance.harness.Launcher;
+import dev.midturn.conformance.harness.Stage;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Comparator;
@@ -22,7 +24,8 @@ public record Scenario(Method method, @Nullable Dialect dialect) {
           TimingScenarios.class,
           RevisionScenarios.class,
           StoppingScenarios.class,
-          RecoveryScenarios.class);
+          RecoveryScenarios.class,
+          V2Scenarios.class);
 
   /** Every scenario, in the order of the rules. */
   public static List<Scenario> all() {
@@ -35,7 +38,9 @@ public record Scenario(Method method, @Nullable Dialect dialect) {
   }
 
   private static Stream<Scenario> inEachDialect(Method method) {
-    if (method.getParameterCount() == 1) {
+    if (method.getParameterTypes()[0] == PromptTrial.class) {
+      return Stream.of(new Scenario(method, Dialect.V2));
+    } else if (method.getParameterCount() == 1) {
       return Stream.of(new Scenario(method, null));
     }
     return Stream.of(Dialect.values())
@@ -57,11 +62,14 @@ public record Scenario(Method method, @Nullable Dialect dialect) {
     return words + " [" + (dialect == null ? "acp" : dialect) + "]";
   }
 
-  void play(Trial trial) throws Throwable {
+  void play(Stage stage, Launcher launcher) throws Throwable {
     try {
       if (dialect == null) {
-        method.invoke(null, trial);
+        method.invoke(null, new Trial(stage, launcher));
+      } else if (dialect == Dialect.V2) {
+        method.invoke(null, new PromptTrial(stage, launcher, true));
       } else {
+        Trial trial = new Trial(stage, launcher);
         method.invoke(null, trial, trial.inbox(dialect));
       }
     } catch (InvocationTargetException e) {

@@ -8,11 +8,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 
 /** Anthropic's Messages API. Each text block and tool result of a user message is one entry. */
 final class AnthropicFormat implements WireFormat {
   private static final String SIGNATURE = "scripted-signature";
+
+  /** Some agents join the responses that share an id. */
+  private final String messageId = "msg_" + UUID.randomUUID();
 
   private String openBlock = "";
   private int index = -1;
@@ -86,7 +90,7 @@ final class AnthropicFormat implements WireFormat {
   @Override
   public String start(long inputTokens) {
     Node message =
-        Node.object("id", "msg", "type", "message", "role", "assistant", "content", List.of())
+        Node.object("id", messageId, "type", "message", "role", "assistant", "content", List.of())
             .with("model", ScriptedModel.NAME)
             .with("usage", Node.object("input_tokens", inputTokens, "output_tokens", 0));
     return WireFormat.event("message_start", "message", message);

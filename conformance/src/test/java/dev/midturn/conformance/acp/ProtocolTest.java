@@ -30,7 +30,7 @@ class ProtocolTest extends BlackBox {
 
     Node offer = client.initialize("protocolVersion", 99).offer();
     assertThat(offer.get("protocolVersion").number()).isEqualTo(1);
-    assertThat(Dialect.values()).allMatch(dialect -> dialect.offeredIn(offer));
+    assertThat(Dialect.extensions()).allMatch(dialect -> dialect.offeredIn(offer));
     assertThat(Dialect.midturnMethods(offer))
         .containsExactlyInAnyOrder(
             "input/submit",

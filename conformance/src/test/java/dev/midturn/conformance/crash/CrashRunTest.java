@@ -41,6 +41,12 @@ class CrashRunTest {
   }
 
   @Test
+  void promptsOfVersion2ThatAreRetriedAfterAKillAreInsertedOnce() {
+    assertThat(CrashRun.prompting(Midturn.acp(), 8, 1, unused -> {}).toString())
+        .contains("8 kills", "prompt=", "insert=", "prompts retried");
+  }
+
+  @Test
   void noCallStartsAfterTheReceiptOfAHoldingSteer() {
     HoldRace.Result result = HoldRace.run(100, 1);
     assertThat(result.outside()).isEqualTo(2);

@@ -17,6 +17,7 @@ import dev.midturn.conformance.support.Node;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +49,88 @@ class OfficialSdkTest extends BlackBox {
   }
 
   @Test
+  void aClientOnItsVersion2SteersATurnWithNoExtension() {
+    List<String> command = new ArrayList<>(node("steer-v2.js"));
+    command.addAll(Midturn.onModel(stage, "acp", "--approve", "ask"));
+    Child client = stage.spawn(command);
+    model.next().run("echo ran > ran");
+    Exchange second = model.next();
+    second.say("went left");
+
+    assertThat(client.awaitEnd()).isZero();
+    assertThat(second.shape()).containsExactly("user:start", "assistant", "tool", "user:go left");
+    assertThat(stage.read("ran")).isEmpty();
+    assertThat(client.output().lines())
+        .containsExactly(
+            "running",
+            "msg_1 start",
+            "requires_action",
+            "running",
+            "msg_4 go left",
+            "went left",
+            "end_turn",
+            "answers msg_4,msg_4");
+    assertThat(client.errors()).isEmpty();
+  }
+
+  @Test
+  void everyFrameOfAFullSessionInVersion2FitsTheDefinitionOfItsMethod() {
+    configure("input-price = 1\noutput-price = 2\n");
+    AcpClient client =
+        stage
+            .connect(Midturn.acp("--approve", "ask"))
+            .initializeV2(
+                "capabilities", Node.object("auth", Node.object("terminal", Node.object())));
+    AcpSession session = client.newSession();
+    work(session);
+    Call failing = session.prompt("fail", "key");
+    Exchange doomed = model.next();
+    Call held = session.prompt("held");
+    new MidturnInbox(session).list();
+    doomed.fail(400, "scripted failure");
+    held.error();
+    session.awaitIdle(session.awaitEcho(failing));
+    Call compact = session.prompt("/compact");
+    model.next().say("summary");
+    session.awaitIdle(session.awaitEcho(compact));
+    session
+        .call("session/set_config_option", "configId", "effort", "type", "id", "value", "low")
+        .result();
+    session.call("session/set_title", "title", "Named").result();
+    for (String method : List.of("session/list", "auth/status", "auth/logout")) {
+      client.request(method, Node.object()).result();
+    }
+    client.request("auth/login", Node.object("methodId", "setup")).result();
+    session.call("session/close").result();
+    client.resume(session.id(), "replayFrom", Node.object("type", "start")).result();
+    session.call("session/delete").result();
+    session.prompt("gone").error();
+    client.request("initialize", Node.object("protocolVersion", 0)).error();
+
+    List<Frame> frames = client.frames().all();
+    assertThat(kinds(frames))
+        .contains(
+            "user_message",
+            "agent_message",
+            "agent_message_chunk",
+            "agent_thought",
+            "agent_thought_chunk",
+            "state_update",
+            "tool_call_update",
+            "plan_update",
+            "config_option_update",
+            "session_info_update",
+            "usage_update",
+            "notice",
+            "compaction_update",
+            "replay_complete",
+            "session/request_permission");
+    assertThat(frames).anyMatch(frame -> frame.line().contains("git_patch"));
+    assertThat(faults("v2", frames)).isEmpty();
+    assertThat(faults("v1", frames)).as("the same frames as version 1").isNotEmpty();
+  }
+
+  @Test
   void everyFrameOfAFullSessionFitsTheDefinitionOfItsMethod() {
     configure("input-price = 1\noutput-price = 2\n");
     Node capabilities =
@@ -55,12 +138,22 @@ class OfficialSdkTest extends BlackBox {
             "fs",
             Node.object("readTextFile", true, "writeTextFile", true),
             "auth",
-            Node.object("terminal", true));
+            Node.object("terminal", true),
+            "session",
+            Node.object("notices", Node.object(), "compaction", Node.object()),
+            "_meta",
+            Node.object("terminal-auth", true));
     AcpClient client = stage.connect(Midturn.acp()).initialize("clientCapabilities", capabilities);
     client.serve("fs/read_text_file", params -> Node.object("content", "old"));
     client.serve("fs/write_text_file", params -> Node.object());
     AcpSession session = client.newSession();
     work(session);
+    Call compact = session.prompt("/compact");
+    model.next().say("summary");
+    compact.result();
+    session.call("session/set_mode", "modeId", "edits").result();
+    session.call("session/set_title", "title", "Named").result();
+    client.request("auth/status", Node.object()).result();
     session.configure("steeringMode", "one-at-a-time").result();
     client.request("session/list", Node.object()).result();
     session.call("session/close").result();
@@ -70,15 +163,7 @@ class OfficialSdkTest extends BlackBox {
     session.prompt("gone").error();
 
     List<Frame> frames = client.frames().all();
-    assertThat(
-            frames.stream()
-                .filter(Frame::fromAgent)
-                .map(
-                    frame ->
-                        frame
-                            .update()
-                            .get("sessionUpdate")
-                            .textOr(frame.json().get("method").textOr(""))))
+    assertThat(kinds(frames))
         .contains(
             "user_message_chunk",
             "agent_message_chunk",
@@ -90,10 +175,13 @@ class OfficialSdkTest extends BlackBox {
             "config_option_update",
             "session_info_update",
             "usage_update",
+            "current_mode_update",
+            "notice",
+            "compaction_update",
             "session/request_permission",
             "fs/read_text_file",
             "fs/write_text_file");
-    assertThat(faults(frames)).isEmpty();
+    assertThat(faults("v1", frames)).isEmpty();
   }
 
   @ParameterizedTest
@@ -119,7 +207,7 @@ class OfficialSdkTest extends BlackBox {
                         frame.nanos()))
             .toList();
 
-    assertThat(faults(spoilt)).isNotEmpty().allMatch(line -> line.startsWith(fault));
+    assertThat(faults("v1", spoilt)).isNotEmpty().allMatch(line -> line.startsWith(fault));
   }
 
   private void work(AcpSession session) {
@@ -129,7 +217,8 @@ class OfficialSdkTest extends BlackBox {
     session.call(MidturnInbox.SUBMIT, "prompt", Blocks.textAndImage("look")).result();
     new MidturnInbox(session).followUp("!echo queued");
     midturn("steer", "--follow-up", "left parked");
-    session.awaitUpdate("tool_call", "left parked");
+    session.awaitUpdate(
+        session.client().speaksV2() ? "tool_call_update" : "tool_call", "left parked");
     first.call(
         ToolUse.of(
             "update_plan",
@@ -145,11 +234,23 @@ class OfficialSdkTest extends BlackBox {
     new MidturnInbox(session).steer("parked too");
     session.cancel();
     turn.result();
+    if (session.client().speaksV2()) {
+      session.awaitIdle(turn.request());
+    }
     session.ask("/status");
   }
 
-  private List<String> faults(List<Frame> frames) {
-    Child validator = stage.spawn(node("validate.js"));
+  private static Stream<String> kinds(List<Frame> frames) {
+    return frames.stream()
+        .filter(Frame::fromAgent)
+        .map(
+            frame ->
+                frame.update().get("sessionUpdate").textOr(frame.json().get("method").textOr("")));
+  }
+
+  private List<String> faults(String version, List<Frame> frames) {
+    Child validator =
+        stage.spawn(Stream.concat(node("validate.js").stream(), Stream.of(version)).toList());
     frames.forEach(
         frame ->
             validator.writeLine(

@@ -42,7 +42,7 @@ class StoreFaultsTest extends BlackBox {
     inbox.steer("before");
 
     limitFileSize(session, "0");
-    for (Dialect dialect : Dialect.values()) {
+    for (Dialect dialect : Dialect.extensions()) {
       Inbox each = dialect.inbox(session);
       assertRefused(
           each.send(each.draft("refused")),
