@@ -1,5 +1,7 @@
 package dev.midturn.model.anthropic;
 
+import dev.midturn.protocol.json.Verbatim;
+
 import com.google.gson.JsonElement;
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.model.format.CallIds;
@@ -45,7 +47,7 @@ final class MessagesEncoder implements Wire.Encoder {
   record OutputConfig(Effort effort) {}
 
   record Definition(
-      String name, String description, @SerializedName("input_schema") JsonElement inputSchema) {}
+      String name, String description, @SerializedName("input_schema") Verbatim inputSchema) {}
 
   record Turn(String role, List<MessagesBlock> content) {}
 
@@ -82,7 +84,7 @@ final class MessagesEncoder implements Wire.Encoder {
         request.tools().stream()
             .map(
                 spec ->
-                    new Definition(spec.name(), spec.description(), Json.parse(spec.parameters())))
+                    new Definition(spec.name(), spec.description(), new Verbatim(spec.parameters())))
             .toList();
     Effort effort = request.effort();
     return turns.inside(

@@ -1,5 +1,7 @@
 package dev.midturn.model.format;
 
+import dev.midturn.protocol.json.Verbatim;
+
 import com.google.gson.JsonElement;
 import dev.midturn.port.Tool;
 import dev.midturn.protocol.json.Json;
@@ -9,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A tool as OpenAI-style servers and Ollama are told of it. */
 public record FunctionTool(String type, Definition function) {
-  public record Definition(String name, String description, JsonElement parameters) {}
+  public record Definition(String name, String description, Verbatim parameters) {}
 
   /** Null if there are none, because some servers refuse an empty list. */
   public static @Nullable List<FunctionTool> of(List<Tool.Spec> specs) {
     List<FunctionTool> tools = new ArrayList<>();
     for (Tool.Spec spec : specs) {
       Definition function =
-          new Definition(spec.name(), spec.description(), Json.parse(spec.parameters()));
+          new Definition(spec.name(), spec.description(), new Verbatim(spec.parameters()));
       tools.add(new FunctionTool("function", function));
     }
     return tools.isEmpty() ? null : tools;

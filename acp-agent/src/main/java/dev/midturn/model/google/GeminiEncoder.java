@@ -1,5 +1,7 @@
 package dev.midturn.model.google;
 
+import dev.midturn.protocol.json.Verbatim;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonElement;
@@ -38,7 +40,7 @@ final class GeminiEncoder implements Wire.Encoder {
   record Tools(List<Declaration> functionDeclarations) {}
 
   /** The field {@code parameters} would refuse much of JSON Schema. */
-  record Declaration(String name, String description, JsonElement parametersJsonSchema) {}
+  record Declaration(String name, String description, Verbatim parametersJsonSchema) {}
 
   record Generation(Thinking thinkingConfig) {}
 
@@ -82,7 +84,7 @@ final class GeminiEncoder implements Wire.Encoder {
         request.tools().stream()
             .map(
                 spec ->
-                    new Declaration(spec.name(), spec.description(), Json.parse(spec.parameters())))
+                    new Declaration(spec.name(), spec.description(), new Verbatim(spec.parameters())))
             .toList();
     return contents.inside(
         new Head(

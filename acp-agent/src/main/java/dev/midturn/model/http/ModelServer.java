@@ -1,5 +1,8 @@
 package dev.midturn.model.http;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -37,6 +40,7 @@ public final class ModelServer {
 
   private final Endpoint endpoint;
   private final OkHttpClient client;
+  private final Map<String, Request> byPath = new ConcurrentHashMap<>();
 
   /** Takes the events of one response. */
   @FunctionalInterface
@@ -93,6 +97,15 @@ public final class ModelServer {
   }
 
   private Request.Builder request(String path) throws Failure {
+    Request known = byPath.get(path);
+    if (known == null) {
+      known = firstRequest(path).build();
+      byPath.put(path, known);
+    }
+    return known.newBuilder();
+  }
+
+  private Request.Builder firstRequest(String path) throws Failure {
     HttpUrl base = HttpUrl.parse(endpoint.url().toString());
     if (base == null) {
       throw new Failure(Failure.Kind.UNUSABLE, "that is not a valid address; correct --base-url");

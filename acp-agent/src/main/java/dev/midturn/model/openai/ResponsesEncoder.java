@@ -1,5 +1,7 @@
 package dev.midturn.model.openai;
 
+import dev.midturn.protocol.json.Verbatim;
+
 import com.google.gson.JsonElement;
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.model.format.CallIds;
@@ -34,7 +36,7 @@ final class ResponsesEncoder implements Wire.Encoder {
 
   /** Unless {@code strict} is false, the server makes every optional parameter a required one. */
   record Definition(
-      String type, String name, String description, JsonElement parameters, boolean strict) {}
+      String type, String name, String description, Verbatim parameters, boolean strict) {}
 
   record Reasoning(@Nullable Effort effort, @Nullable String summary) {}
 
@@ -114,7 +116,7 @@ final class ResponsesEncoder implements Wire.Encoder {
                         "function",
                         spec.name(),
                         spec.description(),
-                        Json.parse(spec.parameters()),
+                        new Verbatim(spec.parameters()),
                         false))
             .toList();
     boolean asksToReason = wire.reasons() && (wire.summaries() || request.effort() != null);

@@ -44,9 +44,10 @@ public final class RequestWriter {
   }
 
   /** Whether {@code request} goes on from what has been written. */
+  @SuppressWarnings("ReferenceEquality") // Lessons are replaced only by different ones.
   public boolean canWrite(Model.Request request, Lessons current) {
     List<Message> messages = request.messages();
-    return lessons.equals(current)
+    return lessons == current
         && systemPrompt.equals(request.systemPrompt())
         && messages.size() >= written.size()
         && written.equals(messages.subList(0, written.size()));

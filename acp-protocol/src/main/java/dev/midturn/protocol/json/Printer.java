@@ -22,6 +22,8 @@ final class Printer {
       out.value(text);
     } else if (value instanceof Id id) {
       out.value(id.value());
+    } else if (value instanceof Verbatim verbatim) {
+      out.jsonValue(verbatim.json());
     } else if (value instanceof Record record) {
       printRecord(record, out);
     } else if (value instanceof Boolean bool) {

@@ -124,7 +124,7 @@ public enum Experiment {
     session.awaitUpdate("agent_message_chunk", TOKEN);
     samples.add(CANCEL_STREAM, timeCancel(session, turn));
 
-    Gate gate = stage.gate();
+    Gate gate = stage.gateInWorkspace();
     turn = session.prompt("command");
     stage.model().next().run(gate.command());
     gate.awaitEntered();
@@ -133,7 +133,7 @@ public enum Experiment {
     session.prompt("now");
     stage.model().next().stream("cut here");
     session.awaitUpdate("agent_message_chunk", "cut here");
-    gate = stage.gate();
+    gate = stage.gateInWorkspace();
     timeUrgentSteer(stage, session, Quantity.NOW_STREAM, samples).run(gate.command());
     gate.awaitEntered();
     timeUrgentSteer(stage, session, Quantity.NOW_COMMAND, samples).say("done");

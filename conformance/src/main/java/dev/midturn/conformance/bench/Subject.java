@@ -49,7 +49,10 @@ enum Subject {
     environment.put("HOME", home.toString());
     String url = stage.model().url();
     switch (this) {
-      case MIDTURN -> environment.put("MIDTURN_HOME", home.resolve("midturn").toString());
+      case MIDTURN -> {
+        environment.put("MIDTURN_HOME", home.resolve("midturn").toString());
+        environment.remove("MIDTURN_APPROVE");
+      }
       case CODEX -> {
         String config =
             """

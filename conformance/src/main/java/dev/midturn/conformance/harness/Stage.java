@@ -83,6 +83,11 @@ public final class Stage implements AutoCloseable {
     return new Gate(Io.get(() -> Files.createTempDirectory(root, "gate")));
   }
 
+  /** A gate that a sandboxed command can use. Its process id means nothing outside. */
+  public Gate gateInWorkspace() {
+    return new Gate(Io.get(() -> Files.createTempDirectory(workspace, "gate")));
+  }
+
   /** Starts {@code command} in the workspace. */
   public Child spawn(List<String> command) {
     return spawn(workspace, command);
