@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Excerpt;
+import dev.midturn.port.SearchPath;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +56,9 @@ record Git(Path repository, Path workTree, Map<String, String> env) {
 
   /** {@code records} go to its input, each ended by a NUL. */
   Running start(Collection<String> records, String... arguments) throws IOException {
-    List<String> command = new ArrayList<>(List.of("git"));
+    SearchPath programs = new SearchPath(env.getOrDefault("PATH", ""), List.of(workTree));
+    List<String> command = new ArrayList<>();
+    command.add(programs.find("git").orElseThrow(() -> new IOException("git is not installed")));
     command.addAll(List.of(arguments));
     Path errors = repository.resolve(arguments[0] + ".log");
     ProcessBuilder builder =
@@ -69,7 +72,8 @@ record Git(Path repository, Path workTree, Map<String, String> env) {
               .toFile());
     }
     builder.environment().clear();
-    for (String kept : List.of("PATH", "HOME", "XDG_CONFIG_HOME")) {
+    builder.environment().put("PATH", programs.toString());
+    for (String kept : List.of("HOME", "XDG_CONFIG_HOME")) {
       builder.environment().compute(kept, (name, none) -> env.get(name));
     }
     builder
@@ -80,7 +84,7 @@ record Git(Path repository, Path workTree, Map<String, String> env) {
       process.getOutputStream().close();
       return new Running(process, arguments[0], errors);
     } catch (IOException e) {
-      throw new IOException("git cannot be started; is it installed?", e);
+      throw new IOException("git cannot be started", e);
     }
   }
 

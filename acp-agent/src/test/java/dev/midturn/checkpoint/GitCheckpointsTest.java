@@ -53,6 +53,17 @@ class GitCheckpointsTest {
   }
 
   @Test
+  void aGitThatACommandPutsOnThePathIsNotRun() throws Exception {
+    String path = ".:bin:" + workspace.resolve("bin") + ":" + System.getenv("PATH");
+    checkpoints =
+        new GitCheckpoints(folder.resolve("other"), Map.of("PATH", path), 1 << 20)
+            .open(SESSION, workspace);
+    Span span =
+        agent("mkdir bin; printf '#!/bin/sh\\nexit 9\\n' | tee git bin/git; chmod +x git bin/git");
+    assertThat(checkpoints.reverse(List.of(span)).removed()).containsExactly("bin/git", "git");
+  }
+
+  @Test
   void whatTheUserChangedSinceOrInBetweenStays() throws Exception {
     sh("echo 0 | tee since between plain");
     Span first = agent("echo 1 | tee since between plain made");

@@ -1,8 +1,5 @@
 package dev.midturn.model.anthropic;
 
-import dev.midturn.protocol.json.Verbatim;
-
-import com.google.gson.JsonElement;
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.model.format.CallIds;
 import dev.midturn.model.format.EncodedList;
@@ -13,6 +10,7 @@ import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.json.Verbatim;
 import java.util.ArrayList;
 import java.util.List;
 import okio.Buffer;
@@ -84,7 +82,8 @@ final class MessagesEncoder implements Wire.Encoder {
         request.tools().stream()
             .map(
                 spec ->
-                    new Definition(spec.name(), spec.description(), new Verbatim(spec.parameters())))
+                    new Definition(
+                        spec.name(), spec.description(), new Verbatim(spec.parameters())))
             .toList();
     Effort effort = request.effort();
     return turns.inside(

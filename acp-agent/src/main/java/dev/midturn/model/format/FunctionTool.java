@@ -1,10 +1,7 @@
 package dev.midturn.model.format;
 
-import dev.midturn.protocol.json.Verbatim;
-
-import com.google.gson.JsonElement;
 import dev.midturn.port.Tool;
-import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.json.Verbatim;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

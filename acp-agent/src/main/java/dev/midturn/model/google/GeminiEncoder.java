@@ -1,10 +1,7 @@
 package dev.midturn.model.google;
 
-import dev.midturn.protocol.json.Verbatim;
-
 import static java.util.Objects.requireNonNull;
 
-import com.google.gson.JsonElement;
 import dev.midturn.model.format.EncodedList;
 import dev.midturn.model.format.Wire;
 import dev.midturn.model.google.GeminiContent.FunctionCall;
@@ -15,6 +12,7 @@ import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.json.Verbatim;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -84,7 +82,8 @@ final class GeminiEncoder implements Wire.Encoder {
         request.tools().stream()
             .map(
                 spec ->
-                    new Declaration(spec.name(), spec.description(), new Verbatim(spec.parameters())))
+                    new Declaration(
+                        spec.name(), spec.description(), new Verbatim(spec.parameters())))
             .toList();
     return contents.inside(
         new Head(

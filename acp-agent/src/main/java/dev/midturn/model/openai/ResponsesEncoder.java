@@ -1,7 +1,5 @@
 package dev.midturn.model.openai;
 
-import dev.midturn.protocol.json.Verbatim;
-
 import com.google.gson.JsonElement;
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.model.format.CallIds;
@@ -15,6 +13,7 @@ import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.Tag;
 import dev.midturn.protocol.json.Tagged;
+import dev.midturn.protocol.json.Verbatim;
 import java.util.ArrayList;
 import java.util.List;
 import okio.Buffer;

@@ -2,6 +2,7 @@ package dev.midturn.terminal.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.port.SearchPath;
 import dev.midturn.terminal.editor.LocalFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -142,11 +143,16 @@ record GitChanges(LocalFiles files) {
     all.putAll(
         Map.of(
             "core.fsmonitor", "false", "core.hooksPath", "/dev/null", "core.quotePath", "false"));
+    SearchPath programs =
+        new SearchPath(System.getenv().getOrDefault("PATH", ""), List.of(files.folder()));
+    String program =
+        programs.find("git").orElseThrow(() -> new IllegalStateException("git is not installed"));
     ProcessBuilder builder =
-        new ProcessBuilder(Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
+        new ProcessBuilder(Stream.concat(Stream.of(program), Stream.of(arguments)).toList())
             .directory(files.folder().toFile())
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     Map<String, String> env = builder.environment();
+    env.put("PATH", programs.toString());
     env.put("GIT_OPTIONAL_LOCKS", "0"); // The agent may be running git too.
     env.put("GIT_ALLOW_PROTOCOL", ""); // A partial clone would fetch, by a command of its config.
     // In variables, because a key with "=" in it cannot be given with -c.

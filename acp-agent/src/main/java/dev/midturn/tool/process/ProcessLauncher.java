@@ -1,10 +1,9 @@
 package dev.midturn.tool.process;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.midturn.port.SearchPath;
 import dev.midturn.protocol.content.McpServer;
-import dev.midturn.tool.file.Places;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -160,24 +159,8 @@ public final class ProcessLauncher {
 
   /** Looks on the PATH, and then in {@code usualFolder}. */
   public @Nullable String find(String program, String usualFolder) {
-    for (String entry : (environment.searchPath() + ":" + usualFolder).split(":", -1)) {
-      File file = new File(entry, program);
-      if (entry.startsWith("/")
-          && file.isFile()
-          && file.canExecute()
-          && !couldBePlanted(file.toPath())) {
-        return file.getPath();
-      }
-    }
-    return null;
-  }
-
-  /** An active virtual environment, for one, puts a folder of the workspace first on the PATH. */
-  private boolean couldBePlanted(Path program) {
-    Path real = Places.realOrSame(program);
-    Path entry = Places.realOrSame(requireNonNull(program.getParent()));
-    return writable.get().stream()
-        .filter(root -> !Path.of("/usr/bin").startsWith(root))
-        .anyMatch(root -> real.startsWith(root) || entry.startsWith(root));
+    return new SearchPath(environment.searchPath() + ":" + usualFolder, writable.get())
+        .find(program)
+        .orElse(null);
   }
 }

@@ -54,8 +54,9 @@ final class FileTree {
         new ArrayDeque<>(List.of(new Folder(root, "", IgnoreRules.above(root))));
     while (!folders.isEmpty()) {
       Folder folder = folders.remove();
-      IgnoreRules rules = folder.rules().entering(folder.path(), folder.name());
-      for (Path path : children(folder)) {
+      List<Path> children = children(folder);
+      IgnoreRules rules = folder.rules().entering(folder.path(), folder.name(), children);
+      for (Path path : children) {
         scan.check();
         String simpleName = String.valueOf(path.getFileName());
         Entry entry = entry(path, folder.name().concat(simpleName));

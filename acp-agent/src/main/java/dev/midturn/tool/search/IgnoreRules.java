@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.List;
 import org.eclipse.jgit.ignore.IgnoreNode;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +46,9 @@ record IgnoreRules(IgnoreNode node, int strip, String prefix, @Nullable IgnoreRu
   }
 
   /** These rules and those of {@code folder}, whose path in the workspace is {@code name}. */
-  IgnoreRules entering(Path folder, String name) {
-    return with(folder.resolve(".gitignore"), name.length(), "");
+  IgnoreRules entering(Path folder, String name, List<Path> children) {
+    Path file = folder.resolve(".gitignore");
+    return children.contains(file) ? with(file, name.length(), "") : this;
   }
 
   /** {@code path} is relative to the workspace. */

@@ -74,7 +74,7 @@ final class LineFinder {
     lastMatchedLine = 0;
     misread = false;
     try (InputStream in = open(file.path())) {
-      int length = in.readNBytes(block, 0, BLOCK_BYTES);
+      int length = readFirstBlock(in, file.kind().size());
       if (TextEncoding.of(block, length).equals(UTF_8)) {
         return find(file, consented, in, length);
       }
@@ -124,6 +124,12 @@ final class LineFinder {
       length = kept + in.readNBytes(block, kept, BLOCK_BYTES - kept);
     }
     return findIn(file.name(), length, true);
+  }
+
+  /** A read that stops at the size that the file had spares a second one to find its end. */
+  private int readFirstBlock(InputStream in, long size) throws IOException {
+    int length = Math.max(0, in.read(block, 0, (int) Math.min(size + 1, BLOCK_BYTES)));
+    return length == size ? length : length + in.readNBytes(block, length, BLOCK_BYTES - length);
   }
 
   /** A FileInputStream opens more quickly, but cannot name a file whose name is not UTF-8. */

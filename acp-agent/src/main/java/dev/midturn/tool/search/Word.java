@@ -54,12 +54,13 @@ record Word(List<BitSet> letters) {
     return letters.stream().mapToDouble(letter -> Math.log(128.0 / letter.cardinality())).sum();
   }
 
-  boolean isAt(byte[] bytes, int start, int end) {
-    for (int i = 0; i < letters.size(); i++) {
-      if (start + i >= end || !letters.get(i).get(bytes[start + i] & 0xff)) {
-        return false;
-      }
+  /** For each letter, whether it may be each of the 256 bytes. */
+  boolean[][] asTables() {
+    boolean[][] tables = new boolean[length()][256];
+    for (int i = 0; i < tables.length; i++) {
+      boolean[] table = tables[i];
+      letters.get(i).stream().forEach(b -> table[b] = true);
     }
-    return true;
+    return tables;
   }
 }

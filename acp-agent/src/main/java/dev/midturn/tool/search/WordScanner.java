@@ -8,7 +8,7 @@ import java.util.List;
  * pattern, which then needs to see only the lines that it picks.
  */
 final class WordScanner {
-  private final Word[] words;
+  private final boolean[][][] words;
   private final int window;
 
   /** How far the window may move on, by its last byte. */
@@ -18,7 +18,7 @@ final class WordScanner {
 
   /** With no words, every place may hold a match. */
   WordScanner(List<Word> words) {
-    this.words = words.toArray(Word[]::new);
+    this.words = words.stream().map(Word::asTables).toArray(boolean[][][]::new);
     this.window = words.stream().mapToInt(Word::length).min().orElse(0);
     Arrays.fill(skips, window);
     for (Word word : words) {
@@ -47,8 +47,14 @@ final class WordScanner {
   }
 
   private boolean startsWord(byte[] bytes, int start, int end) {
-    for (Word word : words) {
-      if (word.isAt(bytes, start, end)) {
+    for (boolean[][] word : words) {
+      int matched = 0;
+      while (matched < word.length
+          && start + matched < end
+          && word[matched][bytes[start + matched] & 0xff]) {
+        matched++;
+      }
+      if (matched == word.length) {
         return true;
       }
     }

@@ -1,0 +1,48 @@
+package dev.midturn.port;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The part of a {@code PATH} in which a sandboxed command cannot plant a program. An active virtual
+ * environment, for one, puts a folder of the workspace first.
+ *
+ * @param writable the real paths that such a command can write
+ */
+public record SearchPath(String path, List<Path> writable) {
+  public Optional<String> find(String program) {
+    return folders()
+        .map(folder -> new File(folder, program))
+        .filter(file -> file.isFile() && file.canExecute() && isSafe(file))
+        .map(File::getPath)
+        .findFirst();
+  }
+
+  /** As a value for {@code PATH}, so that a program's own children are found safely too. */
+  @Override
+  public String toString() {
+    return folders().collect(joining(":"));
+  }
+
+  private Stream<String> folders() {
+    return Stream.of(path.split(":", -1))
+        .filter(folder -> folder.startsWith("/") && isSafe(new File(folder)));
+  }
+
+  /** A workspace that holds the system's own programs is taken not to be able to change them. */
+  private boolean isSafe(File file) {
+    try {
+      Path real = file.toPath().toRealPath();
+      return writable.stream()
+          .noneMatch(root -> real.startsWith(root) && !Path.of("/usr/bin").startsWith(root));
+    } catch (IOException missing) {
+      return false;
+    }
+  }
+}
