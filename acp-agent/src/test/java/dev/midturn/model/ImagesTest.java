@@ -9,6 +9,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -29,16 +30,40 @@ class ImagesTest extends ModelFixture {
   void anImageIsSentInAFormAndASizeThatProvidersTake(
       String format, int width, int height, String sentFormat, int sentWidth, int sentHeight)
       throws Exception {
+    BufferedImage sent = asSent(image(format, width, height), sentFormat);
+    assertThat(List.of(sent.getWidth(), sent.getHeight())).containsExactly(sentWidth, sentHeight);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,2000,10,10", "2,2000,1990,10", "3,2000,1990,70", "6,80,70,10", "8,80,10,1990"})
+  void aScaledPhotoStaysUpright(int orientation, int sentWidth, int markX, int markY)
+      throws Exception {
+    BufferedImage stored = new BufferedImage(2500, 100, BufferedImage.TYPE_3BYTE_BGR);
+    stored.createGraphics().fillRect(0, 0, 40, 40);
+    ByteArrayOutputStream plain = new ByteArrayOutputStream();
+    ImageIO.write(stored, "jpeg", plain);
+    ByteArrayOutputStream photo = new ByteArrayOutputStream();
+    photo.writeBytes(
+        HexFormat.of()
+            .parseHex(
+                "ffd8ffe10022457869660000" // The start, and an Exif segment with one entry.
+                    + "4d4d002a000000080001011200030000000100%02x000000000000"
+                        .formatted(orientation)));
+    photo.write(plain.toByteArray(), 2, plain.size() - 2);
+    String data = Base64.getEncoder().encodeToString(photo.toByteArray());
+    BufferedImage sent = asSent(new ContentBlock.Image(data, "image/jpeg", null), "jpeg");
+    assertThat(sent.getWidth()).isEqualTo(sentWidth);
+    assertThat(sent.getRGB(markX, markY) & 0xff).isGreaterThan(200);
+  }
+
+  private BufferedImage asSent(ContentBlock.Image image, String format) throws Exception {
     server.says("ok");
-    ask(open("openai/m"), List.of(showing(image(format, width, height))));
+    ask(open("openai/m"), List.of(showing(image)));
     Matcher url =
-        Pattern.compile("data:image/(\\w+);base64,([^\"]+)")
+        Pattern.compile("data:image/" + format + ";base64,([^\"]+)")
             .matcher(server.received().get(0).body());
     assertThat(url.find()).isTrue();
-    BufferedImage sent =
-        ImageIO.read(new ByteArrayInputStream(Base64.getDecoder().decode(url.group(2))));
-    assertThat(List.of(url.group(1), sent.getWidth(), sent.getHeight()))
-        .isEqualTo(List.of(sentFormat, sentWidth, sentHeight));
+    return ImageIO.read(new ByteArrayInputStream(Base64.getDecoder().decode(url.group(1))));
   }
 
   @Test

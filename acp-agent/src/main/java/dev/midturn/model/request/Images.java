@@ -1,5 +1,6 @@
 package dev.midturn.model.request;
 
+import com.twelvemonkeys.imageio.metadata.jpeg.JPEG;
 import dev.midturn.protocol.content.ContentBlock;
 import java.awt.Color;
 import java.awt.Graphics2D;
@@ -64,10 +65,11 @@ final class Images {
       return new ContentBlock.Image(image.data(), "image/" + format, null);
     }
     BufferedImage scaled = scaled(decode(reader));
-    ContentBlock.Image lossless = format.equals(JPEG) ? null : encode(scaled, PNG);
-    return lossless != null && lossless.data().length() <= MAX_BASE64_CHARS
-        ? lossless
-        : encode(scaled, JPEG);
+    if (format.equals(JPEG)) {
+      return encode(Orientation.of((ImageInputStream) reader.getInput()).upright(scaled), JPEG);
+    }
+    ContentBlock.Image lossless = encode(scaled, PNG);
+    return lossless.data().length() <= MAX_BASE64_CHARS ? lossless : encode(scaled, JPEG);
   }
 
   /** Skips pixels down to under twice the limit, which keeps both memory and the scaling sound. */
@@ -114,7 +116,7 @@ final class Images {
       }
       ImageReader reader = readers.next();
       try {
-        reader.setInput(in, true, true);
+        reader.setInput(in, false, true);
         return Optional.of(use.of(reader));
       } finally {
         reader.dispose();

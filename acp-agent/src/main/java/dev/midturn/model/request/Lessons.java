@@ -17,18 +17,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a model is known to refuse. History cannot change, so what it refuses there is left out of
  * its requests: otherwise one screenshot or one bad tool would make every later request fail.
- * Images and responses are known by their hashes, so that those of a closed session can be freed.
- *
- * @param staleResponses those whose signatures no longer hold, as after a compaction
  */
 public record Lessons(
-    Wire wire,
-    boolean takesImages,
-    boolean takesEffort,
-    int maxTools,
-    Set<Integer> refusedImages,
-    Set<Integer> staleResponses,
-    Set<String> refusedTools) {
+    Wire wire, boolean takesImages, boolean takesEffort, int maxTools, Refused refused) {
+  /**
+   * Images and responses are known by their hashes, so that those of a closed session can be freed.
+   *
+   * @param responses those whose signatures no longer hold, as after a compaction
+   */
+  public record Refused(Set<Integer> images, Set<Integer> responses, Set<String> tools) {
+    static final Refused NOTHING = new Refused(Set.of(), Set.of(), Set.of());
+
+    Refused andImages(List<Integer> more) {
+      return new Refused(plus(images, more), responses, tools);
+    }
+
+    Refused andResponses(List<Integer> more) {
+      return new Refused(images, plus(responses, more), tools);
+    }
+
+    Refused andTool(String name) {
+      return new Refused(images, responses, plus(tools, List.of(name)));
+    }
+  }
+
   /** What to try next, and what the user should know of it. */
   public record Learnt(Lessons lessons, @Nullable String notice) {}
 
@@ -45,7 +57,7 @@ public record Lessons(
       Pattern.compile("(?i)image|vision|multi-?modal|content.* must be a string");
 
   public static Lessons none(Wire wire, boolean takesImages) {
-    return new Lessons(wire, takesImages, true, wire.maxTools(), Set.of(), Set.of(), Set.of());
+    return new Lessons(wire, takesImages, true, wire.maxTools(), Refused.NOTHING);
   }
 
   /** Nothing if no change to {@code sent} would answer the server's {@code complaint}. */
@@ -55,71 +67,28 @@ public record Lessons(
     Wire adapted = wire.adaptedTo(complaint);
     if (count.find() && Integer.parseInt(count.group(1)) < maxTools) {
       return learnt(
-          new Lessons(
-              wire,
-              takesImages,
-              takesEffort,
-              Integer.parseInt(count.group(1)),
-              refusedImages,
-              staleResponses,
-              refusedTools),
+          new Lessons(wire, takesImages, takesEffort, Integer.parseInt(count.group(1)), refused),
           null);
     } else if (tool != null) {
-      return learnt(
-          new Lessons(
-              wire,
-              takesImages,
-              takesEffort,
-              maxTools,
-              refusedImages,
-              staleResponses,
-              plus(refusedTools, List.of(tool))),
-          "Going on without the tool " + tool + ".");
+      return learnt(with(refused.andTool(tool)), "Going on without the tool " + tool + ".");
     } else if (STALE_STATE.matcher(complaint).find()) {
       List<Integer> responses =
           sent.messages().stream()
               .filter(Message.Assistant.class::isInstance)
               .map(Message::hashCode)
               .toList();
-      return learnt(
-          new Lessons(
-              wire,
-              takesImages,
-              takesEffort,
-              maxTools,
-              refusedImages,
-              plus(staleResponses, responses),
-              refusedTools),
-          null);
+      return learnt(with(refused.andResponses(responses)), null);
     } else if (!adapted.equals(wire)) {
-      return learnt(
-          new Lessons(
-              adapted,
-              takesImages,
-              takesEffort,
-              maxTools,
-              refusedImages,
-              staleResponses,
-              refusedTools),
-          null);
+      return learnt(new Lessons(adapted, takesImages, takesEffort, maxTools, refused), null);
     } else if (sent.effort() != null
         && EFFORT.matcher(complaint).find()
         && !complaint.contains("/v1/responses")) {
       return learnt(
-          new Lessons(
-              wire, takesImages, false, maxTools, refusedImages, staleResponses, refusedTools),
-          "Going on without an effort.");
+          new Lessons(wire, takesImages, false, maxTools, refused), "Going on without an effort.");
     } else if (takesImages && IMAGES.matcher(complaint).find()) {
       List<Integer> images = suspectImages(sent.messages(), model);
       return learnt(
-          new Lessons(
-              wire,
-              true,
-              takesEffort,
-              maxTools,
-              plus(refusedImages, images),
-              staleResponses,
-              refusedTools),
+          with(refused.andImages(images)),
           images.size() == 1
               ? "Going on without that image."
               : "Going on without " + images.size() + " images.");
@@ -128,11 +97,12 @@ public record Lessons(
   }
 
   boolean refuses(ContentBlock.Image image) {
-    return !takesImages || (!refusedImages.isEmpty() && refusedImages.contains(image.hashCode()));
+    return !takesImages
+        || (!refused.images().isEmpty() && refused.images().contains(image.hashCode()));
   }
 
   boolean isStale(Message.Assistant response) {
-    return !staleResponses.isEmpty() && staleResponses.contains(response.hashCode());
+    return !refused.responses().isEmpty() && refused.responses().contains(response.hashCode());
   }
 
   /** The fewest that can be to blame: broken ones, else those it has not yet taken, else all. */
@@ -158,6 +128,10 @@ public record Lessons(
         .stream()
         .map(Object::hashCode)
         .toList();
+  }
+
+  private Lessons with(Refused more) {
+    return new Lessons(wire, takesImages, takesEffort, maxTools, more);
   }
 
   private Optional<Learnt> learnt(Lessons next, @Nullable String notice) {

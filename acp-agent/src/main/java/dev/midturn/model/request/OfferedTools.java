@@ -20,7 +20,7 @@ record OfferedTools(List<Tool.Spec> specs, List<String> overLimit) {
     List<Tool.Spec> specs = new ArrayList<>();
     List<String> overLimit = new ArrayList<>();
     for (Tool.Spec spec : all) {
-      if (lessons.refusedTools().contains(spec.name())) {
+      if (lessons.refused().tools().contains(spec.name())) {
         continue;
       }
       if (isMcp(spec.name()) && room-- <= 0) {
