@@ -32,7 +32,8 @@ public record Front(
           "input/list",
           "input/clear",
           "session/interrupt",
-          "session/rewind");
+          "session/rewind",
+          "session/rewind_points");
 
   /** Whether the client is the only one, and so chooses folders, MCP servers and approval. */
   public boolean isLocal() {

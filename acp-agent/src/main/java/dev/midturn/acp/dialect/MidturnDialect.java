@@ -12,11 +12,14 @@ import dev.midturn.inbox.Mode;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Submission;
 import dev.midturn.inbox.Timing;
+import dev.midturn.port.Excerpt;
 import dev.midturn.protocol.acp.SessionRef;
+import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.RpcException;
+import dev.midturn.session.RewindPoint;
 import dev.midturn.session.Rewound;
 import dev.midturn.session.Session;
 import java.util.Queue;
@@ -26,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code _midturn/…}. */
 public final class MidturnDialect implements MidturnInput {
+  private static final int POINT_LENGTH = 1_000;
+
   private final AttachedSessions sessions;
 
   public MidturnDialect(AttachedSessions sessions) {
@@ -89,6 +94,21 @@ public final class MidturnDialect implements MidturnInput {
               rewound.leftAlone(),
               rewound.problem());
         });
+  }
+
+  @Override
+  public CompletableFuture<RewindPoints> rewindPoints(SessionRef request) {
+    return answer(
+        request.sessionId(),
+        session ->
+            new RewindPoints(
+                session.rewindPoints().stream()
+                    .map(
+                        point ->
+                            new RewindPoint(
+                                point.messageId(),
+                                Excerpt.start(ContentBlock.display(point.content()), POINT_LENGTH)))
+                    .toList()));
   }
 
   @Override

@@ -43,6 +43,10 @@ public interface MidturnInput {
   @JsonRequest("_midturn/session/rewind")
   CompletableFuture<Rewound> rewind(Rewind request);
 
+  /** The messages that {@link #rewind} can go back to. */
+  @JsonRequest("_midturn/session/rewind_points")
+  CompletableFuture<RewindPoints> rewindPoints(SessionRef request);
+
   /** What the agent calls on a client whose capabilities ask for it. */
   interface Listener {
     @JsonNotification("_midturn/queue_update")
@@ -94,6 +98,12 @@ public interface MidturnInput {
       List<String> removed,
       List<String> leftAlone,
       @Nullable String problem) {}
+
+  /** Oldest first. */
+  record RewindPoints(List<RewindPoint> points) {}
+
+  /** {@code text} is the start of the message. */
+  record RewindPoint(MessageId messageId, String text) {}
 
   record InputRef(SessionId sessionId, InputId inputId) {}
 

@@ -40,6 +40,7 @@ class ProtocolTest extends BlackBox {
             "input/clear",
             "input/edit",
             "session/rewind",
+            "session/rewind_points",
             "session/interrupt");
 
     Call created = client.request("session/new", client.place());
