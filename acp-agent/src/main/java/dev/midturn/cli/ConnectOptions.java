@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -45,11 +46,14 @@ final class ConnectOptions {
     return target != null || tokenFile != null || caCert != null;
   }
 
-  /** Serves ACP on two streams until the input ends, and returns the exit code. */
-  int serve(InputStream in, OutputStream out) throws IOException {
+  /**
+   * Serves ACP on two streams until the input ends, and returns the exit code. {@code own} are the
+   * options that the caller obeys itself.
+   */
+  int serve(InputStream in, OutputStream out, dev.midturn.config.Option... own) throws IOException {
     RemoteAgent agent;
     try {
-      agent = agent();
+      agent = agent(List.of(own));
     } catch (IllegalArgumentException | IOException e) {
       return Commands.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.USAGE);
     }
@@ -57,13 +61,17 @@ final class ConnectOptions {
     return CommandLine.ExitCode.OK;
   }
 
-  private RemoteAgent agent() throws IOException {
+  private RemoteAgent agent(List<dev.midturn.config.Option> own) throws IOException {
     if (target == null || tokenFile == null) {
       throw new IllegalArgumentException("A remote agent needs both --connect and --token-file");
     }
     // Ignoring --approve none, say, would leave somebody feeling safer than they are.
     for (dev.midturn.config.Option option : dev.midturn.config.Option.values()) {
-      if (requireNonNull(command).commandLine().getParseResult().hasMatchedOption(option.flag())) {
+      if (!own.contains(option)
+          && requireNonNull(command)
+              .commandLine()
+              .getParseResult()
+              .hasMatchedOption(option.flag())) {
         throw new IllegalArgumentException(
             option.flag()
                 + " is for the server to say; pass it to `midturn serve`, not with --connect");

@@ -6,6 +6,9 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.Midturn;
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.config.Home;
+import dev.midturn.config.Settings;
+import dev.midturn.inbox.Timing;
+import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.store.SessionFiles;
 import dev.midturn.terminal.TerminalClient;
@@ -91,12 +94,13 @@ final class TerminalCommand implements Callable<Integer> {
     Midturn midturn = configured.withConfig(configured.config().atLocalTerminal());
     try (LocalAgent agent = new LocalAgent(midturn, agentEnd.in(), agentEnd.out())) {
       listenInBackground(agent);
-      return runClient(clientEnd, null);
+      return runClient(clientEnd, null, midturn.config().steerTiming());
     }
   }
 
   private int runRemote(Streams agentEnd, Streams clientEnd)
       throws IOException, InterruptedException {
+    Timing timing = Settings.load(options.flags(), System.getenv()).steerTiming();
     CompletableFuture<Void> serving = new CompletableFuture<>();
     InputStream watched =
         new FilterInputStream(agentEnd.in()) {
@@ -106,20 +110,22 @@ final class TerminalCommand implements Callable<Integer> {
             return super.read(buffer, offset, length);
           }
         };
-    CompletableFuture<Integer> relay = inBackground(() -> connect.serve(watched, agentEnd.out()));
+    CompletableFuture<Integer> relay =
+        inBackground(
+            () -> connect.serve(watched, agentEnd.out(), dev.midturn.config.Option.STEER_TIMING));
     // What the relay has to say about its options belongs on a terminal that is not yet taken over.
     CompletableFuture.anyOf(serving, relay).join();
     if (relay.isDone()) {
       return relay.join();
     }
     try {
-      return runClient(clientEnd, requireNonNull(spec).findOption("--connect").getValue());
+      return runClient(clientEnd, requireNonNull(spec).findOption("--connect").getValue(), timing);
     } finally {
       relay.completeOnTimeout(0, RELAY_PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join();
     }
   }
 
-  private int runClient(Streams end, @Nullable String server)
+  private int runClient(Streams end, @Nullable String server, Timing timing)
       throws IOException, InterruptedException {
     SessionChoice choice =
         session != null
@@ -143,6 +149,7 @@ final class TerminalCommand implements Callable<Integer> {
             SessionFiles.folder(home.dataDir()),
             choice,
             onEscape,
+            MidturnInput.Timing.valueOf(timing.name()),
             Midturn.version()));
   }
 

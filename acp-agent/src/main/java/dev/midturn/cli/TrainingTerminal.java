@@ -3,6 +3,7 @@ package dev.midturn.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.Midturn;
+import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.terminal.TerminalClient;
 import dev.midturn.terminal.agent.SessionChoice;
 import dev.midturn.terminal.markdown.MarkdownStream;
@@ -39,6 +40,7 @@ final class TrainingTerminal {
                   folder,
                   new SessionChoice.New(),
                   TerminalClient.Escape.SEND,
+                  MidturnInput.Timing.HOLD,
                   Midturn.version()));
     }
     MarkdownStream markdown = new MarkdownStream(Style.PLAIN, row -> {});

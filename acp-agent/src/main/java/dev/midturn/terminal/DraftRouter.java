@@ -2,6 +2,8 @@ package dev.midturn.terminal;
 
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.terminal.agent.InputSender;
+import dev.midturn.terminal.agent.QueueChanges;
+import dev.midturn.terminal.agent.QueuedDraft;
 import dev.midturn.terminal.agent.SessionSwitcher;
 import dev.midturn.terminal.command.CommandCatalog;
 import dev.midturn.terminal.command.LocalCommand;
@@ -14,7 +16,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * Decides what the draft is when it is sent: a command of the terminal's, or input for the agent.
+ * Decides what the draft is when it is sent: a command of the terminal's, input for the agent, or
+ * new words for an input that waits.
  */
 record DraftRouter(
     InputEditor editor,
@@ -22,16 +25,28 @@ record DraftRouter(
     FileMentions mentions,
     SessionSwitcher sessions,
     InputSender sender,
+    QueueChanges changes,
+    QueuedDraft queuedDraft,
     Consumer<String> sent) {
   void send(boolean followUp) {
     String text = editor.text();
-    if (text.isBlank()) {
+    if (text.isBlank() && !queuedDraft.isOpen()) {
+      if (!followUp) {
+        changes.hurry();
+      }
       return;
     }
     editor.forgetProblem();
     try {
+      if (queuedDraft.isOpen()) {
+        queuedDraft.save(attachments(text), () -> sent.accept(text));
+        return;
+      }
       SlashWord word = SlashWord.in(text);
-      Optional<LocalCommand> local = word == null ? Optional.empty() : commands.local(word.name());
+      Optional<LocalCommand> local =
+          word == null
+              ? Optional.empty()
+              : commands.local(word.name()).filter(own -> own.takes().test(word.arguments()));
       if (word != null && local.isPresent()) {
         run(local.get(), word.arguments());
         return;

@@ -6,10 +6,8 @@ import dev.midturn.terminal.editor.InputEditor;
 import dev.midturn.terminal.overlay.Overlay;
 import dev.midturn.terminal.screen.Key;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -75,46 +73,8 @@ final class KeyDispatcher {
     return waiting.isEmpty() && !sender.isUndecided() && !state.overlays().isOpen();
   }
 
-  /** The keys worth naming now, the most useful first. Only those that can work are offered. */
-  List<String> hints() {
-    PermissionPrompt permission = state.permission();
-    if (aboutToQuit) {
-      return List.of("ctrl+c again to quit");
-    } else if (!state.turn().isOpen()) {
-      return List.of();
-    } else if (permission.isFocused()) {
-      return List.of("enter choose", "ctrl+o editor", escapeHint());
-    }
-    List<String> hints = new ArrayList<>();
-    boolean running = state.turn().isRunning();
-    boolean empty = state.editor().isEmpty();
-    offer(hints, permission.isOpen(), "ctrl+o answer");
-    offer(hints, !running, "enter send");
-    offer(hints, running && sender.canSteer(), "enter steer");
-    offer(hints, permission.isOpen() && !empty, "esc clear");
-    offer(hints, running && !permission.isOpen(), escapeHint());
-    offer(hints, running && sender.canFollowUp(), "ctrl+g follow-up");
-    offer(hints, sender.canTakeBack() && !state.turn().queue().isEmpty(), "alt+↑ take back");
-    offer(hints, !running && empty, "/help");
-    offer(hints, !running, "@ file");
-    offer(hints, !running && empty, "ctrl+r history");
-    offer(hints, !running && !empty, "alt+enter new line");
-    offer(hints, !running && !empty, "ctrl+x $EDITOR");
-    offer(hints, !running && empty, "ctrl+d quit");
-    return hints;
-  }
-
-  private static void offer(List<String> hints, boolean works, String hint) {
-    if (works) {
-      hints.add(hint);
-    }
-  }
-
-  private String escapeHint() {
-    boolean sends = escape == TerminalClient.Escape.SEND && sender.canGoOnWithQueue();
-    return sends && state.turn().queue().stream().anyMatch(input -> !input.parked())
-        ? "esc send now"
-        : "esc stop";
+  boolean isAboutToQuit() {
+    return aboutToQuit;
   }
 
   private void obey(Key key) {
@@ -139,12 +99,14 @@ final class KeyDispatcher {
     InputEditor editor = state.editor();
     if (key.sends()) {
       router.send(key.action() == Key.Action.FOLLOW_UP);
+    } else if (key.action() == Key.Action.ESCAPE && state.queuedDraft().isOpen()) {
+      state.queuedDraft().close();
     } else if (key.action() == Key.Action.ESCAPE && state.permission().isOpen()) {
       editor.exchange(""); // Only an Esc at the question itself stops its call.
     } else if (key.action() == Key.Action.ESCAPE) {
       stopStep();
     } else if (key.action() == Key.Action.TAKE_BACK && sender.canTakeBack()) {
-      sender.takeBack();
+      takeBack();
     } else if (key.action() == Key.Action.END_OF_INPUT && editor.isEmpty()) {
       quit.run();
     } else if (key.action() == Key.Action.TEXT && editor.isAtWordStart()) {
@@ -155,7 +117,7 @@ final class KeyDispatcher {
     if (key.sends() || key.action() == Key.Action.UP || key.action() == Key.Action.DOWN) {
       state.completions().dismiss(); // It would take the next Up, on the way through the history.
     }
-    if (editor.isEmpty()) {
+    if (editor.isEmpty() && !key.sends()) {
       editor.forgetProblem();
     }
   }
@@ -169,9 +131,14 @@ final class KeyDispatcher {
       return;
     }
     if (sender.canTakeBack()) {
-      sender.takeBack();
+      takeBack();
     }
     sender.cancel();
+  }
+
+  private void takeBack() {
+    state.queuedDraft().handBack();
+    sender.takeBack();
   }
 
   private void interrupt() {
@@ -182,6 +149,8 @@ final class KeyDispatcher {
       state.permission().holdOff();
     } else if (state.turn().isRunning() && !state.turn().isStopping()) {
       sender.cancel();
+    } else if (state.queuedDraft().isOpen() && !sender.isUndecided()) {
+      state.queuedDraft().close();
     } else if (!state.editor().isEmpty() && !sender.isUndecided()) {
       state.editor().clear();
     } else {

@@ -13,11 +13,12 @@ import org.jline.utils.AttributedString;
 /**
  * Lays out what stands under the transcript: the queue, a question, the status line and the editor.
  */
-record Panel(TerminalState state, InputSender sender, KeyDispatcher keys) {
+record Panel(TerminalState state, InputSender sender, HintLine hintLine, QueuePicker queuePicker) {
   private static final String SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 
   /** On a small screen the rows are given out in order of need, not in order of place. */
   Screen.Frame frame(int width, int height) {
+    queuePicker.refresh();
     int tick = (int) (state.turn().elapsed().toMillis() / 100 % SPINNER.length());
     String spinner = SPINNER.substring(tick, tick + 1);
     Screen.Frame input =
@@ -32,8 +33,9 @@ record Panel(TerminalState state, InputSender sender, KeyDispatcher keys) {
     List<AttributedString> below = room.first(typing ? below(width, height / 3) : List.of());
     List<AttributedString> queue =
         room.first(
-            QueueRows.of(
-                state.turn().queue(), width, Math.max(1, Math.min(room.left, height / 4))));
+            queuePicker.isOpen()
+                ? List.of()
+                : QueueRows.of(state, width, Math.max(1, Math.min(room.left, height / 4))));
     List<AttributedString> gap = room.first(List.of(AttributedString.EMPTY));
 
     List<AttributedString> rows =
@@ -47,13 +49,15 @@ record Panel(TerminalState state, InputSender sender, KeyDispatcher keys) {
 
   private Screen.Frame editor(int width, int height) {
     Screen.Frame typed = state.editor().frame(width, height, !state.permission().isFocused());
-    if (!state.editor().isEmpty() || !typed.showsCursor()) {
+    if (!state.editor().isEmpty() || state.queuedDraft().isOpen() || !typed.showsCursor()) {
       return typed;
     }
     String invitation =
         !state.turn().isRunning()
             ? "Type a task"
-            : sender.canSteer() ? "Type to steer while it works" : "";
+            : state.permission().isOpen() && sender.wouldHold()
+                ? "Type what to do instead"
+                : sender.canSteer() ? "Type to steer while it works" : "";
     return new Screen.Frame(
         List.of(Rows.clip(Rows.join(typed.beforeCursor(), Style.FAINT.of(invitation)), width)),
         0,
@@ -73,7 +77,7 @@ record Panel(TerminalState state, InputSender sender, KeyDispatcher keys) {
       return completions;
     }
     List<String> attached = state.mentions().names(state.editor().text());
-    AttributedString hints = Rows.hints(keys.hints(), width);
+    AttributedString hints = Rows.hints(hintLine.hints(), width);
     return attached.isEmpty()
         ? List.of(hints)
         : List.of(Rows.clip(Style.ACCENT.of("  + " + String.join(", ", attached)), width), hints);

@@ -1,6 +1,7 @@
 package dev.midturn.terminal;
 
 import dev.midturn.port.Excerpt;
+import dev.midturn.terminal.agent.Landing;
 import dev.midturn.terminal.agent.QueuedInput;
 import dev.midturn.terminal.screen.Rows;
 import dev.midturn.terminal.screen.Style;
@@ -13,22 +14,31 @@ final class QueueRows {
   private QueueRows() {}
 
   /** At most {@code height} rows; the last counts the inputs that get none. */
-  static List<AttributedString> of(List<QueuedInput> queue, int width, int height) {
+  static List<AttributedString> of(TerminalState state, int width, int height) {
+    List<QueuedInput> queue = state.waiting();
     int shown = queue.size() <= height ? queue.size() : height - 1;
     List<AttributedString> rows = new ArrayList<>();
-    queue.subList(0, shown).forEach(input -> rows.add(row(input, width)));
+    for (QueuedInput input : queue.subList(0, shown)) {
+      rows.add(
+          row(input, state.turn().queue().landing(input), state.queuedDraft().isOf(input), width));
+    }
     if (shown < queue.size()) {
       rows.add(Style.FAINT.of("↳ " + (queue.size() - shown) + (shown == 0 ? " queued" : " more")));
     }
     return rows;
   }
 
-  private static AttributedString row(QueuedInput input, int width) {
-    AttributedString label =
-        input.parked()
-            ? Style.WARNING.of("↳ parked: ")
-            : Style.ACCENT.of(input.followUp() ? "↳ follow-up: " : "↳ steer: ");
+  /** The text gives way to the landing, unless that would take over half of the row. */
+  private static AttributedString row(
+      QueuedInput input, Landing landing, boolean edited, int width) {
+    String name = edited ? "editing" : input.parked() ? "parked" : input.kind();
+    Style style = edited || input.parked() ? Style.WARNING : Style.ACCENT;
+    AttributedString what =
+        Rows.join(
+            style.of("↳ " + name + ": "),
+            Style.PLAIN.of(Excerpt.firstLine(input.typed(), 2 * width)));
+    AttributedString when = Style.FAINT.of(Rows.SEPARATOR + landing.words());
     return Rows.clip(
-        Rows.join(label, Style.PLAIN.of(Excerpt.firstLine(input.typed(), 2 * width))), width);
+        Rows.join(Rows.clip(what, Math.max(width / 2, width - when.length())), when), width);
   }
 }

@@ -11,6 +11,8 @@ import dev.midturn.terminal.agent.AgentListener;
 import dev.midturn.terminal.agent.AwaitedAnswers;
 import dev.midturn.terminal.agent.InputSender;
 import dev.midturn.terminal.agent.PermissionPrompt;
+import dev.midturn.terminal.agent.QueueChanges;
+import dev.midturn.terminal.agent.QueuedDraft;
 import dev.midturn.terminal.agent.SessionChoice;
 import dev.midturn.terminal.agent.SessionFacts;
 import dev.midturn.terminal.agent.SessionSwitcher;
@@ -21,6 +23,7 @@ import dev.midturn.terminal.command.HelpCommand;
 import dev.midturn.terminal.command.LocalCommand;
 import dev.midturn.terminal.command.OptionCommands;
 import dev.midturn.terminal.command.SessionCommands;
+import dev.midturn.terminal.command.UndoCommands;
 import dev.midturn.terminal.editor.CompletionMenu;
 import dev.midturn.terminal.editor.FileCompleter;
 import dev.midturn.terminal.editor.FileMentions;
@@ -68,6 +71,7 @@ public final class TerminalClient {
       Path historyFolder,
       SessionChoice session,
       Escape escape,
+      MidturnInput.Timing steerTiming,
       String version) {
     boolean isRemote() {
       return server != null;
@@ -115,6 +119,8 @@ public final class TerminalClient {
     var fileNames =
         new FileCompleter(options.files(), loop, options.isRemote() ? "on this machine" : "");
     var completions = new CompletionMenu(editor, List.of(commands, fileNames));
+    var changes = new QueueChanges(client, answers, turn, transcript);
+    var queuedDraft = new QueuedDraft(changes, editor);
     this.state =
         new TerminalState(
             transcript,
@@ -124,13 +130,27 @@ public final class TerminalClient {
             permission,
             new OverlaySlot(),
             editor,
+            queuedDraft,
             completions,
             mentions);
     this.sessions =
         new SessionSwitcher(client, loop, options.files().folder(), turn, facts, transcript);
-    var sender = new InputSender(client, loop, answers, turn, transcript, editor, permission);
-    var router = new DraftRouter(editor, commands, mentions, sessions, sender, this::saveInHistory);
+    var sender =
+        new InputSender(
+            client, loop, answers, turn, transcript, editor, permission, options.steerTiming());
+    var router =
+        new DraftRouter(
+            editor,
+            commands,
+            mentions,
+            sessions,
+            sender,
+            changes,
+            queuedDraft,
+            this::saveInHistory);
     var keys = new KeyDispatcher(state, sender, router, options.escape(), () -> loop.quit(0));
+    var queuePicker = new QueuePicker(state, changes);
+    var hints = new HintLine(state, sender, changes, keys, options.escape());
     // The agent opens the session while JLine loads. What it answers waits for the loop.
     sessions
         .start(options.session(), options.version())
@@ -141,10 +161,10 @@ public final class TerminalClient {
             loop,
             state,
             keys,
-            new Panel(state, sender, keys),
+            new Panel(state, sender, hints, queuePicker),
             options.files().folder().toFile().getName());
-    addCommands(commands);
-    bindShortcuts(keys);
+    addCommands(commands, queuePicker);
+    bindShortcuts(keys, queuePicker);
   }
 
   /**
@@ -165,7 +185,7 @@ public final class TerminalClient {
     return window.width();
   }
 
-  private void addCommands(CommandCatalog catalog) {
+  private void addCommands(CommandCatalog catalog, QueuePicker queuePicker) {
     TranscriptView transcript = state.transcript();
     new OptionCommands(
             client, state.answers(), state.turn(), state.facts(), state.overlays(), transcript)
@@ -185,14 +205,26 @@ public final class TerminalClient {
         new DiffCommand(
                 options.files(), options.isRemote(), state.answers(), state.overlays(), transcript)
             .command());
+    new UndoCommands(
+            client,
+            state.answers(),
+            state.turn(),
+            state.facts(),
+            state.overlays(),
+            state.editor(),
+            transcript)
+        .commands()
+        .forEach(catalog::add);
+    catalog.add(queuePicker.command());
     catalog.add(new HelpCommand(catalog, transcript, this::width).command());
     catalog.add(new LocalCommand("exit", null, "Leave; the session is kept", none -> loop.quit(0)));
   }
 
-  private void bindShortcuts(KeyDispatcher keys) {
+  private void bindShortcuts(KeyDispatcher keys, QueuePicker queuePicker) {
     Shortcuts shortcuts = new Shortcuts(state, history, options.isRemote());
     keys.bind(Key.Action.SEARCH_HISTORY, shortcuts::searchHistory);
     keys.bind(Key.Action.SHOW_OUTPUT, shortcuts::showToolOutput);
+    keys.bind(Key.Action.SHOW_QUEUE, queuePicker::open);
   }
 
   private int run() throws IOException, InterruptedException {
@@ -270,6 +302,7 @@ public final class TerminalClient {
   private void sayGoodbye() {
     TranscriptView transcript = state.transcript();
     transcript.endTurn();
+    state.queuedDraft().handBack();
     String draft = state.editor().text();
     if (!draft.isBlank()) {
       transcript.add(

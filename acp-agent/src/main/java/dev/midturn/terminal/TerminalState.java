@@ -2,6 +2,8 @@ package dev.midturn.terminal;
 
 import dev.midturn.terminal.agent.AwaitedAnswers;
 import dev.midturn.terminal.agent.PermissionPrompt;
+import dev.midturn.terminal.agent.QueuedDraft;
+import dev.midturn.terminal.agent.QueuedInput;
 import dev.midturn.terminal.agent.SessionFacts;
 import dev.midturn.terminal.agent.TurnTracker;
 import dev.midturn.terminal.editor.CompletionMenu;
@@ -9,6 +11,7 @@ import dev.midturn.terminal.editor.FileMentions;
 import dev.midturn.terminal.editor.InputEditor;
 import dev.midturn.terminal.overlay.OverlaySlot;
 import dev.midturn.terminal.transcript.TranscriptView;
+import java.util.List;
 
 /** The parts that keys change and that the panel shows. All belong to the loop's thread. */
 record TerminalState(
@@ -19,5 +22,10 @@ record TerminalState(
     PermissionPrompt permission,
     OverlaySlot overlays,
     InputEditor editor,
+    QueuedDraft queuedDraft,
     CompletionMenu completions,
-    FileMentions mentions) {}
+    FileMentions mentions) {
+  List<QueuedInput> waiting() {
+    return turn.queue().waiting(transcript::isRunning);
+  }
+}

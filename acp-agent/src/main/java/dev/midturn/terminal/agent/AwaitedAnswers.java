@@ -36,6 +36,19 @@ public final class AwaitedAnswers {
 
   /** Runs {@code answered} on the loop. A failure goes into the transcript. */
   public <T> void await(CompletableFuture<T> request, Consumer<T> answered) {
+    await(
+        request,
+        answered,
+        failure -> {
+          if (!reason(failure).equals("turn_closed")) {
+            transcript.notice(Style.BAD, describe(failure));
+          }
+        });
+  }
+
+  /** Runs {@code answered} or {@code failed} on the loop. */
+  public <T> void await(
+      CompletableFuture<T> request, Consumer<T> answered, Consumer<Throwable> failed) {
     count++;
     since = System.nanoTime();
     request.whenCompleteAsync(
@@ -43,12 +56,16 @@ public final class AwaitedAnswers {
           count--;
           if (failure == null) {
             answered.accept(answer);
-          } else if (!(failure instanceof RpcException error
-              && "turn_closed".equals(error.reason()))) {
-            transcript.notice(Style.BAD, describe(failure));
+          } else {
+            failed.accept(failure);
           }
         },
         loop);
+  }
+
+  /** The agent's name for why it refused; empty if it gave none. */
+  static String reason(Throwable failure) {
+    return failure instanceof RpcException error ? requireNonNullElse(error.reason(), "") : "";
   }
 
   public static String describe(Throwable thrown) {

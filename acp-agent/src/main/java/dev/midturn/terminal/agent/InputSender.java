@@ -15,6 +15,7 @@ import dev.midturn.terminal.editor.InputEditor;
 import dev.midturn.terminal.screen.Style;
 import dev.midturn.terminal.transcript.TranscriptView;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,8 @@ public final class InputSender {
   private final TranscriptView transcript;
   private final InputEditor editor;
   private final PermissionPrompt permission;
+  private final MidturnInput.Timing timing;
+  private boolean hasWarnedOfNoHold;
 
   /** A steer of unknown fate. Sending its text again retries it, and so cannot add it twice. */
   private @Nullable Steer uncertain;
@@ -39,7 +42,8 @@ public final class InputSender {
       TurnTracker turn,
       TranscriptView transcript,
       InputEditor editor,
-      PermissionPrompt permission) {
+      PermissionPrompt permission,
+      MidturnInput.Timing timing) {
     this.client = client;
     this.loop = loop;
     this.answers = answers;
@@ -47,6 +51,7 @@ public final class InputSender {
     this.transcript = transcript;
     this.editor = editor;
     this.permission = permission;
+    this.timing = timing;
   }
 
   /** Whether keys should wait, because the agent is about to say what becomes of the last one. */
@@ -60,6 +65,15 @@ public final class InputSender {
 
   public boolean canFollowUp() {
     return canSteer() && client.dialect().filter(Dialect::hasFollowUps).isPresent();
+  }
+
+  /** Whether a steer sent now would hold the calls that have not started (H2). */
+  public boolean wouldHold() {
+    return takesTiming() && timing == MidturnInput.Timing.HOLD && !turn.queue().hasBarrier();
+  }
+
+  private boolean takesTiming() {
+    return client.dialect().equals(Optional.of(Dialect.MIDTURN));
   }
 
   public boolean canTakeBack() {
@@ -88,10 +102,11 @@ public final class InputSender {
       prompt(text, attachments, () -> {});
     } else if (turn.isCompacting()) {
       editor.refuse("Not sent: the conversation is being compacted.");
+    } else if (followUp) {
+      submit(Steer.followUp(turn.session(), text).with(attachments));
     } else {
-      Steer steer =
-          followUp ? Steer.followUp(turn.session(), text) : Steer.of(turn.session(), text);
-      submit(steer.with(attachments));
+      Steer steer = Steer.of(turn.session(), text).with(attachments);
+      submit(takesTiming() ? steer.withTiming(timing) : steer);
     }
   }
 
@@ -109,6 +124,7 @@ public final class InputSender {
         result -> {
           withdrawQuestions.run();
           if (result.continued()) {
+            turn.interrupted();
             transcript.notice(Style.FAINT, "Interrupted. Sending what is queued.");
           } else {
             turn.stopped();
@@ -168,6 +184,16 @@ public final class InputSender {
     }
   }
 
+  /** Somebody who is used to "stop" stopping a push must hear that here it does not. */
+  private void warnIfItCannotHold(Steer steer) {
+    if (steer.mode() == MidturnInput.Mode.STEER && !takesTiming() && !hasWarnedOfNoHold) {
+      hasWarnedOfNoHold = true;
+      transcript.notice(
+          Style.WARNING,
+          "Over zcoder's protocol a steer holds nothing: all calls of this step still run. Esc stops them.");
+    }
+  }
+
   private void submit(Steer steer) {
     uncertain = null;
     answers.await(
@@ -177,6 +203,7 @@ public final class InputSender {
           if (result instanceof Steered.Accepted accepted
               && accepted.state() != MidturnInput.State.DISCARDED) {
             editor.clear();
+            warnIfItCannotHold(steer);
           } else if (result instanceof Steered.Uncertain unknown) {
             uncertain = unknown.retry();
             editor.refuse(

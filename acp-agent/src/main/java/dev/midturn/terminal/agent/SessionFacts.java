@@ -51,6 +51,10 @@ public final class SessionFacts {
     return commands;
   }
 
+  public boolean hasCommand(String name) {
+    return commands.stream().anyMatch(command -> command.name().equals(name));
+  }
+
   public Optional<ConfigOption.Select> option(String id) {
     return find(options, id);
   }

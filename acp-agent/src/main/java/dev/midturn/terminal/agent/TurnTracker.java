@@ -8,8 +8,8 @@ import dev.midturn.protocol.client.Dialect;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.dialect.ZcoderInput;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.terminal.editor.NotSent;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ public final class TurnTracker {
   /** Null until the agent has opened it. */
   private @Nullable SessionId session;
 
-  private List<QueuedInput> queue = List.of();
+  private PendingQueue queue = PendingQueue.EMPTY;
 
   /** Whether the agent reports an open turn, which another client may have started. */
   private boolean turnOpen;
@@ -51,6 +51,12 @@ public final class TurnTracker {
     return isOpen() && (prompted || turnOpen);
   }
 
+  public void requireIdle() throws NotSent {
+    if (isRunning()) {
+      throw new NotSent("a turn is running. Wait for it, or stop it with Ctrl+C.");
+    }
+  }
+
   public boolean isCompacting() {
     return compacting;
   }
@@ -63,7 +69,7 @@ public final class TurnTracker {
     return Duration.ofNanos(System.nanoTime() - startedAt);
   }
 
-  public List<QueuedInput> queue() {
+  public PendingQueue queue() {
     return queue;
   }
 
@@ -74,7 +80,7 @@ public final class TurnTracker {
           session = null;
           turnOpen = false;
         });
-    queue = List.of();
+    queue = PendingQueue.EMPTY;
   }
 
   void opened(SessionId id) {
@@ -102,8 +108,16 @@ public final class TurnTracker {
     stopping = isRunning();
   }
 
+  void interrupted() {
+    queue = queue.interrupted();
+  }
+
+  void listed(MidturnInput.Queue now) {
+    queue = queue.changedTo(QueuedInput.of(now.steering(), now.followUp()));
+  }
+
   public void queueChanged(MidturnInput.QueueUpdate update) {
-    queue = QueuedInput.of(update.steering(), update.followUp());
+    queue = queue.changedTo(QueuedInput.of(update.steering(), update.followUp()));
     change(() -> turnOpen = update.turnId() != null);
   }
 
@@ -113,7 +127,7 @@ public final class TurnTracker {
       client
           .extension(ZcoderInput.class)
           .input(new ZcoderInput.Request(session(), "list", null, null, null, null))
-          .thenAcceptAsync(listing -> queue = QueuedInput.of(listing), loop);
+          .thenAcceptAsync(listing -> queue = queue.changedTo(QueuedInput.of(listing)), loop);
     }
   }
 
@@ -125,7 +139,7 @@ public final class TurnTracker {
         .whenCompleteAsync(
             (now, failure) -> {
               if (failure == null) {
-                queue = QueuedInput.of(now.steering(), now.followUp());
+                listed(now);
               }
               change(() -> turnOpen = failure == null && now.turnId() != null);
             },

@@ -13,10 +13,12 @@ public record HelpCommand(CommandCatalog catalog, TranscriptView transcript, Int
   private static final int NAME_COLUMNS = 18;
   private static final String KEYS =
       """
-      Enter|Send. During a turn it steers: the text goes in after the current step
+      Enter|Send. During a turn it steers: the queue shows when it will land
+      Enter again|Have the model read the steer now; a running command becomes a job
       Ctrl+G|Queue a follow-up, for when the task is done
       Alt+Enter, Ctrl+J|Start a new line
-      Esc|Stop the current step; your draft stays
+      Esc|Stop the current step and send what is queued; your draft stays
+      Ctrl+Q|Edit, move, re-time or drop what is queued
       Alt+Up|Take the queued text back into the editor
       Ctrl+O|Switch between a permission question and the editor
       Ctrl+R|Search earlier input

@@ -41,7 +41,7 @@ public record SessionCommands(
   }
 
   private void startNew() throws NotSent {
-    requireIdle();
+    turn.requireIdle();
     open(
         new SessionChoice.New(),
         List.of(SessionFacts.MODEL, SessionFacts.EFFORT, SessionFacts.APPROVAL),
@@ -49,7 +49,7 @@ public record SessionCommands(
   }
 
   private void pick(String words) throws NotSent {
-    requireIdle();
+    turn.requireIdle();
     if (!sessions.canResume()) {
       throw new NotSent("this server does not list its sessions.");
     }
@@ -90,12 +90,6 @@ public record SessionCommands(
           "This session keeps its " + Rows.count(turn.queue().size(), "queued input") + ".");
     }
     answers.await(sessions.switchTo(choice, keptOptions, title), done -> {});
-  }
-
-  private void requireIdle() throws NotSent {
-    if (turn.isRunning()) {
-      throw new NotSent("a turn is running. Wait for it, or stop it with Ctrl+C.");
-    }
   }
 
   private static String title(Sessions.Info session) {

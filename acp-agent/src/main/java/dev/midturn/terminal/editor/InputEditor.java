@@ -109,7 +109,7 @@ public final class InputEditor {
 
   /** Puts text that has come back before what is being typed. */
   public void prepend(String returned) {
-    replace(isEmpty() ? returned : returned + "\n" + text);
+    replace(isEmpty() || returned.isEmpty() ? returned + text : returned + "\n" + text);
   }
 
   private void insert(String typed) {

@@ -31,7 +31,7 @@ public final class Picker<T> implements Overlay {
   /** The search looks at {@code label} and {@code detail}. */
   public record Item<T>(T value, String label, String detail) {}
 
-  private record Binding<T>(String hint, Consumer<T> action) {}
+  private record Binding<T>(String hint, Consumer<T> action, boolean closes) {}
 
   private final String title;
   private final Map<Key.Action, Binding<T>> bindings = new LinkedHashMap<>();
@@ -52,7 +52,14 @@ public final class Picker<T> implements Overlay {
   /** Has {@code key} close the list and do {@code action} with the selected value. */
   @CanIgnoreReturnValue
   public Picker<T> on(Key.Action key, String hint, Consumer<T> action) {
-    bindings.put(key, new Binding<>(hint, action));
+    bindings.put(key, new Binding<>(hint, action, true));
+    return this;
+  }
+
+  /** As {@link #on}, but the list stays open. An empty {@code hint} is not shown. */
+  @CanIgnoreReturnValue
+  public Picker<T> onStaying(Key.Action key, String hint, Consumer<T> action) {
+    bindings.put(key, new Binding<>(hint, action, false));
     return this;
   }
 
@@ -100,7 +107,7 @@ public final class Picker<T> implements Overlay {
     Binding<T> binding = bindings.get(key.action());
     if (binding != null) {
       Optional<T> chosen = selection();
-      done = chosen.isPresent();
+      done = binding.closes() && chosen.isPresent();
       chosen.ifPresent(binding.action());
       return;
     }
@@ -144,6 +151,7 @@ public final class Picker<T> implements Overlay {
   private List<String> hints() {
     List<String> hints = new ArrayList<>();
     bindings.values().forEach(binding -> hints.add(binding.hint()));
+    hints.removeIf(String::isEmpty);
     hints.addAll(List.of("esc close", "type to search"));
     if (matches.size() > MAX_ROWS) {
       hints.add((selected + 1) + " of " + matches.size());

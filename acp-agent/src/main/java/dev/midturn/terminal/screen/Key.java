@@ -21,6 +21,7 @@ public record Key(Action action, String text, long nanos) {
     CLEAR_SCREEN,
     SEARCH_HISTORY,
     SHOW_OUTPUT,
+    SHOW_QUEUE,
     EXTERNAL_EDITOR,
     TAB,
     PAGE_UP,

@@ -97,6 +97,7 @@ final class Keymap {
       case 'n' -> Action.DOWN;
       case 'o' -> Action.SWITCH_FOCUS;
       case 'p' -> Action.UP;
+      case 'q' -> Action.SHOW_QUEUE;
       case 'r' -> Action.SEARCH_HISTORY;
       case 't' -> Action.SHOW_OUTPUT;
       case 'u' -> Action.CUT_TO_START;

@@ -26,6 +26,7 @@ final class ToolCallView {
 
   private final ToolKind kind;
   private String title;
+  private boolean held;
   private ToolStatus status = ToolStatus.PENDING;
   private List<ToolCallContent> content = List.of();
 
@@ -41,13 +42,19 @@ final class ToolCallView {
       @Nullable String newTitle,
       @Nullable ToolStatus newStatus,
       @Nullable List<ToolCallContent> newContent) {
-    title = requireNonNullElse(newTitle, title);
+    // The whole title is compared, since a command may itself start with those words.
+    held = newStatus == ToolStatus.PENDING && (SessionUpdate.HELD_PREFIX + title).equals(newTitle);
+    title = held ? title : requireNonNullElse(newTitle, title);
     status = requireNonNullElse(newStatus, status);
     content = requireNonNullElse(newContent, content);
   }
 
+  boolean runs(String command) {
+    return kind == ToolKind.EXECUTE && status == ToolStatus.IN_PROGRESS && title.equals(command);
+  }
+
   boolean isFinished() {
-    return status == ToolStatus.COMPLETED || status == ToolStatus.FAILED;
+    return held || status == ToolStatus.COMPLETED || status == ToolStatus.FAILED;
   }
 
   /** The call as a question describes it, which may be in other words than its row has. */
@@ -121,6 +128,12 @@ final class ToolCallView {
 
   /** For the transcript. Output is cut to its end, unless the user ran the command to see it. */
   List<AttributedString> finished(boolean usersOwn, int width) {
+    if (held) {
+      AttributedString why = Style.WARNING.of("  held, not run");
+      return List.of(
+          Rows.join(
+              Rows.clip(Rows.join(Style.WARNING.of("‖ "), heading()), width - why.length()), why));
+    }
     boolean succeeded = status == ToolStatus.COMPLETED;
     List<DiffView> diffs = succeeded ? diffs() : List.of();
     List<String> output = isFinished() ? output() : List.of();

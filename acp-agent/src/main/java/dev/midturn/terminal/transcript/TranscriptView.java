@@ -182,6 +182,10 @@ public final class TranscriptView {
     return hasMessages;
   }
 
+  public boolean isRunning(String command) {
+    return calls.values().stream().anyMatch(call -> call.runs(command));
+  }
+
   public boolean isOpen(ToolCallId call) {
     return calls.containsKey(call);
   }

@@ -2,6 +2,7 @@ package dev.midturn.terminal.transcript;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.midturn.protocol.acp.SessionUpdate.ToolStatus;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.terminal.screen.Style;
@@ -37,6 +38,20 @@ class ToolCallViewTest {
 
     assertThat(List.of(diff.count(Style.BAD), diff.count(Style.GOOD), diff.count(Style.FAINT)))
         .containsExactly(20_000L, 20_000L, 2L);
+  }
+
+  @Test
+  void aRowIsHeldWhenTheAgentSaysSoAndNotBecauseOfItsCommand() {
+    ToolCallView call = new ToolCallView("Held: ; git push", ToolKind.EXECUTE);
+
+    call.update("Held: ; git push", ToolStatus.PENDING, null);
+    assertThat(call.isFinished()).isFalse();
+
+    call.update("Held: Held: ; git push", ToolStatus.PENDING, null);
+    assertThat(call.isFinished()).isTrue();
+    assertThat(call.finished(false, 80))
+        .extracting(AttributedString::toString)
+        .containsExactly("‖ $ Held: ; git push  held, not run");
   }
 
   @Test

@@ -3,8 +3,10 @@ package dev.midturn.conformance.terminal;
 import dev.midturn.conformance.BlackBox;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.model.Exchange;
+import dev.midturn.conformance.network.Served;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 
 /** A test of the terminal client, on the stage's scripted model. */
@@ -19,6 +21,22 @@ abstract class AtTerminal extends BlackBox {
   final PseudoTerminal spawn(List<String> command) {
     PseudoTerminal terminal = new PseudoTerminal(stage, command, 80, 24);
     terminals.add(terminal);
+    return terminal;
+  }
+
+  final PseudoTerminal connect(String target, String... more) {
+    List<String> command =
+        Midturn.command("--connect", target, "--token-file", Served.tokenFile(stage).toString());
+    return spawn(Stream.concat(command.stream(), Stream.of(more)).toList());
+  }
+
+  /** As {@link #open}, or if {@code remote} over a WebSocket to a server with those options. */
+  final PseudoTerminal openOn(boolean remote, String... options) {
+    if (!remote) {
+      return open(options);
+    }
+    PseudoTerminal terminal = connect("ws://127.0.0.1:" + new Served(stage, options).port);
+    terminal.awaitText("Ready");
     return terminal;
   }
 

@@ -25,13 +25,14 @@ class KeysTest extends AtTerminal {
     terminal.awaitText("and streaming on");
     terminal.send(" left", ENTER);
     assertThat(terminal.awaitText("↳ steer: go left").lines())
-        .contains("↳ follow-up: later")
+        .contains("↳ follow-up: later · when the task is done")
         .doesNotContain("› go left", "› later");
 
     first.call(ToolUse.of("list_files"));
     Exchange second = model.next();
     assertThat(second.shape()).containsExactly("user:start", "assistant", "tool", "user:go left");
-    assertThat(terminal.awaitGone("↳ steer").lines()).contains("↳ follow-up: later");
+    assertThat(terminal.awaitGone("↳ steer").lines())
+        .contains("↳ follow-up: later · when the task is done");
     second.say("Went left.");
     model.next().say("Did the rest.");
     assertThat(terminal.awaitText("Ready").lines())

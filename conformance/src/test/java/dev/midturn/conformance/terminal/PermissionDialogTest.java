@@ -16,7 +16,7 @@ class PermissionDialogTest extends AtTerminal {
 
   @Test
   void ctrlOSwitchesAndNothingInTheEditorApproves() {
-    PseudoTerminal terminal = open();
+    PseudoTerminal terminal = open("--steer-timing", "after-batch");
     startTurn(terminal).run("echo x > ran");
     terminal.awaitText(READY);
     terminal.press(CTRL_O);
@@ -36,7 +36,7 @@ class PermissionDialogTest extends AtTerminal {
 
   @Test
   void aQuestionLeavesTheFocusWithADraftThatIsBeingTyped() {
-    PseudoTerminal terminal = open();
+    PseudoTerminal terminal = open("--steer-timing", "after-batch");
     Exchange first = startTurn(terminal);
     terminal.type("step");
     first.run("echo x > ran");
@@ -126,7 +126,7 @@ class PermissionDialogTest extends AtTerminal {
 
   @Test
   void aSentenceThatStartsWithAnOptionsNumberIsASteerAndNoAnswer() {
-    PseudoTerminal terminal = open();
+    PseudoTerminal terminal = open("--steer-timing", "after-batch");
     startTurn(terminal).run("echo x > ran");
     terminal.awaitText(READY);
 

@@ -33,11 +33,15 @@ final class PseudoTerminal implements AutoCloseable {
   static final String UP = "\033[A";
   static final String DOWN = "\033[B";
   static final String LEFT = "\033[D";
+  static final String RIGHT = "\033[C";
+  static final String DELETE = "\033[3~";
+  static final String TAB = "\t";
   static final String BACKSPACE = "\177";
   static final String CTRL_C = "\003";
   static final String CTRL_D = "\004";
   static final String CTRL_G = "\007";
   static final String CTRL_O = "\017";
+  static final String CTRL_Q = "\021";
   static final String CTRL_R = "\022";
   static final String CTRL_T = "\024";
   static final String CTRL_X = "\030";

@@ -9,7 +9,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.network.CuttingProxy;
@@ -21,19 +20,12 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RemoteTest extends AtTerminal {
   /** Starts {@code midturn serve} and gives its host and port. */
   private String serve() {
     return "127.0.0.1:" + new Served(stage).port;
-  }
-
-  private PseudoTerminal connect(String target, String... more) {
-    List<String> command =
-        Midturn.command("--connect", target, "--token-file", Served.tokenFile(stage).toString());
-    return spawn(Stream.concat(command.stream(), Stream.of(more)).toList());
   }
 
   @Test
@@ -44,8 +36,13 @@ class RemoteTest extends AtTerminal {
     terminal.send("later", CTRL_G);
     terminal.send("left", ENTER);
     assertThat(terminal.awaitText("↳ steer: left").text())
-        .contains("↳ follow-up: later", "esc send now")
+        .contains("↳ follow-up: later", "esc stop, send 2 queued")
         .doesNotContain("take back");
+    terminal.awaitText("a steer holds nothing");
+    terminal.press(ENTER);
+    terminal.awaitText("cannot send a steer at once");
+    terminal.press(PseudoTerminal.CTRL_Q);
+    terminal.awaitText("cannot edit, move or re-time");
     terminal.press(ALT_UP);
 
     first.call(ToolUse.of("write_file", "path", "a.txt", "content", "new\n"));
@@ -54,7 +51,8 @@ class RemoteTest extends AtTerminal {
     terminal.press(ENTER);
     Exchange second = model.next();
     assertThat(second.shape()).endsWith("tool", "user:left");
-    assertThat(terminal.awaitGone("↳ steer").lines()).contains("› left", "↳ follow-up: later");
+    assertThat(terminal.awaitGone("↳ steer").lines())
+        .contains("› left", "↳ follow-up: later · when the task is done");
     second.run("echo x > ran");
     terminal.awaitText("Allow? $ echo");
     terminal.press(ESCAPE);
@@ -174,6 +172,10 @@ class RemoteTest extends AtTerminal {
     try {
       PseudoTerminal terminal = connect("127.0.0.1:" + old.getAddress().getPort());
       terminal.awaitText("Ready");
+      terminal.enter("/undo");
+      terminal.awaitText("cannot undo");
+      terminal.press(PseudoTerminal.CTRL_C);
+      terminal.awaitEditor("");
       terminal.send("start", ENTER);
       Wait.until("the prompt to arrive", () -> !posts.isEmpty());
       terminal.type("draft");

@@ -89,7 +89,7 @@ class ScreenTest extends AtTerminal {
     assertThat(unused.awaitRestored()).isZero();
     PseudoTerminal continued = open("--continue");
     assertThat(continued.awaitText("Ready").lines())
-        .containsSubsequence("› start", "Thinking it over", "↳ parked: unheard");
+        .containsSubsequence("› start", "Thinking it over", "↳ parked: unheard · on /queue resume");
     continued.type("/exit");
     continued.press(ENTER);
     assertThat(continued.awaitRestored()).isZero();
