@@ -85,13 +85,16 @@ public final class Delivery {
     toBacklog(tables, Input::isParked);
   }
 
-  /** Gives one parked input to {@code turn}, which is open or is opened by this. */
-  public void unpark(Tables tables, TurnId turn, InputId id) {
+  /**
+   * Makes one input that is parked or in a backlog wait for {@code turn} as it first did. That turn
+   * is open, or is opened by this.
+   */
+  public void requeue(Tables tables, TurnId turn, InputId id) {
     tables.sessions().setOpenTurn(session, turn);
     tables
         .inputs()
         .find(session, id)
-        .filter(Input::isParked)
+        .filter(input -> input.isParked() || input.stage() == Stage.BACKLOG)
         .ifPresent(input -> tables.inputs().update(session, input.movedTo(Stage.WAITING)));
   }
 

@@ -110,6 +110,25 @@ class V2FrontTest extends MockedHost {
   }
 
   @Test
+  void aRetryThatFindsItsInputInABacklogIsNotOvertaken() throws Exception {
+    begin(saysOnce(rest, "resumed"));
+    prompt("one", "1");
+    prompt("two", "2");
+    editor.call("_midturn/input/list", "{'sessionId':?}", id);
+    restart();
+    prompt("/queue resume", "r");
+    editor.await("resumed");
+    int retry = prompt("two", "2");
+    int later = prompt("three", "3");
+    editor.call("_midturn/input/list", "{'sessionId':?}", id);
+    rest.complete("");
+    editor.answer(retry);
+    editor.answer(later);
+
+    assertThat(editor.heard()).containsSubsequence("'text':'two'}]", "'text':'three'}]");
+  }
+
+  @Test
   void aMessageThatWasUndoneIsNotInsertedAgain() throws Exception {
     script(says("done"));
     prompt("start", "k");

@@ -116,14 +116,15 @@ public final class Postings {
       prompt.settle(new Inserted(messageOf(prompt).orElseThrow()));
       return;
     }
-    if (input.isParked()) {
-      BiConsumer<Tables, TurnId> unpark =
-          (tables, turn) -> session.delivery().unpark(tables, turn, input.id());
+    // In a backlog it would be overtaken by the prompts that come after it (P1).
+    if (input.isParked() || input.stage() == Input.Stage.BACKLOG) {
+      BiConsumer<Tables, TurnId> requeue =
+          (tables, turn) -> session.delivery().requeue(tables, turn, input.id());
       TurnId open = turns.openTurn().orElse(null);
       if (open == null) {
-        var unused = turns.start(TurnLoop.Start.DELIVER, Map.of(), null, unpark);
+        var unused = turns.start(TurnLoop.Start.DELIVER, Map.of(), null, requeue);
       } else {
-        store.change(tables -> unpark.accept(tables, open));
+        store.change(tables -> requeue.accept(tables, open));
       }
     }
     watch(prompt);
