@@ -41,7 +41,7 @@ public final class ArchiveTraining {
   private static final Duration TIME_LIMIT = Duration.ofSeconds(60);
   private static final Pattern OTHER_FRONTS =
       Pattern.compile(
-          "(dev/midturn/(?:cli|concurrent|protocol|dialect|journal|session|terminal|headless|server|remote|wire)/.*"
+          "(dev/midturn/(?:acp|cli|concurrent|protocol|dialect|journal|session|terminal|headless|server|remote|wire)/.*"
               + "|org/jline/terminal/impl/(?:\\w*(?:Unix|Termios)\\w*|jni/\\w*|jni/linux/\\w*)[$\\w]*)\\.class");
 
   private final Path folder;

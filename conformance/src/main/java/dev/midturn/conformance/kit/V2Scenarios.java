@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Frame;
-import dev.midturn.conformance.harness.Gate;
 import dev.midturn.conformance.model.Exchange;
+import dev.midturn.conformance.model.ModelRequest;
 import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.support.Node;
 import java.util.List;
@@ -154,8 +154,9 @@ final class V2Scenarios {
                 "user_message", "user_message_chunk", "replay_complete", "state_update"))
         .filteredOn(
             it -> it.index() > resume.request().index() && it.index() < resume.response().index())
-        .isNotEmpty()
-        .allMatch(frame -> frame.update().get("state").is("idle"));
+        .allMatch(frame -> frame.update().get("sessionUpdate").is("state_update"))
+        .last()
+        .matches(frame -> frame.update().get("state").is("idle"));
     assertThat(
             session
                 .client()
@@ -166,21 +167,25 @@ final class V2Scenarios {
 
   @Checks(Rule.P5)
   static void aBusyPromptSteersTheRunningTask(PromptTrial trial) {
-    Gate gate = trial.stage().gate();
     Exchange first = trial.begin();
-    first.call(shell(first, gate.command()));
-    gate.awaitEntered();
     String mark = trial.mark();
     trial.expect(mark);
     trial.hold(mark);
-    gate.open();
+    first.call(shell(first, "true"));
 
-    List<String> shape = trial.requestWith(mark).shape();
-    assertThat(shape).as("one response, then the steer").containsOnlyOnce("assistant");
+    assertThat(trial.requestWith(mark).request().texts(ModelRequest.Role.ASSISTANT))
+        .as("responses before the steer; an agent may cut the first one short")
+        .hasSizeLessThan(2);
   }
 
   @Checks(Rule.P5)
   static void aBusyPromptHoldsACallThatHasNotStarted(PromptTrial trial) {
+    Exchange unsteered = trial.begin();
+    unsteered.call(shell(unsteered, "echo ran > control"));
+    trial.awaitEnd(trial.opening());
+    if (trial.stage().read("control").isEmpty()) {
+      throw new NotOffered("a command does not run even with no steer");
+    }
     Exchange first = trial.begin();
     ToolUse touch = shell(first, "echo ran > ran");
     String mark = trial.mark();

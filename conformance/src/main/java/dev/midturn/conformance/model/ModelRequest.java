@@ -63,18 +63,23 @@ public record ModelRequest(
 
   /** A call of the agent's shell tool, whatever it is named, if the agent has one. */
   public Optional<ToolUse> shell(String command) {
-    return tools.entrySet().stream()
-        .filter(tool -> tool.getValue().get("properties", "command", "type").is("string"))
-        .findFirst()
-        .map(tool -> new ToolUse(tool.getKey(), shellArguments(tool.getValue(), command)));
+    for (String parameter : List.of("command", "cmd")) {
+      for (Map.Entry<String, Node> tool : tools.entrySet()) {
+        if (tool.getValue().get("properties", parameter, "type").is("string")) {
+          return Optional.of(
+              new ToolUse(tool.getKey(), placeholders(tool.getValue()).with(parameter, command)));
+        }
+      }
+    }
+    return Optional.empty();
   }
 
-  private static Node shellArguments(Node schema, String command) {
+  private static Node placeholders(Node schema) {
     Node arguments = Node.object();
     for (String required : schema.get("required").texts()) {
       arguments = arguments.with(required, "scripted");
     }
-    return arguments.with("command", command);
+    return arguments;
   }
 
   /** Reports what every provider refuses: above all, calls and results that do not pair up. */
