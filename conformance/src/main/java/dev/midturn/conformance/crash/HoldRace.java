@@ -45,8 +45,12 @@ public final class HoldRace {
   public static Result run(int races, long seed) {
     HoldRace race = new HoldRace(seed);
     for (int done = 0; done < races; done += RACES_PER_SESSION) {
-      try (Stage stage = new Stage()) {
+      Stage stage = new Stage();
+      try (stage) {
         race.runSession(stage, Math.min(RACES_PER_SESSION, races - done));
+      } catch (AssertionError e) {
+        throw new AssertionError(
+            "After " + done + " races: " + e.getMessage() + "\n" + stage.transcript(), e);
       }
     }
     return new Result(races, race.held, race.outside);
