@@ -10,7 +10,6 @@ import dev.midturn.port.ToolException;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.id.InputId;
-import dev.midturn.protocol.rpc.Connection;
 import dev.midturn.remote.RemoteAgent;
 import dev.midturn.remote.ServerAddress;
 import dev.midturn.server.Server;
@@ -64,7 +63,6 @@ public final class ArchiveTraining {
     // A start waits for this, so it must end even if it hangs.
     CompletableFuture.delayedExecutor(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS)
         .execute(() -> System.exit(1));
-    Connection.loadLibrary();
     try (Scratch scratch = Scratch.create("midturn-training");
         TrainingModel model = new TrainingModel()) {
       ArchiveTraining training = new ArchiveTraining(scratch.folder().toRealPath(), model);

@@ -8,7 +8,6 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) throws Exception {
-    Preload.startFor(args);
     System.exit(run(args));
   }
 

@@ -16,8 +16,6 @@ import java.time.Clock;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteJDBCLoader;
 
 /**
  * One SQLite file in WAL mode.
@@ -49,12 +47,6 @@ public final class SqliteStore implements Store {
     this.clock = clock;
     this.folder = folder;
     this.cache = cache;
-  }
-
-  /** Loads the driver's classes, which the first use would wait for. It touches no file. */
-  public static void loadDriver() {
-    var unusedConfig = new SQLiteConfig();
-    var unusedVersion = SQLiteJDBCLoader.getVersion();
   }
 
   @Override

@@ -24,12 +24,6 @@ public final class HttpClients {
 
   private HttpClients() {}
 
-  /** Loads the classes that the first client would wait for. It touches no network. */
-  public static void loadLibrary() {
-    var unusedClient = new OkHttpClient.Builder();
-    var unusedUrl = HttpUrl.parse("http://localhost/");
-  }
-
   /** Without a {@code proxy}, Java's own proxy properties hold. */
   public static OkHttpClient.Builder to(URI url, @Nullable Value proxy) throws Failure {
     Dispatcher dispatcher =

@@ -67,11 +67,6 @@ public final class Connection implements AutoCloseable {
     this.endpoint = new AcpEndpoint();
   }
 
-  /** Loads the classes that a first connection would wait for. Call it early, on another thread. */
-  public static void loadLibrary() {
-    new Connection(frame -> {}).receive("{\"jsonrpc\":\"2.0\",\"id\":0,\"error\":{}}");
-  }
-
   /** Serves the {@code @JsonRequest} and {@code @JsonNotification} methods of {@code service}. */
   public void serve(Object service) {
     services.add(service);
