@@ -1,5 +1,6 @@
 package dev.midturn.session;
 
+import dev.midturn.inbox.Refusal;
 import dev.midturn.protocol.id.MessageId;
 import java.util.concurrent.CompletableFuture;
 

@@ -3,6 +3,7 @@ package dev.midturn.session.command;
 import dev.midturn.inbox.Tables;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.TurnId;
+import dev.midturn.session.Event;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
