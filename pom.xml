@@ -58,11 +58,6 @@
         <version>2.15.0</version>
       </dependency>
       <dependency>
-        <groupId>org.eclipse.lsp4j</groupId>
-        <artifactId>org.eclipse.lsp4j.jsonrpc</artifactId>
-        <version>1.0.0</version>
-      </dependency>
-      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>

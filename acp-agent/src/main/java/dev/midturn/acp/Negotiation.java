@@ -1,7 +1,6 @@
 package dev.midturn.acp;
 
 import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
 import dev.midturn.acp.v1.V1Methods;
 import dev.midturn.acp.v2.V2Methods;
 import dev.midturn.protocol.acp.Initialize;
@@ -55,8 +54,7 @@ final class Negotiation implements Consumer<@Nullable JsonElement> {
 
   private static Wish read(@Nullable JsonElement params) {
     try {
-      return Json.bind(
-          params == null || params.isJsonNull() ? new JsonObject() : params, Wish.class, "params");
+      return Json.bindFields(params, Wish.class, "params");
     } catch (JsonException e) {
       throw RpcException.invalidParams(String.valueOf(e.getMessage()));
     }

@@ -1,6 +1,7 @@
 package dev.midturn.acp;
 
 import dev.midturn.port.Workspace;
+import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.ClientCapabilities;
 import dev.midturn.protocol.acp.ClientFiles;
 import dev.midturn.protocol.content.McpServer;
@@ -47,6 +48,11 @@ public final class Peer {
   /** Zed cannot unfold a row of kind "execute" unless its own terminal ran the command. */
   public boolean hidesCommandOutput() {
     return zed;
+  }
+
+  /** Sends a {@code session/update} of either version. */
+  public void update(Record notification) {
+    connection.notify(Client.UPDATE, notification);
   }
 
   /** Made at first use, because generating a proxy would delay the handshake. */

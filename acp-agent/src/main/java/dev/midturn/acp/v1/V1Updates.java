@@ -185,9 +185,7 @@ final class V1Updates implements Updates {
   }
 
   private void send(SessionUpdate update) {
-    peer.as(Client.class)
-        .sessionUpdate(
-            new SessionUpdate.Notification(bookmark.session(), update, bookmark.position()));
+    peer.update(new SessionUpdate.Notification(bookmark.session(), update, bookmark.position()));
   }
 
   private void add(SessionUpdate update, Last kind) {

@@ -1,45 +1,44 @@
 package dev.midturn.protocol.acp;
 
 import dev.midturn.protocol.rpc.Empty;
+import dev.midturn.protocol.rpc.RpcMethod;
 import java.util.concurrent.CompletableFuture;
-import org.eclipse.lsp4j.jsonrpc.services.JsonNotification;
-import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 
 /** What an editor calls on an agent. */
 public interface Agent {
-  @JsonRequest("initialize")
+  @RpcMethod("initialize")
   CompletableFuture<Initialize.Response> initialize(Initialize.Request request);
 
-  @JsonRequest("authenticate")
+  @RpcMethod("authenticate")
   CompletableFuture<Empty> authenticate(Initialize.Authenticate request);
 
-  @JsonRequest("session/new")
+  @RpcMethod("session/new")
   CompletableFuture<Sessions.Created> newSession(Sessions.New request);
 
   /** Opens a stored session and replays its history as updates before answering. */
-  @JsonRequest("session/load")
+  @RpcMethod("session/load")
   CompletableFuture<Sessions.Opened> loadSession(Sessions.Open request);
 
   /** Opens a stored session without replaying it. */
-  @JsonRequest("session/resume")
+  @RpcMethod("session/resume")
   CompletableFuture<Sessions.Opened> resumeSession(Sessions.Open request);
 
-  @JsonRequest("session/list")
+  @RpcMethod("session/list")
   CompletableFuture<Sessions.Page> listSessions(Sessions.Query request);
 
-  @JsonRequest("session/close")
+  @RpcMethod("session/close")
   CompletableFuture<Empty> closeSession(SessionRef request);
 
-  @JsonRequest("session/delete")
+  @RpcMethod("session/delete")
   CompletableFuture<Empty> deleteSession(SessionRef request);
 
-  @JsonRequest("session/set_config_option")
+  @RpcMethod("session/set_config_option")
   CompletableFuture<ConfigOption.All> setConfigOption(ConfigOption.Change request);
 
   /** Runs one turn and answers when it has ended. */
-  @JsonRequest("session/prompt")
+  @RpcMethod("session/prompt")
   CompletableFuture<Prompt.Response> prompt(Prompt.Request request);
 
-  @JsonNotification("session/cancel")
+  @RpcMethod("session/cancel")
   void cancel(SessionRef notification);
 }

@@ -1,14 +1,15 @@
 package dev.midturn.protocol.acp;
 
+import dev.midturn.protocol.rpc.RpcMethod;
 import java.util.concurrent.CompletableFuture;
-import org.eclipse.lsp4j.jsonrpc.services.JsonNotification;
-import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 
 /** What an agent calls on an editor. */
 public interface Client {
-  @JsonNotification("session/update")
+  String UPDATE = "session/update";
+
+  @RpcMethod(UPDATE)
   void sessionUpdate(SessionUpdate.Notification notification);
 
-  @JsonRequest("session/request_permission")
+  @RpcMethod("session/request_permission")
   CompletableFuture<Permission.Response> requestPermission(Permission.Request request);
 }

@@ -2,7 +2,7 @@ package dev.midturn.protocol.acp;
 
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.protocol.id.SessionId;
-import org.eclipse.lsp4j.jsonrpc.services.JsonNotification;
+import dev.midturn.protocol.rpc.RpcMethod;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +24,7 @@ public record JournalPosition(long seq) {
   public interface Listener {
     String METHOD = "_midturn/position";
 
-    @JsonNotification(METHOD)
+    @RpcMethod(METHOD)
     void moved(Moved notification);
   }
 

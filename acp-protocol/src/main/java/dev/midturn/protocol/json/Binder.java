@@ -5,7 +5,9 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.midturn.protocol.json.Shapes.Component;
+import dev.midturn.protocol.json.Shapes.EnumShape;
 import dev.midturn.protocol.json.Shapes.RecordShape;
+import dev.midturn.protocol.json.Shapes.UnionShape;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
@@ -96,24 +98,25 @@ final class Binder {
     }
   }
 
-  private static Class<?> variant(JsonObject json, Class<?> union, Path path) {
-    String field = union.getAnnotation(Tagged.class).value();
-    Map<String, Class<?>> variants = Shapes.variants(union);
-    JsonElement tag = json.get(field);
-    String name = tag == null ? Tag.DEFAULT : string(tag, new Path(path, field));
-    Class<?> variant = variants.getOrDefault(name, variants.get(Tag.DEFAULT));
+  private static Class<?> variant(JsonObject json, Class<?> type, Path path) {
+    UnionShape union = Shapes.ofUnion(type);
+    JsonElement tag = json.get(union.tag());
+    String name = tag == null ? Tag.DEFAULT : string(tag, new Path(path, union.tag()));
+    Class<?> variant = union.variants().getOrDefault(name, union.variants().get(Tag.DEFAULT));
     if (variant == null) {
-      throw notOneOf(new Path(path, field), variants.keySet());
+      throw notOneOf(new Path(path, union.tag()), union.variants().keySet());
     }
     return variant;
   }
 
   private static Object constant(JsonElement json, Class<?> type, Path path) {
-    List<String> names = Shapes.constantNames(type);
-    int ordinal = names.indexOf(string(json, path));
-    return ordinal < 0
-        ? Shapes.fallback(type).orElseThrow(() -> notOneOf(path, names))
-        : type.getEnumConstants()[ordinal];
+    EnumShape shape = Shapes.ofEnum(type);
+    int ordinal = shape.names().indexOf(string(json, path));
+    Object constant = ordinal < 0 ? shape.fallback() : type.getEnumConstants()[ordinal];
+    if (constant == null) {
+      throw notOneOf(path, shape.names());
+    }
+    return constant;
   }
 
   private static List<Object> list(JsonElement json, Type itemType, Path path) {

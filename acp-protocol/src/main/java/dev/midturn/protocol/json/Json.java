@@ -1,15 +1,14 @@
 package dev.midturn.protocol.json;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
-import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.io.StringReader;
-import java.io.UncheckedIOException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -62,32 +61,21 @@ public final class Json {
     return type.cast(Binder.bind(value, type, name));
   }
 
+  /**
+   * As {@link #bind}, where nothing or null counts as an object with no fields: peers send either
+   * when they have nothing to say. An error then names the first field that is needed.
+   */
+  public static <T> T bindFields(@Nullable JsonElement value, Class<T> type, String name) {
+    return bind(value == null || value.isJsonNull() ? new JsonObject() : value, type, name);
+  }
+
   public static String write(@Nullable Object value) {
-    StringBuilder text = new StringBuilder(256);
-    print(value, new JsonWriter(new BuilderWriter(text)));
-    return text.toString();
+    return new Printer(null).text(value);
   }
 
   /** Writes {@code value} with each of its strings replaced by what {@code strings} makes of it. */
   public static String write(Object value, UnaryOperator<String> strings) {
-    StringBuilder text = new StringBuilder(256);
-    print(
-        value,
-        new JsonWriter(new BuilderWriter(text)) {
-          @Override
-          public JsonWriter value(String string) throws IOException {
-            return super.value(strings.apply(string));
-          }
-        });
-    return text.toString();
-  }
-
-  private static void print(@Nullable Object value, JsonWriter out) {
-    try {
-      Printer.print(value, out);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new Printer(strings).text(value);
   }
 
   /**
@@ -112,7 +100,7 @@ public final class Json {
   /** The string that stands for an enum constant in JSON. */
   @SuppressWarnings("EnumOrdinal") // Both sides come from the same class at run time.
   public static String nameOf(Enum<?> constant) {
-    return Shapes.constantNames(constant.getDeclaringClass()).get(constant.ordinal());
+    return Shapes.ofEnum(constant.getDeclaringClass()).names().get(constant.ordinal());
   }
 
   /** Strict about everything but what is inside a string value. */
@@ -128,35 +116,5 @@ public final class Json {
       setStrictness(Strictness.STRICT);
       return value;
     }
-  }
-
-  /** {@link StringWriter} without its lock, which every streamed delta would pay for. */
-  private static final class BuilderWriter extends java.io.Writer {
-    private final StringBuilder text;
-
-    BuilderWriter(StringBuilder text) {
-      this.text = text;
-    }
-
-    @Override
-    public void write(int c) {
-      text.append((char) c);
-    }
-
-    @Override
-    public void write(String string, int offset, int length) {
-      text.append(string, offset, offset + length);
-    }
-
-    @Override
-    public void write(char[] chars, int offset, int length) {
-      text.append(chars, offset, length);
-    }
-
-    @Override
-    public void flush() {}
-
-    @Override
-    public void close() {}
   }
 }

@@ -3,75 +3,124 @@ package dev.midturn.protocol.json;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import com.google.gson.stream.JsonWriter;
 import dev.midturn.protocol.json.Shapes.Component;
-import dev.midturn.protocol.json.Shapes.Discriminator;
 import dev.midturn.protocol.json.Shapes.RecordShape;
-import java.io.IOException;
+import java.util.HexFormat;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Writes records, lists, maps and JSON trees as JSON text. */
+/**
+ * Writes records, lists, maps and JSON trees as JSON text. Gson's writer is not used: loading it
+ * starts the JDK's formatter and regular expressions, which an {@code initialize} would wait for.
+ */
 final class Printer {
-  private Printer() {}
+  private final StringBuilder out = new StringBuilder(256);
+  private final @Nullable UnaryOperator<String> strings;
 
-  static void print(@Nullable Object value, JsonWriter out) throws IOException {
-    if (value == null || value instanceof JsonNull) {
-      out.nullValue();
-    } else if (value instanceof String text) {
-      out.value(text);
+  /** {@code strings}, if given, replaces each string that is a value. */
+  Printer(@Nullable UnaryOperator<String> strings) {
+    this.strings = strings;
+  }
+
+  String text(@Nullable Object value) {
+    print(value);
+    return out.toString();
+  }
+
+  private void print(@Nullable Object value) {
+    if (value instanceof String text) {
+      quote(strings == null ? text : strings.apply(text));
     } else if (value instanceof Id id) {
-      out.value(id.value());
+      print(id.value());
     } else if (value instanceof Verbatim verbatim) {
-      out.jsonValue(verbatim.json());
+      out.append(verbatim.json());
     } else if (value instanceof Record record) {
-      printRecord(record, out);
-    } else if (value instanceof Boolean bool) {
-      out.value(bool);
-    } else if (value instanceof Number number) {
-      out.value(number);
+      printRecord(record);
+    } else if (value == null || value instanceof JsonNull) {
+      out.append("null");
+    } else if (value instanceof Boolean || (value instanceof Number number && isFinite(number))) {
+      out.append(value);
     } else if (value instanceof Enum<?> constant) {
-      out.value(Json.nameOf(constant));
+      print(Json.nameOf(constant));
     } else if (value instanceof Iterable<?> items) {
-      out.beginArray();
+      out.append('[');
       for (Object item : items) {
-        print(item, out);
+        print(item);
+        out.append(',');
       }
-      out.endArray();
+      end(']');
     } else if (value instanceof Map<?, ?> entries) {
-      out.beginObject();
+      out.append('{');
       for (Map.Entry<?, ?> entry : entries.entrySet()) {
-        print(entry.getValue(), out.name((String) entry.getKey()));
+        quote((String) entry.getKey());
+        out.append(':');
+        print(entry.getValue());
+        out.append(',');
       }
-      out.endObject();
+      end('}');
     } else if (value instanceof JsonObject object) {
-      print(object.asMap(), out);
+      print(object.asMap());
     } else if (value instanceof JsonPrimitive primitive) {
-      print(unwrap(primitive), out);
+      print(unwrap(primitive));
     } else {
-      throw new IllegalArgumentException("No JSON form for " + value.getClass());
+      throw new IllegalArgumentException("No JSON form for " + value);
     }
   }
 
-  private static void printRecord(Record record, JsonWriter out) throws IOException {
+  private void printRecord(Record record) {
     RecordShape shape = Shapes.of(record.getClass());
-    out.beginObject();
-    Discriminator tag = shape.discriminator();
-    if (tag != null) {
-      out.name(tag.field()).value(tag.value());
-    }
+    out.append(shape.opening());
     for (Component component : shape.components()) {
-      Object value;
-      try {
-        value = component.field().get(record);
-      } catch (IllegalAccessException e) {
-        throw new IllegalStateException(e);
-      }
+      Object value = component.of(record);
       if (value != null || component.writeNull()) {
-        print(value, out.name(component.name()));
+        out.append(component.key());
+        print(value);
+        out.append(',');
       }
     }
-    out.endObject();
+    end('}');
+  }
+
+  /** The bracket takes the place of the last member's comma. */
+  private void end(char bracket) {
+    int last = out.length() - 1;
+    if (out.charAt(last) == ',') {
+      out.setLength(last);
+    }
+    out.append(bracket);
+  }
+
+  private void quote(String text) {
+    out.append('"');
+    int written = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      // Some readers of lines take Unicode's two separators for the end of one.
+      if (c < ' ' || c == '"' || c == '\\' || c == '\u2028' || c == '\u2029') {
+        out.append(text, written, i).append(escape(c));
+        written = i + 1;
+      }
+    }
+    out.append(written == 0 ? text : text.substring(written)).append('"');
+  }
+
+  private static String escape(char c) {
+    return switch (c) {
+      case '"' -> "\\\"";
+      case '\\' -> "\\\\";
+      case '\n' -> "\\n";
+      case '\r' -> "\\r";
+      case '\t' -> "\\t";
+      case '\b' -> "\\b";
+      case '\f' -> "\\f";
+      default -> "\\u" + HexFormat.of().toHexDigits(c);
+    };
+  }
+
+  private static boolean isFinite(Number number) {
+    return !(number instanceof Double || number instanceof Float)
+        || Double.isFinite(number.doubleValue());
   }
 
   private static Object unwrap(JsonPrimitive primitive) {

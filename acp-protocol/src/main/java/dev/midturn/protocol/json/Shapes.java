@@ -1,6 +1,10 @@
 package dev.midturn.protocol.json;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.gson.annotations.SerializedName;
+import dev.midturn.protocol.annotation.Annotations;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
@@ -10,28 +14,41 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What reflection says about each bound class, looked up once. */
 final class Shapes {
   /**
-   * A field, because Java 17 stalls on a method's 16th reflective call to generate a class for it.
+   * @param key its name as it is written, with the colon
+   * @param field read in place of the accessor, for which Java 17 would stall to generate a class
    */
-  record Component(String name, Type type, boolean optional, boolean writeNull, Field field) {}
+  record Component(String name, String key, boolean optional, boolean writeNull, Field field) {
+    Type type() {
+      return field.getGenericType();
+    }
 
-  record Discriminator(String field, String value) {}
+    @Nullable Object of(Record record) {
+      try {
+        return field.get(record);
+      } catch (IllegalAccessException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+  }
 
-  record RecordShape(
-      Constructor<?> constructor,
-      List<Component> components,
-      @Nullable Discriminator discriminator) {}
+  /** {@code opening} is what is written before the components: a brace, and any tag. */
+  record RecordShape(Constructor<?> constructor, List<Component> components, String opening) {}
+
+  /** {@code names} are by ordinal, and {@code fallback} stands for any other name. */
+  record EnumShape(List<String> names, @Nullable Object fallback) {}
+
+  /** The records of a sealed interface, by the value of the field {@code tag}. */
+  record UnionShape(String tag, Map<String, Class<?>> variants) {}
 
   private static final Map<Class<?>, RecordShape> RECORDS = new ConcurrentHashMap<>();
-  private static final Map<Class<?>, List<String>> ENUMS = new ConcurrentHashMap<>();
-  private static final Map<Class<?>, Map<String, Class<?>>> UNIONS = new ConcurrentHashMap<>();
+  private static final Map<Class<?>, EnumShape> ENUMS = new ConcurrentHashMap<>();
+  private static final Map<Class<?>, UnionShape> UNIONS = new ConcurrentHashMap<>();
 
   private Shapes() {}
 
@@ -39,84 +56,83 @@ final class Shapes {
     return RECORDS.computeIfAbsent(record, Shapes::inspectRecord);
   }
 
-  /** The JSON names of an enum's constants, by ordinal. */
-  static List<String> constantNames(Class<?> enumType) {
+  static EnumShape ofEnum(Class<?> enumType) {
     return ENUMS.computeIfAbsent(enumType, Shapes::inspectEnum);
   }
 
-  static Optional<Object> fallback(Class<?> enumType) {
-    return Stream.of(enumType.getFields())
-        .filter(field -> field.isAnnotationPresent(Fallback.class))
-        .flatMap(
-            field ->
-                Stream.<Object>of(enumType.getEnumConstants())
-                    .filter(constant -> ((Enum<?>) constant).name().equals(field.getName())))
-        .findFirst();
-  }
-
-  /** The records of a sealed interface, by tag. */
-  static Map<String, Class<?>> variants(Class<?> union) {
+  static UnionShape ofUnion(Class<?> union) {
     return UNIONS.computeIfAbsent(union, Shapes::inspectUnion);
   }
 
   private static RecordShape inspectRecord(Class<?> record) {
+    Annotations annotations = Annotations.of(record);
     List<Component> components = new ArrayList<>();
     List<Class<?>> types = new ArrayList<>();
+    for (RecordComponent component : record.getRecordComponents()) {
+      Field field = field(record, component.getName());
+      field.setAccessible(true);
+      String name =
+          requireNonNullElse(annotations.value(field, SerializedName.class), field.getName());
+      components.add(
+          new Component(
+              name,
+              Json.write(name) + ":",
+              annotations.has(field, Nullable.class),
+              annotations.has(field, WriteNull.class),
+              field));
+      types.add(field.getType());
+    }
     try {
-      for (RecordComponent component : record.getRecordComponents()) {
-        Field field = record.getDeclaredField(component.getName());
-        field.setAccessible(true);
-        SerializedName renamed = field.getAnnotation(SerializedName.class);
-        components.add(
-            new Component(
-                renamed == null ? component.getName() : renamed.value(),
-                component.getGenericType(),
-                component.getAnnotatedType().isAnnotationPresent(Nullable.class),
-                component.isAnnotationPresent(WriteNull.class),
-                field));
-        types.add(component.getType());
-      }
       Constructor<?> constructor = record.getDeclaredConstructor(types.toArray(new Class<?>[0]));
       constructor.setAccessible(true);
-      return new RecordShape(constructor, List.copyOf(components), discriminator(record));
-    } catch (NoSuchFieldException | NoSuchMethodException e) {
-      throw new LinkageError("A record has its fields and its canonical constructor", e);
+      return new RecordShape(
+          constructor, List.copyOf(components), opening(record, annotations.value(Tag.class)));
+    } catch (NoSuchMethodException e) {
+      throw new LinkageError("A record has its canonical constructor", e);
     }
   }
 
-  private static @Nullable Discriminator discriminator(Class<?> record) {
-    Tag tag = record.getAnnotation(Tag.class);
-    if (tag == null || tag.value().equals(Tag.DEFAULT)) {
-      return null;
+  private static String opening(Class<?> record, @Nullable String tag) {
+    if (tag == null || tag.equals(Tag.DEFAULT)) {
+      return "{";
     }
     for (Class<?> union : record.getInterfaces()) {
-      Tagged tagged = union.getAnnotation(Tagged.class);
-      if (tagged != null) {
-        return new Discriminator(tagged.value(), tag.value());
+      String field = Annotations.of(union).value(Tagged.class);
+      if (field != null) {
+        return "{" + Json.write(field) + ":" + Json.write(tag) + ",";
       }
     }
     throw new IllegalArgumentException(record + " has a @Tag but no @Tagged interface");
   }
 
-  private static List<String> inspectEnum(Class<?> enumType) {
+  private static EnumShape inspectEnum(Class<?> enumType) {
+    Annotations annotations = Annotations.of(enumType);
     List<String> names = new ArrayList<>();
+    Object fallback = null;
     for (Object constant : enumType.getEnumConstants()) {
-      String name = ((Enum<?>) constant).name();
-      try {
-        SerializedName renamed = enumType.getField(name).getAnnotation(SerializedName.class);
-        names.add(renamed == null ? name.toLowerCase(Locale.ROOT) : renamed.value());
-      } catch (NoSuchFieldException e) {
-        throw new LinkageError("An enum constant is a field", e);
-      }
+      Field field = field(enumType, ((Enum<?>) constant).name());
+      names.add(
+          requireNonNullElse(
+              annotations.value(field, SerializedName.class),
+              field.getName().toLowerCase(Locale.ROOT)));
+      fallback = annotations.has(field, Fallback.class) ? constant : fallback;
     }
-    return List.copyOf(names);
+    return new EnumShape(List.copyOf(names), fallback);
   }
 
-  private static Map<String, Class<?>> inspectUnion(Class<?> union) {
+  private static UnionShape inspectUnion(Class<?> union) {
     Map<String, Class<?>> variants = new LinkedHashMap<>();
     for (Class<?> variant : union.getPermittedSubclasses()) {
-      variants.put(variant.getAnnotation(Tag.class).value(), variant);
+      variants.put(requireNonNull(Annotations.of(variant).value(Tag.class)), variant);
     }
-    return variants;
+    return new UnionShape(requireNonNull(Annotations.of(union).value(Tagged.class)), variants);
+  }
+
+  private static Field field(Class<?> type, String name) {
+    try {
+      return type.getDeclaredField(name);
+    } catch (NoSuchFieldException e) {
+      throw new LinkageError("Components and constants are fields", e);
+    }
   }
 }

@@ -7,5 +7,5 @@ import java.lang.annotation.Target;
 
 /** Writes this component as {@code null} instead of leaving it out. */
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.RECORD_COMPONENT)
+@Target(ElementType.FIELD)
 public @interface WriteNull {}

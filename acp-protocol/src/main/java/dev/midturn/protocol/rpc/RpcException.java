@@ -2,10 +2,7 @@ package dev.midturn.protocol.rpc;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
 import java.util.Map;
-import org.eclipse.lsp4j.jsonrpc.messages.ResponseError;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON-RPC error, thrown by a handler to answer with it or received from the peer. */
@@ -67,16 +64,7 @@ public final class RpcException extends RuntimeException {
     return requireNonNull(super.getMessage());
   }
 
-  ResponseError toResponseError() {
-    return new ResponseError(code, getMessage(), data);
-  }
-
-  static RpcException from(ResponseError error) {
-    String reason =
-        error.getData() instanceof JsonObject data
-                && data.get("reason") instanceof JsonPrimitive text
-            ? text.getAsString()
-            : null;
-    return new RpcException(error.getCode(), error.getMessage(), reason);
+  @Nullable Object data() {
+    return data;
   }
 }

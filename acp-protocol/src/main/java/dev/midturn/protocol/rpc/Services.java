@@ -1,27 +1,43 @@
 package dev.midturn.protocol.rpc;
 
 import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
+import dev.midturn.protocol.annotation.Annotations;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.eclipse.lsp4j.jsonrpc.Endpoint;
-import org.eclipse.lsp4j.jsonrpc.json.JsonRpcMethod;
-import org.eclipse.lsp4j.jsonrpc.services.ServiceEndpoints;
 import org.jspecify.annotations.Nullable;
 
-/** The methods that one side serves: binds their parameters and calls them through lsp4j. */
+/** The methods that one side serves: finds them by name, binds their parameters and calls them. */
 final class Services {
-  private record Handler(JsonRpcMethod method, Endpoint endpoint) {}
+  private record Handler(Object target, Method method) {
+    boolean isNotification() {
+      return method.getReturnType() == void.class;
+    }
 
-  /** Its annotations are read when a call first gets as far as it, so a start reads few. */
+    Object call(@Nullable JsonElement params) {
+      try {
+        return method.invoke(
+            target, Json.bindFields(params, method.getParameterTypes()[0], "params"));
+      } catch (JsonException e) {
+        throw RpcException.invalidParams(String.valueOf(e.getMessage()));
+      } catch (InvocationTargetException e) {
+        throw new CompletionException(e.getCause());
+      } catch (IllegalAccessException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+  }
+
+  /** Its methods are listed when a call first gets as far as it, so a start lists few. */
   private static final class Service {
     private final Object target;
-
     private @Nullable Map<String, Handler> handlers;
 
     Service(Object target) {
@@ -31,13 +47,28 @@ final class Services {
     synchronized @Nullable Handler handler(String name) {
       if (handlers == null) {
         handlers = new HashMap<>();
-        Endpoint endpoint = ServiceEndpoints.toEndpoint(target);
-        for (JsonRpcMethod method :
-            ServiceEndpoints.getSupportedMethods(target.getClass()).values()) {
-          handlers.put(method.getMethodName(), new Handler(method, endpoint));
-        }
+        list(target.getClass(), handlers);
       }
       return handlers.get(name);
+    }
+
+    private void list(Class<?> type, Map<String, Handler> found) {
+      for (Class<?> api : type.getInterfaces()) {
+        list(api, found);
+      }
+      if (type.getSuperclass() != null && type.getSuperclass() != Object.class) {
+        list(type.getSuperclass(), found);
+      }
+      Annotations annotations = Annotations.of(type);
+      if (annotations.mention(RpcMethod.class)) {
+        for (Method method : type.getDeclaredMethods()) {
+          String name = annotations.value(method, RpcMethod.class);
+          if (name != null) {
+            method.setAccessible(true);
+            found.put(name, new Handler(target, method));
+          }
+        }
+      }
     }
   }
 
@@ -53,16 +84,16 @@ final class Services {
 
   CompletableFuture<?> request(String method, @Nullable JsonElement params) {
     Handler handler = handler(method);
-    if (handler == null || handler.method().isNotification()) {
+    if (handler == null || handler.isNotification()) {
       throw new RpcException(RpcException.METHOD_NOT_FOUND, "Unknown method: " + method);
     }
-    return handler.endpoint().request(method, bind(handler.method(), params));
+    return (CompletableFuture<?>) handler.call(params);
   }
 
   void notify(String method, @Nullable JsonElement params) {
     Handler handler = handler(method);
-    if (handler != null && handler.method().isNotification()) {
-      handler.endpoint().notify(method, bind(handler.method(), params));
+    if (handler != null && handler.isNotification()) {
+      var unused = handler.call(params);
     }
   }
 
@@ -74,15 +105,5 @@ final class Services {
       }
     }
     return null;
-  }
-
-  private static Object bind(JsonRpcMethod method, @Nullable JsonElement params) {
-    // Without params, the error names the first field that is needed.
-    JsonElement fields = params == null || params.isJsonNull() ? new JsonObject() : params;
-    try {
-      return Json.bind(fields, (Class<?>) method.getParameterTypes()[0], "params");
-    } catch (JsonException e) {
-      throw RpcException.invalidParams(String.valueOf(e.getMessage()));
-    }
   }
 }

@@ -1,4 +1,4 @@
-/** JSON-RPC as ACP speaks it: lsp4j dispatches and correlates; this adds framing and strictness. */
+/** JSON-RPC as ACP speaks it: frames, dispatch, cancellation and the stdio transport. */
 @NullMarked
 package dev.midturn.protocol.rpc;
 

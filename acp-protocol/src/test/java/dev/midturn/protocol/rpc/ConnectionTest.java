@@ -8,7 +8,6 @@ import dev.midturn.protocol.json.WriteNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -16,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Every way in which lsp4j and Gson, left to their defaults, would break the protocol. */
+/** Frames in, frames out. */
 class ConnectionTest {
   enum Colour {
     DARK_RED
@@ -28,10 +27,10 @@ class ConnectionTest {
       String text, Colour colour, @Nullable String absent, @WriteNull @Nullable String receipt) {}
 
   interface Api {
-    @JsonRequest("say")
+    @RpcMethod("say")
     CompletableFuture<Said> say(Say request);
 
-    @JsonRequest("later")
+    @RpcMethod("later")
     CompletableFuture<Empty> later(Empty request);
   }
 
