@@ -18,6 +18,7 @@
 
   <modules>
     <module>acp-protocol</module>
+    <module>linker</module>
     <module>acp-agent</module>
     <module>conformance</module>
     <module>packaging</module>
@@ -26,6 +27,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <asm.version>9.11.1</asm.version>
     <formatter.version>1.28.0</formatter.version>
     <!-- Futures of RPC replies are routinely left to complete by themselves. -->
     <linter>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</linter>
@@ -151,6 +153,11 @@
               </configuration>
             </execution>
           </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.5.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>

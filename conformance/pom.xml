@@ -93,7 +93,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.5.0</version>
             <executions>
               <execution>
                 <phase>generate-test-resources</phase>

@@ -52,7 +52,7 @@
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-commons</artifactId>
-      <version>9.11.1</version>
+      <version>${asm.version}</version>
     </dependency>
   </dependencies>
 
@@ -68,7 +68,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.5.0</version>
             <executions>
               <execution>
                 <phase>package</phase>

@@ -40,7 +40,7 @@ public final class ArchiveTraining {
   private static final Duration TIME_LIMIT = Duration.ofSeconds(60);
   private static final Pattern OTHER_FRONTS =
       Pattern.compile(
-          "(dev/midturn/(?:acp|cli|concurrent|protocol|dialect|journal|session|terminal|headless|server|remote|wire)/.*"
+          "((?:dev/midturn|okhttp3/internal/(?:connection|http|http1|http2|tls))/.*"
               + "|org/jline/terminal/impl/(?:\\w*(?:Unix|Termios)\\w*|jni/\\w*|jni/linux/\\w*)[$\\w]*)\\.class");
 
   private final Path folder;

@@ -29,7 +29,7 @@ final class ConfigFile {
       if (Files.size(file) > MAX_BYTES) {
         throw new ConfigException(file + " is larger than 1 MiB, so it is no config file");
       }
-      return new String(Files.readAllBytes(file), UTF_8).lines().toList();
+      return List.of(new String(Files.readAllBytes(file), UTF_8).lines().toArray(String[]::new));
     } catch (NoSuchFileException e) {
       return List.of();
     } catch (IOException e) {

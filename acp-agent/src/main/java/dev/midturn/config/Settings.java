@@ -41,7 +41,6 @@ public final class Settings {
   private final int maxReceipts;
   private final Duration idleTimeout;
 
-  // Without lambdas: this runs before the first answer, and each would cost start-up time.
   private Settings(
       Home home, List<Layer> given, ConfigFile.Contents contents, Map<String, String> env) {
     List<Layer> file = contents.layers();

@@ -19,23 +19,35 @@ import java.util.Locale;
 public record Value(String text, String origin) {
   /** An http or https address without its trailing slash. */
   public URI url() {
-    boolean bareLoopback = text.matches("(localhost|127\\.0\\.0\\.1)([:/].*)?");
+    String host = text.replace('/', ':').split(":", 2)[0];
+    boolean bareLoopback = host.equals("localhost") || host.equals("127.0.0.1");
+    String[] parts = (bareLoopback ? "http://" + text : text).split("\\?", 2);
+    parts[0] = withoutRoute(parts[0]);
     try {
-      URI url =
-          new URI(
-              (bareLoopback ? "http://" + text : text)
-                  .replaceFirst("/*(/(chat/completions|responses)/*)?(?=\\?|$)", ""));
+      URI url = new URI(String.join("?", parts));
       String authority = url.getRawAuthority();
       if (authority != null && authority.contains("@")) {
         throw new ConfigException(origin + " must not hold a password; set api-key instead");
       }
-      if (authority != null && String.valueOf(url.getScheme()).matches("(?i)https?")) {
+      if (authority != null
+          && ("http".equalsIgnoreCase(url.getScheme())
+              || "https".equalsIgnoreCase(url.getScheme()))) {
         return url;
       }
     } catch (URISyntaxException e) {
       // Refused below, in the same words.
     }
     throw new ConfigException(origin + " must be an address such as http://localhost:8080/v1");
+  }
+
+  /** People paste the address that a request goes to, where its base is wanted. */
+  private static String withoutRoute(String address) {
+    for (String ending : List.of("/", "/chat/completions", "/responses")) {
+      while (address.endsWith(ending)) {
+        address = address.substring(0, address.length() - ending.length());
+      }
+    }
+    return address.endsWith("/") ? withoutRoute(address) : address;
   }
 
   URI urlOrFile() {

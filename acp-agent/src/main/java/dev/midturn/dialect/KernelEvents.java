@@ -7,7 +7,6 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.json.Json;
-import dev.midturn.protocol.json.Tag;
 import dev.midturn.session.Event;
 import dev.midturn.session.Outcome;
 import dev.midturn.session.ToolRow;
@@ -48,7 +47,7 @@ public final class KernelEvents {
 
     /** Such as "msg.text.delta". */
     public String type() {
-      return kind.getClass().getAnnotation(Tag.class).value();
+      return Json.tagOf(kind.getClass());
     }
 
     /** The event as one flat JSON object, on one line. */

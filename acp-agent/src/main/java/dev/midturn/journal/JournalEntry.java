@@ -9,6 +9,7 @@ import dev.midturn.port.Tool;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.TurnId;
+import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.Tag;
 import dev.midturn.protocol.json.Tagged;
 import dev.midturn.session.Event;
@@ -41,7 +42,7 @@ public sealed interface JournalEntry {
   }
 
   static String kindOf(Class<? extends Event.Stored> type) {
-    return type.getAnnotation(Tag.class).value();
+    return Json.tagOf(type);
   }
 
   /** The events of {@code row}, each with its number. */

@@ -108,7 +108,7 @@ final class HttpModel implements Model {
 
   void warmUp() {
     try {
-      var unused = server();
+      server().prepare(lessons.wire().path());
     } catch (Failure e) {
       return; // The first request reports it.
     }

@@ -1,6 +1,5 @@
 package dev.midturn.port;
 
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,20 +12,6 @@ import org.jspecify.annotations.Nullable;
 public record ModelChoice(String name, @Nullable String address, @Nullable String api) {
   public static ModelChoice named(String name) {
     return new ModelChoice(name, null, null);
-  }
-
-  // Spelt out, as an id's are: generating them would delay the first request.
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof ModelChoice it
-        && name.equals(it.name)
-        && Objects.equals(address, it.address)
-        && Objects.equals(api, it.api);
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(name, address, api);
   }
 
   /** Without the address's query, where some gateways take a secret. */

@@ -28,6 +28,9 @@ final class QueuePoller implements AutoCloseable {
   QueuePoller(Store store, Collection<Session> open) {
     this.store = store;
     this.open = open;
+  }
+
+  void start() {
     ticker.every(INTERVAL, this::tick);
   }
 

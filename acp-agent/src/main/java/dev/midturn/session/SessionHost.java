@@ -334,6 +334,7 @@ public final class SessionHost implements AutoCloseable {
     requireModel();
     if (warmedUp.compareAndSet(false, true)) {
       Daemons.start("warm-up", models::warmUp);
+      poller.start();
     }
   }
 

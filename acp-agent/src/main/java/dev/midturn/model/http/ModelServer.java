@@ -61,6 +61,11 @@ public final class ModelServer {
             .build();
   }
 
+  /** Works out the address and the headers of {@code path} ahead of its first request. */
+  public void prepare(String path) throws Failure {
+    var unused = request(path);
+  }
+
   /** Posts {@code json} and hands the response's events to {@code decoder} as they arrive. */
   public void stream(String path, Buffer json, EventSink decoder, AbortSignal abort)
       throws Failure {

@@ -4,7 +4,6 @@ import dev.midturn.protocol.json.Id;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Names an input within its session. Sending the same one again is a retry, not new input. */
 public record InputId(String value) implements Id {
@@ -21,16 +20,6 @@ public record InputId(String value) implements Id {
 
   public boolean isWellFormed() {
     return WELL_FORMED.matcher(value).matches();
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof InputId id && value.equals(id.value);
-  }
-
-  @Override
-  public int hashCode() {
-    return value.hashCode();
   }
 
   @Override

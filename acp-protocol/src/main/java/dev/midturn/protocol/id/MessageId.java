@@ -2,7 +2,6 @@ package dev.midturn.protocol.id;
 
 import dev.midturn.protocol.json.Id;
 import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
 
 /** Names a message within its session. All of its chunks share it. */
 public record MessageId(String value) implements Id {
@@ -29,16 +28,6 @@ public record MessageId(String value) implements Id {
 
   private static MessageId withPrefix(String prefix) {
     return new MessageId(prefix + Long.toHexString(ThreadLocalRandom.current().nextLong()));
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof MessageId id && value.equals(id.value);
-  }
-
-  @Override
-  public int hashCode() {
-    return value.hashCode();
   }
 
   @Override

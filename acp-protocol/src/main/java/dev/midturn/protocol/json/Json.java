@@ -9,6 +9,7 @@ import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import java.io.IOException;
 import java.io.StringReader;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -101,6 +102,11 @@ public final class Json {
   @SuppressWarnings("EnumOrdinal") // Both sides come from the same class at run time.
   public static String nameOf(Enum<?> constant) {
     return Shapes.ofEnum(constant.getDeclaringClass()).names().get(constant.ordinal());
+  }
+
+  /** The {@link Tag} of a record that has one. */
+  public static String tagOf(Class<?> record) {
+    return Objects.requireNonNull(Shapes.of(record).tag());
   }
 
   /** Strict about everything but what is inside a string value. */

@@ -38,7 +38,11 @@ final class Shapes {
   }
 
   /** {@code opening} is what is written before the components: a brace, and any tag. */
-  record RecordShape(Constructor<?> constructor, List<Component> components, String opening) {}
+  record RecordShape(
+      Constructor<?> constructor,
+      List<Component> components,
+      @Nullable String tag,
+      String opening) {}
 
   /** {@code names} are by ordinal, and {@code fallback} stands for any other name. */
   record EnumShape(List<String> names, @Nullable Object fallback) {}
@@ -85,8 +89,8 @@ final class Shapes {
     try {
       Constructor<?> constructor = record.getDeclaredConstructor(types.toArray(new Class<?>[0]));
       constructor.setAccessible(true);
-      return new RecordShape(
-          constructor, List.copyOf(components), opening(record, annotations.value(Tag.class)));
+      String tag = annotations.value(Tag.class);
+      return new RecordShape(constructor, List.copyOf(components), tag, opening(record, tag));
     } catch (NoSuchMethodException e) {
       throw new LinkageError("A record has its canonical constructor", e);
     }

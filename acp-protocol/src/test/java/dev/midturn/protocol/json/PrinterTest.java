@@ -1,0 +1,67 @@
+package dev.midturn.protocol.json;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/** Gson's own writer says what is right. */
+class PrinterTest {
+  private final Random random = new Random(7);
+
+  @Test
+  void everyCharacterIsWrittenAsGsonWritesIt() {
+    StringBuilder all = new StringBuilder();
+    for (int c = 0; c <= Character.MAX_VALUE; c++) {
+      all.append((char) c);
+    }
+
+    assertThat(Json.write(all.toString())).isEqualTo(new JsonPrimitive(all.toString()).toString());
+  }
+
+  @Test
+  void soIsAnyTree() {
+    for (int i = 0; i < 2_000; i++) {
+      JsonElement tree = tree(4);
+      assertThat(Json.write(tree)).isEqualTo(tree.toString());
+    }
+  }
+
+  @Test
+  void aNumberThatJsonLacksIsRefused() {
+    assertThatThrownBy(() -> Json.write(List.of(Double.NaN))).hasMessage("No JSON form for NaN");
+  }
+
+  private JsonElement tree(int depth) {
+    return switch (random.nextInt(depth == 0 ? 5 : 7)) {
+      case 0 -> JsonNull.INSTANCE;
+      case 1 -> new JsonPrimitive(random.nextBoolean());
+      case 2 -> new JsonPrimitive(random.nextLong());
+      case 3 -> new JsonPrimitive(random.nextGaussian() * 1e10);
+      case 4 -> new JsonPrimitive(text());
+      case 5 -> {
+        JsonArray array = new JsonArray();
+        random.ints(random.nextInt(4)).forEach(any -> array.add(tree(depth - 1)));
+        yield array;
+      }
+      default -> {
+        JsonObject object = new JsonObject();
+        random.ints(random.nextInt(4)).forEach(any -> object.add(text(), tree(depth - 1)));
+        yield object;
+      }
+    };
+  }
+
+  private String text() {
+    StringBuilder text = new StringBuilder();
+    random.ints(random.nextInt(4), 0, 7).forEach(i -> text.append("a,\"\\\n}é".charAt(i)));
+    return text.toString();
+  }
+}
