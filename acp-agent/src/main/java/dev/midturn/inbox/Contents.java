@@ -34,7 +34,7 @@ public final class Contents {
       } else if (block instanceof ContentBlock.Image image) {
         check(image);
       } else if (block instanceof ContentBlock.Text text
-          && !UTF_8.newEncoder().canEncode(text.text())) {
+          && !Json.isText(text.text())) {
         throw invalid("The text holds a lone surrogate, which is not Unicode text");
       }
     }

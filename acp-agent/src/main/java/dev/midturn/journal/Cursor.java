@@ -37,6 +37,9 @@ public final class Cursor implements AutoCloseable {
   private final Deque<Event> taken = new ArrayDeque<>();
   private long position;
 
+  /** Only the holder of the session's lock touches this. */
+  private boolean wakeIsDue;
+
   @GuardedBy("this")
   private List<Event> waiting = new ArrayList<>();
 
@@ -103,7 +106,7 @@ public final class Cursor implements AutoCloseable {
     boolean first = waiting.isEmpty();
     waiting.add(event);
     if (first) {
-      wake();
+      wakeIsDue = true;
       return;
     }
     waitingSize += EVENT_OVERHEAD + size(event.body());
@@ -117,8 +120,18 @@ public final class Cursor implements AutoCloseable {
     behind = false;
   }
 
-  synchronized void wake() {
-    notifyAll();
+  /** Tells the reader of what has been offered, unless it has been told of some already. */
+  void wakeIfDue() {
+    if (wakeIsDue) {
+      wakeIsDue = false;
+      wake();
+    }
+  }
+
+  void wake() {
+    synchronized (this) {
+      notifyAll();
+    }
     onNews.run();
   }
 

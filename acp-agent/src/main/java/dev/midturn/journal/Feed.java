@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,11 @@ import org.jspecify.annotations.Nullable;
 public final class Feed implements AutoCloseable {
   private record Action(long after, Runnable work) {}
 
+  /** So many events within the time to gather are a flood. No model writes as fast. */
+  private static final int FLOOD_EVENTS = 32;
+
+  private static final long GATHER_NANOS = 1_000_000;
+
   private final Journal journal;
   private final Executor threads;
   private final Consumer<Event> listener;
@@ -35,6 +41,8 @@ public final class Feed implements AutoCloseable {
 
   private final Cursor cursor;
   private volatile boolean closed;
+  private long countedFrom;
+  private long countedSince = System.nanoTime();
 
   private Feed(
       Journal journal,
@@ -46,6 +54,7 @@ public final class Feed implements AutoCloseable {
     this.threads = threads;
     this.listener = listener;
     this.cursor = journal.cursor(after, reader, this::wake);
+    this.countedFrom = cursor.position();
   }
 
   /** Feeds {@code listener} all that follows the event {@code after}. */
@@ -127,7 +136,20 @@ public final class Feed implements AutoCloseable {
         }
       }
       act(closed ? Long.MAX_VALUE : cursor.position());
+      letAFloodGather();
     }
+  }
+
+  /** Handing a flood over event by event costs more than the events do. */
+  private void letAFloodGather() {
+    long now = System.nanoTime();
+    if (cursor.position() - countedFrom >= FLOOD_EVENTS) {
+      LockSupport.parkNanos(GATHER_NANOS);
+    } else if (now - countedSince < GATHER_NANOS) {
+      return;
+    }
+    countedFrom = cursor.position();
+    countedSince = now;
   }
 
   private @Nullable Event next() {

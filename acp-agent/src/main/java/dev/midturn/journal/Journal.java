@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -90,8 +91,7 @@ public final class Journal {
   @GuardedBy("this")
   private final LiveTail tail;
 
-  @GuardedBy("this")
-  private final List<Cursor> cursors = new ArrayList<>();
+  private final List<Cursor> cursors = new CopyOnWriteArrayList<>();
 
   /** The store has all events up to this one. */
   private volatile long saved;
@@ -179,7 +179,7 @@ public final class Journal {
       List<Event> events =
           List.of(new Event(seq, clock.instant(), turn == null ? turnOf(body) : turn, body, false));
       publish(events);
-      listeners.deliver(events);
+      announce(events);
     } finally {
       order.unlock();
     }
@@ -214,7 +214,7 @@ public final class Journal {
           }
         }
       }
-      listeners.deliver(batch.events);
+      announce(batch.events);
       return result;
     } finally {
       order.unlock();
@@ -347,6 +347,14 @@ public final class Journal {
         cursor.offer(event);
       }
     }
+  }
+
+  /** With none of the journal's locks held, or a reader would wake only to wait for one. */
+  private void announce(List<Event> events) {
+    for (Cursor cursor : cursors) {
+      cursor.wakeIfDue();
+    }
+    listeners.deliver(events);
   }
 
   private void writeTail(Tables tables, boolean forGood) {

@@ -13,6 +13,7 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +29,12 @@ record InputRows(Database database) implements Tables.InputTable {
   private static final String PENDING_COUNT =
       "SELECT count(*) FROM input WHERE session = ?1 AND pending = 1";
 
-  /** Naming both values lets the index find each maximum in one step. */
+  /** The places are the ordinals in another order, and the index has each maximum at hand. */
   private static final String LAST_ORDINAL =
-      "SELECT max(ordinal) FROM input WHERE session = ?1 AND pending IN (0, 1)";
+      "SELECT max((SELECT ifnull(max(place), 0) FROM input WHERE session = ?1 AND pending = 0),"
+          + " (SELECT ifnull(max(place), 0) FROM input WHERE session = ?1 AND pending = 1))";
+
+  private static final Comparator<Input> BY_ORDINAL = (one, other) -> Long.compare(one.ordinal(), other.ordinal());
 
   record Content(List<ContentBlock> blocks) {}
 
@@ -93,9 +97,8 @@ record InputRows(Database database) implements Tables.InputTable {
         .first(
             "SELECT open_turn, max_pending, max_receipts, ("
                 + LAST_ORDINAL
-                + "), ("
-                + PENDING_COUNT
-                + "), (SELECT sum(size) FROM input WHERE session = ?1 AND pending = 1), steer_timing FROM session WHERE id = ?1",
+                + "), count(input.size), sum(input.size), steer_timing FROM session"
+                + " LEFT JOIN input ON input.session = ?1 AND pending = 1 WHERE session.id = ?1 GROUP BY session.id",
             row -> {
               String turn = row.getString(1);
               return new Tables.Room(
@@ -117,11 +120,10 @@ record InputRows(Database database) implements Tables.InputTable {
 
   @Override
   public List<Input> changedSince(SessionId session, long version) {
-    return database.query(
-        SELECT + "WHERE session = ? AND version > ? ORDER BY ordinal",
-        InputRows::read,
-        session,
-        version);
+    List<Input> changed =
+        database.query(SELECT + "WHERE session = ? AND version > ?", InputRows::read, session, version);
+    changed.sort(BY_ORDINAL); // There is mostly one, and SQLite would set up a sorter for it.
+    return changed;
   }
 
   @Override

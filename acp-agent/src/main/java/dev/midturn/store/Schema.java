@@ -40,6 +40,7 @@ final class Schema {
         steer_timing TEXT NOT NULL DEFAULT 'HOLD',
         headless     INTEGER NOT NULL DEFAULT 0
       ) STRICT;
+      CREATE INDEX session_by_activity ON session (updated_at, id);
 
       CREATE TABLE journal (
         session TEXT NOT NULL REFERENCES session ON DELETE CASCADE,
@@ -94,7 +95,7 @@ final class Schema {
         original       TEXT,
         UNIQUE (id, session)
       ) STRICT;
-      CREATE INDEX input_in_order ON input (session, pending, ordinal);
+      CREATE INDEX input_in_order ON input (session, pending, place);
       CREATE INDEX input_by_version ON input (session, version);
       """;
 

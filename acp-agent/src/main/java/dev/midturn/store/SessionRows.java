@@ -51,11 +51,11 @@ record SessionRows(Database database, Clock clock) implements Tables.SessionTabl
       @Nullable Path workspace, StoredSession.@Nullable Position after, int limit) {
     return database.query(
         SELECT
-            + "WHERE (?1 IS NULL OR workspace = ?1) AND (?2 IS NULL OR (updated_at, id) < (?2, ?3)) ORDER BY updated_at DESC, id DESC LIMIT ?4",
+            + "WHERE (?1 IS NULL OR workspace = ?1) AND (updated_at, id) < (?2, ?3) ORDER BY updated_at DESC, id DESC LIMIT ?4",
         SessionRows::read,
         workspace,
-        after == null ? null : after.updatedAt(),
-        after == null ? null : after.id(),
+        after == null ? Long.MAX_VALUE : after.updatedAt(),
+        after == null ? "" : after.id(),
         limit);
   }
 

@@ -26,14 +26,9 @@ public final class HttpClients {
 
   /** Without a {@code proxy}, Java's own proxy properties hold. */
   public static OkHttpClient.Builder to(URI url, @Nullable Value proxy) throws Failure {
-    Dispatcher dispatcher =
-        new Dispatcher(Executors.newCachedThreadPool(Daemons.named("model-http")));
-    dispatcher.setMaxRequests(Integer.MAX_VALUE);
-    dispatcher.setMaxRequestsPerHost(Integer.MAX_VALUE);
     boolean secure = url.getScheme().equalsIgnoreCase("https");
     OkHttpClient.Builder client =
         new OkHttpClient.Builder()
-            .dispatcher(dispatcher)
             // With only the cleartext spec, OkHttp leaves the trust store unread.
             .connectionSpecs(List.of(secure ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
             .socketFactory(new NoDelaySockets());

@@ -25,6 +25,7 @@ import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import okhttp3.Call;
 import okhttp3.Callback;
+import okhttp3.Dns;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
@@ -38,6 +39,7 @@ public final class ModelServer {
   private static final int MAX_DOCUMENT_BYTES = 8 << 20;
 
   private final Endpoint endpoint;
+  private final NameLookups lookups = new NameLookups(Dns.SYSTEM);
   private final OkHttpClient client;
   private final Map<String, Request> byPath = new ConcurrentHashMap<>();
 
@@ -55,6 +57,7 @@ public final class ModelServer {
     this.endpoint = endpoint;
     this.client =
         HttpClients.to(endpoint.url(), endpoint.proxy())
+            .dns(lookups)
             .followRedirects(false)
             .readTimeout(endpoint.idleTimeout())
             .writeTimeout(endpoint.idleTimeout())
@@ -151,29 +154,13 @@ public final class ModelServer {
     return request;
   }
 
-  /** Connects on another thread, because nothing can interrupt a name lookup. */
-  private static Response send(Call call, AbortSignal abort) throws Failure, IOException {
-    CompletableFuture<Response> headers = new CompletableFuture<>();
-    call.enqueue(
-        new Callback() {
-          @Override
-          public void onResponse(Call call, Response response) {
-            headers.complete(response);
-          }
-
-          @Override
-          public void onFailure(Call call, IOException e) {
-            headers.completeExceptionally(e);
-          }
-        });
+  private Response send(Call call, AbortSignal abort) throws Failure, IOException {
     Response response;
     try {
-      response = abort.await(headers);
-    } catch (AbortSignal.Aborted e) {
-      headers.thenAccept(Response::close);
-      throw e;
-    } catch (CompletionException e) {
-      throw unanswered(requireNonNull(e.getCause()));
+      response = lookups.execute(call, abort);
+    } catch (IOException e) {
+      abort.check();
+      throw unanswered(e);
     }
     if (response.isSuccessful()) {
       return response;

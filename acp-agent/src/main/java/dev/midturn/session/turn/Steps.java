@@ -16,6 +16,7 @@ import dev.midturn.session.context.Compactor;
 import dev.midturn.session.goal.GoalPursuit;
 import dev.midturn.session.state.History;
 import dev.midturn.session.state.SessionState;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -26,15 +27,7 @@ final class Steps {
   /** A model that is cut off inside a call this often in a row will not do better. */
   private static final int MAX_CUT_RESPONSES = 2;
 
-  private record Equipped(String systemPrompt, ToolRunner tools) {
-    /** Listed whether or not anything is held, so that the prompt cache keeps hitting (H4). */
-    List<Tool.Spec> specs() {
-      List<Tool.Spec> specs = tools.specs();
-      return specs.isEmpty()
-          ? specs
-          : Stream.concat(specs.stream(), Stream.of(HeldCalls.RUN_HELD)).toList();
-    }
-  }
+  private record Equipped(String systemPrompt, ToolRunner tools, List<Tool.Spec> specs) {}
 
   private final SessionState session;
   private final Meter meter;
@@ -229,11 +222,14 @@ final class Steps {
     if (equipped == null) {
       Toolbox.Equipment equipment =
           session.toolbox().equip(session.journal()::notice, stop.signal());
-      equipped =
-          new Equipped(
-              equipment.systemPrompt(),
-              new ToolRunner(
-                  goal.equip(equipment.tools()), session.approvals(), session.journal()::append));
+      ToolRunner tools =
+          new ToolRunner(goal.equip(equipment.tools()), session.approvals(), session.journal()::append);
+      List<Tool.Spec> specs = new ArrayList<>(tools.specs());
+      if (!specs.isEmpty()) {
+        // Listed whether or not anything is held, so that the prompt cache keeps hitting (H4).
+        specs.add(HeldCalls.RUN_HELD);
+      }
+      equipped = new Equipped(equipment.systemPrompt(), tools, List.copyOf(specs));
     }
     return equipped;
   }

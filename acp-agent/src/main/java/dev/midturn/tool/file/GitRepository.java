@@ -59,7 +59,8 @@ public record GitRepository(Path root) {
 
   /** The branch, and any operation that is under way, in a few words. */
   public String describe() {
-    String head = text(gitFolder().resolve("HEAD")).strip();
+    Path folder = gitFolder();
+    String head = text(folder.resolve("HEAD")).strip();
     StringBuilder state =
         new StringBuilder(
             head.isEmpty() || head.endsWith("/.invalid")
@@ -68,7 +69,7 @@ public record GitRepository(Path root) {
                     ? "branch " + Excerpt.firstLine(head.substring(BRANCH.length()), 200)
                     : "detached HEAD");
     for (Operation operation : OPERATIONS) {
-      if (gitFolder().resolve(operation.marker()).toFile().exists()) {
+      if (folder.resolve(operation.marker()).toFile().exists()) {
         state.append(", in the middle of a ").append(operation.name());
       }
     }

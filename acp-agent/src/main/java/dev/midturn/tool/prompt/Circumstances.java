@@ -19,6 +19,7 @@ import java.util.function.Supplier;
  */
 public final class Circumstances {
   private final Places places;
+  private final Path realRoot;
   private final Supplier<String> permissions;
   private final InstantSource clock;
 
@@ -30,6 +31,7 @@ public final class Circumstances {
 
   public Circumstances(Places places, Supplier<String> permissions, InstantSource clock) {
     this.places = places;
+    this.realRoot = Places.realOrSame(places.root());
     this.permissions = permissions;
     this.clock = clock;
   }
@@ -97,7 +99,7 @@ public final class Circumstances {
 
   /** The date is UTC's, because loading the time zones would delay the first request. */
   private List<String> facts() {
-    GitRepository repository = GitRepository.around(Places.realOrSame(places.root()));
+    GitRepository repository = GitRepository.around(realRoot);
     return List.of(
         "Date (UTC): "
             .concat(LocalDate.ofEpochDay(TimeUnit.MILLISECONDS.toDays(clock.millis())).toString()),

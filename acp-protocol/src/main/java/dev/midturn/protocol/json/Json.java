@@ -84,10 +84,10 @@ public final class Json {
    * would turn into '?' on its way to a peer, the store or a model.
    */
   public static boolean isText(JsonPrimitive value) {
-    if (!value.isString()) {
-      return false;
-    }
-    String text = value.getAsString();
+    return value.isString() && isText(value.getAsString());
+  }
+
+  public static boolean isText(String text) {
     for (int i = 0; i < text.length(); ) {
       int codePoint = text.codePointAt(i);
       if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {

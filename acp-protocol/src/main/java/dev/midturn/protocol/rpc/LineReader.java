@@ -35,7 +35,7 @@ public final class LineReader {
 
   /** The next line, or null at the end of the stream. A last line needs no newline. */
   public @Nullable Line next() throws IOException {
-    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    ByteArrayOutputStream line = new ByteArrayOutputStream(0);
     while (position < limit || fill()) {
       int start = position;
       int end = start;
@@ -49,14 +49,16 @@ public final class LineReader {
       } else if (line.size() + (end - start) > maxBytes + 1L) { // One more for a CR.
         skipping = !complete;
         return new Line.TooLong();
+      } else if (complete && line.size() == 0) {
+        return decode(buffer, start, end - start);
       } else {
         line.write(buffer, start, end - start);
         if (complete) {
-          return decode(line.toByteArray());
+          break;
         }
       }
     }
-    return line.size() == 0 ? null : decode(line.toByteArray());
+    return line.size() == 0 ? null : decode(line.toByteArray(), 0, line.size());
   }
 
   private boolean fill() throws IOException {
@@ -65,16 +67,15 @@ public final class LineReader {
     return limit > 0;
   }
 
-  private Line decode(byte[] bytes) {
-    int length =
-        bytes.length > 0 && bytes[bytes.length - 1] == '\r' ? bytes.length - 1 : bytes.length;
+  private Line decode(byte[] bytes, int start, int count) {
+    int length = count > 0 && bytes[start + count - 1] == '\r' ? count - 1 : count;
     if (length > maxBytes) {
       return new Line.TooLong();
     }
-    try {
-      return new Line.Text(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, 0, length)).toString());
-    } catch (CharacterCodingException e) {
-      return new Line.NotUtf8();
-    }
+    String text = new String(bytes, start, length, UTF_8);
+    // What is not UTF-8 has been replaced by U+FFFD, and does not encode back to the same bytes.
+    return text.indexOf('\ufffd') < 0 || ByteBuffer.wrap(bytes, start, length).equals(UTF_8.encode(text))
+        ? new Line.Text(text)
+        : new Line.NotUtf8();
   }
 }

@@ -1,0 +1,56 @@
+package dev.midturn.model.http;
+
+import dev.midturn.concurrent.Daemons;
+import dev.midturn.port.AbortSignal;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import okhttp3.Dns;
+import okhttp3.Response;
+
+/**
+ * Lets a call run on its caller's thread and still be stopped at once. Cancelling a call ends each
+ * of its waits but the one for a name lookup, so that alone goes to another thread.
+ */
+final class NameLookups implements Dns {
+  private final Dns names;
+  private final ThreadLocal<AbortSignal> ofCall = ThreadLocal.withInitial(AbortSignal::new);
+
+  NameLookups(Dns names) {
+    this.names = names;
+  }
+
+  /** Executes a call of a client that has this as its {@link Dns}. */
+  Response execute(okhttp3.Call call, AbortSignal abort) throws IOException {
+    ofCall.set(abort);
+    try {
+      return call.execute();
+    } finally {
+      ofCall.remove();
+    }
+  }
+
+  @Override
+  public List<InetAddress> lookup(String host) throws UnknownHostException {
+    CompletableFuture<List<InetAddress>> addresses = new CompletableFuture<>();
+    Daemons.start(
+        "name-lookup",
+        () -> {
+          try {
+            addresses.complete(names.lookup(host));
+          } catch (UnknownHostException | RuntimeException e) {
+            addresses.completeExceptionally(e);
+          }
+        });
+    try {
+      return ofCall.get().await(addresses);
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof UnknownHostException unknown ? unknown : new UnknownHostException(host);
+    } catch (AbortSignal.Aborted e) {
+      throw new UnknownHostException(host);
+    }
+  }
+}
