@@ -38,10 +38,19 @@ import java.util.regex.Pattern;
  */
 public final class ArchiveTraining {
   private static final Duration TIME_LIMIT = Duration.ofSeconds(60);
-  private static final Pattern OTHER_FRONTS =
+
+  /**
+   * A class that the archive lacks has to be read from the jar, and opening that takes as long as
+   * 400 archived classes do. So each part has all of its code, whether or not the turn ran it.
+   */
+  private static final Pattern WANTED =
       Pattern.compile(
-          "((?:dev/midturn|okhttp3/internal/(?:connection|http|http1|http2|tls))/.*"
+          "((?:dev/midturn|okhttp3/internal/http[12]?)/.*"
               + "|org/jline/terminal/impl/(?:\\w*(?:Unix|Termios)\\w*|jni/\\w*|jni/linux/\\w*)[$\\w]*)\\.class");
+
+  /** A larger archive takes more memory, also for what is never loaded from it. */
+  private static final Pattern NOT_LOCAL =
+      Pattern.compile("dev/midturn/(server|remote|wire|setup|demo|tool/mcp)/");
 
   private final Path folder;
   private final Midturn midturn;
@@ -60,13 +69,14 @@ public final class ArchiveTraining {
 
   public static void main(String[] args)
       throws IOException, ClassNotFoundException, InterruptedException {
+    boolean remote = args[0].equals("remote");
     // A start waits for this, so it must end even if it hangs.
     CompletableFuture.delayedExecutor(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS)
         .execute(() -> System.exit(1));
     try (Scratch scratch = Scratch.create("midturn-training");
         TrainingModel model = new TrainingModel()) {
       ArchiveTraining training = new ArchiveTraining(scratch.folder().toRealPath(), model);
-      if (args[0].equals("remote")) {
+      if (remote) {
         training.playRemote();
       } else {
         training.playLocal();
@@ -76,7 +86,7 @@ public final class ArchiveTraining {
       TrainingTerminal.play(training.midturn, training.folder);
     }
     var unused = Commands.neededFor("run").parseArgs("run", "-p", "text");
-    loadTheOtherFronts();
+    loadTheRest(remote);
   }
 
   /** As {@code midturn steer} does. */
@@ -142,13 +152,10 @@ public final class ArchiveTraining {
     editor.join();
   }
 
-  /**
-   * These have no part in the turn, and would otherwise be read from the jar while a user waits.
-   */
-  private static void loadTheOtherFronts() throws IOException, ClassNotFoundException {
+  private static void loadTheRest(boolean remote) throws IOException, ClassNotFoundException {
     for (String file : filesOfTheProgram()) {
-      Matcher name = OTHER_FRONTS.matcher(file);
-      if (name.matches()) {
+      Matcher name = WANTED.matcher(file);
+      if (name.matches() && (remote || !NOT_LOCAL.matcher(file).lookingAt())) {
         Class.forName(
             name.group(1).replace('/', '.'), false, ArchiveTraining.class.getClassLoader());
       }

@@ -1,6 +1,5 @@
 package dev.midturn.inbox;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.protocol.content.ContentBlock;
@@ -33,8 +32,7 @@ public final class Contents {
                 + embedded.resource().uri());
       } else if (block instanceof ContentBlock.Image image) {
         check(image);
-      } else if (block instanceof ContentBlock.Text text
-          && !Json.isText(text.text())) {
+      } else if (block instanceof ContentBlock.Text text && !Json.isText(text.text())) {
         throw invalid("The text holds a lone surrogate, which is not Unicode text");
       }
     }

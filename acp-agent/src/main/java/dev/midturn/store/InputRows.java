@@ -34,7 +34,8 @@ record InputRows(Database database) implements Tables.InputTable {
       "SELECT max((SELECT ifnull(max(place), 0) FROM input WHERE session = ?1 AND pending = 0),"
           + " (SELECT ifnull(max(place), 0) FROM input WHERE session = ?1 AND pending = 1))";
 
-  private static final Comparator<Input> BY_ORDINAL = (one, other) -> Long.compare(one.ordinal(), other.ordinal());
+  private static final Comparator<Input> BY_ORDINAL =
+      (one, other) -> Long.compare(one.ordinal(), other.ordinal());
 
   record Content(List<ContentBlock> blocks) {}
 
@@ -121,7 +122,8 @@ record InputRows(Database database) implements Tables.InputTable {
   @Override
   public List<Input> changedSince(SessionId session, long version) {
     List<Input> changed =
-        database.query(SELECT + "WHERE session = ? AND version > ?", InputRows::read, session, version);
+        database.query(
+            SELECT + "WHERE session = ? AND version > ?", InputRows::read, session, version);
     changed.sort(BY_ORDINAL); // There is mostly one, and SQLite would set up a sorter for it.
     return changed;
   }

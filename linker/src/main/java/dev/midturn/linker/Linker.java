@@ -18,6 +18,8 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.GeneratorAdapter;
+import org.objectweb.asm.commons.Method;
 import org.objectweb.asm.tree.ClassNode;
 
 /**
@@ -101,12 +103,15 @@ public final class Linker {
 
   private void storeAnnotations(ClassNode type) throws ClassNotFoundException {
     String name = Type.getObjectType(type.name).getClassName();
-    type.visitField(
-        Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_FINAL | Opcodes.ACC_SYNTHETIC,
-        Annotations.LISTING,
-        Type.getDescriptor(String.class),
-        null,
-        Annotations.listing(Class.forName(name, false, classes)));
+    GeneratorAdapter code =
+        new GeneratorAdapter(
+            Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC,
+            Method.getMethod("String " + Annotations.LISTING + "()"),
+            null,
+            null,
+            type);
+    code.push(Annotations.listing(Class.forName(name, false, classes)));
+    code.returnValue();
   }
 
   private static byte[] bytesOf(ClassNode type) {

@@ -1,5 +1,6 @@
 package dev.midturn.linker;
 
+import dev.midturn.protocol.json.LinkedRecord;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -14,29 +15,38 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.RecordComponentNode;
 
 /**
- * The {@code equals} and {@code hashCode} that {@link java.lang.runtime.ObjectMethods} would make.
+ * The {@code equals} and {@code hashCode} that {@link java.lang.runtime.ObjectMethods} would make, and the method of a {@link LinkedRecord}.
  */
 record RecordMethods(Type self, List<RecordComponentNode> components, GeneratorAdapter code) {
+  private static final Type OBJECT = Type.getType(Object.class);
   private static final Type OBJECTS = Type.getType(Objects.class);
 
-  /** Rewrites those of the two methods that the compiler has left to the JVM. */
+  /** Does nothing unless {@code type} is a record. Methods that it declares itself stay. */
   static void spellOut(ClassNode type) {
+    if (!"java/lang/Record".equals(type.superName)) {
+      return;
+    }
     for (MethodNode method : type.methods) {
-      if (isGenerated(method) && !method.name.equals("toString")) {
-        method.instructions.clear();
-        method.localVariables = null;
-        RecordMethods methods =
-            new RecordMethods(
-                Type.getObjectType(type.name),
-                Objects.requireNonNullElse(type.recordComponents, List.of()),
-                new GeneratorAdapter(method, method.access, method.name, method.desc));
-        if (method.name.equals("equals")) {
-          methods.writeEquals();
-        } else {
-          methods.writeHashCode();
-        }
+      if (method.name.equals("equals") && isGenerated(method)) {
+        rewriting(type, method).writeEquals();
+      } else if (method.name.equals("hashCode") && isGenerated(method)) {
+        rewriting(type, method).writeHashCode();
       }
     }
+    MethodNode values =
+        new MethodNode(Opcodes.ACC_PUBLIC | Opcodes.ACC_SYNTHETIC, "componentValues", "()[Ljava/lang/Object;", null, null);
+    rewriting(type, values).writeComponentValues();
+    type.methods.add(values);
+    type.interfaces.add(Type.getInternalName(LinkedRecord.class));
+  }
+
+  private static RecordMethods rewriting(ClassNode type, MethodNode method) {
+    method.instructions.clear();
+    method.localVariables = null;
+    return new RecordMethods(
+        Type.getObjectType(type.name),
+        Objects.requireNonNullElse(type.recordComponents, List.of()),
+        new GeneratorAdapter(method, method.access, method.name, method.desc));
   }
 
   private static boolean isGenerated(MethodNode method) {
@@ -65,7 +75,7 @@ record RecordMethods(Type self, List<RecordComponentNode> components, GeneratorA
     code.returnValue();
     code.mark(differs);
     code.visitFrame(
-        Opcodes.F_NEW, 2, new Object[] {self.getInternalName(), "java/lang/Object"}, 0, null);
+        Opcodes.F_NEW, 2, new Object[] {self.getInternalName(), OBJECT.getInternalName()}, 0, null);
     code.push(false);
     code.returnValue();
   }
@@ -79,6 +89,19 @@ record RecordMethods(Type self, List<RecordComponentNode> components, GeneratorA
       readBoxed(component);
       code.invokeStatic(OBJECTS, Method.getMethod("int hashCode(Object)"));
       code.math(GeneratorAdapter.ADD, Type.INT_TYPE);
+    }
+    code.returnValue();
+  }
+
+  private void writeComponentValues() {
+    code.push(components.size());
+    code.newArray(OBJECT);
+    for (int i = 0; i < components.size(); i++) {
+      code.dup();
+      code.push(i);
+      code.loadThis();
+      readBoxed(components.get(i));
+      code.arrayStore(OBJECT);
     }
     code.returnValue();
   }

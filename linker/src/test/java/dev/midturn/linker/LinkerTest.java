@@ -44,7 +44,7 @@ class LinkerTest {
     assertThat(linked.values())
         .map(bytes -> new String(bytes, ISO_8859_1))
         .noneMatch(text -> text.contains("metafactory"));
-    assertThat(loader.loadClass(Samples.Dot.class.getName()).getField(Annotations.LISTING))
+    assertThat(loader.loadClass(Samples.Dot.class.getName()).getDeclaredMethod(Annotations.LISTING))
         .isNotNull();
     assertThat(new String(linked.get(SAMPLES + "$Point"), ISO_8859_1))
         .contains("java/util/Objects");

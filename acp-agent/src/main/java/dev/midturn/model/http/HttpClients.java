@@ -2,17 +2,14 @@ package dev.midturn.model.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.midturn.concurrent.Daemons;
 import dev.midturn.config.Value;
 import dev.midturn.wire.NoDelaySockets;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
 import java.util.List;
-import java.util.concurrent.Executors;
 import okhttp3.ConnectionSpec;
 import okhttp3.Credentials;
-import okhttp3.Dispatcher;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;

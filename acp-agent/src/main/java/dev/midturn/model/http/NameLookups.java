@@ -48,7 +48,9 @@ final class NameLookups implements Dns {
     try {
       return ofCall.get().await(addresses);
     } catch (CompletionException e) {
-      throw e.getCause() instanceof UnknownHostException unknown ? unknown : new UnknownHostException(host);
+      throw e.getCause() instanceof UnknownHostException unknown
+          ? unknown
+          : new UnknownHostException(host);
     } catch (AbortSignal.Aborted e) {
       throw new UnknownHostException(host);
     }

@@ -19,7 +19,6 @@ import dev.midturn.session.state.SessionState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The waits of a turn: a model response, its tool calls, a {@code !} command. */
@@ -223,7 +222,8 @@ final class Steps {
       Toolbox.Equipment equipment =
           session.toolbox().equip(session.journal()::notice, stop.signal());
       ToolRunner tools =
-          new ToolRunner(goal.equip(equipment.tools()), session.approvals(), session.journal()::append);
+          new ToolRunner(
+              goal.equip(equipment.tools()), session.approvals(), session.journal()::append);
       List<Tool.Spec> specs = new ArrayList<>(tools.specs());
       if (!specs.isEmpty()) {
         // Listed whether or not anything is held, so that the prompt cache keeps hitting (H4).

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * start more than all its JSON does. So midturn's linker stores the {@link #listing} in each class.
  */
 public final class Annotations {
-  /** The constant in which a linked class has its listing. */
+  /** The static method with which a linked class gives its listing. */
   public static final String LISTING = "$annotations";
 
   private static final String ON_CLASS = "";
@@ -34,9 +34,9 @@ public final class Annotations {
 
   private static Annotations read(Class<?> type) {
     try {
-      Field stored = type.getDeclaredField(LISTING);
+      Method stored = type.getDeclaredMethod(LISTING);
       stored.setAccessible(true);
-      return new Annotations(String.valueOf(stored.get(null)));
+      return new Annotations(String.valueOf(stored.invoke(null)));
     } catch (ReflectiveOperationException notLinked) {
       return new Annotations(listing(type));
     }

@@ -43,7 +43,9 @@ public sealed interface ContentBlock {
 
   /** A message as one would list it: its texts, with a bracketed name for every other block. */
   static String display(List<ContentBlock> blocks) {
-    return blocks.size() == 1 ? display(blocks.get(0)) : blocks.stream().map(ContentBlock::display).collect(joining("\n"));
+    return blocks.size() == 1
+        ? display(blocks.get(0))
+        : blocks.stream().map(ContentBlock::display).collect(joining("\n"));
   }
 
   private static String display(ContentBlock block) {

@@ -71,11 +71,12 @@ final class Printer {
   private void printRecord(Record record) {
     RecordShape shape = Shapes.of(record.getClass());
     out.append(shape.opening());
-    for (Component component : shape.components()) {
-      Object value = component.of(record);
-      if (value != null || component.writeNull()) {
+    @Nullable Object[] values = shape.valuesOf(record);
+    for (int i = 0; i < values.length; i++) {
+      Component component = shape.components().get(i);
+      if (values[i] != null || component.writeNull()) {
         out.append(component.key());
-        print(value);
+        print(values[i]);
         out.append(',');
       }
     }

@@ -19,21 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What reflection says about each bound class, looked up once. */
 final class Shapes {
-  /**
-   * @param key its name as it is written, with the colon
-   * @param field read in place of the accessor, for which Java 17 would stall to generate a class
-   */
+  /** {@code key} is its name as it is written, with the colon. */
   record Component(String name, String key, boolean optional, boolean writeNull, Field field) {
     Type type() {
       return field.getGenericType();
-    }
-
-    @Nullable Object of(Record record) {
-      try {
-        return field.get(record);
-      } catch (IllegalAccessException e) {
-        throw new IllegalStateException(e);
-      }
     }
   }
 
@@ -42,7 +31,22 @@ final class Shapes {
       Constructor<?> constructor,
       List<Component> components,
       @Nullable String tag,
-      String opening) {}
+      String opening) {
+    @Nullable Object[] valuesOf(Record record) {
+      if (record instanceof LinkedRecord linked) {
+        return linked.componentValues();
+      }
+      @Nullable Object[] values = new Object[components.size()];
+      try {
+        for (int i = 0; i < values.length; i++) {
+          values[i] = components.get(i).field().get(record);
+        }
+      } catch (IllegalAccessException e) {
+        throw new IllegalStateException(e);
+      }
+      return values;
+    }
+  }
 
   /** {@code names} are by ordinal, and {@code fallback} stands for any other name. */
   record EnumShape(List<String> names, @Nullable Object fallback) {}

@@ -6,7 +6,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import org.jspecify.annotations.Nullable;
 
 /** Splits a stream into UTF-8 lines, holding at most a stated number of bytes of each. */
@@ -74,7 +73,8 @@ public final class LineReader {
     }
     String text = new String(bytes, start, length, UTF_8);
     // What is not UTF-8 has been replaced by U+FFFD, and does not encode back to the same bytes.
-    return text.indexOf('\ufffd') < 0 || ByteBuffer.wrap(bytes, start, length).equals(UTF_8.encode(text))
+    return text.indexOf('\ufffd') < 0
+            || ByteBuffer.wrap(bytes, start, length).equals(UTF_8.encode(text))
         ? new Line.Text(text)
         : new Line.NotUtf8();
   }
