@@ -119,7 +119,7 @@ final class SteerCommand implements Callable<Integer> {
     if (session != null) {
       return new SessionId(session);
     }
-    Optional<SessionId> retried = sessions.holderOf(inputId);
+    Optional<SessionId> retried = id == null ? Optional.empty() : sessions.holderOf(inputId);
     return retried.isPresent()
         ? retried.get()
         : sessions

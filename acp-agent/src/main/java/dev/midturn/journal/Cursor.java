@@ -30,6 +30,7 @@ public final class Cursor implements AutoCloseable {
   private static final long MAX_WAITING = 1 << 20;
 
   private static final int EVENT_OVERHEAD = 128;
+  private static final int MAX_JOINED_CHARS = 4_096;
 
   private final Journal journal;
   private final Reader reader;
@@ -92,6 +93,35 @@ public final class Cursor implements AutoCloseable {
   @Override
   public void close() {
     journal.remove(this);
+  }
+
+  /** How many events are at hand without a wait or a read. */
+  int backlog() {
+    return taken.size();
+  }
+
+  /**
+   * {@code first}, the event that was just read; if that is a delta, with those at hand that go on
+   * with it, up to the event {@code last}.
+   */
+  Event join(Event first, long last) {
+    if (!(first.body() instanceof Event.Delta start)) {
+      return first;
+    }
+    StringBuilder text = new StringBuilder(start.text());
+    while (position < last
+        && text.length() < MAX_JOINED_CHARS
+        && !taken.isEmpty()
+        && taken.element().body() instanceof Event.Delta piece
+        && piece.goesOnWith(start)) {
+      text.append(piece.text());
+      position = taken.remove().seq();
+    }
+    Event.Delta whole =
+        start instanceof Event.ThoughtDelta
+            ? new Event.ThoughtDelta(start.messageId(), text.toString())
+            : new Event.TextDelta(start.messageId(), text.toString());
+    return new Event(position, first.at(), first.turnId(), whole, first.isReplayed());
   }
 
   /** Gives up on the events up to {@code seq}. */

@@ -22,6 +22,13 @@ import org.jspecify.annotations.Nullable;
  * session's order.
  */
 public final class Feed implements AutoCloseable {
+  /** How a reader that has fallen behind gets the deltas that wait for it. */
+  public enum Backlog {
+    ONE_BY_ONE,
+    /** Those of one message come as fewer and longer ones, each with the number of its last. */
+    JOINED
+  }
+
   private record Action(long after, Runnable work) {}
 
   /** So many events within the time to gather are a flood. No model writes as fast. */
@@ -30,6 +37,7 @@ public final class Feed implements AutoCloseable {
   private static final long GATHER_NANOS = 1_000_000;
 
   private final Journal journal;
+  private final Backlog backlog;
   private final Executor threads;
   private final Consumer<Event> listener;
   private final Queue<Action> actions = new ConcurrentLinkedQueue<>();
@@ -48,9 +56,11 @@ public final class Feed implements AutoCloseable {
       Journal journal,
       long after,
       Cursor.Reader reader,
+      Backlog backlog,
       Executor threads,
       Consumer<Event> listener) {
     this.journal = journal;
+    this.backlog = backlog;
     this.threads = threads;
     this.listener = listener;
     this.cursor = journal.cursor(after, reader, this::wake);
@@ -62,9 +72,10 @@ public final class Feed implements AutoCloseable {
       Journal journal,
       long after,
       Cursor.Reader reader,
+      Backlog backlog,
       Executor threads,
       Consumer<Event> listener) {
-    Feed feed = new Feed(journal, after, reader, threads, listener);
+    Feed feed = new Feed(journal, after, reader, backlog, threads, listener);
     threads.execute(feed::run);
     return feed;
   }
@@ -129,8 +140,8 @@ public final class Feed implements AutoCloseable {
   private void run() {
     for (int seen = wakes.get(); seen > 0; seen = wakes.addAndGet(-seen)) {
       for (Event next = next(); next != null; next = next()) {
-        Event event = next;
-        act(event.seq() - 1);
+        act(next.seq() - 1);
+        Event event = backlog == Backlog.JOINED ? joined(next) : next;
         if (!closed) {
           Guarded.run("A reader", () -> listener.accept(event));
         }
@@ -150,6 +161,14 @@ public final class Feed implements AutoCloseable {
     }
     countedFrom = cursor.position();
     countedSince = now;
+  }
+
+  /** Nothing is joined across an action. */
+  private Event joined(Event first) {
+    Action due = actions.peek();
+    return cursor.backlog() < FLOOD_EVENTS
+        ? first
+        : cursor.join(first, due == null ? Long.MAX_VALUE : due.after());
   }
 
   private @Nullable Event next() {

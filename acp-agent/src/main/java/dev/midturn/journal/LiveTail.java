@@ -101,8 +101,7 @@ final class LiveTail {
         List<Integer> ends = new ArrayList<>();
         while (next < events.size()
             && events.get(next).body() instanceof Event.Delta piece
-            && piece.getClass() == delta.getClass()
-            && piece.messageId().equals(delta.messageId())) {
+            && piece.goesOnWith(delta)) {
           ends.add(text.append(piece.text()).length());
           next++;
         }

@@ -41,6 +41,11 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
     MessageId messageId();
 
     String text();
+
+    /** Whether both are pieces of the same text, or of the same thought. */
+    default boolean goesOnWith(Delta earlier) {
+      return getClass() == earlier.getClass() && messageId().equals(earlier.messageId());
+    }
   }
 
   /**

@@ -326,7 +326,12 @@ public final class Session implements AutoCloseable {
    * nothing up.
    */
   public Feed follow(long after, Cursor.Reader reader, Consumer<Event> listener) {
-    return Feed.start(state.journal(), after, reader, feeds, listener);
+    return follow(after, reader, Feed.Backlog.ONE_BY_ONE, listener);
+  }
+
+  public Feed follow(
+      long after, Cursor.Reader reader, Feed.Backlog backlog, Consumer<Event> listener) {
+    return Feed.start(state.journal(), after, reader, backlog, feeds, listener);
   }
 
   /** The journal's latest event of a {@code type} that is no message and is {@code wanted}. */

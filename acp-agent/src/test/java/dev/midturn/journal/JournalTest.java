@@ -73,6 +73,41 @@ class JournalTest extends MockedHost {
   }
 
   @Test
+  void aBacklogIsJoinedWithinAMessageAndUpToAnAction() throws Exception {
+    String[] deltas = IntStream.range(0, 100).mapToObj(i -> i + " ").toArray(String[]::new);
+    script(says(deltas), says(deltas));
+    Session session = newSession();
+    CompletableFuture<Void> reading = new CompletableFuture<>();
+    List<String> heard = new CopyOnWriteArrayList<>();
+    Feed feed =
+        session.follow(
+            0,
+            Cursor.Reader.LOCAL,
+            Feed.Backlog.JOINED,
+            event -> {
+              reading.join();
+              if (event.body() instanceof Event.TextDelta delta) {
+                heard.add(delta.text());
+              }
+            });
+    session.subscribe(
+        event -> {
+          if (event.body() instanceof Event.TextDelta delta && delta.text().equals("9 ")) {
+            feed.then(() -> heard.add("action"));
+          }
+        });
+    session.send("first").outcome().join();
+    session.send("second").outcome().join();
+    reading.complete(null);
+    feed.drained().join();
+
+    String before = String.join("", List.of(deltas).subList(0, 10));
+    String after = String.join("", List.of(deltas).subList(10, 100));
+    assertThat(String.join("", heard)).isEqualTo((before + "action" + after).repeat(2));
+    assertThat(heard).endsWith(before, "action", after);
+  }
+
+  @Test
   void aReaderThatFallsFarBehindHoldsNothingUpAndMissesNothing() throws Exception {
     String[] deltas = IntStream.range(0, 30_000).mapToObj(i -> i + " ").toArray(String[]::new);
     CompletableFuture<String> rest = new CompletableFuture<>();

@@ -34,6 +34,8 @@ record KnownAnswer(String callers, String method, AbstractInsnNode answer) {
         new KnownAnswer("", SQLITE_LOADER + ".getVersion", new LdcInsnNode(sqliteVersion)),
         // It looks for copies of the native library, of which midturn leaves none.
         new KnownAnswer(SQLITE, SQLITE_LOADER + ".cleanup", new InsnNode(Opcodes.NOP)),
+        // The store asks the driver itself for its connection.
+        new KnownAnswer(SQLITE, "java/sql/DriverManager.registerDriver", new InsnNode(Opcodes.NOP)),
         // The store keeps times as numbers.
         new KnownAnswer(
             SQLITE + "SQLiteConnectionConfig",

@@ -15,7 +15,8 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.RecordComponentNode;
 
 /**
- * The {@code equals} and {@code hashCode} that {@link java.lang.runtime.ObjectMethods} would make, and the method of a {@link LinkedRecord}.
+ * The {@code equals} and {@code hashCode} that {@link java.lang.runtime.ObjectMethods} would make,
+ * and the method of a {@link LinkedRecord}.
  */
 record RecordMethods(Type self, List<RecordComponentNode> components, GeneratorAdapter code) {
   private static final Type OBJECT = Type.getType(Object.class);
@@ -34,7 +35,12 @@ record RecordMethods(Type self, List<RecordComponentNode> components, GeneratorA
       }
     }
     MethodNode values =
-        new MethodNode(Opcodes.ACC_PUBLIC | Opcodes.ACC_SYNTHETIC, "componentValues", "()[Ljava/lang/Object;", null, null);
+        new MethodNode(
+            Opcodes.ACC_PUBLIC | Opcodes.ACC_SYNTHETIC,
+            "componentValues",
+            "()[Ljava/lang/Object;",
+            null,
+            null);
     rewriting(type, values).writeComponentValues();
     type.methods.add(values);
     type.interfaces.add(Type.getInternalName(LinkedRecord.class));

@@ -70,6 +70,7 @@ public final class SessionView {
         session.follow(
             after,
             front.scope().reader(),
+            Feed.Backlog.JOINED,
             event -> {
               bookmark.reach(event.seq());
               render(event);
