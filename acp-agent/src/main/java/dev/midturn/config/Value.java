@@ -132,10 +132,15 @@ public record Value(String text, String origin) {
   }
 
   long wholeNumber(long max) {
-    if (text.matches("\\d{1,18}|[1-9]\\d{0,2}([,_ ]\\d{3}){1,5}")) {
-      long number = Long.parseLong(text.replaceAll("\\D", ""));
-      if (number >= 1 && number <= max) {
-        return number;
+    String digits = text.replace(",", "").replace("_", "").replace(" ", "");
+    if (digits.equals(text) || text.matches("[1-9]\\d{0,2}([,_ ]\\d{3}){1,5}")) {
+      try {
+        long number = Long.parseLong(digits);
+        if (number >= 1 && number <= max) {
+          return number;
+        }
+      } catch (NumberFormatException e) {
+        // Refused below, in the same words.
       }
     }
     throw mustBe("a whole number from 1 to " + max);

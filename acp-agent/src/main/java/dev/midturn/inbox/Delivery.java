@@ -265,8 +265,10 @@ public final class Delivery {
   }
 
   private DeliveryOrder order(Tables tables) {
+    List<Input> pending = tables.inputs().pending(session);
+    // A lone input goes at any pace.
     return new DeliveryOrder(
-        tables.inputs().pending(session), tables.sessions().preferences(session));
+        pending, pending.size() > 1 ? tables.sessions().preferences(session) : Preferences.DEFAULT);
   }
 
   /** The receipt and the history change together or not at all (D6). */

@@ -16,8 +16,9 @@ public record InputQueue(@Nullable TurnId openTurn, List<Input> inputs) {
 
   /** Whether a steer of at least this timing waits for the running task (H2). */
   public boolean hasSteer(Timing atLeast) {
-    return DeliveryOrder.steersAtAnyPace(inputs).stream()
-        .anyMatch(steer -> steer.timing().isAtLeast(atLeast));
+    return !inputs.isEmpty()
+        && DeliveryOrder.steersAtAnyPace(inputs).stream()
+            .anyMatch(steer -> steer.timing().isAtLeast(atLeast));
   }
 
   /** The input that a person means by its id, or by its place in {@link #numbered}. */

@@ -147,7 +147,8 @@ final class Database implements AutoCloseable {
   private PreparedStatement prepare(String sql, @Nullable Object[] parameters) throws SQLException {
     PreparedStatement statement = statements.get(sql);
     if (statement == null) {
-      statement = connection.prepareStatement(sql);
+      // If its planner sees a bare parameter, SQLite may compile the statement anew for each value.
+      statement = connection.prepareStatement(sql.replace("?", "+?"));
       statements.put(sql, statement);
     }
     for (int i = 0; i < parameters.length; i++) {
