@@ -28,7 +28,7 @@ final class TrainingModel implements AutoCloseable {
   }
 
   String url() {
-    return "http://127.0.0.1:" + listener.getLocalPort() + "/v1";
+    return "http://localhost:" + listener.getLocalPort() + "/v1";
   }
 
   @Override
