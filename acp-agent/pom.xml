@@ -120,6 +120,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <forkCount>2</forkCount>
           <environmentVariables>
             <!-- As bin/midturn sets it: without one, Java cannot name a file that is not ASCII. -->
             <LC_ALL>C.UTF-8</LC_ALL>

@@ -8,11 +8,13 @@ import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.Empty;
 import dev.midturn.protocol.rpc.Reply;
+import dev.midturn.session.Options;
 import dev.midturn.session.SessionHost;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** What one connection's methods work with, and the methods that both versions of ACP share. */
@@ -69,6 +71,18 @@ public record Front(
           if (isInScope(id)) {
             host.delete(id);
           }
+        });
+  }
+
+  /** Sets a config option, and answers with all of them as {@code wording} gives them. */
+  public <T> CompletableFuture<T> configure(
+      SessionId id, String option, String value, Function<Options, T> wording) {
+    return sessions.answer(
+        id,
+        Errors.STANDARD,
+        view -> {
+          ConfigOptions.apply(view.session(), scope, option, value);
+          return wording.apply(view.session().options());
         });
   }
 

@@ -19,7 +19,7 @@ import java.util.Map;
  * Runs git on one repository and work tree. Text goes in and out as ISO 8859-1, so that file names
  * keep their bytes.
  */
-record Git(Path repository, Path workTree, Map<String, String> env) {
+record Git(Path repository, Path workTree, Map<String, String> env, SearchPath programs) {
   /** The names of about a million files. */
   private static final int MAX_OUTPUT_BYTES = 64 << 20;
 
@@ -54,9 +54,13 @@ record Git(Path repository, Path workTree, Map<String, String> env) {
     }
   }
 
+  Git(Path repository, Path workTree, Map<String, String> env) {
+    this(
+        repository, workTree, env, new SearchPath(env.getOrDefault("PATH", ""), List.of(workTree)));
+  }
+
   /** {@code records} go to its input, each ended by a NUL. */
   Running start(Collection<String> records, String... arguments) throws IOException {
-    SearchPath programs = new SearchPath(env.getOrDefault("PATH", ""), List.of(workTree));
     List<String> command = new ArrayList<>();
     command.add(programs.find("git").orElseThrow(() -> new IOException("git is not installed")));
     command.addAll(List.of(arguments));

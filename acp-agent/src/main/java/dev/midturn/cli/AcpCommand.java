@@ -1,7 +1,6 @@
 package dev.midturn.cli;
 
 import dev.midturn.Midturn;
-import dev.midturn.config.ConfigException;
 import dev.midturn.config.Option;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -49,19 +48,17 @@ final class AcpCommand implements Callable<Integer> {
     return flags.size() == args.length / 2 ? flags : null;
   }
 
-  static int serve(Map<Option, String> flags) {
+  static int serve(Map<Option, String> flags) throws IOException {
+    LocalAgent agent =
+        new LocalAgent(Midturn.from(flags, System.getenv()), System.in, claimStdout());
+    // The end of stdin and SIGTERM both come through here.
+    Runtime.getRuntime().addShutdownHook(new Thread(agent::close, "shutdown"));
     try {
-      LocalAgent agent =
-          new LocalAgent(Midturn.from(flags, System.getenv()), System.in, claimStdout());
-      // The end of stdin and SIGTERM both come through here.
-      Runtime.getRuntime().addShutdownHook(new Thread(agent::close));
       agent.listen();
-      return CommandLine.ExitCode.OK;
-    } catch (ConfigException e) {
-      return Commands.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.USAGE);
     } catch (IOException e) {
-      return Commands.fail("Cannot read stdin: " + e.getMessage(), CommandLine.ExitCode.SOFTWARE);
+      throw new IOException("Cannot read stdin: " + e.getMessage(), e);
     }
+    return CommandLine.ExitCode.OK;
   }
 
   /** Stdout belongs to the protocol: whatever else is printed goes to stderr from now on. */

@@ -15,7 +15,7 @@ public final class Main {
   private static int run(String[] args) throws Exception {
     Map<Option, String> acpFlags = AcpCommand.plainFlags(args);
     if (acpFlags != null) {
-      return AcpCommand.serve(acpFlags);
+      return Commands.call(() -> AcpCommand.serve(acpFlags));
     }
     SteerCommand steer = SteerCommand.plain(args);
     return steer == null ? Commands.execute(args) : Commands.call(steer);

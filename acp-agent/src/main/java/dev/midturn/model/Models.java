@@ -70,6 +70,10 @@ public final class Models implements ModelCatalog {
 
   private HttpModel connect(ModelChoice choice) throws ModelException {
     Settings current = settings();
+    HttpModel known = opened.get(choice);
+    if (known != null) {
+      return known;
+    }
     ModelSettings model = current.require(choice);
     return opened.computeIfAbsent(
         choice,

@@ -1,7 +1,5 @@
 package dev.midturn.port;
 
-import static java.util.stream.Collectors.joining;
-
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,12 +10,27 @@ import java.util.stream.Stream;
 /**
  * The part of a {@code PATH} in which a sandboxed command cannot plant a program. An active virtual
  * environment, for one, puts a folder of the workspace first.
- *
- * @param writable the real paths that such a command can write
  */
-public record SearchPath(String path, List<Path> writable) {
+public final class SearchPath {
+  private final List<Path> writable;
+  private final List<String> folders;
+
+  /**
+   * Looks at the folders as they are now, so it is not to be kept: a command can change where a
+   * link leads.
+   *
+   * @param writable the real paths that such a command can write
+   */
+  public SearchPath(String path, List<Path> writable) {
+    this.writable = writable;
+    this.folders =
+        Stream.of(path.split(":", -1))
+            .filter(folder -> folder.startsWith("/") && isSafe(new File(folder)))
+            .toList();
+  }
+
   public Optional<String> find(String program) {
-    return folders()
+    return folders.stream()
         .map(folder -> new File(folder, program))
         .filter(file -> file.isFile() && file.canExecute() && isSafe(file))
         .map(File::getPath)
@@ -27,12 +40,7 @@ public record SearchPath(String path, List<Path> writable) {
   /** As a value for {@code PATH}, so that a program's own children are found safely too. */
   @Override
   public String toString() {
-    return folders().collect(joining(":"));
-  }
-
-  private Stream<String> folders() {
-    return Stream.of(path.split(":", -1))
-        .filter(folder -> folder.startsWith("/") && isSafe(new File(folder)));
+    return String.join(":", folders);
   }
 
   /** A workspace that holds the system's own programs is taken not to be able to change them. */

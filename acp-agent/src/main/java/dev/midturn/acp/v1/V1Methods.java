@@ -145,17 +145,11 @@ public final class V1Methods implements Agent, AgentExtras {
 
   @Override
   public CompletableFuture<ConfigOption.All> setConfigOption(ConfigOption.Change request) {
-    return front
-        .sessions()
-        .answer(
-            request.sessionId(),
-            Errors.STANDARD,
-            view -> {
-              ConfigOptions.apply(
-                  view.session(), front.scope(), request.configId(), request.value());
-              return new ConfigOption.All(
-                  V1Options.of(view.session().options(), front.scope()).selectors());
-            });
+    return front.configure(
+        request.sessionId(),
+        request.configId(),
+        request.value(),
+        options -> new ConfigOption.All(V1Options.of(options, front.scope()).selectors()));
   }
 
   @Override

@@ -74,8 +74,14 @@ final class V1Updates implements Updates {
       }
     }
     SessionUpdate.EchoMeta meta = MidturnShapes.echo(message.inputId());
-    blocks.forEach(
-        block -> add(new SessionUpdate.UserChunk(block, message.messageId(), meta), Last.USER));
+    last = Last.USER;
+    for (int i = 0; i < blocks.size(); i++) {
+      peer.update(
+          new SessionUpdate.Notification(
+              bookmark.session(),
+              new SessionUpdate.UserChunk(blocks.get(i), message.messageId(), meta),
+              i < blocks.size() - 1 ? bookmark.partWay() : bookmark.position()));
+    }
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.midturn.acp.v2;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.midturn.acp.ConfigOptions;
 import dev.midturn.acp.Errors;
 import dev.midturn.acp.Front;
 import dev.midturn.acp.SessionOpener;
@@ -121,16 +120,11 @@ public final class V2Methods implements AgentV2 {
 
   @Override
   public CompletableFuture<OptionV2.All> setConfigOption(OptionV2.Change request) {
-    return front
-        .sessions()
-        .answer(
-            request.sessionId(),
-            Errors.STANDARD,
-            view -> {
-              ConfigOptions.apply(
-                  view.session(), front.scope(), request.configId(), request.value());
-              return new OptionV2.All(V2Shapes.options(view.session().options(), front.scope()));
-            });
+    return front.configure(
+        request.sessionId(),
+        request.configId(),
+        request.value(),
+        options -> new OptionV2.All(V2Shapes.options(options, front.scope())));
   }
 
   @Override

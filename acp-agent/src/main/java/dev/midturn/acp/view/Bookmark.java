@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Names the session of an update and, to a client that keeps it, its place in the journal. */
 public final class Bookmark {
+  private static final long NOWHERE = -1;
+
   private final Peer peer;
   private final SessionId session;
   private final boolean kept;
-  private JournalPosition.@Nullable Meta position;
+  private long seq = NOWHERE;
 
   Bookmark(Peer peer, SessionId session, Scope scope) {
     this.peer = peer;
@@ -24,11 +26,17 @@ public final class Bookmark {
   }
 
   public JournalPosition.@Nullable Meta position() {
-    return position;
+    return seq == NOWHERE ? null : JournalPosition.Meta.at(seq);
+  }
+
+  /** For each but the last of the updates that one event takes. */
+  public JournalPosition.@Nullable Meta partWay() {
+    return seq == NOWHERE ? null : JournalPosition.Meta.within(seq);
   }
 
   /** Tells the client that it has moved on without an update. */
   public void tell() {
+    JournalPosition.Meta position = position();
     if (position != null) {
       peer.as(JournalPosition.Listener.class).moved(new JournalPosition.Moved(session, position));
     }
@@ -37,7 +45,7 @@ public final class Bookmark {
   /** From now on updates say that the client has reached the event {@code seq}. */
   void reach(long seq) {
     if (kept) {
-      position = JournalPosition.Meta.at(seq);
+      this.seq = seq;
     }
   }
 }

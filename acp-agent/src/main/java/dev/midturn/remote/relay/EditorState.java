@@ -62,7 +62,7 @@ final class EditorState {
   void shown(Envelope notification) {
     SessionId session = notification.session();
     if (session != null) {
-      notification.position().ifPresent(seq -> positions.put(session, seq));
+      notification.position().ifPresent(at -> positions.put(session, at.seq()));
     }
   }
 

@@ -76,11 +76,10 @@ final class Envelope {
   }
 
   /** The place in its session's journal that a notification brings the editor to. */
-  Optional<Long> position() {
+  Optional<JournalPosition> position() {
     return json.get("params") instanceof JsonObject params && params.has("_meta")
         ? Optional.ofNullable(
-                Json.bind(params.get("_meta"), JournalPosition.Meta.class, "_meta").midturn())
-            .map(JournalPosition::seq)
+            Json.bind(params.get("_meta"), JournalPosition.Meta.class, "_meta").midturn())
         : Optional.empty();
   }
 

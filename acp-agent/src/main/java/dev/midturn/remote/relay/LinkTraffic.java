@@ -74,6 +74,9 @@ final class LinkTraffic {
   /** Held while a frame goes to the editor, so that none follows the failures of {@link #end}. */
   private final Object showing = new Object();
 
+  @GuardedBy("showing")
+  private final WholeEvents events = new WholeEvents();
+
   private boolean established;
 
   LinkTraffic(EditorState state, Consumer<String> editor) {
@@ -268,10 +271,7 @@ final class LinkTraffic {
               }
             });
       } else if (frameId == null) {
-        state.shown(envelope);
-        if (!envelope.method().equals(JournalPosition.Listener.METHOD)) {
-          editor.accept(frame);
-        }
+        show(events.after(frame, envelope), envelope);
       } else if (envelope.isRequest()) {
         JsonElement shown = state.freshId();
         questions.put(shown, frameId);
@@ -285,6 +285,15 @@ final class LinkTraffic {
           notifyAll();
         }
       }
+    }
+  }
+
+  private void show(List<String> frames, Envelope last) {
+    if (!frames.isEmpty()) {
+      state.shown(last);
+    }
+    if (!last.method().equals(JournalPosition.Listener.METHOD)) {
+      frames.forEach(editor);
     }
   }
 

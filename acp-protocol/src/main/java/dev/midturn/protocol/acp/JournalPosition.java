@@ -8,12 +8,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far a client has got in a session's journal. Given to {@code session/resume}, it brings all
  * that has happened since.
+ *
+ * @param more true on an update that shows only a part of its event, of which the next has more
  */
-public record JournalPosition(long seq) {
+public record JournalPosition(long seq, @Nullable Boolean more) {
   /** The {@code _meta} that carries a position. */
   public record Meta(@Nullable JournalPosition midturn) {
     public static Meta at(long seq) {
-      return new Meta(new JournalPosition(seq));
+      return new Meta(new JournalPosition(seq, null));
+    }
+
+    public static Meta within(long seq) {
+      return new Meta(new JournalPosition(seq, true));
     }
   }
 

@@ -19,19 +19,11 @@ final class CrashCommand implements Callable<Integer> {
   @Option(names = "--seed", paramLabel = "S", description = "Default: ${DEFAULT-VALUE}.")
   private long seed = 1;
 
-  enum Target {
-    agent,
-    compaction,
-    steering,
-    v2,
-    serve
-  }
-
   @Option(
       names = "--of",
       paramLabel = "WHAT",
       description = "One of: ${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
-  private Target target = Target.agent;
+  private CrashRun.Target target = CrashRun.Target.AGENT;
 
   @Override
   public Integer call() {
@@ -41,14 +33,7 @@ final class CrashCommand implements Callable<Integer> {
     Midturn.prepare();
     try {
       Consumer<Tally> progress = tally -> System.err.println(tally.kills() + " of " + kills);
-      System.out.print(
-          switch (target) {
-            case agent -> CrashRun.run(Midturn.acp(), kills, seed, progress);
-            case compaction -> CrashRun.compacting(Midturn.acp(), kills, seed, progress);
-            case steering -> CrashRun.steering(Midturn.acp(), kills, seed, progress);
-            case v2 -> CrashRun.prompting(Midturn.acp(), kills, seed, progress);
-            case serve -> CrashRun.serving(kills, seed, progress);
-          });
+      System.out.print(CrashRun.run(target, Midturn.acp(), kills, seed, progress));
     } catch (AssertionError e) {
       System.out.println("FAILED " + e.getMessage());
       return 1;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.midturn.conformance.FaultyRelay;
+import dev.midturn.conformance.crash.CrashRun.Target;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Midturn;
 import org.junit.jupiter.api.BeforeAll;
@@ -23,26 +24,25 @@ class CrashRunTest {
 
   @Test
   void killsAtEveryKindOfMomentLoseAndDoubleNothing() {
-    Tally tally = CrashRun.run(Midturn.acp(), 16, 1, unused -> {});
+    Tally tally = kill(Target.AGENT, 16);
 
     assertThat(tally.toString()).contains("16 kills", "submit", "consume", "shell", "turn_end");
   }
 
   @Test
   void anAcknowledgedSteerSurvivesACompactionAndAKill() {
-    assertThat(CrashRun.compacting(Midturn.acp(), 6, 1, unused -> {}).toString())
-        .contains("6 kills {compaction=6}");
+    assertThat(kill(Target.COMPACTION, 6).toString()).contains("6 kills {compaction=6}");
   }
 
   @Test
   void heldCallsEditsAndUndosAreWholeAfterAKill() {
-    assertThat(CrashRun.steering(Midturn.acp(), 6, 1, unused -> {}).toString())
+    assertThat(kill(Target.STEERING, 6).toString())
         .contains("6 kills", "hold=2", "release=2", "undo=2");
   }
 
   @Test
   void promptsOfVersion2ThatAreRetriedAfterAKillAreInsertedOnce() {
-    assertThat(CrashRun.prompting(Midturn.acp(), 8, 1, unused -> {}).toString())
+    assertThat(kill(Target.V2, 8).toString())
         .contains("8 kills", "prompt=", "insert=", "prompts retried");
   }
 
@@ -55,8 +55,7 @@ class CrashRunTest {
 
   @Test
   void everyClientOfAServerThatIsCutOffAndKilledShowsTheStoredTranscript() {
-    assertThat(CrashRun.serving(3, 1, unused -> {}).toString())
-        .contains("3 kills {serving=3}", "27 transcripts");
+    assertThat(kill(Target.SERVE, 3).toString()).contains("3 kills {serving=3}", "27 transcripts");
   }
 
   @ParameterizedTest
@@ -65,7 +64,12 @@ class CrashRunTest {
     Launcher faulty =
         stage -> stage.spawn(FaultyRelay.command(fault, Midturn.onModel(stage, "acp")));
 
-    assertThatThrownBy(() -> CrashRun.run(faulty, 1, SEED_FOR_THE_RELAY, unused -> {}))
+    assertThatThrownBy(
+            () -> CrashRun.run(Target.AGENT, faulty, 1, SEED_FOR_THE_RELAY, unused -> {}))
         .hasMessageContaining(finding);
+  }
+
+  private static Tally kill(Target target, int times) {
+    return CrashRun.run(target, Midturn.acp(), times, 1, unused -> {});
   }
 }
