@@ -22,6 +22,10 @@ final class RawEditor {
     endpoint = AcpEndpoint.local(agent, host, "test");
   }
 
+  RawEditor(SessionHost host, Scope.Served scope) {
+    endpoint = AcpEndpoint.served(agent, host, scope, "test");
+  }
+
   /** Sends a request, and returns its id. */
   @CanIgnoreReturnValue
   int send(String method, String params, Object... values) {

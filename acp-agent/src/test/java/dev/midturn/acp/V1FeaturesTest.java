@@ -55,6 +55,19 @@ class V1FeaturesTest extends MockedHost {
   }
 
   @Test
+  void aRelayIsToldWhichBlocksOfAnEchoHaveMoreAfterThem() throws Exception {
+    script(says("done"));
+    Session session = newSession();
+    editor = new RawEditor(host, new Scope.Served(session.workspace(), true));
+    editor.call("initialize", "{'protocolVersion':1}");
+    editor.call("session/resume", "{'sessionId':?,'cwd':'/'}", session.id());
+    session.send(List.of(new ContentBlock.Text("first"), new ContentBlock.Text("last")));
+
+    assertThat(editor.await("'text':'first'")).contains("'more':true");
+    assertThat(editor.await("'text':'last'")).contains("'seq':").doesNotContain("more");
+  }
+
+  @Test
   void modesMirrorApproval() {
     open("{}");
     editor.call("session/set_mode", "{'sessionId':?,'modeId':'none'}", id);

@@ -41,8 +41,10 @@ final class OutgoingCalls implements InvocationHandler {
       return method.getName().equals("equals") ? proxy == arguments[0] : method.invoke(this);
     }
     String name = Annotations.of(method.getDeclaringClass()).value(method, RpcMethod.class);
-    if (name == null) {
+    if (name == null && method.isDefault()) {
       return InvocationHandler.invokeDefault(proxy, method, arguments);
+    } else if (name == null) {
+      throw new IllegalArgumentException(method.getName() + " needs @" + RpcMethod.class.getName());
     } else if (method.getGenericReturnType() instanceof ParameterizedType future) {
       return request(name, arguments[0], (Class<?>) future.getActualTypeArguments()[0]);
     }

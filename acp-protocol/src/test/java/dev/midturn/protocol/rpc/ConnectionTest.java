@@ -217,6 +217,20 @@ class ConnectionTest {
         .hasCauseInstanceOf(ConnectionClosedException.class);
   }
 
+  @Test
+  void aMethodWithoutANameSaysWhatItNeeds() {
+    assertThatThrownBy(connection.peer(Runnable.class)::run)
+        .hasMessage("run needs @" + RpcMethod.class.getName());
+  }
+
+  @Test
+  void anAnswerMayGiveOurIdAsANumberAndNullAsItsResult() {
+    CompletableFuture<Empty> answer = connection.peer(Api.class).later(new Empty());
+    connection.receive("{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":null}");
+
+    assertThat(answer).isCompletedWithValue(new Empty());
+  }
+
   private String say(String params) {
     return answerTo("{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"say\",\"params\":" + params + "}");
   }
