@@ -29,7 +29,9 @@ final class AcpCommand implements Callable<Integer> {
     if (setup) {
       return SetupCommand.run(options.flags());
     }
-    return connect.isGiven() ? connect.serve(System.in, claimStdout()) : serve(options.flags());
+    return connect.isGiven()
+        ? connect.serve(System.in, claimStdout(), options.flags().keySet())
+        : serve(options.flags());
   }
 
   /** The flags of {@code acp --flag value …} with common flags only; null for any other line. */

@@ -36,9 +36,6 @@ final class Commands {
    * Picocli takes milliseconds to read each command, so a line gets only those that it can mean.
    */
   static CommandLine neededFor(String... args) {
-    if (args.length == 0) {
-      return commandLine(new TerminalCommand(), List.of());
-    }
     for (Object command : subcommands()) {
       if (command.getClass().getAnnotation(Command.class).name().equals(args[0])) {
         return commandLine(CommandSpec.create().name("midturn"), List.of(command));

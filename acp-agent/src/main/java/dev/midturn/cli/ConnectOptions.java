@@ -1,7 +1,5 @@
 package dev.midturn.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.midturn.Midturn;
 import dev.midturn.remote.RemoteAgent;
 import dev.midturn.remote.ServerAddress;
@@ -12,11 +10,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** A mixin with the flags that put a remote agent behind an ACP endpoint. */
 final class ConnectOptions {
@@ -38,8 +35,27 @@ final class ConnectOptions {
       description = "With --connect: trust the certificates in this PEM file.")
   private @Nullable Path caCert;
 
-  @Spec(Spec.Target.MIXEE)
-  private @Nullable CommandSpec command;
+  /** The options of {@code acp --connect TARGET --token-file FILE}; null for any other line. */
+  static @Nullable ConnectOptions plain(String... args) {
+    if (args.length != 5
+        || !List.of(args[0], args[1], args[3]).equals(List.of("acp", "--connect", "--token-file"))
+        || args[2].startsWith("-")
+        || args[4].startsWith("-")) {
+      return null;
+    }
+    ConnectOptions options = new ConnectOptions();
+    options.target = args[2];
+    options.tokenFile = Path.of(args[4]);
+    return options;
+  }
+
+  @Nullable String target() {
+    return target;
+  }
+
+  @Nullable Path tokenFile() {
+    return tokenFile;
+  }
 
   /** Also true for the other flags alone: a forgotten --connect must not start a local agent. */
   boolean isGiven() {
@@ -47,13 +63,14 @@ final class ConnectOptions {
   }
 
   /**
-   * Serves ACP on two streams until the input ends, and returns the exit code. {@code own} are the
-   * options that the caller obeys itself.
+   * Serves ACP on two streams until the input ends, and returns the exit code. {@code unheeded} are
+   * the other options that were given, and that the caller does not obey itself.
    */
-  int serve(InputStream in, OutputStream out, dev.midturn.config.Option... own) throws IOException {
+  int serve(InputStream in, OutputStream out, Set<dev.midturn.config.Option> unheeded)
+      throws IOException {
     RemoteAgent agent;
     try {
-      agent = agent(List.of(own));
+      agent = agent(unheeded);
     } catch (IllegalArgumentException | IOException e) {
       return Commands.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.USAGE);
     }
@@ -61,21 +78,15 @@ final class ConnectOptions {
     return CommandLine.ExitCode.OK;
   }
 
-  private RemoteAgent agent(List<dev.midturn.config.Option> own) throws IOException {
+  private RemoteAgent agent(Set<dev.midturn.config.Option> unheeded) throws IOException {
     if (target == null || tokenFile == null) {
       throw new IllegalArgumentException("A remote agent needs both --connect and --token-file");
     }
     // Ignoring --approve none, say, would leave somebody feeling safer than they are.
-    for (dev.midturn.config.Option option : dev.midturn.config.Option.values()) {
-      if (!own.contains(option)
-          && requireNonNull(command)
-              .commandLine()
-              .getParseResult()
-              .hasMatchedOption(option.flag())) {
-        throw new IllegalArgumentException(
-            option.flag()
-                + " is for the server to say; pass it to `midturn serve`, not with --connect");
-      }
+    if (!unheeded.isEmpty()) {
+      throw new IllegalArgumentException(
+          unheeded.iterator().next().flag()
+              + " is for the server to say; pass it to `midturn serve`, not with --connect");
     }
     ServerAddress server = ServerAddress.parse(target);
     if (caCert != null && !server.isEncrypted()) {

@@ -2,22 +2,35 @@ package dev.midturn.cli;
 
 import dev.midturn.config.Option;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 
 /** The entry point. */
 public final class Main {
   private Main() {}
 
   public static void main(String[] args) throws Exception {
-    System.exit(run(args));
+    Callable<Integer> plain = plain(args);
+    System.exit(plain == null ? Commands.execute(args) : Commands.call(plain));
   }
 
-  /** An editor or a key binding waits for the plain lines, and picocli would double their time. */
-  private static int run(String[] args) throws Exception {
-    Map<Option, String> acpFlags = AcpCommand.plainFlags(args);
-    if (acpFlags != null) {
-      return Commands.call(() -> AcpCommand.serve(acpFlags));
+  /**
+   * The command of a line that an editor, a key binding or a person types most; null for any other.
+   * Picocli would take longer to read such a line than all the rest of the start.
+   */
+  private static @Nullable Callable<Integer> plain(String[] args) {
+    if (args.length == 0) {
+      return new TerminalCommand();
     }
-    SteerCommand steer = SteerCommand.plain(args);
-    return steer == null ? Commands.execute(args) : Commands.call(steer);
+    Map<Option, String> flags = AcpCommand.plainFlags(args);
+    if (flags != null) {
+      return () -> AcpCommand.serve(flags);
+    }
+    ConnectOptions connect = ConnectOptions.plain(args);
+    if (connect != null) {
+      return () -> connect.serve(System.in, AcpCommand.claimStdout(), Set.of());
+    }
+    return SteerCommand.plain(args);
   }
 }

@@ -1,7 +1,5 @@
 package dev.midturn.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.Midturn;
 import dev.midturn.concurrent.Daemons;
@@ -71,8 +69,6 @@ final class TerminalCommand implements Callable<Integer> {
   @Mixin private final CommonOptions options = new CommonOptions();
   @Mixin private final ConnectOptions connect = new ConnectOptions();
 
-  @CommandLine.Spec private @Nullable CommandSpec spec;
-
   @Override
   public Integer call() throws IOException, InterruptedException {
     if (setup) {
@@ -100,7 +96,9 @@ final class TerminalCommand implements Callable<Integer> {
 
   private int runRemote(Streams agentEnd, Streams clientEnd)
       throws IOException, InterruptedException {
-    Timing timing = Settings.load(options.flags(), System.getenv()).steerTiming();
+    var flags = options.flags();
+    Timing timing = Settings.load(flags, System.getenv()).steerTiming();
+    flags.remove(dev.midturn.config.Option.STEER_TIMING);
     CompletableFuture<Void> serving = new CompletableFuture<>();
     InputStream watched =
         new FilterInputStream(agentEnd.in()) {
@@ -111,15 +109,14 @@ final class TerminalCommand implements Callable<Integer> {
           }
         };
     CompletableFuture<Integer> relay =
-        inBackground(
-            () -> connect.serve(watched, agentEnd.out(), dev.midturn.config.Option.STEER_TIMING));
+        inBackground(() -> connect.serve(watched, agentEnd.out(), flags.keySet()));
     // What the relay has to say about its options belongs on a terminal that is not yet taken over.
     CompletableFuture.anyOf(serving, relay).join();
     if (relay.isDone()) {
       return relay.join();
     }
     try {
-      return runClient(clientEnd, requireNonNull(spec).findOption("--connect").getValue(), timing);
+      return runClient(clientEnd, connect.target(), timing);
     } finally {
       relay.completeOnTimeout(0, RELAY_PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join();
     }
@@ -135,7 +132,7 @@ final class TerminalCommand implements Callable<Integer> {
         escape.equals("send") ? TerminalClient.Escape.SEND : TerminalClient.Escape.RESTORE;
     Home home = Home.of(System.getenv());
     List<Path> own = new ArrayList<>(List.of(home.configFile(), home.dataDir(), home.cacheDir()));
-    Path token = requireNonNull(spec).findOption("--token-file").getValue();
+    Path token = connect.tokenFile();
     if (token != null) {
       own.add(token.toAbsolutePath());
     }
