@@ -42,12 +42,21 @@ public record Value(String text, String origin) {
 
   /** People paste the address that a request goes to, where its base is wanted. */
   private static String withoutRoute(String address) {
-    for (String ending : List.of("/", "/chat/completions", "/responses")) {
-      while (address.endsWith(ending)) {
-        address = address.substring(0, address.length() - ending.length());
+    String base = withoutLastSlashes(address);
+    for (String route : List.of("/chat/completions", "/responses")) {
+      if (base.endsWith(route)) {
+        return withoutLastSlashes(base.substring(0, base.length() - route.length()));
       }
     }
-    return address.endsWith("/") ? withoutRoute(address) : address;
+    return base;
+  }
+
+  private static String withoutLastSlashes(String address) {
+    int end = address.length();
+    while (address.startsWith("/", end - 1)) {
+      end--;
+    }
+    return address.substring(0, end);
   }
 
   URI urlOrFile() {

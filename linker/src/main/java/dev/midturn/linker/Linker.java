@@ -26,7 +26,7 @@ import org.objectweb.asm.tree.ClassNode;
  * The JVM generates code when it first meets a lambda, a record's {@code equals} or an annotation.
  * That would be a third of midturn's start, and a stall in each thing that a user does for the
  * first time. This writes the code and the annotations into the jar, along with each {@link
- * KnownAnswer}.
+ * Shortcut}.
  */
 public final class Linker {
   private static final String OWN = "dev/midturn/";
@@ -35,13 +35,13 @@ public final class Linker {
   private static final List<String> FOLDERS = List.of(OWN, "org/sqlite/", "okhttp3/", "okio/");
 
   private final ClassLoader classes;
-  private final List<KnownAnswer> answers;
-  private final List<KnownAnswer> unused;
+  private final List<Shortcut> shortcuts;
+  private final List<Shortcut> unused;
 
-  Linker(ClassLoader classes, List<KnownAnswer> answers) {
+  Linker(ClassLoader classes, List<Shortcut> shortcuts) {
     this.classes = classes;
-    this.answers = answers;
-    this.unused = new ArrayList<>(answers);
+    this.shortcuts = shortcuts;
+    this.unused = new ArrayList<>(shortcuts);
   }
 
   /** The arguments are the jar to read and the jar to write. */
@@ -53,11 +53,11 @@ public final class Linker {
         URLClassLoader classes =
             new URLClassLoader(
                 new URL[] {unlinked.toUri().toURL()}, Linker.class.getClassLoader())) {
-      Linker linker = new Linker(classes, KnownAnswer.all(classes));
+      Linker linker = new Linker(classes, Shortcut.all(classes));
       for (String folder : FOLDERS) {
         linker.linkAll(jar.getPath(folder));
       }
-      linker.requireAllAnswersUsed();
+      linker.requireAllShortcutsUsed();
     }
     Files.move(partial, Path.of(args[1]), StandardCopyOption.ATOMIC_MOVE);
   }
@@ -69,9 +69,9 @@ public final class Linker {
     if (type.name.startsWith(OWN)) {
       storeAnnotations(type);
     }
-    for (KnownAnswer answer : answers) {
-      if (answer.fillIn(type)) {
-        unused.remove(answer);
+    for (Shortcut shortcut : shortcuts) {
+      if (shortcut.applyTo(type)) {
+        unused.remove(shortcut);
       }
     }
     RecordMethods.spellOut(type);
@@ -84,10 +84,10 @@ public final class Linker {
   }
 
   /** So a library that has changed is looked at again, and does not quietly slow the start. */
-  void requireAllAnswersUsed() {
+  void requireAllShortcutsUsed() {
     if (!unused.isEmpty()) {
       throw new IllegalStateException(
-          "Nothing calls " + unused.get(0).method() + "; correct KnownAnswer");
+          "Nothing calls " + unused.get(0).method() + "; correct Shortcut");
     }
   }
 

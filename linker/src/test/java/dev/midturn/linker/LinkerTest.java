@@ -51,30 +51,30 @@ class LinkerTest {
   }
 
   @Test
-  void aKnownAnswerTakesThePlaceOfItsCall() throws Exception {
+  void aShortcutTakesThePlaceOfItsCall() throws Exception {
     link(
-        new KnownAnswer(
+        Shortcut.answer(
             SAMPLES, "java/util/function/LongFunction.apply", new LdcInsnNode("known")));
 
     assertThat(runLinked()).startsWith("known", "owna");
   }
 
   @Test
-  void anAnswerThatNothingAsksForFailsTheBuild() {
-    KnownAnswer stale = new KnownAnswer("other/", "java/util/List.of", new LdcInsnNode(""));
+  void aShortcutThatNothingTakesFailsTheBuild() {
+    Shortcut stale = Shortcut.answer("other/", "java/util/List.of", new LdcInsnNode(""));
 
     assertThatThrownBy(() -> link(stale)).hasMessageContaining("Nothing calls java/util/List.of");
   }
 
-  private void link(KnownAnswer... answers) throws Exception {
-    Linker linker = new Linker(getClass().getClassLoader(), List.of(answers));
+  private void link(Shortcut... shortcuts) throws Exception {
+    Linker linker = new Linker(getClass().getClassLoader(), List.of(shortcuts));
     for (Class<?> type : Samples.class.getNestMembers()) {
       try (InputStream file =
           type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
         linked.putAll(linker.link(file.readAllBytes()));
       }
     }
-    linker.requireAllAnswersUsed();
+    linker.requireAllShortcutsUsed();
   }
 
   @SuppressWarnings("unchecked")

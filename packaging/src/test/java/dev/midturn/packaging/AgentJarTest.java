@@ -4,10 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.ResultSet;
 import java.util.List;
+import java.util.Properties;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -19,11 +25,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 class AgentJarTest {
   private static final int JAVA_17_CLASS_VERSION = 61;
 
+  private static final Path JAR = Path.of("../acp-agent/target/midturn.jar");
   private static AgentJar jar;
 
   @BeforeAll
   static void readTheJar() throws IOException {
-    jar = AgentJar.read(Path.of("../acp-agent/target/midturn.jar"));
+    jar = AgentJar.read(JAR);
   }
 
   @ParameterizedTest
@@ -78,6 +85,33 @@ class AgentJarTest {
   }
 
   @Test
+  void everyLinkedClassPassesTheVerifier() throws Exception {
+    try (URLClassLoader loader = loaderOfTheJar()) {
+      for (String file : jar.classes()) {
+        if (file.contains("$$Lambda")) {
+          String lambda = file.replace('/', '.').replace(".class", "");
+          // Asking for its methods links a class, and runs none of its code.
+          assertThat(loader.loadClass(lambda).getDeclaredMethods()).hasSize(2);
+          assertThat(loader.loadClass(lambda.split("\\$\\$Lambda", 2)[0]).getDeclaredMethods())
+              .isNotEmpty();
+        }
+      }
+    }
+  }
+
+  @Test
+  void theLinkedSqliteDriverStillReadsDatesForOtherPrograms() throws Exception {
+    try (URLClassLoader loader = loaderOfTheJar();
+        Connection database =
+            ((Driver) loader.loadClass("org.sqlite.JDBC").getConstructor().newInstance())
+                .connect("jdbc:sqlite::memory:", new Properties());
+        ResultSet row =
+            database.createStatement().executeQuery("SELECT '2020-01-02 03:04:05.006'")) {
+      assertThat(row.getTimestamp(1)).hasToString("2020-01-02 03:04:05.006");
+    }
+  }
+
+  @Test
   void asAModuleItRunsWithOnlyWhatItDeclares(@TempDir Path folder) throws Exception {
     Path module = folder.resolve("module.jar");
     new AgentModule(jar).write("1.2.3", module);
@@ -86,6 +120,11 @@ class AgentJarTest {
     assertThat(start(module, "Main", "--version")).isEqualTo("midturn 1.2.3\n");
     // Jetty looks for services that nothing provides, and the JDK for SQLite's driver.
     start(module, "ArchiveTraining", "remote");
+  }
+
+  private static URLClassLoader loaderOfTheJar() throws IOException {
+    return new URLClassLoader(
+        new URL[] {JAR.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
   }
 
   private static String start(Path module, String mainClass, String argument) throws Exception {
