@@ -15,8 +15,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Finds the session that a command from outside means (A7). */
 final class StoredSessions implements AutoCloseable {
@@ -44,7 +46,10 @@ final class StoredSessions implements AutoCloseable {
 
   /** The one running turn whose workspace contains the current folder, if there is any. */
   Optional<SessionId> runningHere() throws IOException {
-    return theOne(running().stream().filter(isHere()).toList(), SEVERAL_RUNNING);
+    Path here = here();
+    Map<SessionId, Path> running = running();
+    running.values().removeIf(workspace -> !here.startsWith(workspace));
+    return theOne(List.copyOf(running.keySet()), SEVERAL_RUNNING);
   }
 
   /** The session of this folder that has accepted {@code id}, so that a retry goes to it. */
@@ -56,14 +61,14 @@ final class StoredSessions implements AutoCloseable {
                     .flatMap(session -> tables.sessions().find(session).stream())
                     .toList());
     return theOne(
-        holders.stream().filter(isHere()).toList(), "Several sessions here have an input " + id);
+        ids(holders.stream().filter(isHere())), "Several sessions here have an input " + id);
   }
 
   /** The running session of this folder, or else its latest with pending input, or its latest. */
   SessionId currentHere() throws IOException {
     List<StoredSession> sessions = all().stream().filter(isHere()).toList();
-    List<SessionId> here = sessions.stream().map(StoredSession::id).toList();
-    return theOne(sessions.stream().filter(it -> it.openTurn() != null).toList(), SEVERAL_RUNNING)
+    List<SessionId> here = ids(sessions.stream());
+    return theOne(ids(sessions.stream().filter(it -> it.openTurn() != null)), SEVERAL_RUNNING)
         .or(() -> here.stream().filter(id -> pendingCount(id) > 0).findFirst())
         .or(() -> here.stream().findFirst())
         .orElseThrow(
@@ -92,25 +97,36 @@ final class StoredSessions implements AutoCloseable {
   }
 
   /** Asking for a queue is what ends the turn of an owner that has died. */
-  private List<StoredSession> running() {
-    return store.read(tables -> tables.sessions().withOpenTurn()).stream()
-        .filter(session -> inbox(session.id()).queue().openTurn() != null)
-        .toList();
+  private Map<SessionId, Path> running() {
+    Map<SessionId, Path> workspaces = store.read(tables -> tables.sessions().withOpenTurn());
+    workspaces.keySet().removeIf(id -> inbox(id).queue().openTurn() == null);
+    return workspaces;
   }
 
-  private static Predicate<StoredSession> isHere() throws IOException {
-    Path here = Path.of("").toRealPath();
-    return session -> here.startsWith(session.workspace());
-  }
-
-  private static Optional<SessionId> theOne(List<StoredSession> candidates, String ambiguity) {
+  private Optional<SessionId> theOne(List<SessionId> candidates, String ambiguity) {
     if (candidates.size() > 1) {
       throw new Refusal(
           Refusal.Reason.INVALID,
           ambiguity
               + "; choose one with --session:\n"
-              + candidates.stream().map(StoredSessions::describe).collect(joining("\n")));
+              + candidates.stream()
+                  .flatMap(id -> store.read(tables -> tables.sessions().find(id)).stream())
+                  .map(StoredSessions::describe)
+                  .collect(joining("\n")));
     }
-    return candidates.stream().findFirst().map(StoredSession::id);
+    return candidates.isEmpty() ? Optional.empty() : Optional.of(candidates.get(0));
+  }
+
+  private static List<SessionId> ids(Stream<StoredSession> sessions) {
+    return sessions.map(StoredSession::id).toList();
+  }
+
+  private static Predicate<StoredSession> isHere() throws IOException {
+    Path here = here();
+    return session -> here.startsWith(session.workspace());
+  }
+
+  private static Path here() throws IOException {
+    return Path.of("").toRealPath();
   }
 }

@@ -262,9 +262,9 @@ public final class Inbox {
     if (!store.owns(session)) {
       store.change(
           tables -> {
-            StoredSession stored =
-                tables.sessions().find(session).orElseThrow(() -> Refusal.unknownSession(session));
-            if (stored.openTurn() != null && !tables.hasOwner(session)) {
+            if (!tables.sessions().exists(session)) {
+              throw Refusal.unknownSession(session);
+            } else if (openTurn(tables) != null && !tables.hasOwner(session)) {
               Delivery.endOpenTurn(tables, session, EndReason.SHUTDOWN);
             }
           });

@@ -10,6 +10,7 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +56,10 @@ public interface Tables {
     List<StoredSession> list(
         @Nullable Path workspace, StoredSession.@Nullable Position after, int limit);
 
-    List<StoredSession> withOpenTurn();
+    boolean exists(SessionId id);
+
+    /** Each with its workspace, latest activity first. */
+    Map<SessionId, Path> withOpenTurn();
 
     Optional<TurnId> openTurn(SessionId id);
 

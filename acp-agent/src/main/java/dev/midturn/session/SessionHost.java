@@ -229,7 +229,7 @@ public final class SessionHost implements AutoCloseable {
             () ->
                 store.change(
                     tables -> {
-                      if (tables.sessions().find(id).isEmpty()) {
+                      if (!tables.sessions().exists(id)) {
                         throw Refusal.unknownSession(id);
                       }
                       tables.sessions().setTitle(id, title);
@@ -242,7 +242,7 @@ public final class SessionHost implements AutoCloseable {
     find(id).ifPresent(Session::close);
     store.change(
         tables -> {
-          if (tables.sessions().find(id).isPresent() && tables.hasOwner(id)) {
+          if (tables.sessions().exists(id) && tables.hasOwner(id)) {
             throw inUse(id);
           }
           tables.sessions().delete(id);
@@ -283,7 +283,7 @@ public final class SessionHost implements AutoCloseable {
       Optional<StoredSession> taken =
           store.write(
               tables -> {
-                if (tables.sessions().find(id).isEmpty()) {
+                if (!tables.sessions().exists(id)) {
                   throw Refusal.unknownSession(id);
                 }
                 owned.set(tables.tryOwn(id));

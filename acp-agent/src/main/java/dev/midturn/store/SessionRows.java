@@ -15,7 +15,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -60,9 +62,19 @@ record SessionRows(Database database, Clock clock) implements Tables.SessionTabl
   }
 
   @Override
-  public List<StoredSession> withOpenTurn() {
-    return database.query(
-        SELECT + "WHERE open_turn IS NOT NULL ORDER BY updated_at DESC", SessionRows::read);
+  public boolean exists(SessionId id) {
+    return database.number("SELECT count(*) FROM session WHERE id = ?", id) > 0;
+  }
+
+  @Override
+  public Map<SessionId, Path> withOpenTurn() {
+    Map<SessionId, Path> workspaces = new LinkedHashMap<>();
+    database
+        .query(
+            "SELECT id, workspace FROM session NOT INDEXED WHERE open_turn IS NOT NULL ORDER BY updated_at DESC",
+            row -> Map.entry(new SessionId(row.getString(1)), Path.of(row.getString(2))))
+        .forEach(session -> workspaces.put(session.getKey(), session.getValue()));
+    return workspaces;
   }
 
   @Override

@@ -72,7 +72,7 @@ public final class SqliteStore implements Store {
   public synchronized void eraseRemains() {
     try {
       Database open = database();
-      SessionFiles.deleteOrphans(folder, id -> new SessionRows(open, clock).find(id).isPresent());
+      SessionFiles.deleteOrphans(folder, new SessionRows(open, clock)::exists);
       open.setSyncing(true);
       open.script("VACUUM");
       if (open.number("PRAGMA wal_checkpoint(TRUNCATE)") != 0) {
