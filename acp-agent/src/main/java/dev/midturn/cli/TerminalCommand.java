@@ -131,6 +131,7 @@ final class TerminalCommand implements Callable<Integer> {
     TerminalClient.Escape onEscape =
         escape.equals("send") ? TerminalClient.Escape.SEND : TerminalClient.Escape.RESTORE;
     Home home = Home.of(System.getenv());
+    TerminalLibrary.unpackOnce(home.cacheDir());
     List<Path> own = new ArrayList<>(List.of(home.configFile(), home.dataDir(), home.cacheDir()));
     Path token = connect.tokenFile();
     if (token != null) {

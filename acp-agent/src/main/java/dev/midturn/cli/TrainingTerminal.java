@@ -46,6 +46,7 @@ final class TrainingTerminal {
     MarkdownStream markdown = new MarkdownStream(Style.PLAIN, row -> {});
     markdown.append(ANSWER);
     var unused = markdown.unfinished(80);
+    TerminalLibrary.unpackOnce(folder);
     try {
       Tty.open().close();
     } catch (IOException noTerminal) {

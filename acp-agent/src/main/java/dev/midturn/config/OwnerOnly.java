@@ -29,12 +29,16 @@ public final class OwnerOnly {
 
   /** Writes {@code file} whole or not at all. */
   public static void replace(Path file, String text) throws IOException {
+    replace(file, text.getBytes(UTF_8));
+  }
+
+  static void replace(Path file, byte[] content) throws IOException {
     // People keep a link here, into a folder of their dotfiles.
     Path target = Files.exists(file) ? file.toRealPath() : file;
     Path draft =
         Files.createTempFile(createFolder(requireNonNull(target.getParent())), "new", ".tmp");
     try {
-      Files.write(draft, text.getBytes(UTF_8), StandardOpenOption.WRITE, StandardOpenOption.DSYNC);
+      Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.DSYNC);
       Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);

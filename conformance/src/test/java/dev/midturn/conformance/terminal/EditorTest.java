@@ -51,6 +51,18 @@ class EditorTest extends AtTerminal {
   }
 
   @Test
+  void aKillWouldLeaveNoLibraryInTheTemporaryFolder() {
+    Path temporary = stage.folder("temporary");
+    stage.environment().put("MIDTURN_JAVA_OPTS", "-Djava.io.tmpdir=" + temporary);
+    PseudoTerminal terminal = open();
+    terminal.send("start", ENTER);
+    model.next().say("Seen.");
+    terminal.awaitText("Seen.");
+
+    assertThat(temporary).isEmptyDirectory();
+  }
+
+  @Test
   void earlierInputIsFoundInALaterRunUntilItsSessionIsDeleted() throws IOException {
     PseudoTerminal first = open();
     first.send("a needle of text", ENTER);
