@@ -88,15 +88,19 @@ final class OutgoingCalls implements InvocationHandler {
   private CompletableFuture<Object> request(String method, Object params, Class<?> type) {
     JsonPrimitive id = new JsonPrimitive(Long.toString(lastId.incrementAndGet()));
     String frame = Frames.call(id, method, params);
-    CompletableFuture<Object> result = new CompletableFuture<>();
-    awaited.put(id.getAsString(), new Awaited(type, result));
-    result.whenComplete(
-        (value, failure) -> {
-          awaited.remove(id.getAsString());
-          if (result.isCancelled()) {
-            notify(Connection.CANCEL_REQUEST, new CancelRequest(id));
+    CompletableFuture<Object> result =
+        new CompletableFuture<>() {
+          // Not in a dependent stage: another thread may take that over, and send it out of order.
+          @Override
+          public boolean cancel(boolean mayInterruptIfRunning) {
+            if (awaited.remove(id.getAsString()) != null) {
+              OutgoingCalls.this.notify(Connection.CANCEL_REQUEST, new CancelRequest(id));
+            }
+            return super.cancel(mayInterruptIfRunning);
           }
-        });
+        };
+    awaited.put(id.getAsString(), new Awaited(type, result));
+    result.whenComplete((value, failure) -> awaited.remove(id.getAsString()));
     if (closed) {
       result.completeExceptionally(new ConnectionClosedException());
     } else {

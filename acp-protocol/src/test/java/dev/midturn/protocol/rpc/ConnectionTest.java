@@ -182,6 +182,16 @@ class ConnectionTest {
   }
 
   @Test
+  void thePeerIsToldOfACancelOnceAndBeforeWhateverWaitsForTheRequest() {
+    CompletableFuture<Empty> request = connection.peer(Api.class).later(new Empty());
+    request.whenComplete((result, failure) -> sent.add("heard"));
+    request.cancel(false);
+    request.cancel(false);
+
+    assertThat(sent).hasSize(3).endsWith("heard");
+  }
+
+  @Test
   void aReplyIsWrittenBeforeWhatItsWorkDoesNext() {
     connection.receive("{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"later\"}");
     lane.forEach(Runnable::run);
