@@ -63,7 +63,7 @@ sealed interface ConfigLine {
 
   private static String withoutComment(String line) {
     for (int mark = line.indexOf('#'); mark >= 0; mark = line.indexOf('#', mark + 1)) {
-      if (mark == 0 || Character.isWhitespace(line.charAt(mark - 1))) {
+      if (mark == 0 || " \t\n\u000B\f\r".indexOf(line.charAt(mark - 1)) >= 0) {
         return line.substring(0, mark);
       }
     }

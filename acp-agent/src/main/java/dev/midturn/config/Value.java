@@ -141,18 +141,24 @@ public record Value(String text, String origin) {
   }
 
   long wholeNumber(long max) {
-    String digits = text.replace(",", "").replace("_", "").replace(" ", "");
-    if (digits.equals(text) || text.matches("[1-9]\\d{0,2}([,_ ]\\d{3}){1,5}")) {
-      try {
-        long number = Long.parseLong(digits);
-        if (number >= 1 && number <= max) {
-          return number;
-        }
-      } catch (NumberFormatException e) {
-        // Refused below, in the same words.
+    if (isPlainNumber() || text.matches("[1-9]\\d{0,2}([,_ ]\\d{3}){1,5}")) {
+      long number = Long.parseLong(text.replace(",", "").replace("_", "").replace(" ", ""));
+      if (number >= 1 && number <= max) {
+        return number;
       }
     }
     throw mustBe("a whole number from 1 to " + max);
+  }
+
+  /** Up to 18 digits, which fit a long. A regular expression would slow the start. */
+  private boolean isPlainNumber() {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c < '0' || c > '9') {
+        return false;
+      }
+    }
+    return !text.isEmpty() && text.length() <= 18;
   }
 
   Duration seconds() {

@@ -27,7 +27,8 @@ class ValueTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"0", "-1", "1,5", "1.0", "99999999999999999999"})
+  @ValueSource(
+      strings = {"0", "-1", "1,5", "1.0", "99999999999999999999", "+5", "٥", "0000000000000000005"})
   void aCountIsAWholeNumberFromOne(String typed) {
     assertThatThrownBy(new Value(typed, "--max-requests")::count)
         .hasMessageContaining("must be a whole number");

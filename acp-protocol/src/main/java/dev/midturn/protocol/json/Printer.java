@@ -64,7 +64,9 @@ final class Printer {
     } else if (value instanceof JsonPrimitive primitive) {
       print(unwrap(primitive));
     } else {
-      throw new IllegalArgumentException("No JSON form for " + value);
+      // Anything but a number may hold a secret.
+      throw new IllegalArgumentException(
+          "No JSON form for " + (value instanceof Number ? value : value.getClass()));
     }
   }
 

@@ -8,6 +8,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
+import java.net.URI;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -37,6 +38,12 @@ class PrinterTest {
   @Test
   void aNumberThatJsonLacksIsRefused() {
     assertThatThrownBy(() -> Json.write(List.of(Double.NaN))).hasMessage("No JSON form for NaN");
+  }
+
+  @Test
+  void anUnknownTypeIsRefusedWithoutItsText() {
+    assertThatThrownBy(() -> Json.write(URI.create("secret")))
+        .hasMessage("No JSON form for class java.net.URI");
   }
 
   private JsonElement tree(int depth) {
