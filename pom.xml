@@ -18,9 +18,8 @@
 
   <modules>
     <module>acp-protocol</module>
-    <module>linker</module>
-    <module>acp-agent</module>
     <module>conformance</module>
+    <module>acp-agent</module>
     <module>packaging</module>
   </modules>
 
@@ -165,6 +164,14 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
+          <version>3.5.4</version>
+          <configuration>
+            <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>

@@ -136,7 +136,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/unlinked.jar</outputFile>
+              <outputFile>${project.build.directory}/midturn.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
@@ -201,35 +201,6 @@
         </executions>
       </plugin>
       <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <dependencies>
-          <dependency>
-            <groupId>dev.midturn</groupId>
-            <artifactId>linker</artifactId>
-            <version>${project.version}</version>
-          </dependency>
-        </dependencies>
-        <executions>
-          <execution>
-            <id>link</id>
-            <phase>package</phase>
-            <goals>
-              <goal>java</goal>
-            </goals>
-            <configuration>
-              <mainClass>dev.midturn.linker.Linker</mainClass>
-              <includePluginDependencies>true</includePluginDependencies>
-              <includeProjectDependencies>false</includeProjectDependencies>
-              <arguments>
-                <argument>${project.build.directory}/unlinked.jar</argument>
-                <argument>${project.build.directory}/midturn.jar</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <executions>
           <execution>
@@ -260,6 +231,56 @@
 
   <profiles>
     <profile>
+      <!-- The classes named *IT test the built bin/midturn, through the conformance module's harness. -->
+      <id>integration-tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.midturn</groupId>
+          <artifactId>conformance</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <systemPropertyVariables>
+                <midturn.root>${project.basedir}/..</midturn.root>
+              </systemPropertyVariables>
+              <environmentVariables>
+                <LC_ALL>C.UTF-8</LC_ALL>
+              </environmentVariables>
+              <properties>
+                <!-- Classes run side by side, one to a core. Without the last line, the pool would
+                     add a thread, and so an agent process, whenever a test waits. -->
+                <configurationParameters>
+                  junit.jupiter.execution.timeout.default = 5m
+                  junit.jupiter.execution.parallel.enabled = true
+                  junit.jupiter.execution.parallel.mode.classes.default = concurrent
+                  junit.jupiter.execution.parallel.config.dynamic.max-pool-size-factor = 1
+                </configurationParameters>
+              </properties>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- Tests that need Node and the reference MCP server. -->
       <id>node</id>
       <properties>
@@ -286,6 +307,14 @@
           </plugin>
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <midturn.node>${midturn.node}</midturn.node>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <systemPropertyVariables>
                 <midturn.node>${midturn.node}</midturn.node>

@@ -33,34 +33,10 @@
       <version>3.54.1.0</version>
       <scope>runtime</scope>
     </dependency>
-    <dependency>
-      <!-- For the tests that run the agent in their own JVM. The kit itself knows it only as a command. -->
-      <groupId>dev.midturn</groupId>
-      <artifactId>acp-agent</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <!-- A pseudo-terminal, and a model of its screen. -->
-      <groupId>org.jline</groupId>
-      <artifactId>jline-terminal-jni</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <systemPropertyVariables>
-            <midturn.root>${project.basedir}/..</midturn.root>
-          </systemPropertyVariables>
-          <environmentVariables>
-            <LC_ALL>C.UTF-8</LC_ALL>
-          </environmentVariables>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.8.1</version>
@@ -80,43 +56,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <!-- Tests that need Node and the official ACP SDK. -->
-      <id>node</id>
-      <properties>
-        <midturn.node>${project.basedir}/src/test/node</midturn.node>
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>generate-test-resources</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>npm</executable>
-                  <commandlineArgs>ci --ignore-scripts --no-audit --no-fund</commandlineArgs>
-                  <workingDirectory>${midturn.node}</workingDirectory>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <systemPropertyVariables>
-                <midturn.node>${midturn.node}</midturn.node>
-              </systemPropertyVariables>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

@@ -23,6 +23,7 @@ class LayersTest {
   private static final JavaClasses CODE =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("/dev/midturn/conformance/"))
           .importPackages("dev.midturn");
 
   private static final List<String> CORE =
@@ -31,7 +32,13 @@ class LayersTest {
       List.of("store", "checkpoint", "model", "tool", "config");
 
   private static final List<String> FRONTS =
-      List.of("acp", "server", "remote", "headless", "terminal", "demo");
+      List.of(
+          "front.acp",
+          "front.server",
+          "front.remote",
+          "front.headless",
+          "front.terminal",
+          "front.demo");
 
   /**
    * The journal also knows the events that it stores, which the Java API has in {@code session}.
@@ -70,7 +77,8 @@ class LayersTest {
           FRONTS.stream()
               .filter(
                   other ->
-                      !other.equals(front) && !(front.equals("server") && other.equals("acp")));
+                      !other.equals(front)
+                          && !(front.equals("front.server") && other.equals("front.acp")));
       noClasses()
           .that()
           .resideInAnyPackage(packages(Stream.of(front)))
@@ -85,7 +93,7 @@ class LayersTest {
   void frontsReachModelsToolsAndTheStoreOnlyThroughASession() {
     noClasses()
         .that()
-        .resideInAnyPackage(packages(Stream.concat(FRONTS.stream(), Stream.of("dialect", "wire"))))
+        .resideInAnyPackage("dev.midturn.front..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(packages(Stream.of("store", "model", "tool")))
@@ -99,7 +107,7 @@ class LayersTest {
         .resideInAnyPackage(packages(ADAPTERS.stream()))
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(packages(FRONTS.stream()))
+        .resideInAPackage("dev.midturn.front..")
         .check(CODE);
   }
 

@@ -40,7 +40,7 @@ import org.mockito.stubbing.Answer;
 /** A host on real SQLite, whose model, tool and clock are the test's. */
 @Timeout(60)
 public abstract class MockedHost {
-  protected static final long PATIENCE_MILLIS = 30_000;
+  protected static final long TIMEOUT_MILLIS = 30_000;
 
   @TempDir protected Path folder;
   protected final TestClock clock = new TestClock();

@@ -3,6 +3,11 @@ package dev.midturn.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.midturn.Midturn;
+import dev.midturn.front.remote.RemoteAgent;
+import dev.midturn.front.remote.ServerAddress;
+import dev.midturn.front.server.Server;
+import dev.midturn.front.server.ServerConfig;
+import dev.midturn.front.shared.Token;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Tool;
@@ -10,12 +15,7 @@ import dev.midturn.port.ToolException;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.id.InputId;
-import dev.midturn.remote.RemoteAgent;
-import dev.midturn.remote.ServerAddress;
-import dev.midturn.server.Server;
-import dev.midturn.server.ServerConfig;
 import dev.midturn.tool.Toolboxes;
-import dev.midturn.wire.Token;
 import java.io.IOException;
 import java.lang.module.ModuleReader;
 import java.net.InetAddress;
@@ -147,7 +147,7 @@ public final class ArchiveTraining {
     CompletableFuture<?> editor =
         CompletableFuture.runAsync(() -> part.accept(new TrainingEditor(ends.client(), folder)));
     new RemoteAgent(
-            ServerAddress.parse(target), token, null, RemoteAgent.PATIENCE, Midturn.version())
+            ServerAddress.parse(target), token, null, RemoteAgent.TIMEOUT, Midturn.version())
         .serve(ends.agent().in(), ends.agent().out());
     editor.join();
   }

@@ -1,10 +1,10 @@
 package dev.midturn.cli;
 
 import dev.midturn.Midturn;
-import dev.midturn.remote.RemoteAgent;
-import dev.midturn.remote.ServerAddress;
-import dev.midturn.wire.Tls;
-import dev.midturn.wire.Token;
+import dev.midturn.front.remote.RemoteAgent;
+import dev.midturn.front.remote.ServerAddress;
+import dev.midturn.front.shared.Token;
+import dev.midturn.net.Tls;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -63,14 +63,14 @@ final class ConnectOptions {
   }
 
   /**
-   * Serves ACP on two streams until the input ends, and returns the exit code. {@code unheeded} are
-   * the other options that were given, and that the caller does not obey itself.
+   * Serves ACP on two streams until the input ends, and returns the exit code. {@code localOptions}
+   * are the other options that were given, and that the caller does not obey itself.
    */
-  int serve(InputStream in, OutputStream out, Set<dev.midturn.config.Option> unheeded)
+  int serve(InputStream in, OutputStream out, Set<dev.midturn.config.Option> localOptions)
       throws IOException {
     RemoteAgent agent;
     try {
-      agent = agent(unheeded);
+      agent = agent(localOptions);
     } catch (IllegalArgumentException | IOException e) {
       return Commands.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.USAGE);
     }
@@ -78,14 +78,14 @@ final class ConnectOptions {
     return CommandLine.ExitCode.OK;
   }
 
-  private RemoteAgent agent(Set<dev.midturn.config.Option> unheeded) throws IOException {
+  private RemoteAgent agent(Set<dev.midturn.config.Option> localOptions) throws IOException {
     if (target == null || tokenFile == null) {
       throw new IllegalArgumentException("A remote agent needs both --connect and --token-file");
     }
     // Ignoring --approve none, say, would leave somebody feeling safer than they are.
-    if (!unheeded.isEmpty()) {
+    if (!localOptions.isEmpty()) {
       throw new IllegalArgumentException(
-          unheeded.iterator().next().flag()
+          localOptions.iterator().next().flag()
               + " is for the server to say; pass it to `midturn serve`, not with --connect");
     }
     ServerAddress server = ServerAddress.parse(target);
@@ -96,7 +96,7 @@ final class ConnectOptions {
         server,
         Token.read(tokenFile),
         caCert == null ? null : Tls.trusting(caCert),
-        RemoteAgent.PATIENCE,
+        RemoteAgent.TIMEOUT,
         Midturn.version());
   }
 }

@@ -1,6 +1,6 @@
 package dev.midturn.cli;
 
-import dev.midturn.demo.Demo;
+import dev.midturn.front.demo.Demo;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

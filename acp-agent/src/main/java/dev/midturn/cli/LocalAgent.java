@@ -1,8 +1,8 @@
 package dev.midturn.cli;
 
 import dev.midturn.Midturn;
-import dev.midturn.acp.AcpEndpoint;
 import dev.midturn.concurrent.Daemons;
+import dev.midturn.front.acp.AcpEndpoint;
 import dev.midturn.protocol.rpc.LineTransport;
 import dev.midturn.session.SessionHost;
 import java.io.IOException;
@@ -13,9 +13,9 @@ import java.time.Duration;
 /** The ACP agent on two streams, with a host of its own. */
 public final class LocalAgent implements AutoCloseable {
   /** An editor gives an agent two seconds to exit (S8). */
-  private static final Duration EXIT_PATIENCE = Duration.ofMillis(1_700);
+  private static final Duration EXIT_TIMEOUT = Duration.ofMillis(1_700);
 
-  private static final Duration DRAIN_PATIENCE = Duration.ofSeconds(1);
+  private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(1);
 
   private final SessionHost host;
   private final LineTransport transport;
@@ -40,13 +40,13 @@ public final class LocalAgent implements AutoCloseable {
             "stopping",
             () -> {
               host.stopWaiting();
-              endpoint.drain(DRAIN_PATIENCE);
+              endpoint.drain(DRAIN_TIMEOUT);
               host.close();
               endpoint.written().join();
-              transport.closeOutput(EXIT_PATIENCE);
+              transport.closeOutput(EXIT_TIMEOUT);
             });
     try {
-      stopping.join(EXIT_PATIENCE.toMillis());
+      stopping.join(EXIT_TIMEOUT.toMillis());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

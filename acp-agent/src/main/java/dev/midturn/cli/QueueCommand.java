@@ -1,6 +1,6 @@
 package dev.midturn.cli;
 
-import dev.midturn.dialect.MidturnShapes;
+import dev.midturn.front.shared.MidturnShapes;
 import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.InputQueue;

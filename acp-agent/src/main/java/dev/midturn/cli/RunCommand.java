@@ -2,8 +2,8 @@ package dev.midturn.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.midturn.headless.Format;
-import dev.midturn.headless.HeadlessRun;
+import dev.midturn.front.headless.Format;
+import dev.midturn.front.headless.HeadlessRun;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.StoredSession;
 import dev.midturn.port.Workspace;
@@ -40,7 +40,7 @@ import picocli.CommandLine.Option;
     })
 final class RunCommand implements Callable<Integer> {
   /** A signalled run has two seconds to write its result and exit (S8). */
-  private static final Duration EXIT_PATIENCE = Duration.ofMillis(1_700);
+  private static final Duration EXIT_TIMEOUT = Duration.ofMillis(1_700);
 
   @Option(
       names = {"-p", "--prompt"},
@@ -166,7 +166,7 @@ final class RunCommand implements Callable<Integer> {
   private static void stop(Session session, CompletableFuture<Integer> exit) {
     if (!exit.isDone()) {
       exit.completeOnTimeout(
-          HeadlessRun.INTERRUPTED, EXIT_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+          HeadlessRun.INTERRUPTED, EXIT_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
       session.close();
       Runtime.getRuntime().halt(exit.join());
     }

@@ -3,14 +3,14 @@ package dev.midturn.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.midturn.Midturn;
+import dev.midturn.front.server.Server;
+import dev.midturn.front.server.ServerConfig;
+import dev.midturn.front.shared.Token;
+import dev.midturn.front.shared.zcoder.Zcoder;
+import dev.midturn.net.Tls;
 import dev.midturn.port.Printable;
-import dev.midturn.server.Server;
-import dev.midturn.server.ServerConfig;
 import dev.midturn.session.SessionHost;
 import dev.midturn.tool.Toolboxes;
-import dev.midturn.wire.Tls;
-import dev.midturn.wire.Token;
-import dev.midturn.wire.Zcoder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -34,7 +34,7 @@ import picocli.CommandLine.Option;
 @Command(name = "serve", description = "Serve a workspace to remote editors and scripts.")
 final class ServeCommand implements Callable<Integer> {
   /** A service manager may give two seconds, as an editor does (S8). */
-  private static final Duration EXIT_PATIENCE = Duration.ofMillis(1_500);
+  private static final Duration EXIT_TIMEOUT = Duration.ofMillis(1_500);
 
   @Option(
       names = "--workspace",
@@ -109,7 +109,7 @@ final class ServeCommand implements Callable<Integer> {
             new Thread(
                 () ->
                     CompletableFuture.runAsync(server::close)
-                        .completeOnTimeout(null, EXIT_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                        .completeOnTimeout(null, EXIT_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                         .join()));
     String shownHost = host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
     System.out.println(

@@ -3,7 +3,7 @@ package dev.midturn.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.midturn.dialect.MidturnShapes;
+import dev.midturn.front.shared.MidturnShapes;
 import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Mode;

@@ -5,13 +5,13 @@ import dev.midturn.Midturn;
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.config.Home;
 import dev.midturn.config.Settings;
+import dev.midturn.front.terminal.TerminalClient;
+import dev.midturn.front.terminal.agent.SessionChoice;
+import dev.midturn.front.terminal.screen.Tty;
 import dev.midturn.inbox.Timing;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.store.SessionFiles;
-import dev.midturn.terminal.TerminalClient;
-import dev.midturn.terminal.agent.SessionChoice;
-import dev.midturn.terminal.screen.Tty;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,7 +44,7 @@ import picocli.CommandLine.Option;
     preprocessor = TerminalCommand.CommandComesFirst.class)
 final class TerminalCommand implements Callable<Integer> {
   /** How long a relay gets to tell the server that this client has left. */
-  private static final Duration RELAY_PATIENCE = Duration.ofSeconds(2);
+  private static final Duration RELAY_TIMEOUT = Duration.ofSeconds(2);
 
   @Option(
       names = {"-c", "--continue"},
@@ -118,7 +118,7 @@ final class TerminalCommand implements Callable<Integer> {
     try {
       return runClient(clientEnd, connect.target(), timing);
     } finally {
-      relay.completeOnTimeout(0, RELAY_PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join();
+      relay.completeOnTimeout(0, RELAY_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).join();
     }
   }
 

@@ -2,8 +2,8 @@ package dev.midturn.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.front.terminal.editor.LocalFiles;
 import dev.midturn.port.ToolException;
-import dev.midturn.terminal.editor.LocalFiles;
 import dev.midturn.tool.file.TextEncoding;
 import dev.midturn.tool.file.WorkspaceBoundary;
 import dev.midturn.tool.file.WorkspacePath;

@@ -3,12 +3,12 @@ package dev.midturn.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.Midturn;
+import dev.midturn.front.terminal.TerminalClient;
+import dev.midturn.front.terminal.agent.SessionChoice;
+import dev.midturn.front.terminal.markdown.MarkdownStream;
+import dev.midturn.front.terminal.screen.Style;
+import dev.midturn.front.terminal.screen.Tty;
 import dev.midturn.protocol.dialect.MidturnInput;
-import dev.midturn.terminal.TerminalClient;
-import dev.midturn.terminal.agent.SessionChoice;
-import dev.midturn.terminal.markdown.MarkdownStream;
-import dev.midturn.terminal.screen.Style;
-import dev.midturn.terminal.screen.Tty;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -39,10 +39,10 @@ public final class SerialQueues implements AutoCloseable {
     return of(this);
   }
 
-  /** Waits until no task is left, or {@code patience} has passed. */
-  public void drain(Duration patience) {
+  /** Waits until no task is left, or {@code timeout} has passed. */
+  public void drain(Duration timeout) {
     try {
-      if (room.tryAcquire(MAX_WAITING, patience.toMillis(), TimeUnit.MILLISECONDS)) {
+      if (room.tryAcquire(MAX_WAITING, timeout.toMillis(), TimeUnit.MILLISECONDS)) {
         room.release(MAX_WAITING);
       }
     } catch (InterruptedException e) {

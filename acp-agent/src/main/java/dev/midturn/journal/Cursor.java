@@ -80,12 +80,12 @@ public final class Cursor implements AutoCloseable {
   }
 
   /**
-   * Waits until there may be more to read, or {@code patience} has passed. False if there never
-   * will be.
+   * Waits until there may be more to read, or {@code timeout} has passed. False if there never will
+   * be.
    */
-  public synchronized boolean await(Duration patience) throws InterruptedException {
+  public synchronized boolean await(Duration timeout) throws InterruptedException {
     if (!hasMore() && !journal.isClosed()) {
-      TimeUnit.NANOSECONDS.timedWait(this, patience.toNanos());
+      TimeUnit.NANOSECONDS.timedWait(this, timeout.toNanos());
     }
     return hasMore() || !journal.isClosed();
   }

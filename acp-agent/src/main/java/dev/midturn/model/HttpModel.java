@@ -16,8 +16,8 @@ import dev.midturn.model.http.ModelServer;
 import dev.midturn.model.ollama.OllamaWire;
 import dev.midturn.model.openai.ChatWire;
 import dev.midturn.model.openai.ResponsesWire;
-import dev.midturn.model.request.Lessons;
 import dev.midturn.model.request.RequestWriter;
+import dev.midturn.model.request.Restrictions;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelException;
@@ -34,24 +34,24 @@ import org.jspecify.annotations.Nullable;
 final class HttpModel implements Model {
   private final ModelSettings settings;
   private final @Nullable Prices prices;
-  private final Duration patience;
+  private final Duration timeout;
 
   /** By cache key, which its session holds for as long as it is open. */
   private final Map<String, RequestWriter> writers =
       Collections.synchronizedMap(new WeakHashMap<>());
 
-  private volatile Lessons lessons;
+  private volatile Restrictions restrictions;
   private volatile int window;
 
   @GuardedBy("this")
   private @Nullable ModelServer server;
 
-  /** What the user has set goes before {@code known}. Failures are retried for {@code patience}. */
-  HttpModel(ModelSettings settings, ModelFacts known, Duration patience) {
+  /** What the user has set goes before {@code known}. Failures are retried for {@code timeout}. */
+  HttpModel(ModelSettings settings, ModelFacts known, Duration timeout) {
     ModelFacts facts = ModelFacts.of(settings).or(known);
     this.settings = settings;
     this.prices = facts.prices();
-    this.patience = patience;
+    this.timeout = timeout;
     this.window =
         requireNonNullElse(facts.window(), settings.endpoint().provider().defaultWindow());
     boolean reasons = requireNonNullElse(facts.reasons(), true);
@@ -63,16 +63,16 @@ final class HttpModel implements Model {
           case GEMINI -> new GeminiWire(settings.id(), reasons);
           case OLLAMA -> OllamaWire.of(settings.id(), window);
         };
-    this.lessons = Lessons.none(wire, requireNonNullElse(facts.takesImages(), true));
+    this.restrictions = Restrictions.none(wire, requireNonNullElse(facts.takesImages(), true));
   }
 
   @Override
   public Response respond(Request request, Listener listener, AbortSignal abort)
       throws ModelException {
-    Retries retries = new Retries(patience);
+    Retries retries = new Retries(timeout);
     while (true) {
       abort.check();
-      Lessons known = lessons;
+      Restrictions known = restrictions;
       ResponseDraft draft = new ResponseDraft(listener);
       try {
         server().stream(
@@ -108,23 +108,24 @@ final class HttpModel implements Model {
 
   void warmUp() {
     try {
-      server().prepare(lessons.wire().path());
+      server().prepare(restrictions.wire().path());
     } catch (Failure e) {
       return; // The first request reports it.
     }
-    var unusedBody = body(ModelCheck.SMALLEST_REQUEST, lessons, notice -> {});
+    var unusedBody = body(ModelCheck.SMALLEST_REQUEST, restrictions, notice -> {});
   }
 
   /** True if the refusal has shown how to ask differently. */
-  private boolean learn(Diagnosis diagnosis, Request request, Lessons known, Listener listener) {
-    Lessons.Learnt learnt =
+  private boolean learn(
+      Diagnosis diagnosis, Request request, Restrictions known, Listener listener) {
+    Restrictions.Update learnt =
         diagnosis.isAboutContent()
             ? known.from(diagnosis.failure().detail(), request, settings.name()).orElse(null)
             : null;
     if (learnt == null) {
       return false;
     }
-    lessons = learnt.lessons();
+    restrictions = learnt.restrictions();
     if (learnt.notice() != null) {
       listener.retrying(diagnosis.summary() + " " + learnt.notice());
     }
@@ -132,7 +133,7 @@ final class HttpModel implements Model {
   }
 
   /** A writer is out of the map while it is used, so no two threads can share one. */
-  private Buffer body(Request request, Lessons known, Consumer<String> notices) {
+  private Buffer body(Request request, Restrictions known, Consumer<String> notices) {
     String key = request.cacheKey();
     RequestWriter writer = key == null ? null : writers.remove(key);
     if (writer == null || !writer.canWrite(request, known)) {

@@ -26,7 +26,7 @@ public final class ModelCheck {
           List.of(new Message.User(ContentBlock.text("Say OK."))));
 
   /** Somebody is waiting to hear what is wrong. */
-  private static final Duration PATIENCE = Duration.ofSeconds(2);
+  private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
   private ModelCheck() {}
 
@@ -35,7 +35,7 @@ public final class ModelCheck {
     AbortSignal heard = new AbortSignal();
     try {
       var unused =
-          new HttpModel(settings, ModelFacts.UNKNOWN, PATIENCE)
+          new HttpModel(settings, ModelFacts.UNKNOWN, TIMEOUT)
               .respond(SMALLEST_REQUEST, new FirstWord(heard), heard);
     } catch (AbortSignal.Aborted e) {
       // The model has begun to answer, which is all that was asked.

@@ -77,7 +77,7 @@ public final class Models implements ModelCatalog {
     ModelSettings model = current.require(choice);
     return opened.computeIfAbsent(
         choice,
-        it -> new HttpModel(model, new KnownModels(current).factsOf(model), Retries.PATIENCE));
+        it -> new HttpModel(model, new KnownModels(current).factsOf(model), Retries.TIMEOUT));
   }
 
   private synchronized Settings settings() {

@@ -14,7 +14,7 @@ import java.util.concurrent.ThreadLocalRandom;
 /** The waits between the attempts at one request. */
 final class Retries {
   /** Long enough for a provider's usual outage, or for a local server to load its model. */
-  static final Duration PATIENCE = Duration.ofMinutes(5);
+  static final Duration TIMEOUT = Duration.ofMinutes(5);
 
   private static final long FIRST_WAIT_MILLIS = 500;
   private static final long LONGEST_WAIT_MILLIS = 30_000;
@@ -25,12 +25,12 @@ final class Retries {
 
   private static final Duration SECOND = Duration.ofSeconds(1);
 
-  private Duration patience;
+  private Duration timeout;
   private int retries;
   private int garbled;
 
-  Retries(Duration patience) {
-    this.patience = patience;
+  Retries(Duration timeout) {
+    this.timeout = timeout;
   }
 
   /** How long to wait before the next attempt; nothing if there is to be none. */
@@ -40,12 +40,12 @@ final class Retries {
     Duration asked = requireNonNullElse(failure.retryAfter(), own);
     Duration wait = retries < TRUSTED_WAITS || asked.compareTo(own) > 0 ? asked : own;
     if (!diagnosis.isPassing()
-        || wait.compareTo(patience) >= 0
+        || wait.compareTo(timeout) >= 0
         || (failure.kind() == Failure.Kind.GARBLED && ++garbled > MAX_GARBLED)) {
       return Optional.empty();
     }
     retries++;
-    patience = patience.minus(wait);
+    timeout = timeout.minus(wait);
     return Optional.of(wait);
   }
 

@@ -101,7 +101,7 @@ public sealed interface Message {
   record Text(String text, Map<String, String> state) implements Part {}
 
   /**
-   * A model's wish to use a tool.
+   * A model's request to use a tool.
    *
    * @param id the provider's id, which is only ever shown to the model
    * @param arguments always a valid JSON object, because it is replayed in later requests

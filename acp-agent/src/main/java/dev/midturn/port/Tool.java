@@ -26,10 +26,11 @@ public interface Tool {
   Action prepare(String arguments, AbortSignal abort) throws ToolException;
 
   /**
-   * This tool for someone who looks over the model's shoulder, such as a goal's verifier. What is
-   * read through it does not count as seen by the model. Empty if the tool can change anything.
+   * This tool for a second model that reviews the work, such as a goal's verifier. What the
+   * reviewer reads does not count as seen by the session's model. Empty if the tool can change
+   * anything.
    */
-  default Optional<Tool> forOnlooker() {
+  default Optional<Tool> forReviewer() {
     return spec().effect() == Effect.READ ? Optional.of(this) : Optional.empty();
   }
 

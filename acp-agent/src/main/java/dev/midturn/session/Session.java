@@ -58,7 +58,7 @@ import org.jspecify.annotations.Nullable;
  * for a model, a tool or a user. What is turned down throws a {@link Refusal} and changes nothing.
  */
 public final class Session implements AutoCloseable {
-  private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(1);
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
 
   private final Store store;
   private final SessionId id;
@@ -408,7 +408,7 @@ public final class Session implements AutoCloseable {
   public void close() {
     beginClosing()
         .copy()
-        .completeOnTimeout(null, CLOSE_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+        .completeOnTimeout(null, CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
         .join();
   }
 

@@ -40,14 +40,14 @@ import org.jspecify.annotations.Nullable;
 /** The sessions of one process: creates, opens and closes them, and watches the store for them. */
 public final class SessionHost implements AutoCloseable {
   /** How long a dying owner has to exit (S8). */
-  private static final Duration OWNER_PATIENCE = Duration.ofSeconds(2);
+  private static final Duration OWNER_TIMEOUT = Duration.ofSeconds(2);
 
   /** How long another thread of this process has to finish opening or closing a session. */
-  private static final Duration OWN_PATIENCE = Duration.ofSeconds(30);
+  private static final Duration OWN_TIMEOUT = Duration.ofSeconds(30);
 
   private static final int TITLE_LENGTH = 200;
   private static final Duration LOCK_RETRY = Duration.ofMillis(20);
-  private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(1);
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
 
   private final Store store;
   private final ModelCatalog models;
@@ -118,7 +118,7 @@ public final class SessionHost implements AutoCloseable {
       if (session.isPresent()) {
         return session.get();
       }
-    } while (clock.instant().isBefore(asked.plus(store.owns(id) ? OWN_PATIENCE : OWNER_PATIENCE))
+    } while (clock.instant().isBefore(asked.plus(store.owns(id) ? OWN_TIMEOUT : OWNER_TIMEOUT))
         && pause());
     throw inUse(id);
   }
@@ -267,7 +267,7 @@ public final class SessionHost implements AutoCloseable {
     poller.close();
     CompletableFuture.allOf(
             open.values().stream().map(Session::beginClosing).toArray(CompletableFuture<?>[]::new))
-        .completeOnTimeout(null, CLOSE_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+        .completeOnTimeout(null, CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
         .join();
     store.close();
   }

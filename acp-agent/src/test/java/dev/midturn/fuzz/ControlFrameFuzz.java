@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonNull;
-import dev.midturn.headless.ControlFrame;
+import dev.midturn.front.headless.ControlFrame;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Json;
 

@@ -34,14 +34,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class HttpModelTest extends ModelFixture {
   @ParameterizedTest
   @ValueSource(ints = {429, 500, 502, 529})
-  void aPassingFailureIsRetriedUntilPatienceRunsOutAndThenReported(int status) {
+  void aPassingFailureIsRetriedUntilTheTimeoutAndThenReported(int status) {
     for (int i = 0; i < 5; i++) {
       server.reply(status, "{\"error\":{\"message\":\"busy\"}}", "Retry-After", "0");
     }
-    Model impatient =
+    Model shortTimeout =
         new HttpModel(
             configure("openai/m").model("openai/m"), ModelFacts.UNKNOWN, Duration.ofSeconds(1));
-    assertThatThrownBy(() -> ask(impatient, STEERED))
+    assertThatThrownBy(() -> ask(shortTimeout, STEERED))
         .hasMessageContainingAll("answered " + status + ": busy", "Try again later");
     assertThat(server.received()).hasSize(5);
     assertThat(notices).hasSize(4).last().asString().endsWith("Retry 4 in 0.0 s.");
@@ -53,7 +53,7 @@ class HttpModelTest extends ModelFixture {
         new Diagnosis(
             new Failure(Failure.Kind.UNREACHABLE, ""),
             configure("openai/m").model("openai/m").endpoint());
-    Retries retries = new Retries(Retries.PATIENCE);
+    Retries retries = new Retries(Retries.TIMEOUT);
     List<Long> waits =
         Stream.generate(() -> retries.next(outage))
             .takeWhile(Optional::isPresent)

@@ -3,7 +3,7 @@ package dev.midturn.model.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.config.Value;
-import dev.midturn.wire.NoDelaySockets;
+import dev.midturn.net.NoDelaySockets;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;

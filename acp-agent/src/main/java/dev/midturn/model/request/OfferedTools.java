@@ -15,12 +15,12 @@ record OfferedTools(List<Tool.Spec> specs, List<String> overLimit) {
           "(?i)schema for (?:function|tool) '([\\w-]+)'|(?:function_declarations\\[|tools[.\\[](?!\\d+]\\.function_decl))(\\d{1,5})");
 
   /** The last MCP tools give way, and never the built-in ones. */
-  static OfferedTools of(List<Tool.Spec> all, Lessons lessons) {
-    long room = lessons.maxTools() - all.stream().filter(spec -> !isMcp(spec.name())).count();
+  static OfferedTools of(List<Tool.Spec> all, Restrictions restrictions) {
+    long room = restrictions.maxTools() - all.stream().filter(spec -> !isMcp(spec.name())).count();
     List<Tool.Spec> specs = new ArrayList<>();
     List<String> overLimit = new ArrayList<>();
     for (Tool.Spec spec : all) {
-      if (lessons.refused().tools().contains(spec.name())) {
+      if (restrictions.refused().tools().contains(spec.name())) {
         continue;
       }
       if (isMcp(spec.name()) && room-- <= 0) {

@@ -80,7 +80,7 @@ final class Verifier {
     this.meter = meter;
     this.readers =
         new ToolRunner(
-            tools.stream().flatMap(tool -> tool.forOnlooker().stream()).toList(),
+            tools.stream().flatMap(tool -> tool.forReviewer().stream()).toList(),
             session.approvals(),
             unseen -> {});
   }

@@ -51,7 +51,7 @@ public record ReadFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
   }
 
   @Override
-  public Optional<Tool> forOnlooker() {
+  public Optional<Tool> forReviewer() {
     return Optional.of(new ReadFileTool(boundary, files, new SeenFiles()));
   }
 

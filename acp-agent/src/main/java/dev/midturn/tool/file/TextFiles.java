@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads and replaces whole text files, through the editor when it offers that. */
 public final class TextFiles {
   static final int MAX_BYTES = 4 << 20;
-  private static final Duration EDITOR_PATIENCE = Duration.ofSeconds(30);
+  private static final Duration EDITOR_TIMEOUT = Duration.ofSeconds(30);
 
   private final Workspace workspace;
   private final WorkspaceBoundary boundary;
@@ -231,7 +231,7 @@ public final class TextFiles {
   private static <T> T await(CompletableFuture<T> answer, WorkspacePath file, AbortSignal abort)
       throws ToolException {
     try {
-      return abort.await(answer.copy().orTimeout(EDITOR_PATIENCE.toSeconds(), TimeUnit.SECONDS));
+      return abort.await(answer.copy().orTimeout(EDITOR_TIMEOUT.toSeconds(), TimeUnit.SECONDS));
     } catch (CompletionException e) {
       if (e.getCause() instanceof TimeoutException) {
         throw new ToolException("The editor did not answer about " + file.name() + ".");

@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  * that only briefly.
  */
 final class McpSupervisor {
-  private static final Duration TURN_PATIENCE = Duration.ofSeconds(4);
-  private static final Duration RETRY_PATIENCE = Duration.ofMillis(500);
-  private static final Duration CALL_PATIENCE = Duration.ofSeconds(30);
+  private static final Duration TURN_TIMEOUT = Duration.ofSeconds(4);
+  private static final Duration RETRY_TIMEOUT = Duration.ofMillis(500);
+  private static final Duration CALL_TIMEOUT = Duration.ofSeconds(30);
 
   /** A server that has been greeted, and what it offers. */
   record Ready(McpConnection connection, String instructions, ToolListing listing) {}
@@ -55,7 +55,7 @@ final class McpSupervisor {
   McpSupervisor(McpServer server, ProcessLauncher launcher) {
     this.server = server;
     this.launcher = launcher;
-    this.attempt = start(this::connect, TURN_PATIENCE);
+    this.attempt = start(this::connect, TURN_TIMEOUT);
   }
 
   String name() {
@@ -67,14 +67,14 @@ final class McpSupervisor {
     if (attempt.outcome().isCompletedExceptionally()) {
       // Not before the user has heard why it failed.
       if (unavailable) {
-        attempt = start(this::connect, RETRY_PATIENCE);
+        attempt = start(this::connect, RETRY_TIMEOUT);
       }
     } else if (attempt.outcome().isDone()) {
       Ready ready = attempt.outcome().join();
       if (ready.connection().isLost()) {
-        attempt = start(this::connect, TURN_PATIENCE);
+        attempt = start(this::connect, TURN_TIMEOUT);
       } else if (ready.connection().takeToolsChanged()) {
-        attempt = start(() -> relist(ready), TURN_PATIENCE);
+        attempt = start(() -> relist(ready), TURN_TIMEOUT);
       }
     }
   }
@@ -130,7 +130,7 @@ final class McpSupervisor {
 
   private McpConnection connected(AbortSignal abort) throws ToolException {
     try {
-      return await(mendedAttempt(), CALL_PATIENCE.toNanos(), abort).connection();
+      return await(mendedAttempt(), CALL_TIMEOUT.toNanos(), abort).connection();
     } catch (CompletionException e) {
       throw new ToolException(McpConnection.reason(e));
     }
@@ -143,7 +143,7 @@ final class McpSupervisor {
   private synchronized Attempt mendedAttempt() {
     CompletableFuture<Ready> last = attempt.outcome();
     if (last.isCompletedExceptionally() || (last.isDone() && last.join().connection().isLost())) {
-      attempt = start(this::connect, TURN_PATIENCE);
+      attempt = start(this::connect, TURN_TIMEOUT);
     }
     return attempt;
   }
@@ -186,7 +186,7 @@ final class McpSupervisor {
     }
   }
 
-  private Attempt start(Preparation preparation, Duration patience) {
+  private Attempt start(Preparation preparation, Duration timeout) {
     CompletableFuture<Ready> outcome = new CompletableFuture<>();
     Daemons.start(
         "mcp-connect",
@@ -198,7 +198,7 @@ final class McpSupervisor {
             outcome.completeExceptionally(new ToolException(McpConnection.reason(e)));
           }
         });
-    return new Attempt(outcome, System.nanoTime() + patience.toNanos());
+    return new Attempt(outcome, System.nanoTime() + timeout.toNanos());
   }
 
   private void closeLatest() {

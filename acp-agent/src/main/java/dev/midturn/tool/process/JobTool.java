@@ -63,7 +63,7 @@ public record JobTool(JobTable jobs) implements Tool {
   }
 
   @Override
-  public Optional<Tool> forOnlooker() {
+  public Optional<Tool> forReviewer() {
     return Optional.empty();
   }
 

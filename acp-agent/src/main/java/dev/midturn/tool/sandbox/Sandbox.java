@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * the first command.
  */
 public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoCloseable {
-  private static final Duration PROBE_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(10);
 
   /**
    * With no network these are of no use, except to be printed. A proxy would get localhost's
@@ -220,7 +220,7 @@ public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoClose
   private void probe(Running sandbox) throws IOException {
     ProcessGroup group = launch(sandbox, new FileRules(), "exit 0");
     try {
-      if (!group.leader().waitFor(PROBE_PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+      if (!group.leader().waitFor(PROBE_TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
         throw new IOException("it hangs");
       } else if (group.leader().exitValue() != 0) {
         throw new IOException(

@@ -92,20 +92,20 @@ class StaleWritesTest extends ToolFixture {
   }
 
   @Test
-  void aReadThatLeftTheContextOrWasAnOnlookersDoesNotCount() throws Exception {
+  void aReadThatLeftTheContextOrWasAReviewersDoesNotCount() throws Exception {
     write("a", "one\n");
     read("a");
     toolbox.forgetSeen();
     tool("read_file")
-        .forOnlooker()
+        .forReviewer()
         .orElseThrow()
         .prepare("{\"path\":\"a\"}", abort)
         .run(progress::add);
     toolbox.responded();
 
     assertThatThrownBy(() -> replace("a")).hasMessageContaining("you have not read it");
-    assertThat(tool("write_file").forOnlooker()).isEmpty();
-    assertThat(tool("job").forOnlooker()).isEmpty();
+    assertThat(tool("write_file").forReviewer()).isEmpty();
+    assertThat(tool("job").forReviewer()).isEmpty();
   }
 
   private void replace(String path) throws ToolException {

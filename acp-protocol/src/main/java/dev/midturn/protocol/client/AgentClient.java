@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The client's end of a connection to an agent. */
 public final class AgentClient implements AutoCloseable {
-  private static final Duration STEER_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration STEER_TIMEOUT = Duration.ofSeconds(10);
 
   private final LineTransport transport;
   private final Agent agent;
@@ -157,7 +157,7 @@ public final class AgentClient implements AutoCloseable {
 
   /** What waits in a session. It needs {@link Dialect#MIDTURN}. */
   public SessionQueue queue(SessionId session) {
-    return new SessionQueue(extension(MidturnInput.class), session, STEER_PATIENCE);
+    return new SessionQueue(extension(MidturnInput.class), session, STEER_TIMEOUT);
   }
 
   /**
@@ -191,7 +191,7 @@ public final class AgentClient implements AutoCloseable {
         new Handshake(
             offer,
             new Steering(
-                transport.connection(), Dialect.bestOf(offer).orElse(null), STEER_PATIENCE));
+                transport.connection(), Dialect.bestOf(offer).orElse(null), STEER_TIMEOUT));
   }
 
   private Handshake handshake() {

@@ -27,12 +27,12 @@ import org.jspecify.annotations.Nullable;
 public final class SessionQueue {
   private final MidturnInput agent;
   private final SessionId session;
-  private final Duration patience;
+  private final Duration timeout;
 
-  SessionQueue(MidturnInput agent, SessionId session, Duration patience) {
+  SessionQueue(MidturnInput agent, SessionId session, Duration timeout) {
     this.agent = agent;
     this.session = session;
-    this.patience = patience;
+    this.timeout = timeout;
   }
 
   /** Steers and follow-ups together, parked ones included, in the order of the queue. */
@@ -84,7 +84,7 @@ public final class SessionQueue {
 
   private CompletableFuture<Revised> revised(CompletableFuture<MidturnInput.Receipt> request) {
     return request
-        .orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS)
+        .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
         .thenApply(receipt -> new Revised(Result.DONE, ""))
         .exceptionally(
             thrown -> {

@@ -26,18 +26,18 @@ final class Steering {
 
   private final Routes routes;
   private final @Nullable Dialect best;
-  private final Duration patience;
+  private final Duration timeout;
 
   /**
    * Where the latest steers went, so that one that is given again is a retry and no new message.
    */
   private final Map<InputId, Route> sent = Collections.synchronizedMap(new LinkedHashMap<>());
 
-  /** {@code patience} is how long one request may go unanswered. */
-  Steering(Connection connection, @Nullable Dialect best, Duration patience) {
+  /** {@code timeout} is how long one request may go unanswered. */
+  Steering(Connection connection, @Nullable Dialect best, Duration timeout) {
     this.routes = new Routes(connection);
     this.best = best;
-    this.patience = patience;
+    this.timeout = timeout;
   }
 
   CompletableFuture<Steered> steer(Steer steer) {
@@ -172,6 +172,6 @@ final class Steering {
   }
 
   private <T> CompletableFuture<T> inTime(CompletableFuture<T> request) {
-    return request.orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS);
+    return request.orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS);
   }
 }

@@ -49,8 +49,8 @@ public final class LineTransport {
     }
   }
 
-  /** Ends the output, waiting no longer than {@code patience} for what is still to be written. */
-  public void closeOutput(Duration patience) {
-    writer.close(patience);
+  /** Ends the output, waiting no longer than {@code timeout} for what is still to be written. */
+  public void closeOutput(Duration timeout) {
+    writer.close(timeout);
   }
 }

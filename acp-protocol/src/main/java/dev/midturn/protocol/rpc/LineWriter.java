@@ -84,11 +84,11 @@ public final class LineWriter implements Consumer<String> {
     return room;
   }
 
-  /** Writes what is queued and closes the stream, waiting no longer than {@code patience}. */
-  public void close(Duration patience) {
+  /** Writes what is queued and closes the stream, waiting no longer than {@code timeout}. */
+  public void close(Duration timeout) {
     refuseMore();
     try {
-      thread.join(Math.max(1, patience.toMillis()));
+      thread.join(Math.max(1, timeout.toMillis()));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

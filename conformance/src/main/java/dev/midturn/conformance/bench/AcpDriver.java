@@ -3,12 +3,12 @@ package dev.midturn.conformance.bench;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.midturn.conformance.dialect.MidturnInbox;
 import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Child;
+import dev.midturn.conformance.inbox.MidturnInbox;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;

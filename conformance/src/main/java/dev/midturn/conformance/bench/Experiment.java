@@ -10,13 +10,13 @@ import static dev.midturn.conformance.bench.Quantity.NEXT_REQUEST;
 import static dev.midturn.conformance.bench.Quantity.RELAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.midturn.conformance.dialect.MidturnInbox;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Gate;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.inbox.MidturnInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ScriptedModel;
 import dev.midturn.conformance.support.Wait;

@@ -66,7 +66,7 @@ record V2Client(String url, String token) {
         (HttpURLConnection)
             URI.create(url + "/v2/sessions" + path).toURL().openConnection(Proxy.NO_PROXY);
     http.setRequestProperty("Authorization", "Bearer " + token);
-    http.setReadTimeout((int) Wait.PATIENCE.toMillis());
+    http.setReadTimeout((int) Wait.TIMEOUT.toMillis());
     return http;
   }
 

@@ -1,8 +1,8 @@
 package dev.midturn.conformance.cli;
 
-import dev.midturn.conformance.dialect.Dialect;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.inbox.Dialect;
 import dev.midturn.conformance.kit.Fates;
 import dev.midturn.conformance.kit.Kit;
 import dev.midturn.conformance.kit.Outcome;

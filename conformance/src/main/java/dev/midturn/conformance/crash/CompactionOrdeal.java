@@ -3,11 +3,11 @@ package dev.midturn.conformance.crash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.crash.Tally.Count;
-import dev.midturn.conformance.dialect.MidturnInbox;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.harness.StoreFile;
+import dev.midturn.conformance.inbox.MidturnInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
 import dev.midturn.conformance.model.ModelRequest.Role;

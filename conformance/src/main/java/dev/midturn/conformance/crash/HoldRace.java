@@ -3,13 +3,13 @@ package dev.midturn.conformance.crash;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.midturn.conformance.dialect.MidturnInbox;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.inbox.MidturnInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.support.Wait;

@@ -3,12 +3,12 @@ package dev.midturn.conformance.crash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.crash.Tally.Count;
-import dev.midturn.conformance.dialect.Fate;
-import dev.midturn.conformance.dialect.Inbox;
-import dev.midturn.conformance.dialect.Input;
-import dev.midturn.conformance.dialect.MidturnInbox;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.inbox.Fate;
+import dev.midturn.conformance.inbox.Inbox;
+import dev.midturn.conformance.inbox.Input;
+import dev.midturn.conformance.inbox.MidturnInbox;
 import dev.midturn.conformance.model.ModelRequest;
 import dev.midturn.conformance.model.ModelRequest.Role;
 import java.util.ArrayList;

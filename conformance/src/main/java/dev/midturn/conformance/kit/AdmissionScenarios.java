@@ -1,8 +1,8 @@
 package dev.midturn.conformance.kit;
 
-import static dev.midturn.conformance.dialect.Fate.ACCEPTED;
-import static dev.midturn.conformance.dialect.Fate.CONSUMED;
-import static dev.midturn.conformance.dialect.Fate.REFUSED;
+import static dev.midturn.conformance.inbox.Fate.ACCEPTED;
+import static dev.midturn.conformance.inbox.Fate.CONSUMED;
+import static dev.midturn.conformance.inbox.Fate.REFUSED;
 import static dev.midturn.conformance.kit.Rule.A1;
 import static dev.midturn.conformance.kit.Rule.A2;
 import static dev.midturn.conformance.kit.Rule.A3;
@@ -12,14 +12,14 @@ import static dev.midturn.conformance.kit.Rule.A6;
 import static dev.midturn.conformance.kit.Rule.A7;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.midturn.conformance.dialect.Inbox;
-import dev.midturn.conformance.dialect.Input;
-import dev.midturn.conformance.dialect.MidturnInbox;
-import dev.midturn.conformance.dialect.QueueInbox;
-import dev.midturn.conformance.dialect.ReceiptInbox;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Gate;
 import dev.midturn.conformance.harness.Question;
+import dev.midturn.conformance.inbox.Inbox;
+import dev.midturn.conformance.inbox.Input;
+import dev.midturn.conformance.inbox.MidturnInbox;
+import dev.midturn.conformance.inbox.QueueInbox;
+import dev.midturn.conformance.inbox.ReceiptInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
 import dev.midturn.conformance.model.ModelRequest.Role;

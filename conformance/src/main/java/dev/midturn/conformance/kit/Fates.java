@@ -3,12 +3,12 @@ package dev.midturn.conformance.kit;
 import static dev.midturn.conformance.kit.PromptTrial.times;
 import static java.util.stream.Collectors.joining;
 
-import dev.midturn.conformance.dialect.Dialect;
-import dev.midturn.conformance.dialect.Input;
-import dev.midturn.conformance.dialect.SteeringInbox;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.inbox.Dialect;
+import dev.midturn.conformance.inbox.Input;
+import dev.midturn.conformance.inbox.SteeringInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
 import dev.midturn.conformance.support.Node;

@@ -3,9 +3,9 @@ package dev.midturn.conformance.kit;
 import static dev.midturn.conformance.kit.Rule.D9;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.midturn.conformance.dialect.Fate;
-import dev.midturn.conformance.dialect.Input;
-import dev.midturn.conformance.dialect.QueueInbox;
+import dev.midturn.conformance.inbox.Fate;
+import dev.midturn.conformance.inbox.Input;
+import dev.midturn.conformance.inbox.QueueInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ToolUse;
 

@@ -2,9 +2,9 @@ package dev.midturn.conformance.kit;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.midturn.conformance.dialect.Dialect;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.inbox.Dialect;
 import dev.midturn.conformance.kit.Outcome.Verdict;
 import dev.midturn.conformance.support.Node;
 import java.time.Duration;

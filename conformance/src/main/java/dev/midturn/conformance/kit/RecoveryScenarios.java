@@ -1,17 +1,17 @@
 package dev.midturn.conformance.kit;
 
-import static dev.midturn.conformance.dialect.Fate.ACCEPTED;
-import static dev.midturn.conformance.dialect.Fate.CONSUMED;
-import static dev.midturn.conformance.dialect.Fate.DISCARDED;
-import static dev.midturn.conformance.dialect.Fate.REFUSED;
+import static dev.midturn.conformance.inbox.Fate.ACCEPTED;
+import static dev.midturn.conformance.inbox.Fate.CONSUMED;
+import static dev.midturn.conformance.inbox.Fate.DISCARDED;
+import static dev.midturn.conformance.inbox.Fate.REFUSED;
 import static dev.midturn.conformance.kit.Rule.S4;
 import static dev.midturn.conformance.kit.Rule.S5;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.midturn.conformance.dialect.Input;
-import dev.midturn.conformance.dialect.MidturnInbox;
-import dev.midturn.conformance.dialect.QueueInbox;
-import dev.midturn.conformance.dialect.TansrInbox;
+import dev.midturn.conformance.inbox.Input;
+import dev.midturn.conformance.inbox.MidturnInbox;
+import dev.midturn.conformance.inbox.QueueInbox;
+import dev.midturn.conformance.inbox.TansrInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.support.Node;
 import java.util.List;

@@ -7,11 +7,11 @@ import static dev.midturn.conformance.kit.Rule.U1;
 import static dev.midturn.conformance.kit.Rule.U2;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.midturn.conformance.dialect.Fate;
-import dev.midturn.conformance.dialect.Input;
-import dev.midturn.conformance.dialect.MidturnInbox;
 import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
+import dev.midturn.conformance.inbox.Fate;
+import dev.midturn.conformance.inbox.Input;
+import dev.midturn.conformance.inbox.MidturnInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.support.Node;
 import java.util.stream.Stream;

@@ -2,9 +2,9 @@ package dev.midturn.conformance.kit;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.midturn.conformance.dialect.Dialect;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.inbox.Dialect;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Comparator;

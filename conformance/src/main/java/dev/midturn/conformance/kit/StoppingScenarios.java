@@ -1,7 +1,7 @@
 package dev.midturn.conformance.kit;
 
-import static dev.midturn.conformance.dialect.Fate.ACCEPTED;
-import static dev.midturn.conformance.dialect.Fate.REFUSED;
+import static dev.midturn.conformance.inbox.Fate.ACCEPTED;
+import static dev.midturn.conformance.inbox.Fate.REFUSED;
 import static dev.midturn.conformance.kit.Rule.S1;
 import static dev.midturn.conformance.kit.Rule.S2;
 import static dev.midturn.conformance.kit.Rule.S3;
@@ -9,15 +9,15 @@ import static dev.midturn.conformance.kit.Rule.S7;
 import static dev.midturn.conformance.kit.Rule.S8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.midturn.conformance.dialect.Inbox;
-import dev.midturn.conformance.dialect.Input;
-import dev.midturn.conformance.dialect.MidturnInbox;
-import dev.midturn.conformance.dialect.QueueInbox;
-import dev.midturn.conformance.dialect.TansrInbox;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Gate;
 import dev.midturn.conformance.harness.Question;
+import dev.midturn.conformance.inbox.Inbox;
+import dev.midturn.conformance.inbox.Input;
+import dev.midturn.conformance.inbox.MidturnInbox;
+import dev.midturn.conformance.inbox.QueueInbox;
+import dev.midturn.conformance.inbox.TansrInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
 import dev.midturn.conformance.support.Node;

@@ -10,10 +10,10 @@ import static dev.midturn.conformance.kit.Rule.H7;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.midturn.conformance.dialect.MidturnInbox;
-import dev.midturn.conformance.dialect.SteeringInbox;
 import dev.midturn.conformance.harness.Gate;
 import dev.midturn.conformance.harness.Question;
+import dev.midturn.conformance.inbox.MidturnInbox;
+import dev.midturn.conformance.inbox.SteeringInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest.Role;
 import dev.midturn.conformance.model.ToolUse;

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.midturn.conformance.dialect.Dialect;
-import dev.midturn.conformance.dialect.Inbox;
 import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Call;
@@ -13,6 +11,8 @@ import dev.midturn.conformance.harness.Gate;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Question;
 import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.inbox.Dialect;
+import dev.midturn.conformance.inbox.Inbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
 import dev.midturn.conformance.model.ToolUse;

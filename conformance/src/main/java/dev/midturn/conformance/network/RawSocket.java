@@ -40,9 +40,9 @@ public final class RawSocket implements AutoCloseable {
         "");
   }
 
-  /** From now on a read fails after {@code patience}. */
-  public void readFor(Duration patience) {
-    Io.run(() -> socket.setSoTimeout((int) patience.toMillis()));
+  /** From now on a read fails after {@code timeout}. */
+  public void readFor(Duration timeout) {
+    Io.run(() -> socket.setSoTimeout((int) timeout.toMillis()));
   }
 
   /** Sends a short WebSocket text frame, masked with zeros. */

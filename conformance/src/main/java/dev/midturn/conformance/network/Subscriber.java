@@ -23,7 +23,7 @@ public final class Subscriber implements AutoCloseable {
   private final String token;
   private final String path;
   private long lastId;
-  private Duration patience = Wait.PATIENCE;
+  private Duration timeout = Wait.TIMEOUT;
   private @Nullable RawSocket socket;
 
   public Subscriber(int port, String token, String path, long lastId) {
@@ -35,7 +35,7 @@ public final class Subscriber implements AutoCloseable {
 
   /** {@link #next} fails once a connection has been silent for {@code limit}. */
   public void waitAtMost(Duration limit) {
-    patience = limit;
+    timeout = limit;
   }
 
   public Sent next() {
@@ -82,7 +82,7 @@ public final class Subscriber implements AutoCloseable {
                   "Authorization: Bearer " + token,
                   "Last-Event-ID: " + lastId),
               "");
-      socket.readFor(patience);
+      socket.readFor(timeout);
     }
     return socket;
   }

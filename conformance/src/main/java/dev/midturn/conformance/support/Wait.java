@@ -11,7 +11,7 @@ import java.util.function.BooleanSupplier;
 /** Bounded waits. One that runs out is a failed assertion that names what did not happen. */
 public final class Wait {
   /** Long enough for a loaded machine: only a failing run ever waits this long. */
-  public static final Duration PATIENCE = Duration.ofSeconds(30);
+  public static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   private static final Duration POLL = Duration.ofMillis(5);
 
@@ -27,7 +27,7 @@ public final class Wait {
 
   public static <T> T of(String what, Future<T> future) {
     try {
-      return future.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      return future.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
     } catch (TimeoutException e) {
       throw timedOut(what);
     } catch (ExecutionException e) {
@@ -38,7 +38,7 @@ public final class Wait {
   }
 
   static long deadline() {
-    return System.nanoTime() + PATIENCE.toNanos();
+    return System.nanoTime() + TIMEOUT.toNanos();
   }
 
   static long nanosLeft(long deadline, String what) {
@@ -55,6 +55,6 @@ public final class Wait {
   }
 
   private static AssertionError timedOut(String what) {
-    return new AssertionError("waited " + PATIENCE.toSeconds() + " s for " + what);
+    return new AssertionError("waited " + TIMEOUT.toSeconds() + " s for " + what);
   }
 }

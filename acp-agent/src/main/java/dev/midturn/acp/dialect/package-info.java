@@ -1,5 +1,0 @@
-/** The four extensions through which ACP clients send input to a running turn. */
-@NullMarked
-package dev.midturn.acp.dialect;
-
-import org.jspecify.annotations.NullMarked;

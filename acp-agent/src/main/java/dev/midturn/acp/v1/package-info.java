@@ -1,5 +1,0 @@
-/** Version 1 of ACP: its methods in, and a session's journal out as its updates. */
-@NullMarked
-package dev.midturn.acp.v1;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Version 2 of ACP: its methods, and its words for what a view shows. */
-@NullMarked
-package dev.midturn.acp.v2;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/**
- * {@code midturn demo}: an ACP client that steers a real agent process and narrates what it sees.
- */
-@NullMarked
-package dev.midturn.demo;
-
-import org.jspecify.annotations.NullMarked;

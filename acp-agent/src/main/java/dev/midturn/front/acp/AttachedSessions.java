@@ -1,0 +1,145 @@
+package dev.midturn.front.acp;
+
+import dev.midturn.concurrent.SerialQueues;
+import dev.midturn.front.acp.view.SessionView;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.rpc.Connection;
+import dev.midturn.protocol.rpc.Reply;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * The sessions that one client has created or loaded, and the way requests reach them.
+ *
+ * <p>A request's queue never waits for its answer to be written: that is left to the view's feed.
+ * So a client that has stopped reading can still steer and cancel.
+ */
+public final class AttachedSessions {
+  /** Past this many answers that the client has not read, its requests wait. */
+  private static final int MAX_UNWRITTEN = 1_024;
+
+  private final SerialQueues requests;
+  private final Connection connection;
+  private final Map<SessionId, SessionView> views = new ConcurrentHashMap<>();
+  private final Semaphore room = new Semaphore(MAX_UNWRITTEN);
+  private volatile boolean closed;
+
+  AttachedSessions(SerialQueues requests, Connection connection) {
+    this.connection = connection;
+    this.requests = requests;
+  }
+
+  /** Answers with what {@code work} returns, before any event that it causes later is written. */
+  public <T> CompletableFuture<T> answer(
+      SessionId id, Errors errors, Function<SessionView, T> work) {
+    return handle(id, errors, (view, answer) -> answer.complete(work.apply(view)));
+  }
+
+  /**
+   * Runs {@code work} in the session's queue and order; it completes the answer now or later, in
+   * that order too.
+   */
+  public <T> CompletableFuture<T> handle(
+      SessionId id, Errors errors, BiConsumer<SessionView, CompletableFuture<T>> work) {
+    return Reply.on(requests.of(id), inOrder(id, errors, work));
+  }
+
+  public <T> Consumer<Reply<T>> inOrder(
+      SessionId id, Errors errors, BiConsumer<SessionView, CompletableFuture<T>> work) {
+    return errors.translating(
+        reply -> {
+          if (reply.commit()) {
+            SessionView view =
+                find(id)
+                    .orElseThrow(
+                        () ->
+                            new Refusal(
+                                Refusal.Reason.UNKNOWN_SESSION,
+                                "Unknown session: " + id + ". Create or load it first"));
+            run(view, errors, work, reply);
+          }
+        });
+  }
+
+  public Optional<SessionView> find(SessionId id) {
+    return Optional.ofNullable(views.get(id)).filter(view -> !view.session().isClosed());
+  }
+
+  boolean isEmpty() {
+    return views.isEmpty();
+  }
+
+  public void add(SessionView view) {
+    SessionView earlier = views.put(view.session().id(), view);
+    if (earlier != null) {
+      earlier.feed().then(earlier.feed()::close);
+    }
+    if (closed) {
+      close();
+    }
+  }
+
+  /** Ends a session's updates, and runs {@code last} when those so far are written. */
+  public void remove(SessionId id, Runnable last) {
+    SessionView view = views.remove(id);
+    if (view == null) {
+      last.run();
+    } else {
+      view.feed().then(view.feed()::close);
+      view.feed().then(last);
+    }
+  }
+
+  /** Completes when all updates and answers so far are written. */
+  CompletableFuture<Void> written() {
+    return CompletableFuture.allOf(
+        views.values().stream()
+            .map(view -> view.feed().drained())
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  public void close() {
+    closed = true;
+    views.values().forEach(SessionView::close);
+  }
+
+  private <T> void run(
+      SessionView view,
+      Errors errors,
+      BiConsumer<SessionView, CompletableFuture<T>> work,
+      Reply<T> reply) {
+    CompletableFuture<T> answer = new CompletableFuture<>();
+    answer.whenComplete(
+        (result, failure) ->
+            view.feed()
+                .then(
+                    () -> {
+                      if (failure == null) {
+                        reply.complete(result);
+                      } else {
+                        reply.completeExceptionally(errors.translate(failure));
+                      }
+                    },
+                    connection::sendIfRoom));
+    room.acquireUninterruptibly();
+    view.session()
+        .inOrder(
+            () -> {
+              try {
+                work.accept(view, answer);
+              } catch (RuntimeException e) {
+                answer.completeExceptionally(e);
+              } finally {
+                view.feed().note(room::release);
+              }
+              return true;
+            });
+  }
+}

@@ -1,0 +1,133 @@
+package dev.midturn.front.acp;
+
+import dev.midturn.concurrent.SerialQueues;
+import dev.midturn.front.acp.view.SessionView;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.protocol.acp.AgentCapabilities;
+import dev.midturn.protocol.acp.Sessions;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.rpc.Empty;
+import dev.midturn.protocol.rpc.Reply;
+import dev.midturn.session.Options;
+import dev.midturn.session.SessionHost;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** What one connection's methods work with, and the methods that both versions of ACP share. */
+public record Front(
+    Peer peer,
+    SessionHost host,
+    Scope scope,
+    SerialQueues requests,
+    AttachedSessions sessions,
+    String version) {
+  private static final List<String> MIDTURN_METHODS =
+      List.of(
+          "input/submit",
+          "input/status",
+          "input/edit",
+          "input/drop",
+          "input/list",
+          "input/clear",
+          "session/interrupt",
+          "session/rewind",
+          "session/rewind_points");
+
+  /** Whether the client is the only one, and so chooses folders, MCP servers and approval. */
+  public boolean isLocal() {
+    return scope instanceof Scope.Local;
+  }
+
+  /** The dialects, as the agent's capabilities advertise them. */
+  public AgentCapabilities.Meta dialects() {
+    return new AgentCapabilities.Meta(
+        true,
+        new AgentCapabilities.Tansr(new AgentCapabilities.Version(1)),
+        new AgentCapabilities.Midturn(1, MIDTURN_METHODS));
+  }
+
+  public CompletableFuture<Sessions.Page> list(Sessions.Query request) {
+    return answer(requests.general(), () -> SessionPages.page(host, scope, request));
+  }
+
+  public CompletableFuture<Sessions.Title> rename(Sessions.Rename request) {
+    SessionId id = request.sessionId();
+    return answer(
+        requests.of(id),
+        () -> {
+          requireInScope(id);
+          return new Sessions.Title(host.rename(id, request.title()));
+        });
+  }
+
+  public CompletableFuture<Empty> delete(SessionId id) {
+    return detachAfter(
+        id,
+        () -> {
+          if (isInScope(id)) {
+            host.delete(id);
+          }
+        });
+  }
+
+  /** Sets a config option, and answers with all of them as {@code wording} gives them. */
+  public <T> CompletableFuture<T> configure(
+      SessionId id, String option, String value, Function<Options, T> wording) {
+    return sessions.answer(
+        id,
+        Errors.STANDARD,
+        view -> {
+          ConfigOptions.apply(view.session(), scope, option, value);
+          return wording.apply(view.session().options());
+        });
+  }
+
+  public void cancel(SessionId id) {
+    requests.of(id).execute(() -> sessions.find(id).ifPresent(SessionView::cancel));
+  }
+
+  /** Does {@code work}, and answers after the session's last update. */
+  public CompletableFuture<Empty> detachAfter(SessionId id, Runnable work) {
+    return later(
+        requests.of(id),
+        reply -> {
+          if (reply.commit()) {
+            work.run();
+            sessions.remove(id, () -> reply.complete(new Empty()));
+          }
+        });
+  }
+
+  /** Answers with what {@code work} returns, once it has had its turn in {@code queue}. */
+  public <T> CompletableFuture<T> answer(Executor queue, Supplier<T> work) {
+    return later(
+        queue,
+        reply -> {
+          if (reply.commit()) {
+            reply.complete(work.get());
+          }
+        });
+  }
+
+  /** Runs {@code work} in {@code queue}; it commits and completes the reply itself. */
+  public <T> CompletableFuture<T> later(Executor queue, Consumer<Reply<T>> work) {
+    return Reply.on(queue, Errors.STANDARD.translating(work));
+  }
+
+  void requireInScope(SessionId id) {
+    if (!isInScope(id)) {
+      throw Refusal.unknownSession(id);
+    }
+  }
+
+  private boolean isInScope(SessionId id) {
+    return !(scope instanceof Scope.Served served)
+        || host.stored(id)
+            .filter(stored -> stored.workspace().equals(served.workspace()))
+            .isPresent();
+  }
+}

@@ -1,0 +1,48 @@
+package dev.midturn.front.acp.extension;
+
+import dev.midturn.front.acp.AttachedSessions;
+import dev.midturn.front.acp.Errors;
+import dev.midturn.front.shared.tansr.TansrInputs;
+import dev.midturn.protocol.acp.SessionRef;
+import dev.midturn.protocol.client.Steer;
+import dev.midturn.protocol.dialect.TansrInput;
+import java.util.concurrent.CompletableFuture;
+
+/** {@code _tansr.com/session/…}. */
+public final class TansrDialect implements TansrInput {
+  private final AttachedSessions sessions;
+
+  public TansrDialect(AttachedSessions sessions) {
+    this.sessions = sessions;
+  }
+
+  @Override
+  public CompletableFuture<Capabilities> inputCapabilities(SessionRef request) {
+    return sessions.answer(
+        request.sessionId(),
+        Errors.OTHER_DIALECT,
+        view -> TansrInputs.capabilities(view.session()));
+  }
+
+  @Override
+  public CompletableFuture<Result> steer(Steer request) {
+    return sessions.answer(
+        request.sessionId(),
+        Errors.OTHER_DIALECT,
+        view -> {
+          Result result = TansrInputs.steer(view.session(), request);
+          if (result.receipt() != null) {
+            view.submitted(TansrInputs.idOf(request.inputId(), request.target()));
+          }
+          return result;
+        });
+  }
+
+  @Override
+  public CompletableFuture<Status> inputStatus(Lookup request) {
+    return sessions.answer(
+        request.sessionId(),
+        Errors.OTHER_DIALECT,
+        view -> TansrInputs.status(view.session(), request.inputId(), request.target()));
+  }
+}

@@ -1,0 +1,170 @@
+package dev.midturn.front.acp.v2;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.midturn.front.acp.Errors;
+import dev.midturn.front.acp.Front;
+import dev.midturn.front.acp.SessionOpener;
+import dev.midturn.front.acp.SignIn;
+import dev.midturn.front.acp.view.SessionView;
+import dev.midturn.protocol.acp.Initialize;
+import dev.midturn.protocol.acp.SessionRef;
+import dev.midturn.protocol.acp.Sessions;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.rpc.Empty;
+import dev.midturn.protocol.rpc.Reply;
+import dev.midturn.protocol.v2.AgentV2;
+import dev.midturn.protocol.v2.InitializeV2;
+import dev.midturn.protocol.v2.McpServerV2;
+import dev.midturn.protocol.v2.OptionV2;
+import dev.midturn.protocol.v2.PromptV2;
+import dev.midturn.protocol.v2.SessionsV2;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The methods of version 2 of ACP. */
+public final class V2Methods implements AgentV2 {
+  private final Front front;
+  private final SignIn signIn;
+  private final SessionOpener opener;
+
+  public V2Methods(Front front) {
+    this.front = front;
+    this.signIn = new SignIn(front);
+    this.opener =
+        new SessionOpener(
+            front, signIn, bookmark -> new V2Updates(front.peer(), front.scope(), bookmark));
+  }
+
+  @Override
+  public CompletableFuture<InitializeV2.Response> initialize(InitializeV2.Request request) {
+    front
+        .peer()
+        .introduce(
+            InitializeV2.PROTOCOL_VERSION,
+            V2Handshake.capabilities(request),
+            request.info().name());
+    return completedFuture(V2Handshake.answer(front, signIn));
+  }
+
+  @Override
+  public CompletableFuture<Empty> login(Initialize.Authenticate request) {
+    return signIn.signIn(request);
+  }
+
+  @Override
+  public CompletableFuture<Empty> logout(Empty request) {
+    return signIn.signOut();
+  }
+
+  @Override
+  public CompletableFuture<Initialize.AuthStatus> authStatus(Empty request) {
+    return signIn.status();
+  }
+
+  @Override
+  public CompletableFuture<SessionsV2.Created> newSession(SessionsV2.New request) {
+    var place = place(request.cwd(), request.additionalDirectories(), request.mcpServers());
+    return front.later(
+        front.requests().general(),
+        reply ->
+            opener.create(
+                place,
+                reply,
+                view ->
+                    view.greet(
+                        (options, commands) ->
+                            reply.complete(
+                                new SessionsV2.Created(
+                                    view.session().id(),
+                                    V2Shapes.options(options, front.scope()),
+                                    V2Shapes.commands(commands))))));
+  }
+
+  @Override
+  public CompletableFuture<SessionsV2.Resumed> resumeSession(SessionsV2.Resume request) {
+    SessionId id = request.sessionId();
+    var place = place(request.cwd(), request.additionalDirectories(), request.mcpServers());
+    return front.later(
+        front.requests().of(id),
+        reply -> {
+          if (request.replayFrom() == null) {
+            opener.resume(id, place, request.meta(), reply, view -> resumed(view, reply));
+          } else {
+            opener.load(id, place, reply, view -> resumed(view, reply));
+          }
+        });
+  }
+
+  @Override
+  public CompletableFuture<Sessions.Page> listSessions(Sessions.Query request) {
+    return front.list(request);
+  }
+
+  @Override
+  public CompletableFuture<Sessions.Title> setTitle(Sessions.Rename request) {
+    return front.rename(request);
+  }
+
+  @Override
+  public CompletableFuture<Empty> closeSession(SessionRef request) {
+    SessionId id = request.sessionId();
+    return front.detachAfter(id, () -> front.sessions().find(id).ifPresent(this::close));
+  }
+
+  @Override
+  public CompletableFuture<Empty> deleteSession(SessionRef request) {
+    return front.delete(request.sessionId());
+  }
+
+  @Override
+  public CompletableFuture<OptionV2.All> setConfigOption(OptionV2.Change request) {
+    return front.configure(
+        request.sessionId(),
+        request.configId(),
+        request.value(),
+        options -> new OptionV2.All(V2Shapes.options(options, front.scope())));
+  }
+
+  @Override
+  public CompletableFuture<PromptV2.Response> prompt(PromptV2.Request request) {
+    V2PromptCall call = new V2PromptCall(request);
+    return Reply.on(
+        front.requests().of(request.sessionId()),
+        front.sessions().inOrder(request.sessionId(), Errors.STANDARD, call::send),
+        call::withdraw);
+  }
+
+  @Override
+  public void cancel(SessionRef notification) {
+    front.cancel(notification.sessionId());
+  }
+
+  private void resumed(SessionView view, Reply<SessionsV2.Resumed> reply) {
+    view.tellState();
+    view.greet(
+        (options, commands) ->
+            reply.complete(
+                new SessionsV2.Resumed(
+                    V2Shapes.options(options, front.scope()), V2Shapes.commands(commands))));
+    view.remind();
+  }
+
+  private void close(SessionView view) {
+    if (front.isLocal()) {
+      view.cancel();
+      view.session().close();
+    } else {
+      view.withdrawPrompts(); // The turn goes on, for the session's other clients.
+    }
+  }
+
+  private static SessionOpener.Place place(
+      String cwd, @Nullable List<String> directories, @Nullable List<McpServerV2> servers) {
+    return new SessionOpener.Place(
+        cwd,
+        directories,
+        servers == null ? null : servers.stream().map(McpServerV2::complete).toList());
+  }
+}

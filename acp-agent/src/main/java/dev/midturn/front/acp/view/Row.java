@@ -1,0 +1,55 @@
+package dev.midturn.front.acp.view;
+
+import com.google.gson.JsonElement;
+import dev.midturn.port.Tool;
+import dev.midturn.protocol.content.Location;
+import dev.midturn.protocol.content.ToolCallContent;
+import dev.midturn.protocol.content.ToolKind;
+import dev.midturn.protocol.id.ToolCallId;
+import dev.midturn.protocol.json.Json;
+import dev.midturn.session.ToolRow;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A tool-call row, or a change to one: what is null then stays as it is. */
+public record Row(
+    ToolCallId id,
+    @Nullable String title,
+    @Nullable String name,
+    @Nullable ToolKind kind,
+    @Nullable Status status,
+    @Nullable List<ToolCallContent> content,
+    @Nullable List<Location> locations,
+    @Nullable JsonElement rawInput) {
+  public enum Status {
+    PENDING,
+    IN_PROGRESS,
+    COMPLETED,
+    FAILED,
+    CANCELLED,
+    /** It has neither run nor failed. If it is released, it gets a new row. */
+    HELD
+  }
+
+  static Row proposing(ToolRow call) {
+    Tool.Preview preview = call.preview();
+    return new Row(
+        call.id(),
+        preview.title(),
+        call.name(),
+        preview.kind(),
+        Status.PENDING,
+        preview.content(),
+        preview.locations(),
+        Json.parse(call.arguments()));
+  }
+
+  /** A new row that stands for no tool. */
+  static Row plain(ToolCallId id, String title, Status status, List<ToolCallContent> content) {
+    return new Row(id, title, null, ToolKind.OTHER, status, content, null, null);
+  }
+
+  static Row retitled(ToolCallId id, String title, @Nullable Status status) {
+    return new Row(id, title, null, null, status, null, null, null);
+  }
+}

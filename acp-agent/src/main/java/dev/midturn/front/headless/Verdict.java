@@ -1,0 +1,78 @@
+package dev.midturn.front.headless;
+
+import dev.midturn.history.Entry;
+import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.protocol.content.ToolKind;
+import dev.midturn.session.Event;
+import dev.midturn.session.Outcome;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a run did its job. A turn can end by itself and still leave the job undone, so this
+ * follows the turn's events as well as its outcome.
+ */
+final class Verdict {
+  /** The exit code, and what to tell the user if the job was not done. */
+  record Exit(int code, @Nullable String error) {}
+
+  private final ApprovalPolicy policy;
+
+  private int unanswered;
+  private boolean onlyEditsUnanswered = true;
+  private boolean modelResponded;
+  private boolean modelSaidOrDidAnything;
+  private boolean ownCommandFailed;
+
+  Verdict(ApprovalPolicy policy) {
+    this.policy = policy;
+  }
+
+  void hear(Event.Body event) {
+    if (event instanceof Event.PermissionAsked asked) {
+      unanswered++;
+      onlyEditsUnanswered &= asked.row().preview().kind() == ToolKind.EDIT;
+    } else if (event instanceof Event.ResponseSaved saved) {
+      modelResponded = true;
+      modelSaidOrDidAnything |=
+          !saved.message().text().isBlank() || !saved.message().calls().isEmpty();
+    } else if (event instanceof Event.ToolFinished finished && !modelResponded) {
+      // Before any response, a call can only be the prompt's own `!` command.
+      ownCommandFailed |=
+          finished.status() != Entry.Status.SUCCEEDED && finished.status() != Entry.Status.DENIED;
+    }
+  }
+
+  Exit on(Outcome outcome) {
+    return switch (outcome.reason()) {
+      case COMPLETED -> ofCompletedTurn();
+      case OUTPUT_LIMIT -> failed("The answer is not complete: the model's output limit cut it.");
+      case REFUSAL -> failed("The model refused, or its provider filtered the answer.");
+      case MODEL_ERROR, INTERNAL_ERROR, GOAL_BLOCKED ->
+          new Exit(HeadlessRun.FAILED, outcome.error());
+      case ABORTED_STREAMING, ABORTED_TOOLS, SHUTDOWN ->
+          new Exit(HeadlessRun.INTERRUPTED, outcome.error());
+      case MAX_REQUESTS, MAX_SECONDS, MAX_TOKENS, MAX_COST ->
+          new Exit(HeadlessRun.OVER_BUDGET, outcome.error());
+      case PROMPT_TOO_LONG -> new Exit(HeadlessRun.TOO_LONG, outcome.error());
+    };
+  }
+
+  private Exit ofCompletedTurn() {
+    if (unanswered > 0) {
+      return failed(
+          "%s denied because nobody could be asked. To allow that, pass --approve %s."
+              .formatted(
+                  unanswered == 1 ? "One call was" : unanswered + " calls were",
+                  onlyEditsUnanswered && policy == ApprovalPolicy.ASK ? "edits" : "all"));
+    } else if (ownCommandFailed) {
+      return failed("The command failed.");
+    } else if (modelResponded && !modelSaidOrDidAnything) {
+      return failed("The model gave no answer.");
+    }
+    return new Exit(0, null);
+  }
+
+  private static Exit failed(String why) {
+    return new Exit(HeadlessRun.FAILED, why);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.midturn.front.remote.zcoder;
+
+import dev.midturn.front.remote.RetryPolicy;
+import dev.midturn.front.shared.zcoder.Zcoder;
+import dev.midturn.front.shared.zcoder.ZcoderEvent;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.id.TurnId;
+import dev.midturn.protocol.rpc.RpcException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+
+/** Gets one prompt to the server, at most once. */
+record PromptSender(
+    ZcoderClient server, Zcoder.Hello hello, SessionId session, BooleanSupplier cancelled) {
+  private static final String WARMING = "model is warming";
+  private static final Duration PAUSE = Duration.ofMillis(100);
+
+  /** The server may still be reading a request whose connection has broken. */
+  private static final int LOOKS = 10;
+
+  private static final String UNCERTAIN =
+      "The prompt may or may not have arrived, and was not sent again. Load the session to see.";
+
+  /** The turn that it opened; empty if it was cancelled before the server would take it. */
+  Optional<TurnId> send(String text) {
+    String promptId = UUID.randomUUID().toString();
+    Zcoder.Turn request =
+        hello.isScoped()
+            ? new Zcoder.Turn(text, true, session, promptId, true)
+            : new Zcoder.Turn(text, true, null, null, null);
+    do {
+      prepare();
+      try {
+        return Optional.of(
+            server
+                .postOnce(Zcoder.TurnOpened.class, "turn", request)
+                .map(Zcoder.TurnOpened::turnId)
+                .orElseGet(() -> findTurn(promptId)));
+      } catch (ZcoderClient.Refused e) {
+        if (!e.problem.error().equals(WARMING)) {
+          throw e;
+        }
+      }
+    } while (awaitModel());
+    return Optional.empty();
+  }
+
+  /**
+   * Always a request that can be repeated, so that it and not the prompt finds a dead connection.
+   */
+  private void prepare() {
+    if (hello.hasSessions() && !hello.isScoped()) {
+      server.post(Zcoder.Ok.class, "session/select", new Zcoder.SessionName(session));
+    } else {
+      var unused = server.get(Zcoder.Hello.class, "hello");
+    }
+  }
+
+  private boolean awaitModel() {
+    Zcoder.Model model;
+    do {
+      RetryPolicy.pause(PAUSE);
+      model = server.get(Zcoder.Model.class, "model");
+    } while (model.status().equals("warming") && !cancelled.getAsBoolean());
+    if (model.status().equals("error")) {
+      throw new RpcException(
+          RpcException.INTERNAL_ERROR, "The server's model is not ready: " + model.error());
+    }
+    return !cancelled.getAsBoolean();
+  }
+
+  /** The reply was lost, so this looks for what the prompt has started. */
+  private TurnId findTurn(String promptId) {
+    try {
+      for (int look = 0; look < LOOKS && hello.hasQueue(); look++) {
+        // The select has shown that an unscoped server was idle, so a running turn is this one.
+        Optional<TurnId> turn = hello.isScoped() ? turnOf(promptId) : server.openTurn(session);
+        if (turn.isPresent()) {
+          return turn.get();
+        }
+        RetryPolicy.pause(PAUSE);
+      }
+    } catch (RetryPolicy.GaveUp e) {
+      throw e.knowing(UNCERTAIN);
+    }
+    throw new RpcException(
+        RpcException.INTERNAL_ERROR,
+        "The connection broke, and no turn could be found. " + UNCERTAIN);
+  }
+
+  private Optional<TurnId> turnOf(String promptId) {
+    ZcoderEvent first =
+        server.get(
+            ZcoderEvent.class, "events?after=0&session_id=%s&prompt_id=%s", session, promptId);
+    return first instanceof ZcoderEvent.Status status
+        ? Optional.ofNullable(status.turnId())
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,211 @@
+package dev.midturn.front.remote.zcoder;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.concurrent.Daemons;
+import dev.midturn.front.shared.zcoder.Zcoder;
+import dev.midturn.protocol.acp.Client;
+import dev.midturn.protocol.acp.Prompt;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.id.TurnId;
+import dev.midturn.protocol.rpc.Reply;
+import dev.midturn.protocol.rpc.RpcException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place at the server where one turn runs at a time: a session of a scoped server, or the whole
+ * of any other. Requests go through its queue in wire order, and each turn has a thread that
+ * follows it.
+ */
+final class TurnSlot {
+  private final ZcoderClient server;
+  private final Zcoder.Hello hello;
+  private final Client editor;
+  private final Executor queue;
+  private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("remote"));
+
+  /** Held from a request to its answer, and while an event is shown. */
+  private final ReentrantLock order = new ReentrantLock(true);
+
+  /** Counts cancels as they are read, for a prompt that holds up the queue. */
+  private final AtomicInteger cancels = new AtomicInteger();
+
+  /** The running turn, and the commands that answer beside it. */
+  private final List<Followed> following = new CopyOnWriteArrayList<>();
+
+  private static final class Followed {
+    final SessionId session;
+    final TurnId turn;
+    final CompletableFuture<Prompt.Response> answer;
+    volatile boolean stopped;
+
+    Followed(SessionId session, TurnId turn, CompletableFuture<Prompt.Response> answer) {
+      this.session = session;
+      this.turn = turn;
+      this.answer = answer;
+    }
+  }
+
+  TurnSlot(ZcoderClient server, Zcoder.Hello hello, Client editor, Executor queue) {
+    this.queue = queue;
+    this.server = server;
+    this.hello = hello;
+    this.editor = editor;
+  }
+
+  Executor queue() {
+    return queue;
+  }
+
+  Updates updates(SessionId session) {
+    return new Updates(editor, session);
+  }
+
+  /** Shows no event until {@code work} is done, so that a receipt goes out before its echo. */
+  void beforeUpdates(Runnable work) {
+    order.lock();
+    try {
+      work.run();
+    } finally {
+      order.unlock();
+    }
+  }
+
+  CompletableFuture<Prompt.Response> prompt(SessionId session, String text) {
+    int cancelsBefore = cancels.get();
+    PromptSender opening =
+        new PromptSender(server, hello, session, () -> cancels.get() != cancelsBefore);
+    CompletableFuture<Followed> opened = new CompletableFuture<>();
+    return Reply.on(
+        queue,
+        reply ->
+            MethodFamily.STANDARD.translating(
+                "The prompt was not sent.",
+                () -> {
+                  makeWay();
+                  opening
+                      .send(text)
+                      .ifPresentOrElse(
+                          turn -> opened.complete(follow(new Followed(session, turn, reply), null)),
+                          () ->
+                              reply.complete(
+                                  new Prompt.Response(Prompt.StopReason.CANCELLED, null)));
+                }),
+        () -> opened.thenAccept(it -> stop(session, it.turn)));
+  }
+
+  /** Follows a turn that somebody else started. {@code replayed} names what is shown already. */
+  void join(SessionId session, TurnId turn, Set<String> replayed) {
+    if (following.stream().noneMatch(it -> it.turn.equals(turn))) {
+      CompletableFuture<Prompt.Response> ending = new CompletableFuture<>();
+      ending.whenComplete(
+          (response, failure) -> {
+            if (failure != null) {
+              updates(session).notice(String.valueOf(failure.getMessage()));
+            }
+          });
+      follow(new Followed(session, turn, ending), replayed);
+    }
+  }
+
+  void cancel(SessionId session) {
+    cancels.incrementAndGet();
+    queue.execute(
+        () -> {
+          List<TurnId> turns =
+              following.stream()
+                  .filter(it -> it.session.equals(session))
+                  .map(it -> it.turn)
+                  .toList();
+          turns.forEach(turn -> stop(session, turn));
+          if (turns.isEmpty() && hello.hasQueue()) {
+            MethodFamily.quietly(
+                () -> server.openTurn(session).ifPresent(turn -> stop(session, turn)));
+          }
+        });
+  }
+
+  /** The server has ended {@code turn}, and its last events are on their way. */
+  void stopped(TurnId turn) {
+    following.stream().filter(it -> it.turn.equals(turn)).forEach(it -> it.stopped = true);
+  }
+
+  void close() {
+    threads.shutdownNow();
+  }
+
+  /** A prompt after a cancel is not refused (S2), but the stopped turn answers first. */
+  private void makeWay() {
+    for (Followed earlier : following) {
+      if (earlier.stopped) {
+        earlier.answer.handle((response, failure) -> true).join();
+      } else if (!hello.isScoped()) {
+        // Even if it has just ended: a new turn would erase the events that are still to be read.
+        throw new RpcException(
+            RpcException.INVALID_REQUEST,
+            "A turn is running, and this server runs one at a time",
+            "turn_in_progress");
+      }
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private Followed follow(Followed followed, @Nullable Set<String> replayed) {
+    Updates updates = updates(followed.session);
+    Questions questions =
+        new Questions(
+            server,
+            hello,
+            editor,
+            followed.session,
+            queue,
+            () -> stop(followed.session, followed.turn));
+    TurnFollower follower =
+        new TurnFollower(
+            new EventPoller(server, hello, followed.session, followed.turn),
+            updates,
+            questions,
+            this::beforeUpdates,
+            replayed);
+    following.add(followed);
+    threads.execute(
+        () -> {
+          try {
+            Prompt.Response response = follower.follow();
+            following.remove(followed);
+            followed.answer.complete(response);
+          } catch (RuntimeException e) {
+            following.remove(followed);
+            followed.answer.completeExceptionally(e);
+          }
+        });
+    return followed;
+  }
+
+  private void stop(SessionId session, TurnId turn) {
+    // A server from before the queue knows only the cancel that names nothing.
+    Zcoder.Cancel cancel =
+        hello.hasQueue()
+            ? new Zcoder.Cancel(session, turn, null)
+            : new Zcoder.Cancel(null, null, null);
+    MethodFamily.quietly(
+        () -> {
+          try {
+            server.post(Zcoder.Ok.class, "cancel", cancel);
+          } catch (ZcoderClient.Refused e) {
+            if (e.status != 409) { // That one says that it is not running.
+              throw e;
+            }
+          }
+          stopped(turn);
+        });
+  }
+}

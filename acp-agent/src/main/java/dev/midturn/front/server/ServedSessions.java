@@ -1,0 +1,55 @@
+package dev.midturn.front.server;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.inbox.Refusal;
+import dev.midturn.inbox.StoredSession;
+import dev.midturn.port.Workspace;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.session.Session;
+import dev.midturn.session.SessionHost;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The sessions of the served workspace: opens them when they are asked for, closes them when idle.
+ */
+public record ServedSessions(SessionHost host, ServerConfig config) {
+  /** Past this many, idle sessions are closed early, those unused for longest first. */
+  private static final int MAX_OPEN = 512;
+
+  public Session create() {
+    return host.create(Workspace.at(config.workspace()));
+  }
+
+  public Session open(SessionId id) {
+    return find(id).orElseGet(() -> host.open(stored(id).id(), Workspace.at(config.workspace())));
+  }
+
+  /** The session, if it is open here. All that are belong to the workspace. */
+  public Optional<Session> find(SessionId id) {
+    return host.use(id);
+  }
+
+  /** Refuses a session of another workspace as it does an unknown one. */
+  @CanIgnoreReturnValue
+  public StoredSession stored(SessionId id) {
+    return host.stored(id)
+        .filter(it -> it.workspace().equals(config.workspace()))
+        .orElseThrow(() -> Refusal.unknownSession(id));
+  }
+
+  /** Latest activity first. */
+  public List<StoredSession> list() {
+    return host.list(config.workspace(), null, Integer.MAX_VALUE);
+  }
+
+  Duration sweepInterval() {
+    return config.idleLimit().dividedBy(10);
+  }
+
+  void closeIdle() {
+    host.closeIdle(config.idleLimit(), 0);
+    host.closeIdle(sweepInterval(), MAX_OPEN);
+  }
+}

@@ -1,0 +1,143 @@
+package dev.midturn.front.server;
+
+import dev.midturn.concurrent.Ticker;
+import dev.midturn.front.server.tansr.TansrRoutes;
+import dev.midturn.front.server.websocket.AcpSockets;
+import dev.midturn.front.server.zcoder.ZcoderRoutes;
+import dev.midturn.protocol.rpc.LineTransport;
+import dev.midturn.session.SessionHost;
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.JavalinConfig;
+import io.javalin.util.JavalinException;
+import jakarta.servlet.DispatcherType;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.EnumSet;
+import org.eclipse.jetty.ee10.servlet.FilterHolder;
+import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.NetworkConnectionLimit;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/** The listening server. Closing it closes its host. */
+public final class Server implements AutoCloseable {
+  private static final int MAX_CONNECTIONS = 1_024;
+  private static final int MAX_HEADER_BYTES = 64 * 1024;
+  private static final int SPARE_THREADS = 32;
+  private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(45);
+
+  private final SessionHost host;
+  private final ServerConfig config;
+  private final Ticker ticker = new Ticker("server-ticker");
+  private final Failures failures = new Failures();
+  private final ServedSessions sessions;
+  private final AcpSockets sockets;
+  private final Javalin app;
+
+  private Server(SessionHost host, ServerConfig config) {
+    this.host = host;
+    this.config = config;
+    this.sessions = new ServedSessions(host, config);
+    this.sockets = new AcpSockets(sessions, ticker);
+    this.app = Javalin.create(this::configure);
+  }
+
+  public static Server start(SessionHost host, ServerConfig config) throws IOException {
+    Server server = new Server(host, config);
+    try {
+      server.app.start();
+    } catch (JavalinException e) {
+      server.close();
+      Throwable cause = e;
+      while (cause.getCause() != null) {
+        cause = cause.getCause();
+      }
+      throw new IOException(
+          "Cannot listen on %s port %d: %s"
+              .formatted(config.host().getHostAddress(), config.port(), cause.getMessage()),
+          e);
+    }
+    server.ticker.every(server.sessions.sweepInterval(), server.sessions::closeIdle);
+    return server;
+  }
+
+  public int port() {
+    return app.port();
+  }
+
+  /** Turns end first, so that their clients hear of it (S8). */
+  @Override
+  public void close() {
+    failures.blameTheStop();
+    host.close();
+    sockets.flush();
+    stopListening();
+    sockets.close();
+    ticker.close();
+  }
+
+  /** Ends every connection. Turns go on. */
+  void stopListening() {
+    failures.blameTheStop();
+    app.stop();
+  }
+
+  private void configure(JavalinConfig javalin) {
+    javalin.startup.showJavalinBanner = false;
+    javalin.startup.showOldJavalinVersionWarning = false;
+    javalin.startup.startupWatcherEnabled = false;
+    javalin.http.compressionStrategy = CompressionStrategy.NONE;
+    javalin.http.prefer405over404 = true;
+    // A thread for each connection, because a long poll or a stream keeps one.
+    javalin.jetty.threadPool = new QueuedThreadPool(MAX_CONNECTIONS + SPARE_THREADS, 4);
+    javalin.jetty.addConnector(this::connector);
+    javalin.jetty.modifyServer(jetty -> jetty.setErrorHandler(failures::fromJetty));
+    javalin.jetty.modifyServletContextHandler(
+        context -> {
+          context.getServletHandler().setDecodeAmbiguousURIs(true);
+          context.addFilter(
+              new FilterHolder(new Gatekeeper(config.token())),
+              "/*",
+              EnumSet.of(DispatcherType.REQUEST));
+        });
+    javalin.jetty.modifyWebSocketServletFactory(
+        factory -> {
+          factory.setMaxTextMessageSize(LineTransport.MAX_FRAME_BYTES);
+          factory.setIdleTimeout(IDLE_TIMEOUT);
+        });
+
+    failures.addTo(javalin.routes);
+    ZcoderRoutes.addTo(javalin.routes, sessions);
+    TansrRoutes.addTo(javalin.routes, sessions);
+    sockets.addTo(javalin.routes);
+  }
+
+  private ServerConnector connector(org.eclipse.jetty.server.Server jetty, HttpConfiguration http) {
+    http.setRequestHeaderSize(MAX_HEADER_BYTES);
+    http.setHeaderCacheCaseSensitive(true);
+    // An input id may hold any character, and no path here names a file.
+    http.setUriCompliance(UriCompliance.UNSAFE);
+    ServerConnector connector;
+    if (config.tls() == null) {
+      connector = new ServerConnector(jetty, new HttpConnectionFactory(http));
+    } else {
+      SslContextFactory.Server tls = new SslContextFactory.Server();
+      tls.setSslContext(config.tls());
+      SecureRequestCustomizer secure = new SecureRequestCustomizer();
+      secure.setSniHostCheck(false); // Checking the name is the client's business.
+      http.addCustomizer(secure);
+      connector = new ServerConnector(jetty, tls, new HttpConnectionFactory(http));
+    }
+    connector.setHost(config.host().getHostAddress());
+    connector.setPort(config.port());
+    connector.setAcceptQueueSize(MAX_CONNECTIONS);
+    connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
+    jetty.addBean(new NetworkConnectionLimit(MAX_CONNECTIONS, connector));
+    return connector;
+  }
+}

@@ -1,0 +1,16 @@
+package dev.midturn.front.server.tansr;
+
+import dev.midturn.front.server.ServedSessions;
+import io.javalin.config.RoutesConfig;
+
+/** All that is served under {@code /v2}. */
+public final class TansrRoutes {
+  private TansrRoutes() {}
+
+  public static void addTo(RoutesConfig routes, ServedSessions served) {
+    EventIds ids = new EventIds(served);
+    TansrSessionRoutes sessions = new TansrSessionRoutes(served, ids);
+    sessions.addTo(routes);
+    new TansrTurnRoutes(sessions, ids).addTo(routes);
+  }
+}

@@ -1,0 +1,118 @@
+package dev.midturn.front.server.websocket;
+
+import dev.midturn.concurrent.Daemons;
+import dev.midturn.concurrent.Ticker;
+import dev.midturn.front.acp.AcpEndpoint;
+import dev.midturn.front.acp.Scope;
+import dev.midturn.front.server.ServedSessions;
+import dev.midturn.front.shared.Link;
+import dev.midturn.protocol.rpc.Connection;
+import io.javalin.config.RoutesConfig;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Serves ACP at {@code /acp}: to any client with one message in each text frame, and to midturn's
+ * relay over a {@link Link}.
+ */
+public final class AcpSockets implements AutoCloseable {
+  private static final String PATH = "/acp";
+  private static final Duration LAST_WORDS = Duration.ofMillis(300);
+
+  /** What happens on one socket. */
+  interface Handler {
+    void receive(String message);
+
+    void ended(int status);
+  }
+
+  private final ServedSessions sessions;
+  private final Ticker ticker;
+  private final KeptLinks links;
+  private final Map<String, Handler> sockets = new ConcurrentHashMap<>();
+  private final Set<AcpEndpoint> endpoints = ConcurrentHashMap.newKeySet();
+
+  public AcpSockets(ServedSessions sessions, Ticker ticker) {
+    this.sessions = sessions;
+    this.ticker = ticker;
+    this.links = new KeptLinks(this, sessions.host().clock());
+    ticker.every(Link.HEARTBEAT, links::beat);
+  }
+
+  public void addTo(RoutesConfig routes) {
+    routes.wsBeforeUpgrade(
+        PATH,
+        ctx -> {
+          ctx.header("Acp-Connection-Id", UUID.randomUUID().toString());
+          Optional.ofNullable(ctx.header(Link.HEADER)).ifPresent(id -> ctx.header(Link.HEADER, id));
+        });
+    routes.ws(
+        PATH,
+        ws -> {
+          ws.onConnect(
+              ctx -> {
+                String link = ctx.header(Link.HEADER);
+                if (link == null) {
+                  sockets.put(ctx.sessionId(), new PlainSocket(ctx.session, this, ticker));
+                } else {
+                  links
+                      .attach(link, ctx.header(Link.RESUMES_HEADER) != null, ctx.session)
+                      .ifPresent(handler -> sockets.put(ctx.sessionId(), handler));
+                }
+              });
+          ws.onMessage(
+              ctx ->
+                  Optional.ofNullable(sockets.get(ctx.sessionId()))
+                      .ifPresent(it -> it.receive(ctx.message())));
+          ws.onClose(
+              ctx ->
+                  Optional.ofNullable(sockets.remove(ctx.sessionId()))
+                      .ifPresent(it -> it.ended(ctx.status())));
+        });
+  }
+
+  /** Gives clients a moment to be sent how their turns ended. */
+  public void flush() {
+    CompletableFuture.allOf(
+            endpoints.stream().map(AcpEndpoint::written).toArray(CompletableFuture<?>[]::new))
+        .completeOnTimeout(null, LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+  }
+
+  @Override
+  public void close() {
+    links.close();
+  }
+
+  AcpEndpoint serve(Connection connection, boolean keepsPosition) {
+    AcpEndpoint endpoint =
+        AcpEndpoint.served(
+            connection,
+            sessions.host(),
+            new Scope.Served(sessions.config().workspace(), keepsPosition),
+            sessions.config().version());
+    endpoints.add(endpoint);
+    return endpoint;
+  }
+
+  /**
+   * What the client has sent is still taken up, after {@code first}: a prompt with a hang-up right
+   * behind it runs.
+   */
+  void retire(AcpEndpoint endpoint, Runnable first) {
+    endpoints.remove(endpoint);
+    Daemons.start(
+        "acp-closing",
+        () -> {
+          first.run();
+          endpoint.drain(Duration.ofSeconds(5));
+          endpoint.close();
+        });
+  }
+}

@@ -1,0 +1,103 @@
+package dev.midturn.front.shared;
+
+import dev.midturn.inbox.Input;
+import dev.midturn.inbox.InputQueue;
+import dev.midturn.inbox.Mode;
+import dev.midturn.inbox.SlashCommand;
+import dev.midturn.port.Skill;
+import dev.midturn.protocol.acp.Prompt;
+import dev.midturn.protocol.acp.Prompt.StopReason;
+import dev.midturn.protocol.acp.SessionUpdate;
+import dev.midturn.protocol.dialect.MidturnInput;
+import dev.midturn.protocol.id.InputId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Receipts, queues, commands and endings as midturn's ACP extension and the command line show them.
+ */
+public final class MidturnShapes {
+  private MidturnShapes() {}
+
+  public static MidturnInput.Receipt receipt(Input input) {
+    MidturnInput.Mode mode =
+        input.mode() == Mode.STEER ? MidturnInput.Mode.STEER : MidturnInput.Mode.FOLLOW_UP;
+    return new MidturnInput.Receipt(
+        input.id(),
+        input.turnId(),
+        mode,
+        state(input),
+        input.ordinal(),
+        input.revision(),
+        input.isParked(),
+        input.discardReason());
+  }
+
+  public static MidturnInput.Queue queue(InputQueue queue) {
+    return new MidturnInput.Queue(
+        queue.openTurn(), items(queue, Mode.STEER), items(queue, Mode.FOLLOW_UP));
+  }
+
+  /** midturn's own slash commands, and then the {@code skills} whose names are still free. */
+  public static SessionUpdate.Commands commands(List<Skill> skills) {
+    Map<String, SessionUpdate.Command> commands = new LinkedHashMap<>();
+    for (SlashCommand own : SlashCommand.values()) {
+      commands.put(own.word(), command(own.word(), own.description(), own.argumentHint()));
+    }
+    for (Skill skill : skills) {
+      commands.putIfAbsent(skill.name(), command(skill.name(), skill.description(), "what to do"));
+    }
+    return new SessionUpdate.Commands(List.copyOf(commands.values()));
+  }
+
+  private static SessionUpdate.Command command(
+      String name, String description, @Nullable String hint) {
+    return new SessionUpdate.Command(
+        name, description, hint == null ? null : new SessionUpdate.CommandInput(hint));
+  }
+
+  /** What marks a user's message as the echo of {@code input}; null for a turn's prompt. */
+  public static SessionUpdate.@Nullable EchoMeta echo(@Nullable InputId input) {
+    return input == null ? null : new SessionUpdate.EchoMeta(new SessionUpdate.Echo(input));
+  }
+
+  /** The answer to a prompt that neither failed nor was cancelled, by its exact reason's name. */
+  public static Prompt.Response ending(String reason) {
+    StopReason stop =
+        switch (reason) {
+          case "max_requests", "max_seconds" -> StopReason.MAX_TURN_REQUESTS;
+          case "max_tokens", "max_cost", "output_limit" -> StopReason.MAX_TOKENS;
+          case "refusal" -> StopReason.REFUSAL;
+          default -> StopReason.END_TURN;
+        };
+    return new Prompt.Response(
+        stop,
+        reason.equals("completed") ? null : new Prompt.ResponseMeta(new Prompt.Ending(reason)));
+  }
+
+  public static MidturnInput.State state(Input input) {
+    return switch (input.state()) {
+      case ACCEPTED -> MidturnInput.State.ACCEPTED;
+      case CONSUMED -> MidturnInput.State.CONSUMED;
+      case DISCARDED -> MidturnInput.State.DISCARDED;
+    };
+  }
+
+  private static List<MidturnInput.Item> items(InputQueue queue, Mode mode) {
+    return queue.inputs().stream()
+        .filter(input -> input.mode() == mode)
+        .map(
+            input ->
+                new MidturnInput.Item(
+                    input.id(),
+                    input.ordinal(),
+                    input.text(),
+                    input.isParked(),
+                    input.revision(),
+                    MidturnInput.Timing.valueOf(input.timing().name()),
+                    queue.inputs().indexOf(input) + 1))
+        .toList();
+  }
+}

@@ -1,0 +1,107 @@
+package dev.midturn.front.terminal.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.midturn.front.terminal.editor.InputEditor;
+import dev.midturn.front.terminal.editor.NotSent;
+import dev.midturn.protocol.content.ContentBlock;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An input that waits, while its text is in the editor. It stays in the queue meanwhile, so that a
+ * steer goes on holding; it can therefore land before the new text is saved (E2).
+ */
+public final class QueuedDraft {
+  /** {@code setAside} is what was being typed before. */
+  private record Open(QueuedInput input, String setAside) {}
+
+  private final QueueChanges changes;
+  private final InputEditor editor;
+  private @Nullable Open open;
+
+  public QueuedDraft(QueueChanges changes, InputEditor editor) {
+    this.changes = changes;
+    this.editor = editor;
+  }
+
+  public boolean isOpen() {
+    return open != null;
+  }
+
+  public boolean isOf(QueuedInput input) {
+    return open != null && open.input().id().equals(input.id());
+  }
+
+  public void open(QueuedInput input) {
+    open = new Open(input, open == null ? editor.text() : open.setAside());
+    editor.exchange(input.typed());
+    editor.forgetProblem();
+  }
+
+  /** Gives the input the editor's text, and {@code attachments} after it. */
+  public void save(List<ContentBlock> attachments, Runnable saved) throws NotSent {
+    QueuedInput original = requireNonNull(open).input();
+    String text = editor.text();
+    if (text.isBlank()) {
+      throw new NotSent("it is empty. Esc keeps the old text, and Ctrl+Q can drop it.");
+    }
+    // Being parked, moved or re-timed raises the revision too, but is no conflict with new words.
+    QueuedInput base =
+        changes
+            .turn()
+            .queue()
+            .find(original.id())
+            .filter(now -> now.text().equals(original.text()))
+            .orElse(original);
+    if (text.equals(original.typed())) {
+      close();
+      return;
+    }
+    changes
+        .answers()
+        .await(
+            changes.reword(
+                base,
+                Stream.concat(ContentBlock.text(text).stream(), attachments.stream()).toList()),
+            receipt -> {
+              close();
+              saved.run();
+            },
+            this::refused);
+  }
+
+  /** Brings back what was set aside. Up leads to the text that it replaces. */
+  public void close() {
+    if (open != null) {
+      editor.exchange(open.setAside());
+      editor.forgetProblem();
+      open = null;
+    }
+  }
+
+  /** Makes the editor's text an ordinary draft, before the one that was set aside. */
+  public void handBack() {
+    if (open != null) {
+      String edited = editor.text();
+      editor.replace(open.setAside());
+      editor.prepend(edited);
+      open = null;
+    }
+  }
+
+  private void refused(Throwable failure) {
+    boolean landed = QueueChanges.hasLanded(failure);
+    if (landed || AwaitedAnswers.reason(failure).equals("input_conflict")) {
+      handBack();
+      editor.refuse(
+          (landed
+                  ? "Too late: the old text was delivered."
+                  : "Too late: it was changed or dropped elsewhere.")
+              + " Enter sends this as a new message.");
+    } else {
+      editor.refuse("Not changed: " + AwaitedAnswers.describe(failure));
+    }
+  }
+}

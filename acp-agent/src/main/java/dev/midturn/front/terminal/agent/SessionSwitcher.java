@@ -1,0 +1,158 @@
+package dev.midturn.front.terminal.agent;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.midturn.concurrent.Daemons;
+import dev.midturn.front.terminal.screen.Rows;
+import dev.midturn.front.terminal.screen.Style;
+import dev.midturn.front.terminal.transcript.TranscriptView;
+import dev.midturn.protocol.acp.AgentCapabilities;
+import dev.midturn.protocol.acp.ClientCapabilities;
+import dev.midturn.protocol.acp.ConfigOption;
+import dev.midturn.protocol.acp.Initialize;
+import dev.midturn.protocol.acp.SessionRef;
+import dev.midturn.protocol.acp.Sessions;
+import dev.midturn.protocol.client.AgentClient;
+import dev.midturn.protocol.id.SessionId;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.jline.utils.AttributedString;
+import org.jspecify.annotations.Nullable;
+
+/** Opens sessions, and knows which one is on the screen. */
+public final class SessionSwitcher {
+  private static final AgentCapabilities NO_OFFERS =
+      new AgentCapabilities(null, null, null, null, null, null);
+
+  private final AgentClient client;
+  private final Executor loop;
+  private final String folder;
+  private final TurnTracker turn;
+  private final SessionFacts facts;
+  private final TranscriptView transcript;
+  private volatile AgentCapabilities offers = NO_OFFERS;
+
+  /** The session whose updates are shown. */
+  private @Nullable SessionId shown;
+
+  /** What goes above the session that is being opened; null once it stands there. */
+  private @Nullable AttributedString heading;
+
+  public SessionSwitcher(
+      AgentClient client,
+      Executor loop,
+      Path folder,
+      TurnTracker turn,
+      SessionFacts facts,
+      TranscriptView transcript) {
+    this.client = client;
+    this.loop = loop;
+    this.folder = folder.toString();
+    this.turn = turn;
+    this.facts = facts;
+    this.transcript = transcript;
+  }
+
+  /** Shakes hands and opens the first session. The future completes on the loop. */
+  public CompletableFuture<Void> start(SessionChoice choice, String version) {
+    return client
+        .initialize(
+            ClientCapabilities.QUEUE_UPDATES,
+            new Initialize.Implementation("midturn-terminal", version))
+        .thenAccept(answer -> offers = requireNonNullElse(answer.agentCapabilities(), NO_OFFERS))
+        .thenCompose(done -> inBackground(() -> choice.open(client.agent(), folder)))
+        .thenAcceptAsync(this::opened, loop);
+  }
+
+  /**
+   * Opens another session, gives it the values that the {@code kept} options have now, and then
+   * closes this one. If that fails, this one stays. The future completes on the loop.
+   */
+  public CompletableFuture<Sessions.Created> switchTo(
+      SessionChoice choice, List<String> kept, String title) {
+    SessionId left = turn.session();
+    List<ConfigOption.Select> values =
+        kept.stream().flatMap(id -> facts.option(id).stream()).toList();
+    heading = Rows.join(Style.FAINT.of("─── "), Style.STRONG.of(title));
+    return inBackground(() -> adjusted(choice.open(client.agent(), folder), values))
+        .whenCompleteAsync(
+            (session, failure) -> {
+              if (failure == null) {
+                opened(session);
+                close(left);
+              } else if (heading == null) { // A part of the other one has been shown.
+                heading = Style.FAINT.of("─── Back in the session before");
+                opened(new Sessions.Created(left, List.<ConfigOption>copyOf(values)));
+              }
+              heading = null;
+            },
+            loop);
+  }
+
+  /** Whether an update belongs on the screen. The first of a new session starts its transcript. */
+  public boolean admits(SessionId session) {
+    if (shown == null) {
+      shown = session;
+    } else if (heading != null && !session.equals(shown)) {
+      shown = session;
+      turn.left();
+      facts.forgetSession();
+      transcript.begin(heading);
+      heading = null;
+    }
+    return session.equals(shown);
+  }
+
+  public boolean canResume() {
+    return Boolean.TRUE.equals(offers.loadSession());
+  }
+
+  public boolean takesAttachments() {
+    AgentCapabilities.Prompts prompts = offers.promptCapabilities();
+    return prompts != null
+        && Boolean.TRUE.equals(prompts.image())
+        && Boolean.TRUE.equals(prompts.embeddedContext());
+  }
+
+  /** At most {@code limit} sessions of the folder, the latest first. */
+  public CompletableFuture<List<Sessions.Info>> list(int limit) {
+    return inBackground(
+        () -> SessionChoice.resumable(client.agent(), folder).limit(limit).toList());
+  }
+
+  private void opened(Sessions.Created session) {
+    if (admits(session.sessionId())) {
+      facts.configure(requireNonNullElse(session.configOptions(), List.of()));
+      turn.opened(session.sessionId());
+    }
+  }
+
+  private Sessions.Created adjusted(Sessions.Created session, List<ConfigOption.Select> values) {
+    List<ConfigOption> options = requireNonNullElse(session.configOptions(), List.of());
+    for (ConfigOption.Select wanted : values) {
+      String value = wanted.currentValue();
+      if (SessionFacts.find(options, wanted.id())
+          .filter(now -> !now.currentValue().equals(value))
+          .filter(now -> now.options().stream().anyMatch(choice -> value.equals(choice.value())))
+          .isPresent()) {
+        var change = new ConfigOption.Change(session.sessionId(), wanted.id(), value);
+        options = client.agent().setConfigOption(change).join().configOptions();
+      }
+    }
+    return new Sessions.Created(session.sessionId(), options);
+  }
+
+  private void close(SessionId left) {
+    AgentCapabilities.SessionMethods methods = offers.sessionCapabilities();
+    if (methods != null && methods.close() != null) {
+      client.agent().closeSession(new SessionRef(left));
+    }
+  }
+
+  private static <T> CompletableFuture<T> inBackground(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, task -> Daemons.start("sessions", task));
+  }
+}

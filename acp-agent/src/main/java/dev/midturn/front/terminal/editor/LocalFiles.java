@@ -1,0 +1,31 @@
+package dev.midturn.front.terminal.editor;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The files of the machine that the terminal runs on, by the same rules as the agent's tools. */
+public interface LocalFiles {
+  /** The folder that relative names start from. */
+  Path folder();
+
+  /** The files in and below {@link #folder} that git does not ignore. It can take seconds. */
+  List<String> names();
+
+  /** Whether {@code file} usually holds secrets, or is midturn's own. */
+  boolean isPrivate(Path file) throws IOException;
+
+  /** Empty if {@code file} is not text in UTF-8 or UTF-16. */
+  Optional<String> text(Path file) throws IOException;
+
+  /** Reads {@code ~/} as a shell does. */
+  default Path resolve(String name) {
+    return folder()
+        .resolve(
+            name.startsWith("~/")
+                ? System.getenv().getOrDefault("HOME", "~") + name.substring(1)
+                : name)
+        .normalize();
+  }
+}

@@ -1,5 +1,0 @@
-/** {@code midturn run}: one turn for a script, steered by tansr's control frames if it likes. */
-@NullMarked
-package dev.midturn.headless;
-
-import org.jspecify.annotations.NullMarked;

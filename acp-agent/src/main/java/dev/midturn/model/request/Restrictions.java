@@ -1,0 +1,146 @@
+package dev.midturn.model.request;
+
+import dev.midturn.model.format.UserText;
+import dev.midturn.model.format.Wire;
+import dev.midturn.port.Message;
+import dev.midturn.port.Model;
+import dev.midturn.protocol.content.ContentBlock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a model is known to refuse. History cannot change, so what it refuses there is left out of
+ * its requests: otherwise one screenshot or one bad tool would make every later request fail.
+ */
+public record Restrictions(
+    Wire wire, boolean takesImages, boolean takesEffort, int maxTools, Refused refused) {
+  /**
+   * Images and responses are known by their hashes, so that those of a closed session can be freed.
+   *
+   * @param responses those whose signatures no longer hold, as after a compaction
+   */
+  public record Refused(Set<Integer> images, Set<Integer> responses, Set<String> tools) {
+    static final Refused NOTHING = new Refused(Set.of(), Set.of(), Set.of());
+
+    Refused andImages(List<Integer> more) {
+      return new Refused(plus(images, more), responses, tools);
+    }
+
+    Refused andResponses(List<Integer> more) {
+      return new Refused(images, plus(responses, more), tools);
+    }
+
+    Refused andTool(String name) {
+      return new Refused(images, responses, plus(tools, List.of(name)));
+    }
+  }
+
+  /** What to try next, and what the user should know of it. */
+  public record Update(Restrictions restrictions, @Nullable String notice) {}
+
+  private static final Pattern STALE_STATE =
+      Pattern.compile(
+          "(?i)invalid `?(signature|data)`? in|thinking`? blocks .*cannot be modified|invalid_encrypted_content"
+              + "|item with id '\\w+' not found|was provided without its required|corrupted thought signature|thought signature is not valid");
+  private static final Pattern EFFORT =
+      Pattern.compile("(?i)effort|output_config|thinking.?level|think value|not support thinking");
+  private static final Pattern TOOL_COUNT =
+      Pattern.compile(
+          "(?i)tools.*?(?:maximum (?:length|number of items is|of)|at most) (\\d{2,5})");
+  private static final Pattern IMAGES =
+      Pattern.compile("(?i)image|vision|multi-?modal|content.* must be a string");
+
+  public static Restrictions none(Wire wire, boolean takesImages) {
+    return new Restrictions(wire, takesImages, true, wire.maxTools(), Refused.NOTHING);
+  }
+
+  /** Nothing if no change to {@code sent} would answer the server's {@code complaint}. */
+  public Optional<Update> from(String complaint, Model.Request sent, String model) {
+    Matcher count = TOOL_COUNT.matcher(complaint);
+    String tool = OfferedTools.of(sent.tools(), this).blamedBy(complaint);
+    Wire adapted = wire.adaptedTo(complaint);
+    if (count.find() && Integer.parseInt(count.group(1)) < maxTools) {
+      return update(
+          new Restrictions(
+              wire, takesImages, takesEffort, Integer.parseInt(count.group(1)), refused),
+          null);
+    } else if (tool != null) {
+      return update(with(refused.andTool(tool)), "Going on without the tool " + tool + ".");
+    } else if (STALE_STATE.matcher(complaint).find()) {
+      List<Integer> responses =
+          sent.messages().stream()
+              .filter(Message.Assistant.class::isInstance)
+              .map(Message::hashCode)
+              .toList();
+      return update(with(refused.andResponses(responses)), null);
+    } else if (!adapted.equals(wire)) {
+      return update(new Restrictions(adapted, takesImages, takesEffort, maxTools, refused), null);
+    } else if (sent.effort() != null
+        && EFFORT.matcher(complaint).find()
+        && !complaint.contains("/v1/responses")) {
+      return update(
+          new Restrictions(wire, takesImages, false, maxTools, refused),
+          "Going on without an effort.");
+    } else if (takesImages && IMAGES.matcher(complaint).find()) {
+      List<Integer> images = suspectImages(sent.messages(), model);
+      return update(
+          with(refused.andImages(images)),
+          images.size() == 1
+              ? "Going on without that image."
+              : "Going on without " + images.size() + " images.");
+    }
+    return Optional.empty();
+  }
+
+  boolean refuses(ContentBlock.Image image) {
+    return !takesImages
+        || (!refused.images().isEmpty() && refused.images().contains(image.hashCode()));
+  }
+
+  boolean isStale(Message.Assistant response) {
+    return !refused.responses().isEmpty() && refused.responses().contains(response.hashCode());
+  }
+
+  /** The fewest that can be to blame: broken ones, else those it has not yet taken, else all. */
+  private List<Integer> suspectImages(List<Message> messages, String model) {
+    List<ContentBlock.Image> all = new ArrayList<>();
+    int taken = 0;
+    for (Message message : messages) {
+      if (message instanceof Message.Assistant response) {
+        taken = model.equals(response.author()) ? all.size() : taken;
+      } else {
+        all.addAll(
+            message instanceof Message.Result result
+                ? result.images()
+                : UserText.images((Message.User) message));
+        all.removeIf(this::refuses);
+      }
+    }
+    List<ContentBlock.Image> untried = all.subList(taken, all.size());
+    return Stream.of(all.stream().filter(Images::isBroken).toList(), untried, all)
+        .filter(suspects -> !suspects.isEmpty())
+        .findFirst()
+        .orElse(List.of())
+        .stream()
+        .map(Object::hashCode)
+        .toList();
+  }
+
+  private Restrictions with(Refused more) {
+    return new Restrictions(wire, takesImages, takesEffort, maxTools, more);
+  }
+
+  private Optional<Update> update(Restrictions next, @Nullable String notice) {
+    return next.equals(this) ? Optional.empty() : Optional.of(new Update(next, notice));
+  }
+
+  private static <T> Set<T> plus(Set<T> known, List<T> more) {
+    return Set.copyOf(Stream.concat(known.stream(), more.stream()).toList());
+  }
+}

@@ -1,5 +1,0 @@
-/** Bridges ACP to zcoder's protocol 1. */
-@NullMarked
-package dev.midturn.remote.zcoder;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** zcoder's protocol 1, under {@code /v1}. */
-@NullMarked
-package dev.midturn.server.zcoder;
-
-import org.jspecify.annotations.NullMarked;

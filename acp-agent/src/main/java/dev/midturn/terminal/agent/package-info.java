@@ -1,5 +1,0 @@
-/** The terminal's side of ACP: what it sends, and what it knows of the session. */
-@NullMarked
-package dev.midturn.terminal.agent;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The text that is being typed: its history, its completions and the files that it names. */
-@NullMarked
-package dev.midturn.terminal.editor;
-
-import org.jspecify.annotations.NullMarked;

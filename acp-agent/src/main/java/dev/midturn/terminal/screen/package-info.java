@@ -1,5 +1,0 @@
-/** The terminal itself: keys in, rows out, and the one thread that draws. */
-@NullMarked
-package dev.midturn.terminal.screen;
-
-import org.jspecify.annotations.NullMarked;

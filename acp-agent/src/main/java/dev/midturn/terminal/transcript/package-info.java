@@ -1,5 +1,0 @@
-/** What has been said and done, as rows that are printed once. */
-@NullMarked
-package dev.midturn.terminal.transcript;
-
-import org.jspecify.annotations.NullMarked;

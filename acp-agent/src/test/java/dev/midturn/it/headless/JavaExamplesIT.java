@@ -1,0 +1,59 @@
+package dev.midturn.it.headless;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.midturn.conformance.harness.Child;
+import dev.midturn.conformance.harness.Midturn;
+import dev.midturn.conformance.support.Io;
+import dev.midturn.it.BlackBox;
+import dev.midturn.it.Java;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Compiles and runs the example of each Java page, and compares what it prints with the page. */
+class JavaExamplesIT extends BlackBox {
+  @Test
+  void theJavaApiExampleRuns() {
+    run(
+        "java-api.md",
+        Midturn.root().resolve("acp-agent/target/midturn.jar").toString(),
+        List.of());
+  }
+
+  /** This module's class path has acp-protocol and nothing of the agent. */
+  @Test
+  void thePluginClientExampleRuns() {
+    run(
+        "plugin-client.md",
+        System.getProperty("java.class.path"),
+        Midturn.command("acp", "--model", "demo"));
+  }
+
+  private void run(String page, String classPath, List<String> arguments) {
+    String text = Io.get(() -> Files.readString(Midturn.root().resolve("docs").resolve(page)));
+    Path source =
+        Io.get(
+            () ->
+                Files.writeString(
+                    stage.folder("example").resolve("Example.java"), block(text, "java")));
+    List<String> command =
+        List.of(Java.program(), "-XX:TieredStopAtLevel=1", "-cp", classPath, source.toString());
+    Child example = stage.spawn(Stream.concat(command.stream(), arguments.stream()).toList());
+
+    assertThat(example.awaitEnd()).isZero();
+    assertThat(example.output()).isEqualTo(block(text, "text"));
+  }
+
+  private static String block(String page, String language) {
+    return Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL)
+        .matcher(page)
+        .results()
+        .findFirst()
+        .orElseThrow()
+        .group(1);
+  }
+}
