@@ -29,7 +29,7 @@ final class ConfigFile {
       if (Files.size(file) > MAX_BYTES) {
         throw new ConfigException(file + " is larger than 1 MiB, so it is no config file");
       }
-      return List.of(new String(Files.readAllBytes(file), UTF_8).lines().toArray(String[]::new));
+      return new String(Files.readAllBytes(file), UTF_8).lines().toList();
     } catch (NoSuchFileException e) {
       return List.of();
     } catch (IOException e) {
@@ -86,11 +86,7 @@ final class ConfigFile {
     if (top.model() == null) {
       requireNoCredentials(top, file);
     }
-    List<McpServer> mcpServers = new ArrayList<>();
-    for (McpSection section : servers.values()) {
-      mcpServers.add(section.toServer());
-    }
-    return new Contents(layers, List.copyOf(mcpServers));
+    return new Contents(layers, servers.values().stream().map(McpSection::toServer).toList());
   }
 
   private static void requireNoCredentials(Layer ofNoModel, Path file) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One source of settings, by config key: the flags, the variables, or a part of the file. */
@@ -62,12 +63,10 @@ record Layer(Map<String, Value> values, List<Header> headers) {
 
   /** The value of {@code key} in the first of {@code layers} that has one. */
   static @Nullable Value first(List<Layer> layers, String key) {
-    for (Layer layer : layers) {
-      Value value = layer.get(key);
-      if (value != null) {
-        return value;
-      }
-    }
-    return null;
+    return layers.stream()
+        .map(layer -> layer.get(key))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 }

@@ -9,10 +9,10 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,14 +35,7 @@ final class ModelResolver {
     this.layers = new ArrayList<>(given);
     this.layers.addAll(file);
     this.env = env;
-    Set<String> named = new LinkedHashSet<>();
-    for (Layer layer : layers) {
-      String model = layer.model();
-      if (model != null) {
-        named.add(model);
-      }
-    }
-    this.names = List.copyOf(named);
+    this.names = layers.stream().map(Layer::model).filter(Objects::nonNull).distinct().toList();
   }
 
   /** Every model that a layer names, the default first. */
@@ -205,12 +198,10 @@ final class ModelResolver {
   }
 
   private static @Nullable Layer firstWithAddress(List<Layer> candidates, Provider provider) {
-    for (Layer layer : candidates) {
-      if (layer.address(provider) != null) {
-        return layer;
-      }
-    }
-    return null;
+    return candidates.stream()
+        .filter(layer -> layer.address(provider) != null)
+        .findFirst()
+        .orElse(null);
   }
 
   private static URI addressIn(@Nullable Layer layer, Provider provider) {

@@ -37,7 +37,7 @@ public enum Option {
   }
 
   public String flag() {
-    return "--".concat(key());
+    return "--" + key();
   }
 
   public String valueLabel() {
@@ -49,7 +49,7 @@ public enum Option {
   }
 
   public String variable() {
-    return "MIDTURN_".concat(name());
+    return "MIDTURN_" + name();
   }
 
   /** The name in the config file. */

@@ -66,7 +66,7 @@ public enum Provider {
   }
 
   public String prefix() {
-    return id().concat("/");
+    return id() + "/";
   }
 
   /** The API that its models use at {@code url}, unless the user names another. */

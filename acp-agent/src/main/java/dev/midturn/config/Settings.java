@@ -16,7 +16,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The settings in force. A flag goes before a variable, and a variable before the config file. */
@@ -50,24 +52,22 @@ public final class Settings {
     List<Layer> layers = new ArrayList<>(given);
     layers.addAll(file);
     catalogueUrl = Layer.first(layers, Option.CATALOGUE_URL.key());
-    Value policy = Layer.first(layers, Option.APPROVE.key());
-    approve = policy == null ? ApprovalPolicy.AUTO : policy.policy();
-    sandboxWrite = folders(layers, Option.SANDBOX_WRITE, env);
-    sandboxRead = folders(layers, Option.SANDBOX_READ, env);
+    approve = read(layers, Option.APPROVE, Value::policy).orElse(ApprovalPolicy.AUTO);
+    Function<Value, List<Path>> folders = value -> value.folders(Home.userHome(env));
+    sandboxWrite = read(layers, Option.SANDBOX_WRITE, folders).orElse(List.of());
+    sandboxRead = read(layers, Option.SANDBOX_READ, folders).orElse(List.of());
     mcpServers = contents.mcpServers();
-    Value timing = Layer.first(layers, Option.STEER_TIMING.key());
-    steerTiming = timing == null ? Timing.HOLD : timing.timing();
-    maxRequests = count(layers, Option.MAX_REQUESTS, Budgets.DEFAULT.maxRequests());
-    maxPending = count(layers, Option.MAX_PENDING, Limits.DEFAULT.maxPending());
-    maxReceipts = count(layers, Option.MAX_RECEIPTS, Limits.DEFAULT.maxReceipts());
-    Value time = Layer.first(layers, Option.MAX_SECONDS.key());
-    maxTime = time == null ? null : time.seconds();
-    Value tokens = Layer.first(layers, Option.MAX_TOKENS.key());
-    maxTokens = tokens == null ? null : tokens.wholeNumber(Long.MAX_VALUE);
-    Value cost = Layer.first(layers, Option.MAX_COST.key());
-    maxCost = cost == null ? null : cost.dollars();
-    Value idle = Layer.first(layers, Option.IDLE_TIMEOUT.key());
-    idleTimeout = idle == null ? Duration.ofMinutes(10) : idle.seconds();
+    steerTiming = read(layers, Option.STEER_TIMING, Value::timing).orElse(Timing.HOLD);
+    maxRequests =
+        read(layers, Option.MAX_REQUESTS, Value::count).orElse(Budgets.DEFAULT.maxRequests());
+    maxPending = read(layers, Option.MAX_PENDING, Value::count).orElse(Limits.DEFAULT.maxPending());
+    maxReceipts =
+        read(layers, Option.MAX_RECEIPTS, Value::count).orElse(Limits.DEFAULT.maxReceipts());
+    maxTime = read(layers, Option.MAX_SECONDS, Value::seconds).orElse(null);
+    maxTokens =
+        read(layers, Option.MAX_TOKENS, value -> value.wholeNumber(Long.MAX_VALUE)).orElse(null);
+    maxCost = read(layers, Option.MAX_COST, Value::dollars).orElse(null);
+    idleTimeout = read(layers, Option.IDLE_TIMEOUT, Value::seconds).orElse(Duration.ofMinutes(10));
   }
 
   /**
@@ -226,13 +226,8 @@ public final class Settings {
     return models.secrets();
   }
 
-  private static List<Path> folders(List<Layer> layers, Option option, Map<String, String> env) {
-    Value value = Layer.first(layers, option.key());
-    return value == null ? List.of() : value.folders(Home.userHome(env));
-  }
-
-  private static int count(List<Layer> layers, Option option, int fallback) {
-    Value value = Layer.first(layers, option.key());
-    return value == null ? fallback : value.count();
+  private static <T> Optional<T> read(
+      List<Layer> layers, Option option, Function<Value, T> parser) {
+    return Optional.ofNullable(Layer.first(layers, option.key())).map(parser);
   }
 }

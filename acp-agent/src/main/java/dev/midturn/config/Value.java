@@ -19,44 +19,23 @@ import java.util.Locale;
 public record Value(String text, String origin) {
   /** An http or https address without its trailing slash. */
   public URI url() {
-    String host = text.replace('/', ':').split(":", 2)[0];
-    boolean bareLoopback = host.equals("localhost") || host.equals("127.0.0.1");
+    boolean bareLoopback = text.matches("(localhost|127\\.0\\.0\\.1)([:/].*)?");
     String[] parts = (bareLoopback ? "http://" + text : text).split("\\?", 2);
-    parts[0] = withoutRoute(parts[0]);
+    // People paste the address that a request goes to, where its base is wanted.
+    parts[0] = parts[0].replaceFirst("(?<!/)(/+(chat/completions|responses))?/*$", "");
     try {
       URI url = new URI(String.join("?", parts));
       String authority = url.getRawAuthority();
       if (authority != null && authority.contains("@")) {
         throw new ConfigException(origin + " must not hold a password; set api-key instead");
       }
-      if (authority != null
-          && ("http".equalsIgnoreCase(url.getScheme())
-              || "https".equalsIgnoreCase(url.getScheme()))) {
+      if (authority != null && String.valueOf(url.getScheme()).matches("(?i)https?")) {
         return url;
       }
     } catch (URISyntaxException e) {
       // Refused below, in the same words.
     }
     throw new ConfigException(origin + " must be an address such as http://localhost:8080/v1");
-  }
-
-  /** People paste the address that a request goes to, where its base is wanted. */
-  private static String withoutRoute(String address) {
-    String base = withoutLastSlashes(address);
-    for (String route : List.of("/chat/completions", "/responses")) {
-      if (base.endsWith(route)) {
-        return withoutLastSlashes(base.substring(0, base.length() - route.length()));
-      }
-    }
-    return base;
-  }
-
-  private static String withoutLastSlashes(String address) {
-    int end = address.length();
-    while (address.startsWith("/", end - 1)) {
-      end--;
-    }
-    return address.substring(0, end);
   }
 
   URI urlOrFile() {
@@ -68,10 +47,8 @@ public record Value(String text, String origin) {
 
   /** An API key, which must be fit for an HTTP header. */
   public String secret() {
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) <= ' ' || text.charAt(i) > '~') {
-        throw new ConfigException(origin + " holds a space or a character that no key has");
-      }
+    if (!text.matches("[!-~]*")) {
+      throw new ConfigException(origin + " holds a space or a character that no key has");
     }
     return text;
   }
@@ -141,24 +118,13 @@ public record Value(String text, String origin) {
   }
 
   long wholeNumber(long max) {
-    if (isPlainNumber() || text.matches("[1-9]\\d{0,2}([,_ ]\\d{3}){1,5}")) {
-      long number = Long.parseLong(text.replace(",", "").replace("_", "").replace(" ", ""));
+    if (text.matches("\\d{1,18}|[1-9]\\d{0,2}([,_ ]\\d{3}){1,5}")) {
+      long number = Long.parseLong(text.replaceAll("\\D", ""));
       if (number >= 1 && number <= max) {
         return number;
       }
     }
     throw mustBe("a whole number from 1 to " + max);
-  }
-
-  /** Up to 18 digits, which fit a long. A regular expression would slow the start. */
-  private boolean isPlainNumber() {
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c < '0' || c > '9') {
-        return false;
-      }
-    }
-    return !text.isEmpty() && text.length() <= 18;
   }
 
   Duration seconds() {

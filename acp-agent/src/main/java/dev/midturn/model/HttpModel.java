@@ -108,7 +108,7 @@ final class HttpModel implements Model {
 
   void warmUp() {
     try {
-      server().prepare(restrictions.wire().path());
+      var unused = server();
     } catch (Failure e) {
       return; // The first request reports it.
     }

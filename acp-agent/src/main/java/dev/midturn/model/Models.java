@@ -70,10 +70,7 @@ public final class Models implements ModelCatalog {
 
   private HttpModel connect(ModelChoice choice) throws ModelException {
     Settings current = settings();
-    HttpModel known = opened.get(choice);
-    if (known != null) {
-      return known;
-    }
+
     ModelSettings model = current.require(choice);
     return opened.computeIfAbsent(
         choice,

@@ -1,10 +1,11 @@
 package dev.midturn.model.format;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.midturn.port.Message;
 import dev.midturn.protocol.content.ContentBlock;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The text that a model is shown for the blocks of a user message. */
@@ -25,23 +26,17 @@ public final class UserText {
 
   /** All blocks but the images, as one text. A lone text block stays as it is. */
   public static String of(Message.User user) {
-    List<String> texts = new ArrayList<>();
-    for (ContentBlock block : user.content()) {
-      if (!(block instanceof ContentBlock.Image)) {
-        texts.add(of(block));
-      }
-    }
-    return texts.size() == 1 ? texts.get(0) : String.join("\n", texts);
+    return user.content().stream()
+        .filter(block -> !(block instanceof ContentBlock.Image))
+        .map(UserText::of)
+        .collect(joining("\n"));
   }
 
   public static List<ContentBlock.Image> images(Message.User user) {
-    List<ContentBlock.Image> images = new ArrayList<>();
-    for (ContentBlock block : user.content()) {
-      if (block instanceof ContentBlock.Image image) {
-        images.add(image);
-      }
-    }
-    return images;
+    return user.content().stream()
+        .filter(ContentBlock.Image.class::isInstance)
+        .map(ContentBlock.Image.class::cast)
+        .toList();
   }
 
   public static String dataUrl(ContentBlock.Image image) {

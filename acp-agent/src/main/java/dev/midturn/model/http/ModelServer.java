@@ -15,8 +15,6 @@ import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -37,7 +35,6 @@ public final class ModelServer {
   private final Endpoint endpoint;
   private final NameLookups lookups = new NameLookups(Dns.SYSTEM);
   private final OkHttpClient client;
-  private final Map<String, Request> byPath = new ConcurrentHashMap<>();
 
   /** Takes the events of one response. */
   @FunctionalInterface
@@ -58,11 +55,6 @@ public final class ModelServer {
             .readTimeout(endpoint.idleTimeout())
             .writeTimeout(endpoint.idleTimeout())
             .build();
-  }
-
-  /** Works out the address and the headers of {@code path} ahead of its first request. */
-  public void prepare(String path) throws Failure {
-    var unused = request(path);
   }
 
   /** Posts {@code json} and hands the response's events to {@code decoder} as they arrive. */
@@ -100,15 +92,6 @@ public final class ModelServer {
   }
 
   private Request.Builder request(String path) throws Failure {
-    Request known = byPath.get(path);
-    if (known == null) {
-      known = firstRequest(path).build();
-      byPath.put(path, known);
-    }
-    return known.newBuilder();
-  }
-
-  private Request.Builder firstRequest(String path) throws Failure {
     HttpUrl base = HttpUrl.parse(endpoint.url().toString());
     if (base == null) {
       throw new Failure(Failure.Kind.UNUSABLE, "that is not a valid address; correct --base-url");

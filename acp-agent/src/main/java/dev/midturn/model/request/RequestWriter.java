@@ -44,10 +44,9 @@ public final class RequestWriter {
   }
 
   /** Whether {@code request} goes on from what has been written. */
-  @SuppressWarnings("ReferenceEquality") // Restrictions are replaced only by different ones.
   public boolean canWrite(Model.Request request, Restrictions current) {
     List<Message> messages = request.messages();
-    return restrictions == current
+    return restrictions.equals(current)
         && systemPrompt.equals(request.systemPrompt())
         && messages.size() >= written.size()
         && written.equals(messages.subList(0, written.size()));

@@ -7,10 +7,10 @@ import dev.midturn.tool.file.Places;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
@@ -49,7 +49,7 @@ public final class Circumstances {
               .map(
                   own ->
                       "reading and editing in the workspace, and commands, which run in a sandbox: it has no network, writes only to the workspace, and hides secrets and personal files. "
-                          .concat(own))
+                          + own)
               .orElse(editsOnly);
       case ASK -> "reading in the workspace. Each edit and command asks the user.";
       case EDITS -> editsOnly;
@@ -97,13 +97,11 @@ public final class Circumstances {
     told = certain;
   }
 
-  /** The date is UTC's, because loading the time zones would delay the first request. */
   private List<String> facts() {
     GitRepository repository = GitRepository.around(realRoot);
     return List.of(
-        "Date (UTC): "
-            .concat(LocalDate.ofEpochDay(TimeUnit.MILLISECONDS.toDays(clock.millis())).toString()),
-        "Git: ".concat(repository == null ? "no repository" : repository.describe()),
-        "Allowed without asking: ".concat(permissions.get()));
+        "Date (UTC): " + LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC),
+        "Git: " + (repository == null ? "no repository" : repository.describe()),
+        "Allowed without asking: " + permissions.get());
   }
 }
