@@ -133,8 +133,8 @@ public abstract class MockedHost {
                     Tool.Preview.titled("Work", ToolKind.OTHER),
                     "work",
                     "work",
-                    progress -> {
-                      IntStream.range(0, 200).forEach(i -> progress.accept("x".repeat(30_000)));
+                    context -> {
+                      IntStream.range(0, 200).forEach(i -> context.progress("x".repeat(30_000)));
                       printed.complete(null);
                       try {
                         return call.<AbortSignal>getArgument(1)

@@ -8,14 +8,12 @@ import dev.midturn.front.remote.ServerAddress;
 import dev.midturn.front.server.Server;
 import dev.midturn.front.server.ServerConfig;
 import dev.midturn.front.shared.Token;
-import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ApprovalPolicy;
-import dev.midturn.port.Tool;
-import dev.midturn.port.ToolException;
-import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.id.InputId;
-import dev.midturn.tool.Toolboxes;
+import dev.midturn.session.Event;
+import dev.midturn.session.Session;
+import dev.midturn.session.SessionHost;
 import java.io.IOException;
 import java.lang.module.ModuleReader;
 import java.net.InetAddress;
@@ -50,7 +48,7 @@ public final class ArchiveTraining {
 
   /** A larger archive takes more memory, also for what is never loaded from it. */
   private static final Pattern NOT_LOCAL =
-      Pattern.compile("dev/midturn/(server|remote|wire|setup|demo|tool/mcp)/");
+      Pattern.compile("dev/midturn/(front/(server|remote|demo)|setup|tool/mcp)/");
 
   private final Path folder;
   private final Midturn midturn;
@@ -108,17 +106,16 @@ public final class ArchiveTraining {
   }
 
   private void useTheSandbox() {
-    AbortSignal abort = new AbortSignal();
-    Toolboxes toolboxes = new Toolboxes(midturn.settings(), Map.of("PATH", "/usr/bin:/bin"));
-    try (Toolbox toolbox = toolboxes.open(Workspace.at(folder))) {
-      toolbox.usePolicy(ApprovalPolicy.AUTO);
-      for (Tool tool : toolbox.equip(notice -> {}, abort).tools()) {
-        if (tool.spec().name().equals(Tool.SHELL)) {
-          var unused = tool.prepare("{\"command\":\"false\"}", abort).run(progress -> {});
-        }
-      }
-    } catch (ToolException e) {
-      // The archive is good without these classes.
+    try (SessionHost host = midturn.open();
+        Session session = host.create(Workspace.at(folder))) {
+      session.setApproval(ApprovalPolicy.AUTO);
+      session.subscribe(
+          event -> {
+            if (event.body() instanceof Event.PermissionAsked) {
+              session.cancel(); // This machine has no sandbox.
+            }
+          });
+      session.send("!false").outcome().join();
     }
   }
 

@@ -61,7 +61,7 @@ public final class Delivery {
    *
    * @param id the id that its sender knows it by, which its echo then has; null if there is none
    */
-  public void openWithCommand(Tables tables, TurnId turn, String typed, @Nullable InputId id) {
+  public Input openWithCommand(Tables tables, TurnId turn, String typed, @Nullable InputId id) {
     tables.sessions().setOpenTurn(session, turn);
     long ordinal = tables.inputs().lastOrdinal(session) + 1;
     Input command =
@@ -77,6 +77,7 @@ public final class Delivery {
             Stage.BACKLOG,
             null);
     tables.inputs().add(session, command, ContentBlock.text(typed));
+    return command;
   }
 
   /** Opens a turn with all parked input as its backlog (S5). */
@@ -118,6 +119,11 @@ public final class Delivery {
   }
 
   /** Whether a steer waits that keeps calls from starting (H1). */
+  public boolean isHolding() {
+    return store.read(this::isHolding);
+  }
+
+  /** As {@link #isHolding()}, inside a transaction. */
   public boolean isHolding(Tables tables) {
     return new InputQueue(null, tables.inputs().pending(session)).hasSteer(Timing.HOLD);
   }

@@ -5,11 +5,11 @@ import dev.midturn.protocol.content.Location;
 import dev.midturn.protocol.content.PlanEntry;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
+import dev.midturn.protocol.id.SessionId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +60,10 @@ public interface Tool {
     READS_OUTSIDE,
     /** It runs in the sandbox, so {@link ApprovalPolicy#AUTO} need not ask. */
     SANDBOXED,
-    /** It edits what other programs run by themselves, so {@link ApprovalPolicy#AUTO} asks. */
+    /**
+     * It edits a file that other programs run by themselves, such as a git hook, so {@link
+     * ApprovalPolicy#AUTO} asks.
+     */
     RUNS_LATER,
     /** "Allow always" outlasts the session: the scope's key joins the {@link Grants}. */
     REMEMBERED
@@ -107,22 +110,45 @@ public interface Tool {
       return ofTool != Effect.READ || has(Trait.SIDE_EFFECT);
     }
 
-    public Output run(Consumer<String> progress) throws ToolException {
-      return work.run(progress);
+    public Output run(Context context) throws ToolException {
+      return work.run(context);
     }
   }
 
-  /**
-   * The effect of a call. It stops promptly once the signal given to {@link #prepare} is raised.
-   */
+  /** The effect of a call. It stops promptly once {@link Context#abort} is raised. */
   @FunctionalInterface
   interface Work {
+    Output run(Context context) throws ToolException;
+  }
+
+  /** What a running call can reach of its session. */
+  interface Context {
+    SessionId session();
+
+    /** The signal that {@link #prepare} was given. */
+    AbortSignal abort();
+
     /**
-     * Does the work.
-     *
-     * @param progress takes the bounded output so far, whole each time, and never after returning
+     * Shows the bounded output so far, whole each time. Never call it after the work has returned.
      */
-    Output run(Consumer<String> progress) throws ToolException;
+    void progress(String output);
+
+    /**
+     * Asks the user for something that the call turns out to need, and waits for the answer. The
+     * approval policy may answer in their place. Remembering an "always" is up to the tool.
+     *
+     * @param scope what "allow always" would cover, in the words of the dialog
+     */
+    Consent ask(Preview question, String scope);
+  }
+
+  /** The answer to {@link Context#ask}. */
+  enum Consent {
+    ONCE,
+    ALWAYS,
+    REFUSED,
+    /** The question timed out, which is not the user's refusal. */
+    UNANSWERED
   }
 
   /** A call's row in the editor and in the permission dialog. It is stored for replay. */

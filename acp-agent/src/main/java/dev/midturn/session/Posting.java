@@ -1,18 +1,18 @@
 package dev.midturn.session;
 
-import dev.midturn.inbox.Refusal;
 import dev.midturn.protocol.id.MessageId;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * A prompt on its way into the conversation.
+ * A prompt on its way into the conversation. Both futures complete in the session's order.
  *
- * @param fate completes in the session's order, after the message's event. It fails with a {@link
- *     Refusal} if the prompt turns out to be unacceptable. Cancel it to stop waiting: a prompt that
- *     nobody waits for is parked, not handed back, if its turn stops.
+ * @param inserted completes after the message's event, or when it is clear that there will be none.
+ *     It fails with a {@link Refusal} if the prompt turns out to be unacceptable.
+ * @param ended how the turn that took the prompt ended; a cancellation if no turn took it
  * @param withdrawal takes the prompt back, unless it is too late for that
  */
-public record Posting(CompletableFuture<Fate> fate, Runnable withdrawal) {
+public record Posting(
+    CompletableFuture<Fate> inserted, CompletableFuture<Outcome> ended, Runnable withdrawal) {
   /** Whether the prompt got there. */
   public sealed interface Fate {}
 

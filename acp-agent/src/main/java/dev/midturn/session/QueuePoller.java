@@ -45,8 +45,9 @@ final class QueuePoller implements AutoCloseable {
     try {
       Long commits = changeable.isEmpty() ? 0L : store.read(Tables::outsideCommits);
       for (Session session : changeable) {
-        session.poll(!commits.equals(seen.get(session)));
-        polled.put(session, commits);
+        if (session.poll(!commits.equals(seen.get(session)))) {
+          polled.put(session, commits);
+        }
       }
     } catch (Refusal unavailable) {
       // The turn has told the user, and the next tick tries again.

@@ -1,6 +1,7 @@
 package dev.midturn.session;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.concurrent.Guarded;
 import dev.midturn.inbox.Edit;
 import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Input;
@@ -17,23 +18,15 @@ import dev.midturn.journal.Feed;
 import dev.midturn.journal.Journal;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Skill;
-import dev.midturn.port.Toolbox;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.id.TurnId;
-import dev.midturn.session.command.Postings;
-import dev.midturn.session.command.Prompts;
 import dev.midturn.session.command.Sender;
 import dev.midturn.session.rewind.RewindReport;
-import dev.midturn.session.rewind.Rewinder;
 import dev.midturn.session.state.SessionSettings;
-import dev.midturn.session.state.SessionState;
-import dev.midturn.session.turn.Recovery;
-import dev.midturn.session.turn.Reminders;
-import dev.midturn.session.turn.Turns;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -59,46 +52,36 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session implements AutoCloseable {
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
+  private static final Duration POLL_TIMEOUT = Duration.ofMillis(5);
 
   private final Store store;
   private final SessionId id;
   private final Path workspace;
   private final List<Path> additionalRoots;
   private final String epoch = "e" + Long.toHexString(ThreadLocalRandom.current().nextLong());
-  private final SessionState state;
-  private final Reminders reminders;
-  private final Turns turns;
-  private final Prompts prompts;
-  private final Postings postings;
-  private final Rewinder rewinder;
+  private final SessionParts parts;
   private final Executor feeds;
   private final Consumer<Session> onClose;
   private final AtomicBoolean closing = new AtomicBoolean();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
-  private volatile Instant lastNamed;
-  private volatile Event.@Nullable Stored lastWord;
+  private volatile Instant lastUsed;
+  private volatile Event.@Nullable Stored finalEvent;
 
-  /** Takes over a stored session whose lock is held, and settles what its last owner left (S6). */
   Session(
       Store store,
       StoredSession stored,
       List<Path> additionalRoots,
-      SessionState state,
+      SessionParts parts,
       Executor feeds,
       Consumer<Session> onClose) {
     this.feeds = feeds;
-    this.lastNamed = state.clock().instant();
+    this.lastUsed = parts.clock.instant();
     this.store = store;
     this.id = stored.id();
     this.workspace = stored.workspace();
     this.additionalRoots = additionalRoots;
-    this.state = state;
+    this.parts = parts;
     this.onClose = onClose;
-    this.reminders = new Reminders(state, state.order().call(() -> Recovery.takeOver(state)));
-    this.turns = new Turns(state, reminders);
-    this.rewinder = new Rewinder(state, turns);
-    this.prompts = new Prompts(state, turns, reminders);
-    this.postings = new Postings(store, state, turns, prompts);
   }
 
   public SessionId id() {
@@ -118,7 +101,7 @@ public final class Session implements AutoCloseable {
   }
 
   public Clock clock() {
-    return state.clock();
+    return parts.clock;
   }
 
   /** Differs each time a process opens the session. */
@@ -128,12 +111,12 @@ public final class Session implements AutoCloseable {
 
   /** The turn that input would go to. */
   public Optional<TurnId> openTurn() {
-    return turns.openTurn();
+    return parts.turns.openTurn();
   }
 
   /** The latest turn, until it has answered. That is a moment after it stops taking input. */
   public Optional<TurnId> unansweredTurn() {
-    return turns.unansweredTurn();
+    return parts.turns.unansweredTurn();
   }
 
   /** Sends a prompt as typed: words, a {@code !} command or a slash command. */
@@ -149,45 +132,36 @@ public final class Session implements AutoCloseable {
   /** As {@link #send}, with {@code tags} that are stored in its {@link Event.PromptTaken}. */
   public Turn send(List<ContentBlock> prompt, Map<String, String> tags) {
     return inOrder(
-        () -> prompts.send(List.copyOf(prompt), Typed.read(prompt), Sender.tagging(tags)));
+        () -> parts.prompts.send(List.copyOf(prompt), Typed.read(prompt), Sender.tagging(tags)));
   }
 
   /** As {@link #send}, but for the model whatever it starts with. */
   public Turn sendLiteral(List<ContentBlock> prompt) {
     return inOrder(
-        () -> prompts.send(List.copyOf(prompt), new Typed.Words(), Sender.tagging(Map.of())));
+        () -> parts.prompts.send(List.copyOf(prompt), new Typed.Words(), Sender.tagging(Map.of())));
   }
 
   /**
-   * As {@link #send}, but while a turn is open the prompt becomes input {@code id}. Its outcome is
-   * then that turn's if it was consumed, and otherwise a cancellation (A6).
+   * As {@link #send}, but with a {@code mode} the prompt becomes the input {@code id} if a turn is
+   * open. If that turn stops first, the input is parked (A6).
    */
-  public Turn sendOrQueue(List<ContentBlock> prompt, Mode mode, InputId id) {
-    return inOrder(
-        () ->
-            openTurn().isEmpty()
-                    || (Typed.read(prompt) instanceof Typed.Slash slash && slash.worksDuringTurn())
-                ? send(prompt)
-                : turns.follow(
-                    submit(new Submission(id, null, mode, prompt, Submission.Reading.TYPED))));
+  public Posting sendOrQueue(List<ContentBlock> prompt, @Nullable Mode mode, InputId id) {
+    return inOrder(() -> parts.postings.send(List.copyOf(prompt), mode, id));
   }
 
   /**
    * Sends a prompt as typed, whether or not a turn is open: if one is, it becomes the steer {@code
-   * id}. With the {@code key} of an earlier one it is a retry, which adds nothing (P1 to P7).
+   * id}. With the {@code key} of an earlier one it is a retry, which adds nothing (P1 to P7). If
+   * the turn stops first, the prompt is handed back; cancel {@link Posting#inserted} to have it
+   * parked.
    */
   public Posting post(List<ContentBlock> prompt, @Nullable String key, InputId id) {
-    return inOrder(() -> postings.post(List.copyOf(prompt), key, id));
+    return inOrder(() -> parts.postings.post(List.copyOf(prompt), key, id));
   }
 
   /** Adds input to the open turn. When this returns, the input is on disk (A2). */
   public Input submit(Submission submission) {
-    return withInbox(
-        inbox -> {
-          Input input = inbox.submit(submission);
-          state.approvals().sentFromHere(submission.content());
-          return input;
-        });
+    return inOrder(() -> parts.prompts.queue(submission, tables -> {}));
   }
 
   public Optional<Input> receipt(InputId input) {
@@ -203,7 +177,8 @@ public final class Session implements AutoCloseable {
     return withInbox(
         inbox -> {
           Input input = inbox.edit(edit);
-          Optional.ofNullable(edit.content()).ifPresent(state.approvals()::sentFromHere);
+          Optional.ofNullable(edit.content())
+              .ifPresent(content -> parts.approvals.sentFromHere(input.id(), content));
           return input;
         });
   }
@@ -219,12 +194,12 @@ public final class Session implements AutoCloseable {
 
   /** Stops the open turn, if there is one, and parks its input (S1). */
   public void cancel() {
-    turns.cancel(null);
+    parts.turns.cancel(null);
   }
 
   /** Stops {@code turn} if it is the open one. */
   public void cancel(TurnId turn) {
-    turns.cancel(turn);
+    parts.turns.cancel(turn);
   }
 
   /**
@@ -239,13 +214,13 @@ public final class Session implements AutoCloseable {
           if (turn != null && !turn.equals(open)) {
             throw Refusal.notOpen(open);
           }
-          return turns.interrupt(continueQueued);
+          return parts.turns.interrupt(continueQueued);
         });
   }
 
   /** The user's messages that {@link #rewind} can go back to, oldest first. */
   public List<RewindPoint> rewindPoints() {
-    return rewinder.points();
+    return parts.rewinder.points();
   }
 
   /** Takes the conversation and the files back to just before the user's last message. */
@@ -258,22 +233,22 @@ public final class Session implements AutoCloseable {
    * session, and returns when the files are restored.
    */
   public Rewound rewind(@Nullable MessageId message, boolean files) {
-    return reported(() -> rewinder.rewind(message, files));
+    return reported(() -> parts.rewinder.rewind(message, files));
   }
 
   /** Reverses the last undo or rewind, as long as nothing has been said since. */
   public Rewound redo() {
-    return reported(rewinder::redo);
+    return reported(parts.rewinder::redo);
   }
 
   /** Answers a permission question. False if it is no longer open: then nothing runs. */
   @CanIgnoreReturnValue
   public boolean answer(ToolCallId question, Decision decision) {
-    return state.approvals().answer(question, decision);
+    return parts.approvals.answer(question, decision);
   }
 
   public boolean isAsking(ToolCallId question) {
-    return state.approvals().isOpen(question);
+    return parts.approvals.isOpen(question);
   }
 
   /**
@@ -281,26 +256,26 @@ public final class Session implements AutoCloseable {
    * session's order and hold it up: they may call the session, but must not wait for its turn.
    */
   public Subscription subscribe(Consumer<Event> listener) {
-    return state.journal().subscribe(listener);
+    return parts.journal.subscribe(listener);
   }
 
   /** As {@link #subscribe}, after all of history, with no gap and no repeat between the two. */
   public Subscription replayAndSubscribe(Consumer<Event> listener) {
     long settled = snapshot().settled();
-    state
-        .journal()
+    parts
+        .journal
         .stored()
         .replay(0, settled, listener); // The long part, while the session goes on.
     return inOrder(
         () -> {
-          state.journal().stored().replay(settled, snapshot().settled(), listener);
+          parts.journal.stored().replay(settled, snapshot().settled(), listener);
           return subscribe(listener);
         });
   }
 
   /** The number of the journal's latest event. */
   public long lastSeq() {
-    return state.journal().lastSeq();
+    return parts.journal.lastSeq();
   }
 
   /**
@@ -308,17 +283,17 @@ public final class Session implements AutoCloseable {
    * #lastSeq}.
    */
   public Journal.Snapshot snapshot() {
-    return state.journal().snapshot();
+    return parts.journal.snapshot();
   }
 
   /** Retells history as it was at {@code snapshot}, without the step in progress. */
   public void replay(Journal.Snapshot snapshot, Consumer<Event> listener) {
-    state.journal().stored().replay(0, snapshot.settled(), listener);
+    parts.journal.stored().replay(0, snapshot.settled(), listener);
   }
 
   /** Reads the journal from the event {@code after} on, at the caller's own pace. */
   public Cursor read(long after, Cursor.Reader reader) {
-    return state.journal().cursor(after, reader);
+    return parts.journal.cursor(after, reader);
   }
 
   /**
@@ -331,59 +306,56 @@ public final class Session implements AutoCloseable {
 
   public Feed follow(
       long after, Cursor.Reader reader, Feed.Backlog backlog, Consumer<Event> listener) {
-    return Feed.start(state.journal(), after, reader, backlog, feeds, listener);
+    return Feed.start(parts.journal, after, reader, backlog, feeds, listener);
   }
 
   /** The journal's latest event of a {@code type} that is no message and is {@code wanted}. */
   public <T extends Event.Stored> Optional<Event> findLast(Class<T> type, Predicate<T> wanted) {
-    return state.journal().findLast(type, wanted);
+    return parts.journal.findLast(type, wanted);
   }
 
   /** What someone who has just opened the session should be told (S4, S6). */
   public List<String> reminders() {
-    return inOrder(() -> openTurn().isPresent() ? List.of() : reminders.all());
+    return inOrder(() -> openTurn().isPresent() ? List.of() : parts.reminders.all());
   }
 
   void setTitle(String title) {
-    state
-        .order()
-        .run(
-            () -> {
-              state.settings().setTitle(title);
-              state.journal().append(new Event.Titled(title));
-            });
+    parts.order.run(
+        () -> {
+          parts.settings.setTitle(title);
+          parts.journal.append(new Event.Titled(title));
+        });
   }
 
   /** The skills that a prompt can call up as slash commands. */
   public List<Skill> skills() {
-    return state.toolbox().skills();
+    return parts.toolbox.skills();
   }
 
   public Options options() {
-    SessionSettings settings = state.settings();
+    SessionSettings settings = parts.settings;
     return new Options(
         settings.preferences().steering(),
         settings.preferences().followUp(),
         settings.modelName(),
         settings.modelNames(),
         settings.effort(),
-        state.approvals().policy());
+        parts.approvals.policy());
   }
 
   /** Changes what is stored with the session, such as the paces of delivery and the effort. */
   public void prefer(UnaryOperator<Preferences> change) {
-    changeOptions(
-        () -> state.settings().setPreferences(change.apply(state.settings().preferences())));
+    changeOptions(() -> parts.settings.setPreferences(change.apply(parts.settings.preferences())));
   }
 
   /** Uses one of {@link Options#models} from the next turn on. */
   public void chooseModel(String name) {
-    changeOptions(() -> state.settings().chooseModel(name));
+    changeOptions(() -> parts.settings.chooseModel(name));
   }
 
   /** Holds until the session is closed; opened again, it has the configured policy. */
   public void setApproval(ApprovalPolicy policy) {
-    changeOptions(() -> state.approvals().setPolicy(policy));
+    changeOptions(() -> parts.approvals.setPolicy(policy));
   }
 
   /**
@@ -391,12 +363,12 @@ public final class Session implements AutoCloseable {
    * {@link Feed} in here, so that it goes out before the echo.
    */
   public <T> T inOrder(Supplier<T> work) {
-    return state.order().call(work);
+    return parts.order.call(work);
   }
 
   /** Runs {@code action} in order, once the latest turn has answered; now, if it has. */
   public void afterAnswer(Runnable action) {
-    state.order().run(() -> turns.afterAnswer(action));
+    parts.order.run(() -> parts.turns.afterAnswer(action));
   }
 
   public boolean isClosed() {
@@ -414,80 +386,81 @@ public final class Session implements AutoCloseable {
 
   /** As {@link #close}, and tells every reader that the session has ended. */
   public void end() {
-    lastWord = new Event.SessionEnded();
+    finalEvent = new Event.SessionEnded();
     close();
   }
 
   CompletableFuture<Void> beginClosing() {
     if (closing.compareAndSet(false, true)) {
       onClose.accept(this);
-      turns.close(this::release).whenComplete((done, failure) -> closed.complete(null));
+      parts.turns.close(this::release).whenComplete((done, failure) -> closed.complete(null));
     }
     return closed;
   }
 
   /** A request has named the session. */
   void touch() {
-    lastNamed = state.clock().instant();
+    lastUsed = parts.clock.instant();
   }
 
   /** When it was last used; empty while it has a turn, a reader or a listener. */
   Optional<Instant> idleSince() {
-    return state
-        .journal()
+    return parts
+        .journal
         .unusedSince()
         .filter(since -> openTurn().isEmpty())
-        .map(since -> since.isAfter(lastNamed) ? since : lastNamed);
+        .map(since -> since.isAfter(lastUsed) ? since : lastUsed);
   }
 
+  /** Whatever fails on the way, the session is given up, or nobody could ever open it again. */
   private void release() {
-    try (Toolbox toolbox = state.toolbox()) {
-      state.files().close();
-      Optional.ofNullable(lastWord).ifPresent(state.journal()::append);
-      state.journal().close();
-      store.release(id);
-    }
+    Guarded.run("Taking the last snapshot", parts.files::close);
+    Guarded.run(
+        "Ending the session",
+        () -> Optional.ofNullable(finalEvent).ifPresent(parts.journal::append));
+    Guarded.run("Closing the journal", parts.journal::close);
+    Guarded.run("Giving the session up", () -> store.release(id));
+    parts.toolbox.close();
   }
 
   /** Whether another process could change the queue: a turn is open, or input is parked. */
   boolean isChangeable() {
-    return state.watch().isChangeable();
+    return parts.watch.isChangeable();
   }
 
-  /** Reports what other processes did, and makes up for whatever the store has failed to do. */
-  void poll(boolean othersWrote) {
-    if (othersWrote || state.watch().isBehind() || turns.hasUnrecordedEnd()) {
-      state.order().run(turns::recordEnd);
-    }
+  /**
+   * Reports what other processes did, and makes up for whatever the store has failed to do. False
+   * if the session is busy: one thread polls all sessions, so it waits for none.
+   */
+  boolean poll(boolean othersWrote) {
+    boolean due = othersWrote || parts.watch.isBehind() || parts.turns.hasUnrecordedEnd();
+    return !due || parts.order.tryRun(POLL_TIMEOUT, parts.turns::recordEnd);
   }
 
   private Rewound reported(Supplier<Rewound> move) {
     return inOrder(
         () -> {
           Rewound rewound = move.get();
-          state
-              .journal()
-              .append(new Event.Notice(RewindReport.of(rewound), Event.Notice.Topic.ANSWER));
-          state.journal().save();
+          parts.journal.append(
+              new Event.Notice(RewindReport.of(rewound), Event.Notice.Topic.ANSWER));
+          parts.journal.save();
           return rewound;
         });
   }
 
   private void changeOptions(Runnable change) {
-    state
-        .order()
-        .run(
-            () -> {
-              change.run();
-              state.journal().append(new Event.OptionsChanged(options()));
-            });
+    parts.order.run(
+        () -> {
+          change.run();
+          parts.journal.append(new Event.OptionsChanged(options()));
+        });
   }
 
   private <T> T withInbox(Function<Inbox, T> use) {
     return inOrder(
         () -> {
-          turns.recordEnd();
-          return use.apply(state.inbox());
+          parts.turns.recordEnd();
+          return use.apply(parts.inbox);
         });
   }
 }

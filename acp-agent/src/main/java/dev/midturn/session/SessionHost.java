@@ -16,7 +16,6 @@ import dev.midturn.port.ModelCatalog;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.id.SessionId;
-import dev.midturn.session.state.SessionState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -313,7 +312,7 @@ public final class SessionHost implements AutoCloseable {
           store,
           stored,
           workspace.additionalRoots(),
-          SessionState.assemble(
+          new SessionParts(
               store,
               stored,
               models,

@@ -54,6 +54,6 @@ final class UpdatePlanTool implements Tool {
         Preview.titled("Update the plan", ToolKind.THINK),
         "updating the plan",
         "",
-        progress -> new Output("The plan is updated.", false, plan));
+        context -> new Output("The plan is updated.", false, plan));
   }
 }

@@ -44,7 +44,7 @@ class JournalTest extends MockedHost {
                 Tool.Preview.titled("Work", ToolKind.OTHER),
                 "",
                 "",
-                progress -> Tool.Output.of("y".repeat(10_000))));
+                context -> Tool.Output.of("y".repeat(10_000))));
     Session session = newSession();
     List<Event> heard = new CopyOnWriteArrayList<>();
     session.subscribe(heard::add);

@@ -2,8 +2,12 @@ package dev.midturn.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mockito.AdditionalAnswers.delegatesTo;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.clearInvocations;
+import static org.mockito.Mockito.doThrow;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.timeout;
 import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.when;
 
@@ -14,6 +18,7 @@ import dev.midturn.history.JournalRow;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Limits;
 import dev.midturn.inbox.Refusal;
+import dev.midturn.inbox.Store;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
@@ -183,5 +188,30 @@ class HostTest extends MockedHost {
             });
 
     assertThat(host.open(first.id(), Workspace.at(folder))).isSameAs(second.get());
+  }
+
+  @Test
+  void aSessionThatFailsToCloseIsStillGivenUp() {
+    try (Rig rig = new Rig(folder, null, config, real -> mock(Store.class, delegatesTo(real)))) {
+      doThrow(new IllegalStateException("expected by the test"))
+          .when(rig.store)
+          .writeUnsynced(any());
+
+      rig.session.end();
+
+      verify(rig.store, timeout(TIMEOUT_MILLIS)).release(rig.session.id());
+    }
+  }
+
+  /** One thread polls all sessions, so a wait here would stall the others. */
+  @Test
+  void pollingDoesNotWaitForABusySession() {
+    Session session = newSession();
+
+    boolean polled =
+        session.inOrder(() -> CompletableFuture.supplyAsync(() -> session.poll(true)).join());
+
+    assertThat(polled).isFalse();
+    assertThat(session.poll(true)).isTrue();
   }
 }

@@ -241,7 +241,7 @@ public final class Rig implements AutoCloseable {
                     Preview.titled(name, ToolKind.OTHER),
                     "these arguments",
                     arguments,
-                    progress -> {
+                    context -> {
                       ran.accept(arguments);
                       return arguments.contains("endless")
                           ? Output.of(abort.await(letGo))

@@ -2,6 +2,8 @@ package dev.midturn.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.midturn.inbox.Edit;
+import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Mode;
 import dev.midturn.inbox.Submission;
@@ -39,7 +41,14 @@ class UsersCommandTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"another process", "an editor", "the policy ask"})
+  @ValueSource(
+      strings = {
+        "another process",
+        "an editor",
+        "the policy ask",
+        "after a drop",
+        "edited outside"
+      })
   void otherwiseItIsTreatedLikeTheModels(String way) {
     SessionConfig terminal = SessionConfig.DEFAULT.atLocalTerminal();
     SessionConfig config =
@@ -59,10 +68,18 @@ class UsersCommandTest {
           });
       rig.session.send("start");
       Rig.Asked asked = rig.asked();
+      Inbox outside = rig.host.inbox(rig.session.id());
       Input unused =
-          way.equals("another process")
-              ? rig.host.inbox(rig.session.id()).submit(typed("!ls"))
-              : rig.session.submit(typed("!ls"));
+          switch (way) {
+            case "another process" -> outside.submit(typed("!ls"));
+            case "after a drop" -> {
+              rig.session.drop(rig.session.submit(typed("!ls")).id());
+              yield outside.submit(typed("!ls"));
+            }
+            case "edited outside" ->
+                outside.edit(Edit.of(rig.session.submit(typed("!pwd"))).withText("!ls"));
+            default -> rig.session.submit(typed("!ls"));
+          };
       asked.say("ok");
       rig.ended();
 

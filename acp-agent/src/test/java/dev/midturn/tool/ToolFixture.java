@@ -12,6 +12,7 @@ import dev.midturn.port.ToolException;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.content.McpServer;
+import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,6 +40,35 @@ public abstract class ToolFixture {
   protected final Map<String, String> env = new HashMap<>(Map.of("PATH", System.getenv("PATH")));
   protected final List<String> notices = new CopyOnWriteArrayList<>();
   protected final BlockingQueue<String> progress = new LinkedBlockingQueue<>();
+
+  /** What the calls of a test run in. A test that expects a question overrides {@link #answer}. */
+  protected final Tool.Context context =
+      new Tool.Context() {
+        @Override
+        public SessionId session() {
+          return new SessionId("test");
+        }
+
+        @Override
+        public AbortSignal abort() {
+          return abort;
+        }
+
+        @Override
+        public void progress(String output) {
+          progress.add(output);
+        }
+
+        @Override
+        public Tool.Consent ask(Tool.Preview question, String scope) {
+          return answer(question, scope);
+        }
+      };
+
+  protected Tool.Consent answer(Tool.Preview question, String scope) {
+    throw new AssertionError("The call asked: " + question.title());
+  }
+
   protected ApprovalPolicy policy = ApprovalPolicy.ASK;
   protected AbortSignal abort = new AbortSignal();
   protected Toolbox toolbox;
@@ -103,7 +133,7 @@ public abstract class ToolFixture {
   /** Runs a call, and has the model respond to its result. */
   @CanIgnoreReturnValue
   protected String run(String tool, Object... arguments) throws ToolException {
-    String result = prepare(tool, arguments).run(progress::add).text();
+    String result = prepare(tool, arguments).run(context).text();
     toolbox.responded();
     return result;
   }
@@ -123,7 +153,7 @@ public abstract class ToolFixture {
   }
 
   protected Future<Tool.Output> start(Tool.Action action) {
-    FutureTask<Tool.Output> running = new FutureTask<>(() -> action.run(progress::add));
+    FutureTask<Tool.Output> running = new FutureTask<>(() -> action.run(context));
     new Thread(running).start();
     return running;
   }

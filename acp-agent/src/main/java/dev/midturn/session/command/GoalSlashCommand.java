@@ -8,7 +8,6 @@ import dev.midturn.protocol.json.Json;
 import dev.midturn.session.Turn;
 import dev.midturn.session.goal.GoalPursuit;
 import dev.midturn.session.state.SessionSettings;
-import dev.midturn.session.state.SessionState;
 import dev.midturn.session.turn.TurnLoop;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -20,17 +19,16 @@ final class GoalSlashCommand {
       Pattern.compile("--tokens\\s+([1-9]\\d{0,17})\\s+(.+)", Pattern.DOTALL);
   private static final String NO_GOAL = "There is no goal. `/goal [--tokens N] TEXT` sets one.";
 
-  private final SessionState session;
+  private final SessionSettings settings;
   private final PromptAnswer answer;
 
-  GoalSlashCommand(SessionState session, PromptAnswer answer) {
-    this.session = session;
+  GoalSlashCommand(SessionSettings settings, PromptAnswer answer) {
+    this.settings = settings;
     this.answer = answer;
   }
 
   Turn run(String arguments, List<ContentBlock> typed) {
     answer.requireIdle();
-    SessionSettings settings = session.settings();
     return switch (arguments) {
       case "", "status" -> report();
       case "pause" -> {
@@ -78,12 +76,12 @@ final class GoalSlashCommand {
 
   private Turn pursue(Goal goal, List<ContentBlock> typed) {
     // Paused until its own turn begins: a cancelled turn may still be on its way out (S2).
-    session.settings().setGoal(goal.in(Goal.State.PAUSED));
+    settings.setGoal(goal.in(Goal.State.PAUSED));
     return answer.start(
         TurnLoop.Start.PURSUE, new Entry.User(typed, null), GoalPursuit.briefing(goal));
   }
 
   private Turn report() {
-    return answer.say(session.settings().goal().map(GoalSlashCommand::describe).orElse(NO_GOAL));
+    return answer.say(settings.goal().map(GoalSlashCommand::describe).orElse(NO_GOAL));
   }
 }

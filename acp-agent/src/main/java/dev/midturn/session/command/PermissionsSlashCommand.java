@@ -6,8 +6,8 @@ import dev.midturn.port.Excerpt;
 import dev.midturn.port.Grants;
 import dev.midturn.port.Markdown;
 import dev.midturn.port.Tool;
+import dev.midturn.port.Toolbox;
 import dev.midturn.session.state.Approvals;
-import dev.midturn.session.state.SessionState;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,10 +24,12 @@ final class PermissionsSlashCommand {
     void run() throws IOException;
   }
 
-  private final SessionState session;
+  private final Approvals approvals;
+  private final Toolbox toolbox;
 
-  PermissionsSlashCommand(SessionState session) {
-    this.session = session;
+  PermissionsSlashCommand(Approvals approvals, Toolbox toolbox) {
+    this.approvals = approvals;
+    this.toolbox = toolbox;
   }
 
   String run(String arguments) {
@@ -59,19 +61,19 @@ final class PermissionsSlashCommand {
 
   private List<Permission> permissions() {
     List<Permission> all = new ArrayList<>();
-    Grants remembered = session.toolbox().grants();
+    Grants remembered = toolbox.grants();
     for (String prefix : remembered.list()) {
       all.add(
           new Permission(
               prefix, prefix + " … (in this workspace)", () -> remembered.revoke(prefix)));
     }
-    for (Approvals.Grant grant : session.approvals().grants()) {
+    for (Approvals.Grant grant : approvals.grants()) {
       String what = grant.tool().equals(Tool.SHELL) ? grant.scopeKey() : grant.scope();
       all.add(
           new Permission(
               what,
               Excerpt.firstLine(what, MAX_SHOWN_CHARS) + " (in this session)",
-              () -> session.approvals().revoke(grant)));
+              () -> approvals.revoke(grant)));
     }
     return all;
   }

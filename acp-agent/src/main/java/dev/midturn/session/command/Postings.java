@@ -1,7 +1,10 @@
 package dev.midturn.session.command;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.inbox.Contents;
+import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.EndReason;
+import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.KeyedPrompt;
 import dev.midturn.inbox.Limits;
@@ -12,6 +15,7 @@ import dev.midturn.inbox.Submission;
 import dev.midturn.inbox.Tables;
 import dev.midturn.inbox.Typed;
 import dev.midturn.journal.Cursor;
+import dev.midturn.journal.Journal;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.MessageId;
@@ -21,11 +25,10 @@ import dev.midturn.protocol.json.Json;
 import dev.midturn.session.Event;
 import dev.midturn.session.Posting;
 import dev.midturn.session.Posting.Cause;
-import dev.midturn.session.Posting.Inserted;
 import dev.midturn.session.Posting.NotInserted;
 import dev.midturn.session.Subscription;
 import dev.midturn.session.Turn;
-import dev.midturn.session.state.SessionState;
+import dev.midturn.session.state.Sequencer;
 import dev.midturn.session.turn.TurnLoop;
 import dev.midturn.session.turn.Turns;
 import java.util.ArrayDeque;
@@ -40,13 +43,25 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Prompts that are taken whether or not the session is busy, and are answered when they enter the
- * conversation (P1 to P7). It is used in the session's order.
+ * Follows each prompt of an ACP client into the conversation, whether it opens a turn or waits in
+ * the queue (A6, P1 to P7). It is used in the session's order.
  */
 public final class Postings {
+  private static final NotInserted PARKED_AT_SHUTDOWN =
+      new NotInserted(
+          Cause.PARKED,
+          "The agent stopped before this prompt was delivered. It is parked, and a retry with its idempotencyKey delivers it");
+  private static final NotInserted PARKED_BY_STORE =
+      new NotInserted(
+          Cause.PARKED,
+          "The store failed before this prompt was delivered. Retry it with its idempotencyKey");
+
   private final Store store;
   private final SessionId id;
-  private final SessionState session;
+  private final Sequencer order;
+  private final Journal journal;
+  private final Inbox inbox;
+  private final Delivery delivery;
   private final Turns turns;
   private final Prompts prompts;
 
@@ -58,16 +73,46 @@ public final class Postings {
 
   private @Nullable Subscription subscription;
 
-  public Postings(Store store, SessionState session, Turns turns, Prompts prompts) {
+  public Postings(
+      Store store,
+      SessionId id,
+      Sequencer order,
+      Journal journal,
+      Inbox inbox,
+      Delivery delivery,
+      Turns turns,
+      Prompts prompts) {
     this.store = store;
-    this.id = session.settings().session();
-    this.session = session;
+    this.id = id;
+    this.order = order;
+    this.journal = journal;
+    this.inbox = inbox;
+    this.delivery = delivery;
     this.turns = turns;
     this.prompts = prompts;
     turns.whenStopped(this::stopped);
   }
 
-  /** {@code input} is the id that the prompt gets if it goes through the queue. */
+  /**
+   * Sends a prompt that is parked if its turn stops. Withdrawing one that opened a turn cancels it.
+   *
+   * @param whileBusy how to queue it if a turn is open; null to be refused then
+   * @param input the id that it gets in the queue
+   */
+  public Posting send(List<ContentBlock> content, @Nullable Mode whileBusy, InputId input) {
+    PostedPrompt prompt = fresh(content, null, input);
+    if (whileBusy != null && mustQueue(prompt)) {
+      queue(prompt, submission(prompt, whileBusy));
+      return prompt.handle(() -> order.run(() -> withdraw(prompt)));
+    }
+    Turn turn = open(prompt, Sender.tagging(Map.of()));
+    return prompt.handle(() -> turns.cancel(turn.id()));
+  }
+
+  /**
+   * Sends a prompt that steers if a turn is open, and is handed back if that turn stops while its
+   * sender still waits. With the {@code key} of an earlier prompt it is a retry.
+   */
   public Posting post(List<ContentBlock> content, @Nullable String key, InputId input) {
     Contents.check(content);
     turns.recordEnd();
@@ -77,13 +122,8 @@ public final class Postings {
           Refusal.Reason.INVALID,
           "This idempotencyKey was used for another prompt; a new prompt needs a new key");
     }
-    PostedPrompt prompt =
-        earlier == null
-            ? new PostedPrompt(
-                key, new KeyedPrompt(content, session.journal().snapshot().settled(), input, null))
-            : earlier;
-    Posting posting =
-        new Posting(prompt.await(), () -> session.order().run(() -> withdraw(prompt)));
+    PostedPrompt prompt = earlier == null ? fresh(content, key, input) : earlier;
+    Posting posting = prompt.await(() -> order.run(() -> withdraw(prompt)));
     if (earlier == null) {
       takeInTurn(prompt);
     } else if (unsettled().noneMatch(prompt::equals)) {
@@ -92,7 +132,12 @@ public final class Postings {
     return posting;
   }
 
-  /** What a key stands for. One whose prompt was discarded stands for nothing (P3). */
+  private PostedPrompt fresh(List<ContentBlock> content, @Nullable String key, InputId input) {
+    return new PostedPrompt(
+        key, new KeyedPrompt(content, journal.snapshot().settled(), input, null));
+  }
+
+  /** The prompt that was sent with {@code key}, unless it has been discarded (P3). */
   private Optional<PostedPrompt> earlier(String key) {
     return unsettled()
         .filter(prompt -> key.equals(prompt.key()))
@@ -106,20 +151,22 @@ public final class Postings {
                         prompt ->
                             inputOf(prompt)
                                 .map(input -> input.state() != Input.State.DISCARDED)
-                                .orElseGet(() -> messageOf(prompt).isPresent())));
+                                .orElseGet(() -> insertionOf(prompt).isPresent())));
   }
 
   /** Answers a retry whose first attempt is settled, or was made to a process that has ended. */
   private void takeOver(PostedPrompt prompt) {
     Input input = inputOf(prompt).filter(it -> it.state() == Input.State.ACCEPTED).orElse(null);
     if (input == null) {
-      prompt.settle(new Inserted(messageOf(prompt).orElseThrow()));
+      Event insertion = insertionOf(prompt).orElseThrow();
+      prompt.insert(prompt.insertedBy(insertion).orElseThrow());
+      prompt.endWith(turns.outcomeOf(insertion.turnId()));
       return;
     }
     // In a backlog it would be overtaken by the prompts that come after it (P1).
     if (input.isParked() || input.stage() == Input.Stage.BACKLOG) {
       BiConsumer<Tables, TurnId> requeue =
-          (tables, turn) -> session.delivery().requeue(tables, turn, input.id());
+          (tables, turn) -> delivery.requeue(tables, turn, input.id());
       TurnId open = turns.openTurn().orElse(null);
       if (open == null) {
         var unused = turns.start(TurnLoop.Start.DELIVER, Map.of(), null, requeue);
@@ -127,6 +174,7 @@ public final class Postings {
         store.change(tables -> requeue.accept(tables, open));
       }
     }
+    turns.unanswered().ifPresent(prompt::queuedIn);
     watch(prompt);
   }
 
@@ -160,37 +208,48 @@ public final class Postings {
 
   /** Makes it a steer of the open turn, or else sends it as any prompt is sent. */
   private void take(PostedPrompt prompt) {
-    KeyedPrompt sent = prompt.sent();
-    if (turns.openTurn().isPresent() && !isAnsweredAtOnce(prompt)) {
-      var unused =
-          session
-              .inbox()
-              .submit(
-                  new Submission(
-                          sent.input(), null, Mode.STEER, sent.content(), Submission.Reading.TYPED)
-                      .fromPerson(),
-                  tables -> remember(tables, prompt, sent));
-      session.approvals().sentFromHere(sent.content());
-      watch(prompt);
+    if (mustQueue(prompt)) {
+      queue(prompt, submission(prompt, Mode.STEER).fromPerson());
       return;
     }
-    Typed meaning = Typed.read(sent.content());
-    Turn turn =
-        prompts.send(
-            sent.content(),
-            meaning,
-            new Sender(
-                Map.of(),
-                sent.input(),
-                (tables, opened) -> remember(tables, prompt, prompt.openingOf(opened))));
-    prompt.opened(turn.id());
+    open(
+        prompt,
+        new Sender(
+            Map.of(),
+            prompt.sent().input(),
+            (tables, opened) -> remember(tables, prompt, prompt.openingOf(opened))));
+  }
+
+  private boolean mustQueue(PostedPrompt prompt) {
+    return turns.openTurn().isPresent() && !isAnsweredAtOnce(prompt);
+  }
+
+  private static Submission submission(PostedPrompt prompt, Mode mode) {
+    KeyedPrompt sent = prompt.sent();
+    return new Submission(sent.input(), null, mode, sent.content(), Submission.Reading.TYPED);
+  }
+
+  private void queue(PostedPrompt prompt, Submission submission) {
+    var unused = prompts.queue(submission, tables -> remember(tables, prompt, prompt.sent()));
+    prompt.queuedIn(turns.unanswered().orElseThrow());
+    watch(prompt);
+  }
+
+  @CanIgnoreReturnValue
+  private Turn open(PostedPrompt prompt, Sender sender) {
+    List<ContentBlock> content = prompt.sent().content();
+    Turn turn = prompts.send(content, Typed.read(content), sender);
+    prompt.opened(turn);
     if (turn.outcome().isDone()) {
       rememberAnswered(prompt);
     }
     // A command that leaves no message has had its only event already.
     Optional<MessageId> shown =
-        meaning instanceof Typed.Words ? Optional.empty() : messageOf(prompt);
-    shown.ifPresentOrElse(message -> prompt.settle(new Inserted(message)), () -> watch(prompt));
+        Typed.read(content) instanceof Typed.Words
+            ? Optional.empty()
+            : insertionOf(prompt).flatMap(prompt::insertedBy);
+    shown.ifPresentOrElse(prompt::insert, () -> watch(prompt));
+    return turn;
   }
 
   private void remember(Tables tables, PostedPrompt prompt, KeyedPrompt sent) {
@@ -207,17 +266,19 @@ public final class Postings {
         store.change(tables -> remember(tables, prompt, prompt.sent()));
       }
     } catch (Refusal unavailable) {
-      session.journal().notice(unavailable.getMessage()); // It has run, so it is not refused.
+      journal.notice(unavailable.getMessage()); // It has run, so it is not refused.
     }
   }
 
   private void withdraw(PostedPrompt prompt) {
     NotInserted withdrawn = new NotInserted(Cause.CANCELLED, "The prompt was withdrawn");
     if (waitingForIdle.remove(prompt)) {
-      prompt.settle(withdrawn);
+      prompt.drop(withdrawn);
       takeWaiting();
     } else if (stored.contains(prompt)) {
-      takeOut(prompt, true, withdrawn);
+      if (takeOut(prompt, true)) {
+        prompt.drop(withdrawn);
+      }
     }
   }
 
@@ -231,40 +292,39 @@ public final class Postings {
                 : "The turn stopped ("
                     + Json.nameOf(reason)
                     + ") before this prompt was delivered");
+    // At a shutdown the sender may have gone, and would never hear that the prompt is theirs again.
+    boolean shutdown = reason == EndReason.SHUTDOWN;
     for (PostedPrompt prompt : List.copyOf(stored)) {
-      if (reason == EndReason.SHUTDOWN) { // Its sender may have gone, and never hear the answer.
-        takeOut(
-            prompt,
-            false,
-            new NotInserted(
-                Cause.PARKED,
-                "The agent stopped before this prompt was delivered. It is parked, and a retry with its idempotencyKey delivers it"));
-      } else {
-        takeOut(prompt, prompt.isAwaited(), fate);
+      if (takeOut(prompt, !shutdown && prompt.isAwaited())) {
+        prompt.leaveBehind(shutdown ? PARKED_AT_SHUTDOWN : fate);
       }
     }
     while (!waitingForIdle.isEmpty()) {
-      waitingForIdle.remove().settle(fate);
+      waitingForIdle.remove().drop(fate);
     }
   }
 
-  /** An opening prompt, and a command that has started, enter the conversation in any case. */
-  private void takeOut(PostedPrompt prompt, boolean discard, NotInserted fate) {
+  /**
+   * Stops following a prompt that is in the queue. False for an opening prompt and for a command
+   * that has started, which enter the conversation in any case.
+   */
+  private boolean takeOut(PostedPrompt prompt, boolean discard) {
     try {
-      if (inputOf(prompt).filter(input -> input.stage() != Input.Stage.CLAIMED).isPresent()) {
-        if (discard) {
-          var unused = session.inbox().drop(prompt.sent().input());
-        }
-        settle(prompt, fate);
+      if (inputOf(prompt).filter(input -> input.stage() != Input.Stage.CLAIMED).isEmpty()) {
+        return false;
+      } else if (discard) {
+        var unused = inbox.drop(prompt.sent().input());
       }
     } catch (Refusal unavailable) {
-      // It is still in the queue, so it is answered by what happens to it there.
+      return false; // It is still in the queue, so it is answered by what happens to it there.
     }
+    unwatch(prompt);
+    return true;
   }
 
   private void watch(PostedPrompt prompt) {
     if (subscription == null) {
-      subscription = session.journal().subscribe(this::observe);
+      subscription = journal.subscribe(this::observe);
     }
     stored.add(prompt);
   }
@@ -274,28 +334,28 @@ public final class Postings {
       return;
     }
     for (PostedPrompt prompt : List.copyOf(stored)) {
-      prompt.insertedBy(event).ifPresent(message -> settle(prompt, new Inserted(message)));
-      if (event.body() instanceof Event.InputChanged changed
+      MessageId message = prompt.insertedBy(event).orElse(null);
+      if (message != null) {
+        unwatch(prompt);
+        prompt.insert(message);
+      } else if (event.body() instanceof Event.InputChanged changed
           && changed.input().id().equals(prompt.sent().input())
           && changed.input().state() == Input.State.DISCARDED) {
-        settle(prompt, new NotInserted(Cause.CANCELLED, "The prompt was dropped from the queue"));
+        unwatch(prompt);
+        prompt.drop(new NotInserted(Cause.CANCELLED, "The prompt was dropped from the queue"));
       } else if (event.body() instanceof Event.TurnEnded && turns.unansweredTurn().isEmpty()) {
-        settle(
-            prompt,
-            new NotInserted(
-                Cause.PARKED,
-                "The store failed before this prompt was delivered. Retry it with its idempotencyKey"));
+        unwatch(prompt);
+        prompt.leaveBehind(PARKED_BY_STORE);
       }
     }
   }
 
-  private void settle(PostedPrompt prompt, Posting.Fate fate) {
+  private void unwatch(PostedPrompt prompt) {
     stored.remove(prompt);
     if (stored.isEmpty() && subscription != null) {
       subscription.close();
       subscription = null;
     }
-    prompt.settle(fate);
   }
 
   private Stream<PostedPrompt> unsettled() {
@@ -303,14 +363,14 @@ public final class Postings {
   }
 
   private Optional<Input> inputOf(PostedPrompt prompt) {
-    return session.inbox().find(prompt.sent().input());
+    return inbox.find(prompt.sent().input());
   }
 
   /** Looks on every branch: a message that was undone has still been inserted. */
-  private Optional<MessageId> messageOf(PostedPrompt prompt) {
-    try (Cursor cursor = session.journal().cursor(prompt.sent().after(), Cursor.Reader.LOCAL)) {
+  private Optional<Event> insertionOf(PostedPrompt prompt) {
+    try (Cursor cursor = journal.cursor(prompt.sent().after(), Cursor.Reader.LOCAL)) {
       return Stream.iterate(cursor.poll(), Objects::nonNull, last -> cursor.poll())
-          .flatMap(event -> prompt.insertedBy(event).stream())
+          .filter(event -> prompt.insertedBy(event).isPresent())
           .findFirst();
     }
   }

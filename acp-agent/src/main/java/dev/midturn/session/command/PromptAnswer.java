@@ -1,7 +1,9 @@
 package dev.midturn.session.command;
 
 import dev.midturn.history.Entry;
+import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.EndReason;
+import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Tables;
 import dev.midturn.journal.Journal;
 import dev.midturn.protocol.content.ContentBlock;
@@ -9,23 +11,26 @@ import dev.midturn.protocol.id.TurnId;
 import dev.midturn.session.Event;
 import dev.midturn.session.Outcome;
 import dev.midturn.session.Turn;
-import dev.midturn.session.state.SessionState;
 import dev.midturn.session.turn.TurnLoop;
 import dev.midturn.session.turn.Turns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** The two ways to answer one prompt: at once with words of midturn's own, or with a turn. */
 final class PromptAnswer {
-  private final SessionState session;
+  private final Journal journal;
+  private final Delivery delivery;
   private final Turns turns;
   private final List<ContentBlock> prompt;
   private final Sender sender;
   private final List<String> notices = new ArrayList<>();
 
-  PromptAnswer(SessionState session, Turns turns, List<ContentBlock> prompt, Sender sender) {
-    this.session = session;
+  PromptAnswer(
+      Journal journal, Delivery delivery, Turns turns, List<ContentBlock> prompt, Sender sender) {
+    this.journal = journal;
+    this.delivery = delivery;
     this.turns = turns;
     this.prompt = prompt;
     this.sender = sender;
@@ -43,8 +48,7 @@ final class PromptAnswer {
   }
 
   Turn say(String text) {
-    Turn answer = Turn.next(session.clock());
-    Journal journal = session.journal();
+    Turn answer = turns.next();
     journal.append(
         new Event.PromptTaken(answer.id(), false, sender.tags(), ContentBlock.display(prompt)));
     mention(text);
@@ -58,9 +62,7 @@ final class PromptAnswer {
   /** Opens a turn that starts with {@code opening} in history. */
   Turn start(TurnLoop.Start start, Entry... opening) {
     return open(
-        start,
-        opening.length > 0,
-        (tables, turn) -> session.delivery().open(tables, turn, List.of(opening)));
+        start, opening.length > 0, (tables, turn) -> delivery.open(tables, turn, List.of(opening)));
   }
 
   /** Opens a turn for a command that leaves no message in history. */
@@ -68,12 +70,15 @@ final class PromptAnswer {
     return open(start, false, opener);
   }
 
-  /** Opens a turn that runs {@code typed}, a {@code !} command. */
-  Turn run(String typed) {
+  /**
+   * Opens a turn that runs {@code typed}, a {@code !} command, and reports the input made of it.
+   */
+  Turn run(String typed, Consumer<Input> queued) {
     return open(
         TurnLoop.Start.DELIVER,
         true,
-        (tables, turn) -> session.delivery().openWithCommand(tables, turn, typed, sender.input()));
+        (tables, turn) ->
+            queued.accept(delivery.openWithCommand(tables, turn, typed, sender.input())));
   }
 
   private Turn open(
@@ -90,6 +95,6 @@ final class PromptAnswer {
 
   private void tell(TurnId turn) {
     notices.forEach(
-        text -> session.journal().append(turn, new Event.Notice(text, Event.Notice.Topic.ANSWER)));
+        text -> journal.append(turn, new Event.Notice(text, Event.Notice.Topic.ANSWER)));
   }
 }

@@ -2,61 +2,74 @@ package dev.midturn.session.command;
 
 import dev.midturn.history.Entry;
 import dev.midturn.inbox.Contents;
+import dev.midturn.inbox.Delivery;
+import dev.midturn.inbox.Inbox;
+import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Refusal;
+import dev.midturn.inbox.SlashCommand;
+import dev.midturn.inbox.Submission;
+import dev.midturn.inbox.Tables;
 import dev.midturn.inbox.Typed;
+import dev.midturn.journal.Journal;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Skill;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.session.Event;
 import dev.midturn.session.Turn;
-import dev.midturn.session.rewind.Rewinder;
-import dev.midturn.session.state.SessionState;
-import dev.midturn.session.turn.Reminders;
+import dev.midturn.session.state.Approvals;
+import dev.midturn.session.state.SessionSettings;
 import dev.midturn.session.turn.TurnLoop;
 import dev.midturn.session.turn.Turns;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
 /** What a prompt means: words for the model, a {@code !} command, or a slash command (D10). */
 public final class Prompts {
   private static final int TITLE_LENGTH = 80;
 
-  private final SessionState session;
+  private final Journal journal;
+  private final Inbox inbox;
+  private final Delivery delivery;
+  private final SessionSettings settings;
+  private final Approvals approvals;
   private final Turns turns;
-  private final Reminders reminders;
+  private final SlashCommands commands;
 
-  public Prompts(SessionState session, Turns turns, Reminders reminders) {
-    this.session = session;
+  public Prompts(
+      Journal journal,
+      Inbox inbox,
+      Delivery delivery,
+      SessionSettings settings,
+      Approvals approvals,
+      Turns turns,
+      SlashCommands commands) {
+    this.journal = journal;
+    this.inbox = inbox;
+    this.delivery = delivery;
+    this.settings = settings;
+    this.approvals = approvals;
     this.turns = turns;
-    this.reminders = reminders;
+    this.commands = commands;
   }
 
   public Turn send(List<ContentBlock> content, Typed meaning, Sender sender) {
     Contents.check(content);
-    PromptAnswer answer = new PromptAnswer(session, turns, content, sender);
+    PromptAnswer answer = new PromptAnswer(journal, delivery, turns, content, sender);
     if (meaning instanceof Typed.Slash slash) {
-      return switch (slash.command()) {
-        case STATUS -> answer.say(StatusReport.of(session));
-        case QUEUE -> new QueueSlashCommand(session, answer, reminders).run(slash.arguments());
-        case GOAL ->
-            titled(new GoalSlashCommand(session, answer).run(slash.arguments(), content), content);
-        case UNDO -> rewinding(answer).undo(slash.arguments());
-        case REDO -> rewinding(answer).redo(slash.arguments());
-        case REWIND -> rewinding(answer).rewind(slash.arguments());
-        case JOBS -> answer.say(JobsSlashCommand.run(session.toolbox().jobs(), slash.arguments()));
-        case PERMISSIONS -> answer.say(new PermissionsSlashCommand(session).run(slash.arguments()));
-        case COMPACT -> compact(answer, slash.arguments());
-      };
+      Turn turn = commands.run(slash, content, answer);
+      return slash.command() == SlashCommand.GOAL ? titled(turn, content) : turn;
     } else if (meaning instanceof Typed.Shell shell) {
       answer.requireIdle();
-      session.approvals().sentFromHere(content);
       return shell.command().isBlank()
           ? answer.say(
               "`!COMMAND` runs a shell command in the workspace and adds its output to the conversation.")
-          : titled(answer.run("!" + shell.command()), content);
+          : titled(
+              answer.run(
+                  "!" + shell.command(), input -> approvals.sentFromHere(input.id(), content)),
+              content);
     }
     Entry prompt = new Entry.User(content, null);
-    Skill skill = calledUp(content);
+    Skill skill = commands.skillCalledBy(content).orElse(null);
     return titled(
         skill == null
             ? answer.start(TurnLoop.Start.ANSWER, prompt)
@@ -64,34 +77,19 @@ public final class Prompts {
         content);
   }
 
-  /** The skill whose slash command the prompt starts with. */
-  private @Nullable Skill calledUp(List<ContentBlock> prompt) {
-    if (!(prompt.get(0) instanceof ContentBlock.Text first) || !first.text().startsWith("/")) {
-      return null;
-    }
-    String word = first.text().substring(1).split("\\s", 2)[0];
-    return session.toolbox().skills().stream()
-        .filter(skill -> skill.name().equals(word))
-        .findFirst()
-        .orElse(null);
-  }
-
-  private RewindSlashCommands rewinding(PromptAnswer answer) {
-    return new RewindSlashCommands(new Rewinder(session, turns), answer);
-  }
-
-  private static Turn compact(PromptAnswer answer, String arguments) {
-    answer.requireIdle();
-    return arguments.isEmpty()
-        ? answer.start(TurnLoop.Start.COMPACT)
-        : answer.say("`/compact` takes no arguments.");
+  /** Adds input to the open turn, with a change {@code alongside} in the same transaction. */
+  public Input queue(Submission submission, Consumer<Tables> alongside) {
+    turns.recordEnd();
+    Input input = inbox.submit(submission, alongside);
+    approvals.sentFromHere(input.id(), submission.content());
+    return input;
   }
 
   private Turn titled(Turn turn, List<ContentBlock> prompt) {
-    if (session.settings().title() == null && !turn.outcome().isDone()) {
+    if (settings.title() == null && !turn.outcome().isDone()) {
       String title = Excerpt.firstLine(ContentBlock.display(prompt), TITLE_LENGTH);
       try {
-        session.journal().append(new Event.Titled(session.settings().suggestTitle(title)));
+        journal.append(new Event.Titled(settings.suggestTitle(title)));
       } catch (Refusal unavailable) {
         // The turn has opened, so its prompt must not be refused. It reports the store itself.
       }

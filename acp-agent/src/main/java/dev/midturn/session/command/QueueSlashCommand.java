@@ -1,5 +1,7 @@
 package dev.midturn.session.command;
 
+import dev.midturn.inbox.Delivery;
+import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.InputQueue;
 import dev.midturn.inbox.Refusal;
@@ -7,19 +9,24 @@ import dev.midturn.inbox.SlashCommand;
 import dev.midturn.inbox.TypedEdit;
 import dev.midturn.port.Markdown;
 import dev.midturn.session.Turn;
-import dev.midturn.session.state.SessionState;
+import dev.midturn.session.state.History;
 import dev.midturn.session.turn.Reminders;
 import dev.midturn.session.turn.TurnLoop;
 import java.util.function.Supplier;
 
 /** {@code /queue} and its family (S5). */
 final class QueueSlashCommand {
-  private final SessionState session;
+  private final Inbox inbox;
+  private final Delivery delivery;
+  private final History history;
   private final PromptAnswer answer;
   private final Reminders reminders;
 
-  QueueSlashCommand(SessionState session, PromptAnswer answer, Reminders reminders) {
-    this.session = session;
+  QueueSlashCommand(
+      Inbox inbox, Delivery delivery, History history, PromptAnswer answer, Reminders reminders) {
+    this.inbox = inbox;
+    this.delivery = delivery;
+    this.history = history;
     this.answer = answer;
     this.reminders = reminders;
   }
@@ -27,11 +34,11 @@ final class QueueSlashCommand {
   Turn run(String arguments) {
     String[] words = arguments.split("\\s+", -1);
     if (arguments.isEmpty()) {
-      return answer.say(describe(session.inbox().queue()));
+      return answer.say(describe(inbox.queue()));
     } else if (arguments.equals("resume")) {
       return resume();
     } else if (arguments.equals("clear")) {
-      InputQueue removed = session.inbox().clear();
+      InputQueue removed = inbox.clear();
       return answer.say(
           removed.inputs().isEmpty()
               ? "Nothing was pending."
@@ -58,22 +65,22 @@ final class QueueSlashCommand {
     answer.requireIdle();
     // Some clients hide what is said during a load, so this is said again.
     reminders.aboutRecovery().forEach(answer::mention);
-    if (session.inbox().queue().parkedCount() > 0) {
-      return answer.start(TurnLoop.Start.DELIVER, session.delivery()::openWithParked);
-    } else if (session.history().unanswered().isPresent()) {
+    if (inbox.queue().parkedCount() > 0) {
+      return answer.start(TurnLoop.Start.DELIVER, delivery::openWithParked);
+    } else if (history.unanswered().isPresent()) {
       return answer.start(TurnLoop.Start.ANSWER);
     }
     return answer.say("Nothing is parked, and no message is unanswered.");
   }
 
   private String drop(String name) {
-    Input dropped = session.inbox().drop(session.inbox().queue().idOf(name));
+    Input dropped = inbox.drop(inbox.queue().idOf(name));
     return "Discarded " + dropped.id() + ":\n" + Markdown.fenced(dropped.text());
   }
 
   private String edit(String arguments) {
-    return TypedEdit.apply(arguments, session.inbox())
-        .map(edited -> "Changed. " + describe(session.inbox().queue()))
+    return TypedEdit.apply(arguments, inbox)
+        .map(edited -> "Changed. " + describe(inbox.queue()))
         .orElse(
             "Use `/queue`, or `/queue "
                 + SlashCommand.QUEUE.argumentHint()

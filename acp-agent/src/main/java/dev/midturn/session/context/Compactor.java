@@ -1,12 +1,14 @@
 package dev.midturn.session.context;
 
 import dev.midturn.history.Entry;
+import dev.midturn.journal.Journal;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelException;
+import dev.midturn.port.Toolbox;
 import dev.midturn.session.Event;
-import dev.midturn.session.state.SessionState;
+import dev.midturn.session.state.History;
 import dev.midturn.session.turn.Meter;
 import dev.midturn.session.turn.ResponseStream;
 import java.util.List;
@@ -29,7 +31,9 @@ public final class Compactor {
   private static final int SMALLEST_RESULT = 100;
   private static final int MAX_CUT_OFF_SUMMARIES = 3;
 
-  private final SessionState session;
+  private final Journal journal;
+  private final History history;
+  private final Toolbox toolbox;
   private final Meter meter;
   private boolean overflowPending;
   private Shortening shortening = Shortening.NONE;
@@ -37,8 +41,10 @@ public final class Compactor {
   /** What the results of the current step have taken so far. */
   private long resultTokens;
 
-  public Compactor(SessionState session, Meter meter) {
-    this.session = session;
+  public Compactor(Journal journal, History history, Toolbox toolbox, Meter meter) {
+    this.journal = journal;
+    this.history = history;
+    this.toolbox = toolbox;
     this.meter = meter;
   }
 
@@ -77,10 +83,8 @@ public final class Compactor {
       return false;
     }
     if (shortening.equals(Shortening.NONE)) {
-      session
-          .journal()
-          .notice(
-              "The latest messages do not fit the model's context window, so it sees only the start and the end of the longest. The stored history is whole.");
+      journal.notice(
+          "The latest messages do not fit the model's context window, so it sees only the start and the end of the longest. The stored history is whole.");
     }
     shortening = shorter;
     return true;
@@ -90,32 +94,25 @@ public final class Compactor {
     int kept = kept();
     if (!context().canSummarise(kept)) {
       overflowPending = false;
-      session.journal().notice("There is nothing to compact.");
+      journal.notice("There is nothing to compact.");
       return;
     }
-    session
-        .journal()
-        .append(new Event.Notice("Compacting the conversation…", Event.Notice.Topic.COMPACTING));
+    journal.append(new Event.Notice("Compacting the conversation…", Event.Notice.Topic.COMPACTING));
     // After an overflow the real window may be smaller than the one we know of.
     long window =
         overflowPending
             ? Math.min(meter.contextWindow(), context().tokens())
             : meter.contextWindow();
-    session.history().append(summarise(kept, Math.max(window, 4L * SMALLEST_REQUEST), abort));
-    session.toolbox().forgetSeen();
+    history.append(summarise(kept, Math.max(window, 4L * SMALLEST_REQUEST), abort));
+    toolbox.forgetSeen();
     overflowPending = false;
     shortening = Shortening.NONE;
-    session
-        .journal()
-        .append(
-            new Event.UsageChanged(
-                context().tokens(), meter.contextWindow(), session.history().spending()));
-    session
-        .journal()
-        .append(
-            new Event.Notice(
-                "Compacted. The model now sees a summary; the stored history is whole.",
-                Event.Notice.Topic.COMPACTED));
+    journal.append(
+        new Event.UsageChanged(context().tokens(), meter.contextWindow(), history.spending()));
+    journal.append(
+        new Event.Notice(
+            "Compacted. The model now sees a summary; the stored history is whole.",
+            Event.Notice.Topic.COMPACTED));
   }
 
   /** A request that overflows, or whose answer is cut off, is made again with half as much. */
@@ -129,10 +126,7 @@ public final class Compactor {
       Model.Response response;
       try {
         response =
-            meter.ask(
-                Summaries.request(old, window / 2),
-                ResponseStream.unseen(session.journal()),
-                abort);
+            meter.ask(Summaries.request(old, window / 2), ResponseStream.unseen(journal), abort);
       } catch (ModelException e) {
         if (e.kind() == ModelException.Kind.CONTEXT_OVERFLOW && window / 2 > SMALLEST_REQUEST) {
           continue;
@@ -156,7 +150,7 @@ public final class Compactor {
   }
 
   private Context context() {
-    return session.history().context();
+    return history.context();
   }
 
   private static long size(List<Message> messages) {

@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.history.Entry;
 import dev.midturn.history.Goal;
-import dev.midturn.history.Spending;
+import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.EndReason;
+import dev.midturn.journal.Journal;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Message;
 import dev.midturn.port.Tool;
@@ -14,10 +15,13 @@ import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
-import dev.midturn.session.state.SessionState;
+import dev.midturn.session.state.History;
+import dev.midturn.session.state.Sequencer;
+import dev.midturn.session.state.SessionSettings;
 import dev.midturn.session.turn.Meter;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +49,12 @@ public final class GoalPursuit {
     }
   }
 
-  private final SessionState session;
+  private final Sequencer order;
+  private final Journal journal;
+  private final History history;
+  private final Delivery delivery;
+  private final SessionSettings settings;
+  private final Function<List<Tool>, Verifier> verifiers;
   private final Meter meter;
 
   /** Whether the task in progress is the goal's. Follow-ups after it are ordinary tasks. */
@@ -54,16 +63,25 @@ public final class GoalPursuit {
   private boolean blocked;
   private int reminders;
 
-  public GoalPursuit(SessionState session, Meter meter) {
-    this.session = session;
+  public GoalPursuit(
+      Sequencer order,
+      Journal journal,
+      History history,
+      Delivery delivery,
+      SessionSettings settings,
+      Meter meter,
+      Function<List<Tool>, Verifier> verifiers) {
+    this.verifiers = verifiers;
+    this.order = order;
+    this.journal = journal;
+    this.history = history;
+    this.delivery = delivery;
+    this.settings = settings;
     this.meter = meter;
   }
 
   public void begin() {
-    session
-        .settings()
-        .goal()
-        .ifPresent(goal -> session.settings().setGoal(goal.in(Goal.State.ACTIVE)));
+    settings.goal().ifPresent(goal -> settings.setGoal(goal.in(Goal.State.ACTIVE)));
     pursuing = true;
   }
 
@@ -88,14 +106,18 @@ public final class GoalPursuit {
 
   public List<Tool> equip(List<Tool> tools) {
     return pursuing
-        ? Stream.concat(tools.stream(), Stream.of(new Finish(new Verifier(session, meter, tools))))
-            .toList()
+        ? Stream.concat(tools.stream(), Stream.of(new Finish(verifiers.apply(tools)))).toList()
         : tools;
   }
 
-  public void charge(Spending used) {
-    pursued()
-        .ifPresent(goal -> session.settings().setGoal(goal.spending(used.usage().totalTokens())));
+  public void pause() {
+    settings.suspendGoal(Goal.State.PAUSED);
+  }
+
+  /** Tells the user which budget has stopped the turn, and with it any goal. */
+  public void stopForBudget(Meter.Spent spent) {
+    settings.suspendGoal(Goal.State.BUDGET_LIMITED);
+    journal.notice(spent.notice());
   }
 
   public Optional<Meter.Spent> spent() {
@@ -124,10 +146,8 @@ public final class GoalPursuit {
       pursuing = false;
       block("the model stopped without calling finish");
       return false;
-    } else if (!called && !session.delivery().hasDeliverableSteer()) {
-      session
-          .history()
-          .append(new Entry.Note("The goal is still open. Go on with it, or call finish."));
+    } else if (!called && !delivery.hasDeliverableSteer()) {
+      history.append(new Entry.Note("The goal is still open. Go on with it, or call finish."));
     }
     return true;
   }
@@ -137,7 +157,7 @@ public final class GoalPursuit {
   }
 
   private Optional<Goal> pursued() {
-    return session.settings().goal().filter(Goal::isPursued);
+    return settings.goal().filter(Goal::isPursued);
   }
 
   private Tool.Output finish(Claim claim, Verifier verifier, AbortSignal abort)
@@ -149,22 +169,20 @@ public final class GoalPursuit {
     if (claim.status() == Claim.Status.BLOCKED) {
       return block(summary);
     }
-    session.settings().setGoal(goal.in(Goal.State.VERIFYING));
+    settings.setGoal(goal.in(Goal.State.VERIFYING));
     Verifier.Verdict verdict =
         verifier.verify(goal, () -> meter.spent().or(this::spent).isPresent(), abort);
-    return session
-        .order()
-        .call(
-            () -> {
-              abort.check();
-              return judge(pursued().orElseThrow(), verdict, summary);
-            });
+    return order.call(
+        () -> {
+          abort.check();
+          return judge(pursued().orElseThrow(), verdict, summary);
+        });
   }
 
   private Tool.Output judge(Goal goal, Verifier.Verdict verdict, String summary) {
-    boolean steered = session.delivery().hasDeliverableSteer();
+    boolean steered = delivery.hasDeliverableSteer();
     if (steered || verdict instanceof Verifier.Verdict.OutOfBudget) { // D9
-      session.settings().setGoal(goal.in(Goal.State.ACTIVE));
+      settings.setGoal(goal.in(Goal.State.ACTIVE));
       return Tool.Output.of(
           steered
               ? "No verdict: the user has sent a new message. Take it into account, then call finish again."
@@ -172,21 +190,21 @@ public final class GoalPursuit {
     } else if (verdict instanceof Verifier.Verdict.Failed failed) {
       return block("it could not be verified: " + failed.reason());
     } else if (verdict instanceof Verifier.Verdict.Rejected rejected) {
-      session.settings().setGoal(goal.rejected());
+      settings.setGoal(goal.rejected());
       return goal.rejections() + 1 >= MAX_REJECTIONS
           ? block("the verifier rejected it " + MAX_REJECTIONS + " times. " + rejected.feedback())
           : Tool.Output.failure("The verifier rejected this. " + rejected.feedback());
     }
-    session.settings().setGoal(goal.in(Goal.State.COMPLETE));
-    session.journal().notice("The goal is complete and verified.\n\n" + summary);
+    settings.setGoal(goal.in(Goal.State.COMPLETE));
+    journal.notice("The goal is complete and verified.\n\n" + summary);
     return Tool.Output.of("The verifier accepted this. The goal is complete.");
   }
 
   @CanIgnoreReturnValue
   private Tool.Output block(String why) {
     blocked = true;
-    session.settings().suspendGoal(Goal.State.BLOCKED);
-    session.journal().notice("The goal is blocked: " + why + "\n\n`/goal resume` tries again.");
+    settings.suspendGoal(Goal.State.BLOCKED);
+    journal.notice("The goal is blocked: " + why + "\n\n`/goal resume` tries again.");
     return Tool.Output.failure("The goal is blocked: " + why);
   }
 
@@ -216,7 +234,7 @@ public final class GoalPursuit {
           Preview.titled(title, ToolKind.THINK),
           title,
           "",
-          progress -> finish(claim, verifier, abort));
+          context -> finish(claim, verifier, abort));
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.midturn.session.goal;
 import com.google.gson.JsonElement;
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.history.Goal;
+import dev.midturn.journal.Journal;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
@@ -12,7 +13,6 @@ import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
 import dev.midturn.session.state.History;
-import dev.midturn.session.state.SessionState;
 import dev.midturn.session.turn.Meter;
 import dev.midturn.session.turn.ResponseStream;
 import dev.midturn.session.turn.ToolRunner;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a claim that a goal is met, on a copy of history and with tools that only read. */
-final class Verifier {
+public final class Verifier {
   private static final int MAX_STEPS = 8;
 
   private static final String INSTRUCTIONS =
@@ -71,24 +71,22 @@ final class Verifier {
     }
   }
 
-  private final SessionState session;
+  private final Journal journal;
+  private final History history;
   private final Meter meter;
   private final ToolRunner readers;
 
-  Verifier(SessionState session, Meter meter, List<Tool> tools) {
-    this.session = session;
+  public Verifier(Journal journal, History history, Meter meter, ToolRunner readers) {
+    this.journal = journal;
+    this.history = history;
     this.meter = meter;
-    this.readers =
-        new ToolRunner(
-            tools.stream().flatMap(tool -> tool.forReviewer().stream()).toList(),
-            session.approvals(),
-            unseen -> {});
+    this.readers = readers;
   }
 
   /** Runs while the model's {@code finish} call is the open one. */
   Verdict verify(Goal goal, BooleanSupplier outOfBudget, AbortSignal abort) {
-    History.OpenCall finish = session.history().firstOpenCall().orElseThrow();
-    List<Message> messages = new ArrayList<>(session.history().context().messages());
+    History.OpenCall finish = history.firstOpenCall().orElseThrow();
+    List<Message> messages = new ArrayList<>(history.context().messages());
     messages.add(new Message.Result(finish.call().id(), "Verification has begun.", false));
     messages.add(
         new Message.User(
@@ -105,7 +103,7 @@ final class Verifier {
             meter
                 .ask(
                     new Model.Request(INSTRUCTIONS, specs, List.copyOf(messages)),
-                    ResponseStream.unseen(session.journal()),
+                    ResponseStream.unseen(journal),
                     abort)
                 .message();
       } catch (ModelException e) {

@@ -1,15 +1,17 @@
 package dev.midturn.session.rewind;
 
 import dev.midturn.inbox.Refusal;
-import dev.midturn.journal.StoredJournal;
+import dev.midturn.journal.Journal;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Checkpoints;
+import dev.midturn.port.Toolbox;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.MessageId;
 import dev.midturn.session.Event;
 import dev.midturn.session.RewindPoint;
 import dev.midturn.session.Rewound;
-import dev.midturn.session.state.SessionState;
+import dev.midturn.session.state.FileChanges;
+import dev.midturn.session.state.History;
 import dev.midturn.session.turn.Turns;
 import java.util.List;
 import java.util.Optional;
@@ -21,24 +23,30 @@ import org.jspecify.annotations.Nullable;
  * order.
  */
 public final class Rewinder {
-  private final SessionState session;
+  private final Journal journal;
+  private final History history;
+  private final FileChanges files;
+  private final Toolbox toolbox;
   private final Turns turns;
 
-  public Rewinder(SessionState session, Turns turns) {
-    this.session = session;
+  public Rewinder(
+      Journal journal, History history, FileChanges files, Toolbox toolbox, Turns turns) {
+    this.journal = journal;
+    this.history = history;
+    this.files = files;
+    this.toolbox = toolbox;
     this.turns = turns;
   }
 
   /** Oldest first. */
   public List<RewindPoint> points() {
-    return new PathBack(session.journal().stored())
-        .stops().stream().map(PathBack.Stop::point).toList();
+    return new PathBack(journal.stored()).stops().stream().map(PathBack.Stop::point).toList();
   }
 
   /** Goes back to just before a message of the user's; with null, before the last. */
   public Rewound rewind(@Nullable MessageId message, boolean files) {
     requireRest();
-    PathBack path = new PathBack(session.journal().stored());
+    PathBack path = new PathBack(journal.stored());
     PathBack.Stop stop =
         path.stops().stream()
             .filter(it -> message == null || message.equals(it.point().messageId()))
@@ -58,8 +66,7 @@ public final class Rewinder {
   /** Reverses the latest undo that has not been reversed, if nothing has been said since. */
   public Rewound redo() {
     requireRest();
-    StoredJournal journal = session.journal().stored();
-    long lastMessage = journal.lastMessageSeq();
+    long lastMessage = journal.stored().lastMessageSeq();
     int reversed = 0;
     for (Optional<Event> event = lastBranch(Long.MAX_VALUE);
         event.isPresent() && event.get().seq() > lastMessage;
@@ -83,22 +90,19 @@ public final class Rewinder {
     String problem = changes.complete() ? null : "some of them were not recorded";
     Checkpoints.Reversal reversal = null;
     try {
-      reversal =
-          changes.spans().isEmpty() ? null : session.files().checkpoints().reverse(changes.spans());
+      reversal = changes.spans().isEmpty() ? null : files.checkpoints().reverse(changes.spans());
     } catch (Checkpoints.Unavailable e) {
       problem = "their checkpoints cannot be used (" + e.getMessage() + ")";
     }
     Event.Branched branched =
         new Event.Branched(parent, redo, reversal == null ? null : reversal.span());
-    session
-        .journal()
-        .commit(
-            (tables, batch) -> {
-              batch.add(branched);
-              return true;
-            });
-    session.history().reload();
-    session.toolbox().forgetSeen();
+    journal.commit(
+        (tables, batch) -> {
+          batch.add(branched);
+          return true;
+        });
+    history.reload();
+    toolbox.forgetSeen();
     return reversal == null
         ? new Rewound(handedBack, List.of(), List.of(), List.of(), problem)
         : new Rewound(
@@ -106,7 +110,7 @@ public final class Rewinder {
   }
 
   private Optional<Event> lastBranch(long upTo) {
-    return session.journal().stored().findLast(Event.Branched.class, upTo, any -> true);
+    return journal.stored().findLast(Event.Branched.class, upTo, any -> true);
   }
 
   private void requireRest() {
@@ -116,7 +120,7 @@ public final class Rewinder {
           Refusal.Reason.TURN_IN_PROGRESS,
           "The last turn is still stopping; try again in a moment");
     }
-    session.files().awaitEnd(new AbortSignal());
-    session.journal().save();
+    files.awaitEnd(new AbortSignal());
+    journal.save();
   }
 }

@@ -10,6 +10,7 @@ import dev.midturn.port.Message;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
 import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.session.Decision;
@@ -21,11 +22,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -43,14 +42,20 @@ public final class Approvals {
   private final Map<ToolCallId, CompletableFuture<Decision>> questions = new ConcurrentHashMap<>();
   private final Set<Grant> grants = new CopyOnWriteArraySet<>();
 
-  /** Kept by their text and in memory, so that no other process can make a command the user's. */
-  private final Queue<String> typedByUser = new ConcurrentLinkedQueue<>();
+  /**
+   * The {@code !} commands that the user typed here, by the input that carries each. They are kept
+   * in memory and with their text, so that another process can neither add one nor edit one.
+   */
+  private final Map<InputId, String> typedByUser = new ConcurrentHashMap<>();
+
+  /** Clients show one question at a time. */
+  private final Object asking = new Object();
 
   private final Set<ToolCallId> usersOwnCalls = ConcurrentHashMap.newKeySet();
   private final boolean userIsAtTerminal;
   private volatile ApprovalPolicy policy;
 
-  Approvals(Journal journal, Toolbox toolbox, SessionConfig config) {
+  public Approvals(Journal journal, Toolbox toolbox, SessionConfig config) {
     this.journal = journal;
     this.toolbox = toolbox;
     this.timeout = config.permissionTimeout();
@@ -78,10 +83,10 @@ public final class Approvals {
     grants.remove(grant);
   }
 
-  /** Takes note of what was sent through this process's own front. */
-  public void sentFromHere(List<ContentBlock> content) {
+  /** Notes that this process's own front gave {@code input} its {@code content}. */
+  public void sentFromHere(InputId input, List<ContentBlock> content) {
     if (userIsAtTerminal && Typed.read(content) instanceof Typed.Shell shell) {
-      typedByUser.add(shell.command());
+      typedByUser.put(input, shell.command());
     }
   }
 
@@ -91,7 +96,7 @@ public final class Approvals {
    */
   public Message.Call callFor(Input command) {
     String line = command.text().substring(1);
-    if (!typedByUser.remove(line) || policy != ApprovalPolicy.AUTO) {
+    if (!typedByUser.remove(command.id(), line) || policy != ApprovalPolicy.AUTO) {
       return ToolRow.shellCall(command.text());
     }
     usersOwnCalls.add(ToolRow.shellId(command));
@@ -115,13 +120,27 @@ public final class Approvals {
     if (grants.contains(grant) || (lasting && toolbox.grants().list().contains(grant.scopeKey()))) {
       return Optional.empty();
     }
-    Decision decision = ask(row, action.scope(), abort);
-    if (decision == Decision.ALLOW_ALWAYS && !(lasting && remember(grant))) {
+    Tool.Consent consent = ask(row, action.scope(), abort);
+    if (consent == Tool.Consent.ALWAYS && !(lasting && remember(grant))) {
       grants.add(grant);
     }
-    return decision == Decision.DENY
-        ? Optional.of("Denied: the user did not allow this. Do not try to do it another way.")
-        : Optional.empty();
+    return switch (consent) {
+      case ONCE, ALWAYS -> Optional.empty();
+      case REFUSED ->
+          Optional.of("Denied: the user did not allow this. Do not try to do it another way.");
+      case UNANSWERED ->
+          Optional.of(
+              "Denied: the user did not answer in time. They have not refused it, so tell them what you need.");
+    };
+  }
+
+  /** Answers a question that a running call asks: by the policy, or else by asking the user. */
+  public Tool.Consent consent(ToolRow question, String scope, AbortSignal abort) {
+    return switch (policy) {
+      case ALL -> Tool.Consent.ONCE;
+      case NONE -> Tool.Consent.REFUSED;
+      default -> ask(question, scope, abort);
+    };
   }
 
   private boolean remember(Grant grant) {
@@ -143,7 +162,13 @@ public final class Approvals {
     return question != null && question.complete(decision);
   }
 
-  private Decision ask(ToolRow row, String scope, AbortSignal abort) {
+  private Tool.Consent ask(ToolRow row, String scope, AbortSignal abort) {
+    synchronized (asking) {
+      return askAlone(row, scope, abort);
+    }
+  }
+
+  private Tool.Consent askAlone(ToolRow row, String scope, AbortSignal abort) {
     CompletableFuture<Decision> question = new CompletableFuture<>();
     questions.put(row.id(), question);
     Decision decision;
@@ -162,6 +187,9 @@ public final class Approvals {
     boolean allowed = !timedOut && decision != Decision.DENY && !abort.isRaised();
     journal.append(new Event.PermissionSettled(row.id(), allowed, timedOut));
     abort.check();
-    return allowed ? decision : Decision.DENY;
+    if (allowed) {
+      return decision == Decision.ALLOW_ALWAYS ? Tool.Consent.ALWAYS : Tool.Consent.ONCE;
+    }
+    return timedOut ? Tool.Consent.UNANSWERED : Tool.Consent.REFUSED;
   }
 }

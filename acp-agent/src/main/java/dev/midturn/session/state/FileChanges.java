@@ -33,7 +33,7 @@ public final class FileChanges {
 
   private @Nullable CompletableFuture<Event.ChangesEnded> ending;
 
-  FileChanges(Checkpoints checkpoints, Journal journal, Sequencer order) {
+  public FileChanges(Checkpoints checkpoints, Journal journal, Sequencer order) {
     this.checkpoints = checkpoints;
     this.journal = journal;
     this.order = order;

@@ -50,7 +50,7 @@ public final class History implements Delivery.Recorder {
 
   private volatile Spending spending;
 
-  History(StoredSession stored, Journal journal, QueueWatch queue) {
+  public History(StoredSession stored, Journal journal, QueueWatch queue) {
     this.session = stored.id();
     this.journal = journal;
     this.queue = queue;

@@ -35,7 +35,7 @@ public final class QueueWatch {
   private volatile boolean changeable;
   private volatile boolean behind;
 
-  QueueWatch(Store store, SessionId session, Journal journal) {
+  public QueueWatch(Store store, SessionId session, Journal journal) {
     this.store = store;
     this.session = session;
     this.journal = journal;

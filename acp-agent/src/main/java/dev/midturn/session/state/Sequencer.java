@@ -1,5 +1,7 @@
 package dev.midturn.session.state;
 
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
@@ -11,7 +13,7 @@ public final class Sequencer {
   /** How many changes the lock's holder is inside. */
   private int depth;
 
-  Sequencer(ReentrantLock lock, QueueWatch queue) {
+  public Sequencer(ReentrantLock lock, QueueWatch queue) {
     this.lock = lock;
     this.queue = queue;
   }
@@ -32,6 +34,24 @@ public final class Sequencer {
           change.run();
           return true;
         });
+  }
+
+  /** As {@link #run}, but gives up, and returns false, if the session stays busy for that long. */
+  public boolean tryRun(Duration timeout, Runnable change) {
+    try {
+      if (!lock.tryLock(timeout.toNanos(), TimeUnit.NANOSECONDS)) {
+        return false;
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+    try {
+      run(change);
+      return true;
+    } finally {
+      lock.unlock();
+    }
   }
 
   /** Only the outermost change reports, so a front's receipt comes before the news of the queue. */

@@ -1,6 +1,7 @@
 package dev.midturn.session.state;
 
 import dev.midturn.history.Goal;
+import dev.midturn.history.Spending;
 import dev.midturn.inbox.Preferences;
 import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
@@ -25,7 +26,7 @@ public final class SessionSettings {
   private volatile @Nullable Goal goal;
   private volatile ModelChoice model;
 
-  SessionSettings(Store store, StoredSession stored, ModelCatalog models) {
+  public SessionSettings(Store store, StoredSession stored, ModelCatalog models) {
     this.store = store;
     this.session = stored.id();
     this.models = models;
@@ -127,5 +128,12 @@ public final class SessionSettings {
 
   public Model model() throws ModelException {
     return models.open(model);
+  }
+
+  /** Counts a request against the goal's budget, if one is being pursued. */
+  public void chargeGoal(Spending used) {
+    goal()
+        .filter(Goal::isPursued)
+        .ifPresent(it -> setGoal(it.spending(used.usage().totalTokens())));
   }
 }

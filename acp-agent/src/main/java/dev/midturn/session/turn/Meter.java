@@ -34,7 +34,7 @@ public final class Meter {
   private final Instant startedAt;
   private volatile Spending spending = Spending.NONE;
 
-  Meter(SessionSettings settings, Budgets budgets, Clock clock, Consumer<Spending> charged)
+  public Meter(SessionSettings settings, Budgets budgets, Clock clock, Consumer<Spending> charged)
       throws ModelException {
     this.model = settings.model();
     if (budgets.maxCost() != null && model.cost(Usage.NONE) == null) {

@@ -2,6 +2,7 @@ package dev.midturn.session.turn;
 
 import dev.midturn.history.Entry;
 import dev.midturn.history.Goal;
+import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Input;
 import dev.midturn.journal.Journal;
@@ -13,8 +14,9 @@ import dev.midturn.protocol.id.TurnId;
 import dev.midturn.session.Event;
 import dev.midturn.session.Outcome;
 import dev.midturn.session.ToolRow;
+import dev.midturn.session.state.FileChanges;
 import dev.midturn.session.state.History;
-import dev.midturn.session.state.SessionState;
+import dev.midturn.session.state.SessionSettings;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -25,13 +27,29 @@ public final class Recovery {
   private static final String INTERRUPTED =
       "was interrupted before its result was saved. It may have had side effects, and it was not run again.";
 
-  private Recovery() {}
+  private final Journal journal;
+  private final History history;
+  private final Delivery delivery;
+  private final SessionSettings settings;
+  private final FileChanges files;
+
+  public Recovery(
+      Journal journal,
+      History history,
+      Delivery delivery,
+      SessionSettings settings,
+      FileChanges files) {
+    this.journal = journal;
+    this.history = history;
+    this.delivery = delivery;
+    this.settings = settings;
+    this.files = files;
+  }
 
   /** Puts a session in order after its last owner, and returns what to tell the user. */
-  public static List<String> takeOver(SessionState session) {
-    Journal journal = session.journal();
+  public List<String> takeOver() {
     ResponseStream.shownSoFar(journal)
-        .ifPresent(shown -> session.history().append(new Entry.Fragment(shown)));
+        .ifPresent(shown -> history.append(new Entry.Fragment(shown)));
     journal
         .snapshot()
         .openQuestion()
@@ -40,23 +58,22 @@ public final class Recovery {
                 journal.append(
                     new Event.PermissionSettled(
                         ((Event.PermissionAsked) question.body()).row().id(), false, false)));
-    List<String> reports = settle(session);
-    journal.runningTurn().ifPresent(turn -> end(session, turn));
-    for (TurnId turn : neverStarted(journal)) {
-      journal.append(new Event.TurnStarted(turn, session.settings().modelName()));
-      end(session, turn);
+    List<String> reports = settle();
+    journal.runningTurn().ifPresent(turn -> end(turn));
+    for (TurnId turn : neverStarted()) {
+      journal.append(new Event.TurnStarted(turn, settings.modelName()));
+      end(turn);
     }
-    session.delivery().begin(null);
-    session.settings().suspendGoal(Goal.State.PAUSED);
-    session.files().recover();
+    delivery.begin(null);
+    settings.suspendGoal(Goal.State.PAUSED);
+    files.recover();
     journal.save();
     return reports;
   }
 
   /** Returns what to tell the user; nothing, unless a process died or the store failed. */
-  static List<String> settle(SessionState session) {
+  List<String> settle() {
     List<String> reports = new ArrayList<>();
-    History history = session.history();
     for (boolean first = true; history.firstOpenCall().isPresent(); first = false) {
       History.OpenCall open = history.firstOpenCall().orElseThrow();
       // Calls run one at a time, so only the first can have started.
@@ -65,22 +82,18 @@ public final class Recovery {
               ? "This call " + INTERRUPTED
               : "This call was not run, because the one before it was interrupted.";
       history.append(
-          shown(session, ToolRow.bare(open.rowId(), open.call()))
-              .ending(Entry.Status.CANCELLED, text));
+          shown(ToolRow.bare(open.rowId(), open.call())).ending(Entry.Status.CANCELLED, text));
       if (first) {
         reports.add("A call of " + open.call().name() + " " + INTERRUPTED);
       }
     }
-    for (Input command : session.delivery().claimed()) {
+    for (Input command : delivery.claimed()) {
       ToolRow row =
           ToolRow.bare(ToolRow.shellId(command), ToolRow.shellCall(command.text()))
               .showing(
                   Tool.Preview.titled(Excerpt.firstLine(command.text(), 200), ToolKind.EXECUTE));
-      session
-          .delivery()
-          .settle(
-              command,
-              shown(session, row).ending(Entry.Status.CANCELLED, "This command " + INTERRUPTED));
+      delivery.settle(
+          command, shown(row).ending(Entry.Status.CANCELLED, "This command " + INTERRUPTED));
       reports.add("This command " + INTERRUPTED + "\n" + Markdown.fenced(command.text()));
     }
     return reports;
@@ -90,23 +103,23 @@ public final class Recovery {
    * The row that clients have been shown for the call in progress. If there is none, they are shown
    * {@code row}.
    */
-  private static ToolRow shown(SessionState session, ToolRow row) {
-    for (Event event : session.journal().snapshot().stepSoFar()) {
+  private ToolRow shown(ToolRow row) {
+    for (Event event : journal.snapshot().stepSoFar()) {
       if (event.body() instanceof Event.ToolProposed proposed) {
         return proposed.row();
       }
     }
-    session.journal().append(new Event.ToolProposed(row));
+    journal.append(new Event.ToolProposed(row));
     return row;
   }
 
-  private static void end(SessionState session, TurnId turn) {
-    session.delivery().begin(turn);
-    session.journal().append(new Event.TurnEnded(turn, Outcome.of(EndReason.SHUTDOWN)));
+  private void end(TurnId turn) {
+    delivery.begin(turn);
+    journal.append(new Event.TurnEnded(turn, Outcome.of(EndReason.SHUTDOWN)));
   }
 
   /** The turns that were opened after the last one that started, oldest first. */
-  private static Deque<TurnId> neverStarted(Journal journal) {
+  private Deque<TurnId> neverStarted() {
     Deque<TurnId> turns = new ArrayDeque<>();
     if (journal.lastSeq() > 0) {
       TurnId started =

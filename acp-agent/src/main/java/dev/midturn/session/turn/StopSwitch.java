@@ -7,8 +7,8 @@ import dev.midturn.port.AbortSignal;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How other threads stop a turn: for good, or only its current step (S1, S3). */
-final class StopSwitch {
+/** Whether a turn takes input, and how other threads stop it or its current step (S1, S3). */
+public final class StopSwitch {
   @GuardedBy("this")
   private AbortSignal signal = new AbortSignal();
 
@@ -16,6 +16,17 @@ final class StopSwitch {
   private @Nullable EndReason stopped;
 
   private volatile boolean inTools;
+  private volatile boolean open = true;
+
+  /** A turn is open until it is cancelled or finds nothing left to deliver. */
+  boolean isOpen() {
+    return open;
+  }
+
+  /** Called in the session's order, with the change to the store that closes the turn. */
+  void closeAdmission() {
+    open = false;
+  }
 
   /** The signal for the step in progress. */
   synchronized AbortSignal signal() {

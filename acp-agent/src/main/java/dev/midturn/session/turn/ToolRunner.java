@@ -1,23 +1,20 @@
 package dev.midturn.session.turn;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.midturn.history.Entry;
 import dev.midturn.history.Entry.Status;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Message;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
+import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.session.Event;
-import dev.midturn.session.Session;
 import dev.midturn.session.ToolRow;
 import dev.midturn.session.state.Approvals;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /** Takes one call from its arguments to its result: preview, approval, work. */
@@ -27,7 +24,8 @@ public final class ToolRunner {
     ToolRow row();
   }
 
-  record Ready(ToolRow row, Tool.Effect effect, Tool.Action action) implements Prepared {
+  record Ready(ToolRow row, Tool.Effect effect, Tool.Action action, AbortSignal abort)
+      implements Prepared {
     boolean hasSideEffect() {
       return action.hasSideEffect(effect);
     }
@@ -36,11 +34,14 @@ public final class ToolRunner {
   record Rejected(ToolRow row, Entry.Result result) implements Prepared {}
 
   private final Map<String, Tool> tools = new LinkedHashMap<>();
+  private final SessionId session;
   private final Approvals approvals;
   private final Consumer<Event.Body> events;
 
-  public ToolRunner(List<Tool> tools, Approvals approvals, Consumer<Event.Body> events) {
+  public ToolRunner(
+      List<Tool> tools, SessionId session, Approvals approvals, Consumer<Event.Body> events) {
     tools.forEach(tool -> this.tools.put(tool.spec().name(), tool));
+    this.session = session;
     this.approvals = approvals;
     this.events = events;
   }
@@ -49,7 +50,7 @@ public final class ToolRunner {
     return tools.values().stream().map(Tool::spec).toList();
   }
 
-  /** All three phases, for a call that no steer holds and whose start nobody is told. */
+  /** Prepares, approves and runs a reviewer's call, which no steer holds and no client sees. */
   public Entry.Result run(ToolCallId id, Message.Call call, AbortSignal abort) {
     Prepared prepared = prepare(id, call, abort);
     if (prepared instanceof Ready ready) {
@@ -81,7 +82,7 @@ public final class ToolRunner {
     }
     try {
       Tool.Action action = tool.prepare(call.arguments(), abort);
-      return new Ready(bare.showing(action.preview()), tool.spec().effect(), action);
+      return new Ready(bare.showing(action.preview()), tool.spec().effect(), action, abort);
     } catch (ToolException | RuntimeException e) {
       return new Rejected(bare, failure(bare, e, notStarted(bare).text()));
     }
@@ -99,15 +100,9 @@ public final class ToolRunner {
   /** Always returns a result, because a model refuses a history in which a call has none. */
   Entry.Result work(Ready call) {
     ToolRow row = call.row();
-    AtomicReference<String> soFar = new AtomicReference<>("");
+    RunningCall running = new RunningCall(call);
     try {
-      Tool.Output output =
-          call.action()
-              .run(
-                  progress -> {
-                    soFar.set(progress);
-                    events.accept(new Event.ToolProgress(row.id(), progress));
-                  });
+      Tool.Output output = call.action().run(running);
       return new Entry.Result(
           row.id(),
           row.preview(),
@@ -116,7 +111,7 @@ public final class ToolRunner {
           output.plan(),
           output.images().isEmpty() ? null : output.images());
     } catch (ToolException | RuntimeException e) {
-      String output = requireNonNull(soFar.get());
+      String output = running.outputSoFar;
       return failure(
           row,
           e,
@@ -135,8 +130,38 @@ public final class ToolRunner {
     } else if (cause instanceof ToolException explained) {
       return row.ending(Status.FAILED, explained.getMessage());
     }
-    System.getLogger(Session.class.getName())
+    System.getLogger(ToolRunner.class.getName())
         .log(System.Logger.Level.ERROR, "The tool " + row.name() + " failed", cause);
     return row.ending(Status.FAILED, "The tool failed: " + cause);
+  }
+
+  private final class RunningCall implements Tool.Context {
+    private final Ready call;
+    private volatile String outputSoFar = "";
+
+    RunningCall(Ready call) {
+      this.call = call;
+    }
+
+    @Override
+    public SessionId session() {
+      return session;
+    }
+
+    @Override
+    public AbortSignal abort() {
+      return call.abort();
+    }
+
+    @Override
+    public void progress(String output) {
+      outputSoFar = output;
+      events.accept(new Event.ToolProgress(call.row().id(), output));
+    }
+
+    @Override
+    public Tool.Consent ask(Tool.Preview question, String scope) {
+      return approvals.consent(call.row().showing(question), scope, call.abort());
+    }
   }
 }

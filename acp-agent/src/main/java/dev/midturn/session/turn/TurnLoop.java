@@ -1,6 +1,5 @@
 package dev.midturn.session.turn;
 
-import dev.midturn.history.Goal;
 import dev.midturn.history.Spending;
 import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.EndReason;
@@ -9,7 +8,7 @@ import dev.midturn.port.Model;
 import dev.midturn.port.ModelException;
 import dev.midturn.session.context.Compactor;
 import dev.midturn.session.goal.GoalPursuit;
-import dev.midturn.session.state.SessionState;
+import dev.midturn.session.state.Sequencer;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -29,7 +28,7 @@ public final class TurnLoop {
     COMPACTING,
     /** The model owes an answer, and waiting steers join its next request (D1). */
     IN_TASK,
-    /** The same, but that request has its steers already: one at a time means one (D4). */
+    /** The model owes an answer, and its next request has taken its steers already (D4). */
     STEERED,
     /** The model has ended its task, though a steer would make it go on (D1). */
     ANSWERED,
@@ -43,26 +42,41 @@ public final class TurnLoop {
     }
   }
 
-  private final SessionState session;
-  private final StopSwitch stop;
-  private final Runnable closed;
-  private final Meter meter;
+  /** The three things that a turn waits for. */
+  public record Steps(ModelStep model, CallBatch calls, ShellStep shell) {}
+
+  /** Makes the loop of one turn. */
+  @FunctionalInterface
+  public interface Factory {
+    TurnLoop create(StopSwitch stop) throws ModelException;
+  }
+
+  private final Sequencer order;
+  private final Delivery delivery;
   private final Steps steps;
   private final Compactor compactor;
   private final GoalPursuit goal;
+  private final Meter meter;
+  private final StopSwitch stop;
 
   /** How the turn ends if nothing more is delivered. */
   private EndReason ending = EndReason.COMPLETED;
 
-  /** {@code closed} runs in the session's order, as the turn closes with nothing left. */
-  TurnLoop(SessionState session, StopSwitch stop, Runnable closed) throws ModelException {
-    this.session = session;
+  public TurnLoop(
+      Sequencer order,
+      Delivery delivery,
+      Steps steps,
+      Compactor compactor,
+      GoalPursuit goal,
+      Meter meter,
+      StopSwitch stop) {
+    this.order = order;
+    this.delivery = delivery;
+    this.steps = steps;
+    this.compactor = compactor;
+    this.goal = goal;
+    this.meter = meter;
     this.stop = stop;
-    this.closed = closed;
-    this.meter = new Meter(session.settings(), session.budgets(), session.clock(), this::charge);
-    this.compactor = new Compactor(session, meter);
-    this.goal = new GoalPursuit(session, meter);
-    this.steps = new Steps(session, meter, compactor, goal, stop);
   }
 
   Spending spending() {
@@ -88,11 +102,11 @@ public final class TurnLoop {
       } catch (AbortSignal.Aborted e) {
         // An interrupt goes on with the queue, and ends as a cancel only if that proves empty.
         ending = stop.cancellation();
-        if (!session.order().call(stop::rearm)) {
+        if (!order.call(stop::rearm)) {
           return ending;
         }
-        session.settings().suspendGoal(Goal.State.PAUSED);
-        steps.lapseHeldCalls();
+        goal.pause();
+        steps.calls().lapseHeldCalls();
         state = State.BETWEEN_TASKS;
       }
     }
@@ -117,13 +131,12 @@ public final class TurnLoop {
   }
 
   private State takeSteers() {
-    steps.equip();
-    steps.tellNews();
-    return unlessStopped(session.delivery()::takeSteers) ? State.STEERED : State.IN_TASK;
+    steps.model().prepare();
+    return unlessStopped(delivery::takeSteers) ? State.STEERED : State.IN_TASK;
   }
 
   private State withNews(State state) {
-    steps.tellNews();
+    steps.model().prepare();
     return state;
   }
 
@@ -131,7 +144,8 @@ public final class TurnLoop {
   private State step(State before) throws ModelException {
     Model.Response response;
     try {
-      response = steps.askModel().orElse(null);
+      stop.setInTools(false);
+      response = steps.model().ask(stop.signal()).orElse(null);
     } catch (ModelException e) {
       if (e.kind() == ModelException.Kind.CONTEXT_OVERFLOW && compactor.overflowed()) {
         return before; // The same request comes round again, shorter.
@@ -141,14 +155,14 @@ public final class TurnLoop {
     if (response == null) {
       return State.IN_TASK; // Cut short for a steer, which comes next.
     }
-    CallBatch.End batch = steps.runCalls(response);
+    CallBatch.End batch = steps.calls().run(response);
     if (batch != CallBatch.End.RAN) {
       return batch == CallBatch.End.STEERED ? State.STEERED : State.IN_TASK;
     }
     boolean goesOn =
         response.finish() != Model.Finish.REFUSAL
             && goal.goesOn(response.message())
-            && !steps.isStuck();
+            && !steps.model().isStuck();
     ending =
         switch (response.finish()) {
           case COMPLETE -> goal.ending();
@@ -163,20 +177,21 @@ public final class TurnLoop {
     Delivery.Next next =
         unlessStopped(
             () -> {
-              Delivery.Next taken = session.delivery().nextOrClose(before == State.ANSWERED);
+              Delivery.Next taken = delivery.nextOrClose(before == State.ANSWERED);
               if (taken instanceof Delivery.Next.Closed) {
-                closed.run();
+                stop.closeAdmission();
               }
               return taken;
             });
     if (next instanceof Delivery.Next.Messages messages && messages.steered()) {
       return State.STEERED;
     }
-    steps.lapseHeldCalls(); // The task has ended (H5).
+    steps.calls().lapseHeldCalls();
     if (next instanceof Delivery.Next.Messages) {
       return State.IN_TASK;
     } else if (next instanceof Delivery.Next.Command command) {
-      if (steps.runCommand(command.input())) {
+      stop.setInTools(true);
+      if (steps.shell().run(command.input(), stop.signal())) {
         ending = EndReason.COMPLETED;
       }
       return State.BETWEEN_TASKS;
@@ -189,32 +204,24 @@ public final class TurnLoop {
     if (!state.owesAnswer() && unlessStopped(this::closeIfDrained)) {
       return ending;
     }
-    session.settings().suspendGoal(Goal.State.BUDGET_LIMITED);
-    session.journal().notice(spent.notice());
+    goal.stopForBudget(spent);
     return spent.reason();
   }
 
   private boolean closeIfDrained() {
-    boolean drained = session.delivery().closeIfDrained();
+    boolean drained = delivery.closeIfDrained();
     if (drained) {
-      closed.run();
+      stop.closeAdmission();
     }
     return drained;
   }
 
   /** Nothing is consumed after a cancel, because both happen in the session's order (S1). */
   private <T> T unlessStopped(Supplier<T> change) {
-    return session
-        .order()
-        .call(
-            () -> {
-              stop.signal().check();
-              return change.get();
-            });
-  }
-
-  private void charge(Spending used) {
-    session.history().charge(used);
-    goal.charge(used);
+    return order.call(
+        () -> {
+          stop.signal().check();
+          return change.get();
+        });
   }
 }

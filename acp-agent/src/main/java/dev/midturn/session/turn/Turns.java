@@ -1,21 +1,22 @@
 package dev.midturn.session.turn;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.history.Goal;
 import dev.midturn.history.Spending;
+import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.EndReason;
-import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Tables;
+import dev.midturn.journal.Journal;
 import dev.midturn.port.ModelException;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.session.Event;
 import dev.midturn.session.Outcome;
-import dev.midturn.session.Session;
 import dev.midturn.session.Turn;
-import dev.midturn.session.state.SessionState;
+import dev.midturn.session.state.QueueWatch;
+import dev.midturn.session.state.Sequencer;
+import dev.midturn.session.state.SessionSettings;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,21 +32,26 @@ import org.jspecify.annotations.Nullable;
  * {@link #close} may be called outside the session's order.
  */
 public final class Turns {
-  /** A turn that has not answered yet. It is open until it is cancelled or finds nothing left. */
+  /** A turn that has not answered yet. */
   private static final class Unanswered {
     final Turn turn;
     final StopSwitch stop = new StopSwitch();
-    final QueuedPrompts queuedPrompts = new QueuedPrompts();
     final List<Runnable> afterAnswer = new ArrayList<>();
-    volatile boolean open = true;
 
     Unanswered(Turn turn) {
       this.turn = turn;
     }
   }
 
-  private final SessionState session;
+  private final Sequencer order;
+  private final Journal journal;
+  private final Delivery delivery;
+  private final QueueWatch watch;
+  private final SessionSettings settings;
+  private final Recovery recovery;
   private final Reminders reminders;
+  private final TurnLoop.Factory loops;
+  private final Clock clock;
   private final ExecutorService thread = Daemons.serial("turn");
   private volatile @Nullable Unanswered latest;
 
@@ -55,9 +61,25 @@ public final class Turns {
   private volatile boolean closed;
   private volatile Consumer<EndReason> onStop = reason -> {};
 
-  public Turns(SessionState session, Reminders reminders) {
-    this.session = session;
+  public Turns(
+      Sequencer order,
+      Journal journal,
+      Delivery delivery,
+      QueueWatch watch,
+      SessionSettings settings,
+      Recovery recovery,
+      Reminders reminders,
+      TurnLoop.Factory loops,
+      Clock clock) {
+    this.order = order;
+    this.journal = journal;
+    this.delivery = delivery;
+    this.watch = watch;
+    this.settings = settings;
+    this.recovery = recovery;
     this.reminders = reminders;
+    this.loops = loops;
+    this.clock = clock;
   }
 
   /** Tells {@code listener} when a turn stops early, before anybody hears that input is parked. */
@@ -70,7 +92,7 @@ public final class Turns {
   }
 
   public Optional<TurnId> unansweredTurn() {
-    return Optional.ofNullable(latest).map(it -> it.turn.id());
+    return unanswered().map(Turn::id);
   }
 
   /** Refuses to go on while a turn is open (A6). One that was cancelled is not (S2). */
@@ -84,6 +106,11 @@ public final class Turns {
     }
   }
 
+  /** A turn under a fresh id, which has not been opened. */
+  public Turn next() {
+    return Turn.next(clock);
+  }
+
   /** Opens a turn in the store through {@code opener}. It runs once the last one has answered. */
   public Turn start(
       TurnLoop.Start start,
@@ -92,16 +119,14 @@ public final class Turns {
       BiConsumer<Tables, TurnId> opener) {
     requireIdle();
     recordEnd();
-    Unanswered next = new Unanswered(Turn.next(session.clock()));
-    session
-        .journal()
-        .commit(
-            (tables, batch) -> {
-              opener.accept(tables, next.turn.id());
-              batch.add(new Event.PromptTaken(next.turn.id(), true, tags, command));
-              batch.onCommit(() -> latest = next);
-              return true;
-            });
+    Unanswered next = new Unanswered(next());
+    journal.commit(
+        (tables, batch) -> {
+          opener.accept(tables, next.turn.id());
+          batch.add(new Event.PromptTaken(next.turn.id(), true, tags, command));
+          batch.onCommit(() -> latest = next);
+          return true;
+        });
     if (closed) {
       next.stop.stop(EndReason.SHUTDOWN); // close() came too early to see it.
     }
@@ -109,10 +134,23 @@ public final class Turns {
     return next.turn;
   }
 
-  /** The outcome of an accepted prompt that was queued as input (A6). */
-  public Turn follow(Input input) {
-    Unanswered current = requireNonNull(latest);
-    return new Turn(current.turn.id(), current.queuedPrompts.add(input.id(), session.journal()));
+  /** The latest turn, until it has answered. */
+  public Optional<Turn> unanswered() {
+    return Optional.ofNullable(latest).map(it -> it.turn);
+  }
+
+  /** How a turn has ended, or will. One whose end nobody recorded was shut down. */
+  public CompletableFuture<Outcome> outcomeOf(@Nullable TurnId id) {
+    return unanswered()
+        .filter(turn -> turn.id().equals(id))
+        .map(Turn::outcome)
+        .orElseGet(
+            () ->
+                CompletableFuture.completedFuture(
+                    journal
+                        .findLast(Event.TurnEnded.class, ended -> ended.turnId().equals(id))
+                        .map(event -> ((Event.TurnEnded) event.body()).outcome())
+                        .orElse(Outcome.of(EndReason.SHUTDOWN))));
   }
 
   /** Runs {@code action} once no turn is still to answer; now, if none is. */
@@ -135,7 +173,7 @@ public final class Turns {
   /** Stops the current step; true if the turn goes on with its pending input (S3). */
   public boolean interrupt(boolean continueQueued) {
     Unanswered current = open().orElseThrow(() -> Refusal.notOpen(null));
-    if (continueQueued && current.stop.stopped().isEmpty() && session.delivery().interrupt()) {
+    if (continueQueued && current.stop.stopped().isEmpty() && delivery.interrupt()) {
       current.stop.interrupt();
       return true;
     }
@@ -148,7 +186,7 @@ public final class Turns {
     closed = true;
     open().ifPresent(it -> it.stop.stop(EndReason.SHUTDOWN));
     // Passing through the session's order puts `last` behind a turn that is just being started.
-    return CompletableFuture.runAsync(() -> session.order().run(() -> {}), thread)
+    return CompletableFuture.runAsync(() -> order.run(() -> {}), thread)
         .thenRunAsync(last, thread)
         .whenComplete((done, failure) -> thread.shutdown());
   }
@@ -160,24 +198,24 @@ public final class Turns {
   /** Makes up for an end that the store could not record, or throws if it still cannot. */
   public void recordEnd() {
     if (unrecordedEnd != null) {
-      session.delivery().end(unrecordedEnd);
+      delivery.end(unrecordedEnd);
       unrecordedEnd = null;
     }
   }
 
   private Optional<Unanswered> open() {
-    return Optional.ofNullable(latest).filter(it -> it.open);
+    return Optional.ofNullable(latest).filter(it -> it.stop.isOpen());
   }
 
   private void stop(Unanswered turn, EndReason reason) {
     // The signal goes first and needs no lock: work stops even if the store or a client is stuck.
     EndReason first = turn.stop.stop(reason);
-    session.order().run(() -> closeAdmission(turn, first));
+    order.run(() -> closeAdmission(turn, first));
   }
 
   private void closeAdmission(Unanswered turn, EndReason reason) {
-    if (turn.open) {
-      turn.open = false;
+    if (turn.stop.isOpen()) {
+      turn.stop.closeAdmission();
       unrecordedEnd = reason;
       try {
         recordEnd();
@@ -191,7 +229,7 @@ public final class Turns {
   /** A turn that has failed on the store already says so in its answer. */
   private void report(Refusal unavailable, EndReason ending) {
     if (ending != EndReason.INTERNAL_ERROR) {
-      session.journal().notice(unavailable.getMessage());
+      journal.notice(unavailable.getMessage());
     }
   }
 
@@ -200,8 +238,8 @@ public final class Turns {
     EndReason reason;
     String error = null;
     try {
-      session.order().run(() -> begin(turn.turn.id()));
-      loop = new TurnLoop(session, turn.stop, () -> turn.open = false);
+      order.run(() -> begin(turn.turn.id()));
+      loop = loops.create(turn.stop);
       reason = loop.run(start);
     } catch (ModelException e) {
       reason =
@@ -213,7 +251,7 @@ public final class Turns {
       reason = EndReason.INTERNAL_ERROR;
       error = e.getMessage();
     } catch (RuntimeException | Error e) { // Whatever happens, the prompt gets its answer (S7).
-      System.getLogger(Session.class.getName()).log(System.Logger.Level.ERROR, "A turn failed", e);
+      System.getLogger(Turns.class.getName()).log(System.Logger.Level.ERROR, "A turn failed", e);
       reason = EndReason.INTERNAL_ERROR;
       error =
           e instanceof OutOfMemoryError
@@ -224,42 +262,39 @@ public final class Turns {
   }
 
   private void begin(TurnId id) {
-    session.journal().append(new Event.TurnStarted(id, session.settings().modelName()));
+    journal.append(new Event.TurnStarted(id, settings.modelName()));
     reminders.forgetRecovery();
-    Recovery.settle(session).forEach(session.journal()::notice);
-    session.settings().modelChange().ifPresent(session.journal()::notice);
-    session.settings().rememberModel();
-    session.delivery().begin(id);
+    recovery.settle().forEach(journal::notice);
+    settings.modelChange().ifPresent(journal::notice);
+    settings.rememberModel();
+    delivery.begin(id);
   }
 
   private void answer(Unanswered turn, Outcome reached) {
-    session
-        .order()
-        .run(
-            () -> {
-              Outcome outcome =
-                  turn.stop
-                      .stopped()
-                      .map(reason -> new Outcome(reason, null, reached.spending()))
-                      .orElse(reached);
-              closeAdmission(turn, outcome.reason());
-              session.watch().publish();
-              try {
-                session.settings().suspendGoal(Goal.State.PAUSED);
-                if (outcome.reason() != EndReason.COMPLETED) {
-                  reminders.aboutInput().forEach(session.journal()::notice);
-                }
-              } catch (Refusal unavailable) {
-                report(unavailable, outcome.reason());
-              }
-              if (latest == turn) {
-                latest = null;
-              }
-              session.journal().append(new Event.TurnEnded(turn.turn.id(), outcome));
-              session.journal().save();
-              turn.queuedPrompts.answer(outcome);
-              turn.turn.outcome().complete(outcome);
-              turn.afterAnswer.forEach(Runnable::run);
-            });
+    order.run(
+        () -> {
+          Outcome outcome =
+              turn.stop
+                  .stopped()
+                  .map(reason -> new Outcome(reason, null, reached.spending()))
+                  .orElse(reached);
+          closeAdmission(turn, outcome.reason());
+          watch.publish();
+          try {
+            settings.suspendGoal(Goal.State.PAUSED);
+            if (outcome.reason() != EndReason.COMPLETED) {
+              reminders.aboutInput().forEach(journal::notice);
+            }
+          } catch (Refusal unavailable) {
+            report(unavailable, outcome.reason());
+          }
+          if (latest == turn) {
+            latest = null;
+          }
+          journal.append(new Event.TurnEnded(turn.turn.id(), outcome));
+          journal.save();
+          turn.turn.outcome().complete(outcome);
+          turn.afterAnswer.forEach(Runnable::run);
+        });
   }
 }

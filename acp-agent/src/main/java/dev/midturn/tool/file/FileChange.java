@@ -31,7 +31,7 @@ record FileChange(WorkspacePath file, FileSnapshot before, String after) {
             preview,
             "changes to " + file.name(),
             file.real().toString(),
-            progress -> {
+            context -> {
               files.replace(file, before, after, abort);
               seen.changed(file, old, after);
               return Tool.Output.of(

@@ -74,7 +74,7 @@ public record ReadFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
             new Preview(title, ToolKind.READ, path.at(line), List.of()),
             "reading " + path.name(),
             path.real().toString(),
-            progress -> {
+            context -> {
               try {
                 if (!boundary.locate(args.path()).equals(path)) {
                   throw new ToolException(path.name() + " now leads elsewhere. Read it again.");

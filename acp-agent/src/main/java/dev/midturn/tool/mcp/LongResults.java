@@ -64,7 +64,7 @@ final class LongResults implements Tool {
         Preview.titled("Read on in a long result", ToolKind.READ),
         "reading results",
         "",
-        progress -> Output.of(part(args.id(), text, args.offset())));
+        context -> Output.of(part(args.id(), text, args.offset())));
   }
 
   private static String part(int id, String text, int offset) {

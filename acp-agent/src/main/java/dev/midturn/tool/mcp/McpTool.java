@@ -53,7 +53,7 @@ final class McpTool implements Tool {
             List.of(ToolCallContent.text(Markdown.fenced(arguments)))),
         title + " with any arguments",
         title,
-        progress -> longResults.firstPart(server.call(remoteName, arguments, abort).toOutput()));
+        context -> longResults.firstPart(server.call(remoteName, arguments, abort).toOutput()));
   }
 
   private static String freeName(String wanted, Set<String> taken) {

@@ -74,15 +74,15 @@ public record JobTool(JobTable jobs) implements Tool {
     String name = "job " + args.id() + ": " + JobTable.shown(job);
     CompletableFuture<Void> letGo = new CompletableFuture<>();
     return switch (args.action()) {
-      case READ -> action("Read " + name, ToolKind.READ, progress -> read(args, job));
+      case READ -> action("Read " + name, ToolKind.READ, context -> read(args, job));
       case WAIT ->
           action(
                   "Wait for " + name,
                   ToolKind.EXECUTE,
-                  progress -> await(args, job, letGo, progress, abort))
+                  context -> await(args, job, letGo, context::progress, abort))
               .yielding(Yield.TO_ANY_STEER, () -> letGo.complete(null));
       case STOP ->
-          action("Stop " + name, ToolKind.EXECUTE, progress -> stop(args.id(), job, abort))
+          action("Stop " + name, ToolKind.EXECUTE, context -> stop(args.id(), job, abort))
               .with(Trait.SIDE_EFFECT);
     };
   }

@@ -98,7 +98,7 @@ public record ShellTool(ProcessLauncher launcher, Confinement sandbox, JobTable 
                     .map(start -> "“" + start + " …” in this workspace")
                     .orElse("this exact command"),
                 prefix.orElse(args.command()),
-                progress -> run(args, confined, letGo, progress, abort))
+                context -> run(args, confined, letGo, context::progress, abort))
             .yielding(Yield.TO_URGENT_STEER, () -> letGo.complete(null));
     if (confined) {
       return action.with(Trait.SANDBOXED);

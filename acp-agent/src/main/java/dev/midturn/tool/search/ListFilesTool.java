@@ -35,7 +35,7 @@ public record ListFilesTool(WorkspaceBoundary boundary) implements Tool {
     String pattern = Arguments.read(arguments, Args.class).pattern();
     Selection files = Selection.of(pattern, boundary);
     String what = pattern == null || pattern.isBlank() ? "files" : pattern;
-    return files.action("List " + what, "listing files", progress -> list(files, abort));
+    return files.action("List " + what, "listing files", context -> list(files, abort));
   }
 
   private Output list(Selection files, AbortSignal abort) throws ToolException {

@@ -73,7 +73,7 @@ public record SearchTool(WorkspaceBoundary boundary, Duration timeLimit) impleme
       return files.action(
           "Search for " + args.pattern() + where,
           "searching",
-          progress -> search(query, files, null, abort));
+          context -> search(query, files, null, abort));
     }
     String name = files.prefix() + secret.name();
     return new Action(
@@ -83,7 +83,7 @@ public record SearchTool(WorkspaceBoundary boundary, Duration timeLimit) impleme
                 ToolKind.SEARCH),
             "searching " + name,
             secret.real().toString(),
-            progress -> search(query, files, secret.real(), abort))
+            context -> search(query, files, secret.real(), abort))
         .with(Trait.EXPOSES_SECRETS);
   }
 

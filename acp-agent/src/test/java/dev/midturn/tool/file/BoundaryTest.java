@@ -66,7 +66,7 @@ class BoundaryTest extends ToolFixture {
     workspace = Workspace.at(alias);
     read("link");
     Tool.Action action = prepare("write_file", "path", "sub/../link", "content", "new");
-    action.run(progress::add);
+    action.run(context);
     assertThat(action.preview().locations().get(0).path())
         .isEqualTo(alias.resolve("sub/a").toString());
     assertThat(root.resolve("link")).isSymbolicLink();
@@ -77,8 +77,7 @@ class BoundaryTest extends ToolFixture {
   void aFolderSwappedForALinkAfterApprovalIsNotWrittenThrough() throws Exception {
     Tool.Action action = prepare("write_file", "path", "sub/new", "content", "x");
     Files.createSymbolicLink(root.resolve("sub"), outside);
-    assertThatThrownBy(() -> action.run(progress::add))
-        .hasMessageContaining("outside the workspace");
+    assertThatThrownBy(() -> action.run(context)).hasMessageContaining("outside the workspace");
     assertThat(outside.resolve("new")).doesNotExist();
   }
 

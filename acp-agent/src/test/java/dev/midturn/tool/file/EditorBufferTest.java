@@ -71,11 +71,10 @@ class EditorBufferTest extends ToolFixture {
     read("a");
     Tool.Action action = prepare("write_file", "path", "a", "content", "model's");
     buffers.put(file, "two");
-    assertThatThrownBy(() -> action.run(progress::add))
-        .hasMessageContaining("changed after the diff");
+    assertThatThrownBy(() -> action.run(context)).hasMessageContaining("changed after the diff");
     buffers.put(file, "one");
     write("a", "one");
-    action.run(progress::add);
+    action.run(context);
     assertThat(buffers).containsEntry(file, "model's");
   }
 

@@ -103,7 +103,7 @@ class FileToolsTest extends ToolFixture {
     assertThat(action.scopeKey())
         .isNotEqualTo(prepare("write_file", "path", "new/b", "content", "text").scopeKey());
     assertThat(root).isEmptyDirectory();
-    action.run(progress::add);
+    action.run(context);
     assertThat(root.resolve("new").toFile().list()).containsExactly("a");
     assertThat(root.resolve("new/a")).hasContent("text");
   }
@@ -154,8 +154,7 @@ class FileToolsTest extends ToolFixture {
     read("existing");
     Tool.Action action = prepare("write_file", "path", name, "content", "model's");
     Path file = write(name, "user's");
-    assertThatThrownBy(() -> action.run(progress::add))
-        .hasMessageContaining("changed after the diff");
+    assertThatThrownBy(() -> action.run(context)).hasMessageContaining("changed after the diff");
     assertThat(file).hasContent("user's");
   }
 
@@ -176,7 +175,7 @@ class FileToolsTest extends ToolFixture {
     Tool.Action action =
         prepare(
             "update_plan", "entries", List.of(Map.of("content", "Test", "status", "in_progress")));
-    assertThat(action.run(progress::add).plan())
+    assertThat(action.run(context).plan())
         .containsExactly(
             new PlanEntry("Test", PlanEntry.Priority.MEDIUM, PlanEntry.Status.IN_PROGRESS));
   }

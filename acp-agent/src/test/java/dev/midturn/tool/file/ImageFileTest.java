@@ -21,7 +21,7 @@ class ImageFileTest extends ToolFixture {
     Path file = root.resolve("shot");
     ImageIO.write(new BufferedImage(3, 2, BufferedImage.TYPE_INT_RGB), format, file.toFile());
 
-    assertThat(prepare("read_file", "path", "shot").run(progress::add).images())
+    assertThat(prepare("read_file", "path", "shot").run(context).images())
         .containsExactly(
             new ContentBlock.Image(
                 Base64.getEncoder().encodeToString(Files.readAllBytes(file)),
@@ -33,7 +33,7 @@ class ImageFileTest extends ToolFixture {
   void aTextIsATextWhateverItIsCalled() throws Exception {
     write("a.png", "GIF89a is a format\nof old\n");
 
-    assertThat(prepare("read_file", "path", "a.png").run(progress::add))
+    assertThat(prepare("read_file", "path", "a.png").run(context))
         .isEqualTo(Tool.Output.of("1\tGIF89a is a format\n2\tof old\n"));
   }
 }

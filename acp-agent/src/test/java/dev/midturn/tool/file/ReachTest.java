@@ -63,7 +63,7 @@ class ReachTest extends ToolFixture {
     edit(file.toString(), "old", "new");
     Tool.Action search = prepare("search", "pattern", "new", "glob", "../lib");
     assertThat(search.traits()).isEmpty();
-    assertThat(search.run(progress::add).text()).isEqualTo(file + ":1:new");
+    assertThat(search.run(context).text()).isEqualTo(file + ":1:new");
     assertThat(equip().systemPrompt())
         .contains("and also " + file.getParent(), "Rules of the library");
   }
@@ -102,6 +102,6 @@ class ReachTest extends ToolFixture {
     assertThat(Stream.of(ApprovalPolicy.values()).filter(it -> it.allows(Tool.Effect.READ, action)))
         .containsExactly(ApprovalPolicy.ALL);
     assertThat(action.preview().title()).contains("outside the workspace");
-    return action.run(progress::add).text();
+    return action.run(context).text();
   }
 }

@@ -133,7 +133,7 @@ class SecretFilesTest extends ToolFixture {
         .isTrue();
     for (String glob : List.of("", "**/*", path + "*", path.replaceFirst("[^/]+$", ""))) {
       Tool.Action search = prepare("search", "pattern", "hunter", "glob", glob);
-      assertThat(search.run(progress::add).text()).doesNotContain("hunter2");
+      assertThat(search.run(context).text()).doesNotContain("hunter2");
     }
     for (String guess : List.of("hunter2", "hunter3", "hunter\nx")) {
       assertThatThrownBy(() -> edit(path, guess, "x"))

@@ -82,10 +82,10 @@ class StaleWritesTest extends ToolFixture {
   @Test
   void aReadCountsOnlyOnceTheModelHasRespondedToIt() throws Exception {
     Path file = write("a", "one\n");
-    prepare("read_file", "path", "a").run(progress::add);
+    prepare("read_file", "path", "a").run(context);
 
     assertThatThrownBy(() -> replace("a")).hasMessageContaining("before you had seen");
-    prepare("edit_file", "path", "a", "old_text", "one", "new_text", "1").run(progress::add);
+    prepare("edit_file", "path", "a", "old_text", "one", "new_text", "1").run(context);
     toolbox.responded();
     replace("a");
     assertThat(file).hasContent("replaced");
@@ -96,11 +96,7 @@ class StaleWritesTest extends ToolFixture {
     write("a", "one\n");
     read("a");
     toolbox.forgetSeen();
-    tool("read_file")
-        .forReviewer()
-        .orElseThrow()
-        .prepare("{\"path\":\"a\"}", abort)
-        .run(progress::add);
+    tool("read_file").forReviewer().orElseThrow().prepare("{\"path\":\"a\"}", abort).run(context);
     toolbox.responded();
 
     assertThatThrownBy(() -> replace("a")).hasMessageContaining("you have not read it");

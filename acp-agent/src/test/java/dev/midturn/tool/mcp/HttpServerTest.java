@@ -64,7 +64,7 @@ class HttpServerTest extends ToolFixture {
 
     assertThat(equip().systemPrompt()).contains("Search before you order.");
     assertThat(tool(TOOL).spec().parameters()).isEqualTo(schema);
-    assertThat(prepare(TOOL).run(progress::add).images())
+    assertThat(prepare(TOOL).run(context).images())
         .containsExactly(new ContentBlock.Image("AAAA", "image/png", null));
     server.callAnswer = "\"error\":{\"code\":1,\"message\":\"Invalid\",\"data\":\"id is missing\"}";
     assertThatThrownBy(() -> run(TOOL)).hasMessageContainingAll("Invalid", "id is missing");

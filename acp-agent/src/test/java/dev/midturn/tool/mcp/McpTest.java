@@ -41,7 +41,7 @@ class McpTest extends ToolFixture {
     assertThat(run("mcp__my_tiny__env")).contains("OWN=given", "a.b=c").doesNotContain("secret");
     assertThat(run("mcp__my_tiny__flood")).hasSizeLessThan(31_000);
     assertThat(run("mcp__my_tiny__a_b") + " " + run("mcp__my_tiny__a_b_2")).isEqualTo("a.b a/b");
-    assertThat(prepare("mcp__my_tiny__fail").run(progress::add).failed()).isTrue();
+    assertThat(prepare("mcp__my_tiny__fail").run(context).failed()).isTrue();
     String pid = run("mcp__my_tiny__pid");
     closeToolbox();
     awaitEnd(pid);

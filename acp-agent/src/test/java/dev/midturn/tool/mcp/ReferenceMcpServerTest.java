@@ -62,12 +62,12 @@ class ReferenceMcpServerTest extends ToolFixture {
   private void exercise() throws Exception {
     assertThat(run("mcp__all__echo", "message", "é😀")).isEqualTo("Echo: é😀");
     assertThat(run("mcp__all__get-sum", "a", 2, "b", 3)).contains("is 5");
-    assertThat(prepare("mcp__all__get-tiny-image").run(progress::add).images()).hasSize(1);
+    assertThat(prepare("mcp__all__get-tiny-image").run(context).images()).hasSize(1);
     assertThat(run("mcp__all__get-structured-content", "location", "Chicago"))
         .containsOnlyOnce("humidity");
     assertThat(run("mcp__all__get-resource-links")).contains("resource_link", "description");
     assertThat(equip().systemPrompt()).contains("MCP server \"all\", in its own words");
-    assertThat(prepare("mcp__all__get-sum", "a", "two").run(progress::add).failed()).isTrue();
+    assertThat(prepare("mcp__all__get-sum", "a", "two").run(context).failed()).isTrue();
 
     Future<Tool.Output> slow =
         start(prepare("mcp__all__trigger-long-running-operation", "duration", 600));

@@ -28,7 +28,7 @@ class JobsTest extends ToolFixture {
     assertThat(waitFor("ready")).isEqualTo("ready\nJob 1 is running.");
     assertThat(job("read")).isEqualTo("No new output.\nJob 1 is running.");
     write("go", "");
-    assertThat(prepare("job", "id", 1, "action", "wait").run(progress::add))
+    assertThat(prepare("job", "id", 1, "action", "wait").run(context))
         .isEqualTo(Tool.Output.failure("done\nJob 1 has ended. Exit status 3."));
     assertThat(toolbox.news()).isEmpty();
   }
@@ -79,7 +79,7 @@ class JobsTest extends ToolFixture {
     steered.letGo().run();
 
     assertThat(steered.yieldsTo()).isEqualTo(Tool.Yield.TO_ANY_STEER);
-    assertThat(steered.run(progress::add).text()).contains("the user has written");
+    assertThat(steered.run(context).text()).contains("the user has written");
     Future<Tool.Output> cancelled = start(prepare("job", "id", 1, "action", "wait"));
     abort.raise();
     assertThatThrownBy(cancelled::get).hasCauseInstanceOf(AbortSignal.Aborted.class);

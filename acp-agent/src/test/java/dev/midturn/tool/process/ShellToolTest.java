@@ -55,10 +55,10 @@ class ShellToolTest extends ToolFixture {
                 "run_command",
                 "command",
                 "read x; echo \"[$x]\"; pwd -P >&2; printf '\\303\\251'; exit 3")
-            .run(progress::add);
+            .run(context);
     assertThat(output)
         .isEqualTo(Tool.Output.failure("[]\n" + root.toRealPath() + "\né\nExit status 3."));
-    assertThat(prepare("run_command", "command", "true").run(progress::add))
+    assertThat(prepare("run_command", "command", "true").run(context))
         .isEqualTo(Tool.Output.of("Exit status 0."));
   }
 

@@ -387,14 +387,14 @@ class SandboxTest extends ToolFixture {
   private String confined(String command) throws ToolException {
     Tool.Action action = prepare("run_command", "command", command);
     assertThat(policy.allows(Tool.Effect.EXECUTE, action)).as("runs unasked; %s", notices).isTrue();
-    return action.run(progress::add).text();
+    return action.run(context).text();
   }
 
   private void unconfined(String command) throws ToolException {
     Tool.Action action = prepare("run_command", "command", command, "outside_sandbox", true);
     assertThat(policy.allows(Tool.Effect.EXECUTE, action)).isFalse();
     assertThat(action.preview().title()).startsWith("Outside the sandbox: ");
-    assertThat(action.run(progress::add).text()).endsWith("Exit status 0.");
+    assertThat(action.run(context).text()).endsWith("Exit status 0.");
   }
 
   @CanIgnoreReturnValue

@@ -185,7 +185,7 @@ class SearchTest extends ToolFixture {
     write("a", "x".repeat(12) + "y\ny" + "x".repeat(200));
     SearchTool search =
         new SearchTool(new WorkspaceBoundary(root, List.of()), Duration.ofSeconds(1));
-    Tool.Output output = search.prepare("{\"pattern\":\"(.*x){12}y\"}", abort).run(progress::add);
+    Tool.Output output = search.prepare("{\"pattern\":\"(.*x){12}y\"}", abort).run(context);
     assertThat(output.failed()).isTrue();
     assertThat(output.text()).startsWith("a:1:").contains("took too long");
     awaitEndOfScans();
@@ -200,7 +200,7 @@ class SearchTest extends ToolFixture {
         new SearchTool(new WorkspaceBoundary(root, List.of()), Duration.ofMillis(100));
     String arguments = Json.write(Map.of("pattern", part.repeat(times) + "(?!)"));
 
-    assertThat(search.prepare(arguments, abort).run(progress::add).text()).contains("too long");
+    assertThat(search.prepare(arguments, abort).run(context).text()).contains("too long");
     awaitEndOfScans();
   }
 

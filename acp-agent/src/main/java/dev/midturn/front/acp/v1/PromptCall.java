@@ -5,7 +5,6 @@ import dev.midturn.front.acp.view.SessionView;
 import dev.midturn.front.shared.MidturnShapes;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Mode;
-import dev.midturn.inbox.Refusal;
 import dev.midturn.protocol.acp.Prompt;
 import dev.midturn.protocol.acp.Prompt.StopReason;
 import dev.midturn.protocol.content.ContentBlock;
@@ -13,8 +12,8 @@ import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.Outcome;
+import dev.midturn.session.Posting;
 import dev.midturn.session.Session;
-import dev.midturn.session.Turn;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -36,36 +35,25 @@ final class PromptCall {
     boolean busy = session.openTurn().isPresent();
     InputId inputId = InputId.random();
     List<ContentBlock> prompt = Attachments.decoded(request.prompt());
-    Turn turn =
+    Mode mode =
         behavior == null
-            ? session.send(prompt)
-            : session.sendOrQueue(
-                prompt,
-                behavior == Prompt.StreamingBehavior.STEER ? Mode.STEER : Mode.FOLLOW_UP,
-                inputId);
-    if (!turn.outcome().isDone()) {
+            ? null
+            : behavior == Prompt.StreamingBehavior.STEER ? Mode.STEER : Mode.FOLLOW_UP;
+    Posting posting = session.sendOrQueue(prompt, mode, inputId);
+    withdrawal = posting.withdrawal();
+    if (!posting.ended().isDone()) {
       if (busy) {
         view.drew(inputId);
-        withdrawal = () -> drop(session, inputId);
       } else {
-        view.prompted(turn.id());
-        withdrawal = () -> session.cancel(turn.id());
+        view.prompted(session.unansweredTurn().orElseThrow());
       }
     }
-    turn.outcome().thenAccept(outcome -> answer(outcome, reply));
+    posting.ended().thenAccept(outcome -> answer(outcome, reply));
   }
 
   /** {@code $/cancel_request} cancels a running prompt and drops a queued one. */
   void withdraw() {
     withdrawal.run();
-  }
-
-  private static void drop(Session session, InputId input) {
-    try {
-      session.drop(input);
-    } catch (Refusal tooLate) {
-      // It is on its way to the model, and is answered with its turn.
-    }
   }
 
   private static void answer(Outcome outcome, CompletableFuture<Prompt.Response> reply) {

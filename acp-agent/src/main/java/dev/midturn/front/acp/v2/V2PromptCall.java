@@ -24,15 +24,16 @@ final class V2PromptCall {
     Posting posting = view.post(Attachments.decoded(request.prompt()), request.idempotencyKey());
     withdrawal = posting.withdrawal();
     posting
-        .fate()
+        .inserted()
         .whenComplete(
             (fate, failure) -> {
               if (fate instanceof Posting.Inserted inserted) {
                 reply.complete(new PromptV2.Response(inserted.messageId()));
               } else if (fate instanceof Posting.NotInserted left) {
                 reply.completeExceptionally(error(left));
-              } else if (failure instanceof Refusal) { // Otherwise the client has gone.
-                reply.completeExceptionally(failure);
+              } else if (failure.getCause()
+                  instanceof Refusal refusal) { // Otherwise the client has gone.
+                reply.completeExceptionally(refusal);
               }
             });
   }

@@ -123,7 +123,7 @@ public final class SessionView {
     submitted(input);
     postings.add(posting);
     posting
-        .fate()
+        .inserted()
         .whenComplete(
             (fate, failure) -> {
               postings.remove(posting);
@@ -148,7 +148,7 @@ public final class SessionView {
   /** The client has gone, so nothing can be handed back to it any more. */
   public void close() {
     feed.close();
-    postings.forEach(posting -> posting.fate().cancel(false));
+    postings.forEach(posting -> posting.inserted().cancel(false));
   }
 
   /** Shows all of history, the latest usage and the step in progress. */
