@@ -7,6 +7,7 @@ import dev.midturn.front.remote.zcoder.ZcoderClient;
 import dev.midturn.front.shared.Link;
 import dev.midturn.front.shared.Token;
 import dev.midturn.net.NoDelaySockets;
+import dev.midturn.net.TrustedRoots;
 import dev.midturn.protocol.rpc.LineTransport;
 import dev.midturn.protocol.rpc.RpcException;
 import java.io.IOException;
@@ -102,6 +103,9 @@ public record RemoteAgent(
             .retryOnConnectionFailure(false); // Only we know which requests may be sent twice.
     if (trust != null) {
       http.sslSocketFactory(trust.sslSocketFactory(), trust.trustManager());
+    } else if (target.isEncrypted()) {
+      TrustedRoots roots = TrustedRoots.ofThisProcess();
+      http.sslSocketFactory(roots.context().getSocketFactory(), roots);
     }
     return http.build();
   }

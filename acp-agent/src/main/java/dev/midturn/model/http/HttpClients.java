@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.config.Value;
 import dev.midturn.net.NoDelaySockets;
+import dev.midturn.net.TrustedRoots;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
@@ -29,6 +30,10 @@ public final class HttpClients {
             // With only the cleartext spec, OkHttp leaves the trust store unread.
             .connectionSpecs(List.of(secure ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
             .socketFactory(new NoDelaySockets());
+    if (secure) {
+      TrustedRoots roots = TrustedRoots.ofThisProcess();
+      client.sslSocketFactory(roots.context().getSocketFactory(), roots);
+    }
     return proxy == null ? client : through(proxy, client);
   }
 

@@ -3,6 +3,7 @@ package dev.midturn.tool.mcp;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonElement;
+import dev.midturn.net.TrustedRoots;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.ToolException;
@@ -243,7 +244,11 @@ final class McpConnection {
         .endpoint(http.url())
         .jsonMapper(mapper)
         .maxResponseSize(MAX_MESSAGE_BYTES)
-        .customizeClient(builder -> builder.version(HttpClient.Version.HTTP_1_1))
+        .customizeClient(
+            builder ->
+                builder
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .sslContext(TrustedRoots.ofThisProcess().context()))
         .addHttpRequestCustomizer(
             (request, method, uri, body, context) -> {
               if (!listens && method.equals("GET")) {
