@@ -11,13 +11,15 @@ permissions:
 
 jobs:
   test:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-java@v5
         with:
           distribution: temurin
           java-version: 17
+      # Ubuntu 24.04 keeps bubblewrap from making the user namespaces that the sandbox needs.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: sudo --preserve-env env "PATH=$PATH" .ci/run
 
   # A runtime and its class-data archives can be made only on the platform that they are for.
@@ -67,12 +69,13 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: gh release create "$GITHUB_REF_NAME" release/* --repo "$GITHUB_REPOSITORY" --verify-tag --notes "See CHANGELOG.md."
+      # npm 11.5.1 and later trade the job's identity for a short-lived token, and add provenance.
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+          package-manager-cache: false
       - name: Publish on npm, with the package that depends on the others last
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
           for package in ./built/*/midturn-{linux,darwin}-*.tgz "./built/linux-x86_64/midturn-${GITHUB_REF_NAME#v}.tgz"; do
-            npm publish --provenance --access public "$package"
+            npm publish --access public "$package"
           done
