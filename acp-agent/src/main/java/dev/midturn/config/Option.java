@@ -11,7 +11,9 @@ public enum Option {
   API(
       "chat|responses",
       "Which of OpenAI's APIs to use (default: responses at OpenAI, chat elsewhere)."),
-  EFFORT("low|medium|high", "How hard the model thinks (default: the provider's)."),
+  EFFORT(
+      "LEVEL",
+      "How hard the model thinks: none, minimal, low, medium, high, xhigh or max (default: the provider's)."),
   APPROVE("auto|ask|edits|all|none", "Which tool calls run without a question (default: auto)."),
   SANDBOX_WRITE("FOLDERS", "More folders that sandboxed commands may change, separated by commas."),
   SANDBOX_READ("FOLDERS", "Folders that the sandbox would hide, and commands may read."),

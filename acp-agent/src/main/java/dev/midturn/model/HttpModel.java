@@ -7,6 +7,7 @@ import dev.midturn.config.ModelSettings;
 import dev.midturn.config.Prices;
 import dev.midturn.model.anthropic.MessagesWire;
 import dev.midturn.model.facts.ModelFacts;
+import dev.midturn.model.format.CallsInText;
 import dev.midturn.model.format.ResponseDraft;
 import dev.midturn.model.format.Wire;
 import dev.midturn.model.google.GeminiWire;
@@ -22,6 +23,7 @@ import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelException;
 import dev.midturn.port.Usage;
+import dev.midturn.session.context.Tokens;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
@@ -80,10 +82,15 @@ final class HttpModel implements Model {
             body(request, known, listener::notice),
             known.wire().decoder(draft),
             abort);
-        return draft.toResponse(settings.name());
+        return CallsInText.check(request, draft.toResponse(settings.name()));
       } catch (Failure failure) {
         abort.check();
-        Diagnosis diagnosis = new Diagnosis(failure, settings.endpoint());
+        Diagnosis diagnosis =
+            new Diagnosis(
+                failure,
+                settings.endpoint(),
+                Tokens.of(request.systemPrompt())
+                    + request.messages().stream().mapToLong(Tokens::of).sum());
         window = Math.min(window, requireNonNullElse(diagnosis.statedWindow(), window));
         if (draft.hasShownText()) {
           throw diagnosis.toException();

@@ -104,7 +104,7 @@ class SettingsTest {
       [openai/x];api-key-env = sk-SECRET|must be the name of a variable
       [openai/x];api-key-env = A;api-key = SECRET|both give a key
       [anthropic/x];api = chat|is for OpenAI-style models
-      [openai/x];effort = max|effort must be low, medium or high
+      [openai/x];effort = most|effort must be none, minimal, low, medium, high, xhigh or max
       sk-SECRET-123|line 1: expected "key = value"
       """)
   void aMistakeIsNamedWithoutRepeatingASecret(String lines, String message) {

@@ -144,6 +144,7 @@ class ChatRequestTest extends ModelFixture {
       DeepSeek|deepseek-chat|{'tool_calls':[{'id':'c','function':{'name':'f'}}]}|{'content':'','reasoning_content':'','tool_calls':[{'id':'c','type':'function','function':{'name':'f','arguments':'{}'}}]}
       Gemini|gemini-3|{'tool_calls':[{'id':'c','function':{'name':'f'},'extra_content':{'google':{'thought_signature':'S'}}}]}|{'content':'','tool_calls':[{'id':'c','type':'function','function':{'name':'f','arguments':'{}'},'extra_content':{'google':{'thought_signature':'S'}}}]}
       OpenRouter|x/y|{'reasoning':'h','reasoning_details':[{'type':'reasoning.text','text':'h','index':0}]};{'reasoning':'m','reasoning_details':[{'type':'reasoning.text','text':'m'}]};{'reasoning_details':[{'type':'reasoning.text','signature':'S'},{'type':'reasoning.encrypted','data':'E'}],'content':'a'}|{'content':'a','reasoning_details':[{'type':'reasoning.text','text':'hm','index':0,'signature':'S'},{'type':'reasoning.encrypted','data':'E'}]}
+      OpenRouter's summaries|x/y|{'reasoning_details':[{'type':'reasoning.summary','summary':'h','index':0}]};{'reasoning_details':[{'type':'reasoning.summary','summary':'m','index':0},{'type':'reasoning.encrypted','data':'E'}],'content':'a'}|{'content':'a','reasoning_details':[{'type':'reasoning.summary','summary':'hm','index':0},{'type':'reasoning.encrypted','data':'E'}]}
       OpenRouter without details|x/y|{'reasoning':'hm','reasoning_details':[],'content':'a'}|{'content':'a'}
       """)
   void aResponseGoesBackAsItsServerNeedsIt(
@@ -190,6 +191,27 @@ class ChatRequestTest extends ModelFixture {
     assertThat(sent(0).get("reasoning_effort").getAsString()).isEqualTo("high");
     assertThat(sent(1).keySet()).doesNotContain("reasoning_effort");
     assertThat(notices).singleElement().asString().endsWith("Going on without an effort.");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "openrouter/~anthropic/claude-opus-latest, cache_control session_id",
+    "openrouter/anthropic/claude-opus-5, cache_control session_id",
+    "openai/~anthropic/claude-opus-latest, cache_control",
+    "openai/openrouter/anthropic/claude-opus-5, cache_control",
+    "openrouter/~openai/gpt-latest, session_id",
+    "mistral/devstral-latest, prompt_cache_key"
+  })
+  void eachServerGetsTheFieldsThatMakeItsCacheHitUntilItRefusesThem(String model, String names)
+      throws Exception {
+    String[] fields = names.split(" ", -1);
+    refuse("Unknown fields: " + names);
+    server.says("ok");
+    ask(model);
+    assertThat(sent(0).keySet())
+        .filteredOn(field -> field.matches(".*(cache|session).*"))
+        .containsExactlyInAnyOrder(fields);
+    assertThat(sent(1).keySet()).doesNotContain(fields);
   }
 
   @Test

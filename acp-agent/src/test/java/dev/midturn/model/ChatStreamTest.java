@@ -83,7 +83,7 @@ class ChatStreamTest extends ModelFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{path: a}", "[1]", "{}{}", "null"})
+  @ValueSource(strings = {"{path: a}", "[1]", "{}{}", "7"})
   void argumentsThatAreNoObjectAreReplacedAndDoNotRun(String arguments) throws Exception {
     Message.Call call =
         calls("tool_calls", "{'id':'a','function':{'name':'f','arguments':'" + arguments + "'}}")

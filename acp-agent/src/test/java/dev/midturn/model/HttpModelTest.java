@@ -247,6 +247,12 @@ class HttpModelTest extends ModelFixture {
       200|data: {"error":{"message":"No","code":"credit_balance_exhausted"}}|quota or credit is used up
       429|{"error":{"message":"Request too large for m on tokens per min (TPM): Limit 30000"}}|waiting cannot help
       400|{"error":{"message":"Function tools with reasoning_effort are not supported. Use /v1/responses"}}|Pass --api responses
+      500|{"error":{"code":500,"message":"tools param requires --jinja flag","type":"server_error"}}|Start llama-server again with --jinja
+      501|{"error":{"code":501,"message":"Not supported","type":"not_supported_error"}}|Not supported
+      400|{"code":"invalid-argument","error":"Incorrect API key provided."}|Check the API key: TEST_KEY
+      400|{"code":"invalid-argument","error":"Model not found: m"}|Check the model name in --model
+      400|{"error":{"message":"The total length is too long.","type":"too_many_prompt_tokens","code":400}}|Set --context-window
+      429|{"error":{"message":"Quota exceeded for metric: free_tier_requests, limit: 0, model: m. Please retry in 2s."}}|quota or credit is used up
       200|<!DOCTYPE html>|check --base-url
       """)
   void aLastingFailureSaysWhatToFixAtOnce(int status, String body, String message) {
@@ -255,6 +261,42 @@ class HttpModelTest extends ModelFixture {
         .hasMessageContaining(message)
         .hasMessageNotContaining(KEY);
     assertThat(server.received()).hasSize(1);
+  }
+
+  @Test
+  void geminisTokenQuotaIsWaitedForOnlyIfTheRequestCanFitIt() throws Exception {
+    String quota =
+        "{\"error\":{\"message\":\"Quota exceeded for metric: input_token_count, limit: 1000, model: m. Please retry in 0.01s.\"}}";
+    server.reply(429, quota);
+    server.says("ok");
+    server.reply(429, quota);
+    Model model = open("openai/m");
+    assertThat(ask(model, STEERED).message().text()).isEqualTo("ok");
+    assertThatThrownBy(() -> ask(model, List.of(user("word ".repeat(2000)))))
+        .hasMessageContaining("waiting cannot help");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      anthropic/m|{'type':'message_delta','delta':{'stop_reason':'refusal','stop_details':{'type':'refusal','category':'cyber','explanation':'Why.'}}}|Why.
+      google/m|{'candidates':[{'finishReason':'RECITATION','finishMessage':'Why.'}]}|RECITATION: Why.
+      google/m|{'promptFeedback':{'blockReason':'SAFETY'}}|SAFETY
+      """)
+  void theUserHearsWhyAProviderRefused(String model, String event, String reason) throws Exception {
+    events(event);
+    assertThat(ask(model).finish()).isEqualTo(Model.Finish.REFUSAL);
+    assertThat(notices).containsExactly("The provider stopped the response: " + reason);
+  }
+
+  @Test
+  void aMalformedResponseIsAskedForAgain() throws Exception {
+    events("{'candidates':[{'finishReason':'MALFORMED_RESPONSE'}]}");
+    events("{'candidates':[{'content':{'parts':[{'text':'ok'}]},'finishReason':'STOP'}]}");
+    assertThat(ask("google/m").message().text()).isEqualTo("ok");
   }
 
   @Test

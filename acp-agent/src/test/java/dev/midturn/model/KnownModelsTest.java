@@ -89,6 +89,25 @@ class KnownModelsTest extends ModelFixture {
     assertThat(open("anthropic/big").contextWindow()).isEqualTo(200_000);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "xai, https://api.x.ai/v1",
+    "groq, https://api.groq.com/openai/v1",
+    "azure, https://acme.openai.azure.com/openai/v1"
+  })
+  void aProviderThatTheCatalogueGivesNoAddressIsKnownByItsHost(String id, String url)
+      throws Exception {
+    Path catalogue = home.resolve("api.json");
+    Files.writeString(
+        catalogue, json("{'" + id + "':{'models':{'m':{'limit':{'context':7000}}}}}").toString());
+    flags.put(Option.CATALOGUE_URL, catalogue.toString());
+    baseUrl = url;
+    new KnownModels(configure("openai/m")).refreshCatalogue();
+    assertThat(open("openai/m").contextWindow()).isEqualTo(7_000);
+    baseUrl = server.url();
+    assertThat(open("openai/m").contextWindow()).isEqualTo(128_000);
+  }
+
   private void fetchCatalogue() throws IOException {
     flags.put(Option.CATALOGUE_URL, server.url() + "/api.json");
     server.reply(200, CATALOGUE.replace('\'', '"'));

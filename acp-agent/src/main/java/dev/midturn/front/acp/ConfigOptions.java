@@ -98,9 +98,13 @@ public final class ConfigOptions {
         current == null ? DEFAULT : Json.nameOf(current),
         List.of(
             new Choice(DEFAULT, "Default effort"),
+            choice(Effort.NONE, "No thinking"),
+            choice(Effort.MINIMAL, "Minimal effort"),
             choice(Effort.LOW, "Low effort"),
             choice(Effort.MEDIUM, "Medium effort"),
-            choice(Effort.HIGH, "High effort")));
+            choice(Effort.HIGH, "High effort"),
+            choice(Effort.XHIGH, "Extra high effort"),
+            choice(Effort.MAX, "Maximum effort")));
   }
 
   private static Select pace(String id, String what, Pace current) {

@@ -44,7 +44,10 @@ final class MessagesDecoder implements ModelServer.EventSink {
       @Nullable String name,
       @Nullable JsonElement input,
       @SerializedName("partial_json") @Nullable JsonElement partialJson,
-      @SerializedName("stop_reason") @Nullable String stopReason) {}
+      @SerializedName("stop_reason") @Nullable String stopReason,
+      @SerializedName("stop_details") @Nullable StopDetails stopDetails) {}
+
+  record StopDetails(@Nullable String explanation) {}
 
   record Counts(
       @SerializedName("input_tokens") @Nullable Long input,
@@ -106,11 +109,13 @@ final class MessagesDecoder implements ModelServer.EventSink {
     } else if (call != null) {
       call.appendArguments(StreamedText.of(piece.partialJson()));
     }
-    if (piece.stopReason() != null) {
+    if ("refusal".equals(piece.stopReason())) {
+      draft.refuse(piece.stopDetails() == null ? null : piece.stopDetails().explanation());
+    } else if (piece.stopReason() != null) {
       draft.finish(
           switch (piece.stopReason()) {
             case "max_tokens", "model_context_window_exceeded" -> Model.Finish.LENGTH;
-            case "refusal" -> Model.Finish.REFUSAL;
+
             default -> Model.Finish.COMPLETE;
           });
     }

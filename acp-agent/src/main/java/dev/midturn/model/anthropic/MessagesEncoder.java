@@ -90,8 +90,8 @@ final class MessagesEncoder implements Wire.Encoder {
         new Head(
             wire.model(),
             wire.maxTokens(),
-            thinking(),
-            effort == null ? null : new OutputConfig(effort),
+            thinking(effort),
+            effort == null || effort == Effort.NONE ? null : new OutputConfig(effort),
             system,
             tools.isEmpty() ? null : tools,
             true),
@@ -143,7 +143,10 @@ final class MessagesEncoder implements Wire.Encoder {
     turn.content().add(block);
   }
 
-  private @Nullable Thinking thinking() {
+  private @Nullable Thinking thinking(@Nullable Effort effort) {
+    if (effort == Effort.NONE && wire.thinking() != MessagesWire.Thinking.NONE) {
+      return new Thinking("disabled", null, null);
+    }
     int budget = wire.maxTokens() / 4;
     return switch (wire.thinking()) {
       case ADAPTIVE -> new Thinking("adaptive", "summarized", null);

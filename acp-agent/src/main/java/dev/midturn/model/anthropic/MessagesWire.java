@@ -60,6 +60,8 @@ public record MessagesWire(String model, int maxTokens, Thinking thinking) imple
     if (limit.find()) {
       return new MessagesWire(
           model, Math.min(maxTokens, Integer.parseInt(limit.group(1))), thinking);
+    } else if (complaint.contains("thinking.type.disabled")) {
+      return this; // The model always thinks, so it is the effort that has to change.
     } else if (complaint.contains("adaptive")) {
       return thinking == Thinking.ADAPTIVE
           ? new MessagesWire(model, maxTokens, Thinking.BUDGET)

@@ -142,7 +142,8 @@ final class Catalogue {
     }
     return Optional.ofNullable(source.api())
         .filter(api -> api.matches("https://[\\w.-]+(:\\d+)?(/[\\w./-]*)?"))
-        .map(URI::create);
+        .map(URI::create)
+        .or(() -> UnlistedHosts.keyOf(id));
   }
 
   private static String download(URI url, @Nullable Value proxy) throws IOException, Failure {

@@ -32,6 +32,10 @@ public final class KnownModels {
     ModelFacts listed =
         catalogue
             .find(endpoint.url(), model.id())
+            .or(
+                () ->
+                    UnlistedHosts.keyOf(endpoint.url())
+                        .flatMap(key -> catalogue.find(key, model.id())))
             .or(() -> catalogue.find(endpoint.provider().defaultUrl(), model.id()))
             .orElse(ModelFacts.UNKNOWN);
     return servers.find(endpoint.url(), model.id()).orElse(ModelFacts.UNKNOWN).or(listed);

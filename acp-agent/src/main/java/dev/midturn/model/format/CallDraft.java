@@ -10,7 +10,6 @@ import dev.midturn.protocol.json.JsonException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** A tool call while it arrives. */
@@ -67,11 +66,10 @@ public final class CallDraft implements PartDraft {
   Message.Call toCall(Set<String> usedIds, boolean cutShort) {
     String callId = id;
     while (callId.isEmpty() || !usedIds.add(callId)) {
-      // Mistral takes only ids of nine letters and digits.
-      callId = Long.toHexString(ThreadLocalRandom.current().nextLong(1L << 32, 1L << 36));
+      callId = CallIds.random();
     }
     boolean named = name.matches("[\\w-]{1,128}");
-    String json = arguments.toString().isBlank() ? "{}" : arguments.toString();
+    String json = asMeant(arguments.toString());
     String defect = null;
     if (cutShort || pending) {
       defect = "The response was cut off inside this call, so it was not run. Send less at once.";
@@ -87,6 +85,18 @@ public final class CallDraft implements PartDraft {
     }
     return new Message.Call(
         callId, named ? name : "unknown", defect == null ? json : "{}", defect, Map.copyOf(state));
+  }
+
+  /** Servers have several spellings for no arguments, and some encode the object twice. */
+  private static String asMeant(String json) {
+    if (Set.of("", "null", "[]", "\"\"").contains(json.strip())) {
+      return "{}";
+    }
+    try {
+      return json.stripLeading().startsWith("\"") ? Json.read(json, String.class) : json;
+    } catch (JsonException e) {
+      return json;
+    }
   }
 
   private static boolean isObject(String json) {

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * The ids under which one conversation's calls are sent. Those that a server would refuse, or that
@@ -17,6 +18,11 @@ public final class CallIds {
 
   private final Set<String> used = new HashSet<>();
   private final Map<String, String> latest = new HashMap<>();
+
+  /** An id for a call that came without one. Mistral takes only nine letters and digits. */
+  static String random() {
+    return Long.toHexString(ThreadLocalRandom.current().nextLong(1L << 32, 1L << 36));
+  }
 
   public String ofCall(String id, boolean acceptable) {
     String sent = id;

@@ -2,6 +2,7 @@ package dev.midturn.model.format;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.model.http.Failure;
+import dev.midturn.port.Excerpt;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.port.Usage;
@@ -18,6 +19,8 @@ public final class ResponseDraft {
 
   /** What a part counts for besides its text. */
   private static final int PART_CHARS = 8 << 10;
+
+  private static final int MAX_REASON_CHARS = 1000;
 
   private final Model.Listener listener;
   private final List<PartDraft> parts = new ArrayList<>();
@@ -53,6 +56,16 @@ public final class ResponseDraft {
 
   public void finish(Model.Finish finish) {
     this.finish = finish;
+  }
+
+  /** Ends the response as a refusal, and passes on any reason that the provider gives. */
+  public void refuse(@Nullable String reason) {
+    finish = Model.Finish.REFUSAL;
+    if (reason != null && !reason.isBlank()) {
+      listener.notice(
+          "The provider stopped the response: "
+              + Excerpt.abbreviate(reason.strip(), MAX_REASON_CHARS));
+    }
   }
 
   public void usage(Usage usage) {

@@ -22,7 +22,9 @@ public final class StreamedText {
 
   /** A piece of a call's arguments, which some servers send whole, as an object. */
   public static String ofArguments(@Nullable JsonElement piece) {
-    return piece == null || piece.isJsonPrimitive() ? of(piece) : Json.write(piece);
+    return piece == null || piece.isJsonNull() || piece.isJsonPrimitive()
+        ? of(piece)
+        : Json.write(piece);
   }
 
   /** Adds {@code piece} and returns the whole characters that it brought. */

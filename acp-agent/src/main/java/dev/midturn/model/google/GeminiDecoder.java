@@ -34,9 +34,12 @@ final class GeminiDecoder implements ModelServer.EventSink {
       @Nullable Counts usageMetadata,
       @Nullable JsonElement error) {}
 
-  record Candidate(@Nullable GeminiContent content, @Nullable String finishReason) {}
+  record Candidate(
+      @Nullable GeminiContent content,
+      @Nullable String finishReason,
+      @Nullable String finishMessage) {}
 
-  record Feedback(@Nullable String blockReason) {}
+  record Feedback(@Nullable String blockReason, @Nullable String blockReasonMessage) {}
 
   record Counts(
       @Nullable Long promptTokenCount,
@@ -60,8 +63,9 @@ final class GeminiDecoder implements ModelServer.EventSink {
     if (chunk.usageMetadata() != null) {
       count(chunk.usageMetadata());
     }
-    if (chunk.promptFeedback() != null && chunk.promptFeedback().blockReason() != null) {
-      draft.finish(Model.Finish.REFUSAL);
+    Feedback feedback = chunk.promptFeedback();
+    if (feedback != null && feedback.blockReason() != null) {
+      draft.refuse(requireNonNullElse(feedback.blockReasonMessage(), feedback.blockReason()));
     }
     if (chunk.candidates() != null && !chunk.candidates().isEmpty()) {
       Candidate candidate = chunk.candidates().get(0);
@@ -71,7 +75,7 @@ final class GeminiDecoder implements ModelServer.EventSink {
         }
       }
       if (candidate.finishReason() != null) {
-        draft.finish(finish(candidate.finishReason()));
+        finish(candidate.finishReason(), candidate.finishMessage());
       }
     }
     return true;
@@ -117,15 +121,22 @@ final class GeminiDecoder implements ModelServer.EventSink {
             0));
   }
 
-  private static Model.Finish finish(String reason) throws Failure {
-    return switch (reason) {
-      case "STOP" -> Model.Finish.COMPLETE;
-      case "MAX_TOKENS", "CONTINUATION" -> Model.Finish.LENGTH;
-      case "SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII" ->
-          Model.Finish.REFUSAL;
-      case "MALFORMED_FUNCTION_CALL" -> throw new Failure(Failure.Kind.GARBLED, reason);
-      default ->
-          throw new Failure(Failure.Kind.UNUSABLE, "its finish reason is \"" + reason + "\"");
-    };
+  private void finish(String reason, @Nullable String message) throws Failure {
+    String explained = message == null ? reason : reason + ": " + message;
+    switch (reason) {
+      case "STOP" -> draft.finish(Model.Finish.COMPLETE);
+      case "MAX_TOKENS", "CONTINUATION" -> draft.finish(Model.Finish.LENGTH);
+      case "SAFETY",
+          "RECITATION",
+          "BLOCKLIST",
+          "PROHIBITED_CONTENT",
+          "SPII",
+          "LANGUAGE",
+          "ESCALATION" ->
+          draft.refuse(explained);
+      case "MALFORMED_FUNCTION_CALL", "MALFORMED_RESPONSE", "UNEXPECTED_TOOL_CALL" ->
+          throw new Failure(Failure.Kind.GARBLED, explained);
+      default -> throw new Failure(Failure.Kind.UNUSABLE, "its finish reason is " + explained);
+    }
   }
 }

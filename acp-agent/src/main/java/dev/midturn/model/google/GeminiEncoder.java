@@ -27,7 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class GeminiEncoder implements Wire.Encoder {
   private static final String USER = "user";
 
-  /** Google's stand-in for the signature of a call that another model made. */
+  /**
+   * Google's stand-in for the signature of a call that it did not sign, such as another model's.
+   */
   private static final String UNSIGNED = "skip_thought_signature_validator";
 
   record Head(
@@ -42,7 +44,15 @@ final class GeminiEncoder implements Wire.Encoder {
 
   record Generation(Thinking thinkingConfig) {}
 
-  record Thinking(boolean includeThoughts, @Nullable Effort thinkingLevel) {}
+  record Thinking(
+      boolean includeThoughts, @Nullable Effort thinkingLevel, @Nullable Integer thinkingBudget) {
+    /** Gemini has no level for not thinking, but takes a budget of no tokens. */
+    static Thinking of(@Nullable Effort effort) {
+      return effort == Effort.NONE
+          ? new Thinking(false, null, 0)
+          : new Thinking(true, effort, null);
+    }
+  }
 
   private final boolean thinks;
   private final EncodedList<GeminiContent> contents = new EncodedList<>("contents", 1);
@@ -89,7 +99,7 @@ final class GeminiEncoder implements Wire.Encoder {
         new Head(
             instruction,
             declarations.isEmpty() ? null : List.of(new Tools(declarations)),
-            thinks ? new Generation(new Thinking(true, request.effort())) : null));
+            thinks ? new Generation(Thinking.of(request.effort())) : null));
   }
 
   private void addResponse(Message.Assistant response) {
@@ -105,7 +115,9 @@ final class GeminiEncoder implements Wire.Encoder {
         parts.add(
             Part.of(
                 sent,
-                signature == null && callsOfStep.isEmpty() && response.author() == null
+                signature == null
+                        && callsOfStep.isEmpty()
+                        && (response.author() == null || call.defect() != null)
                     ? UNSIGNED
                     : signature));
         callsOfStep.put(call.id(), sent);

@@ -14,8 +14,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What a failure means: whether to try again, and what to tell the user. */
-public record Diagnosis(Failure failure, Endpoint endpoint) {
+/**
+ * What a failure means: whether to try again, and what to tell the user.
+ *
+ * @param requestTokens about how large the failed request was
+ */
+public record Diagnosis(Failure failure, Endpoint endpoint, long requestTokens) {
   private enum Cause {
     /** The account has run out, and no short wait helps. */
     QUOTA,
@@ -25,6 +29,8 @@ public record Diagnosis(Failure failure, Endpoint endpoint) {
     OVERFLOW,
     KEY,
     NOT_FOUND,
+    /** llama.cpp was started without its support for tools. */
+    NEEDS_JINJA,
     BUSY,
     OTHER
   }
@@ -32,21 +38,30 @@ public record Diagnosis(Failure failure, Endpoint endpoint) {
   private static final int MAX_DETAIL = 500;
   private static final Pattern QUOTA =
       anyCase(
-          "insufficient_quota|credit_balance_exhausted|spend_limit|credit balance is too low|per-?day");
+          "insufficient_quota|credit_balance_exhausted|spend_limit|credit balance is too low|per-?day|limit: 0\\b");
   private static final Pattern OVER_RATE_AT_ONCE =
       anyCase("request too large.*(tokens per min|TPM)");
+  private static final Pattern TOKEN_QUOTA = anyCase("token_count, limit: (\\d{1,12})");
+  private static final Pattern UNKNOWN_MODEL =
+      anyCase("model[_ ]not[_ ]found|invalid_model|not a valid model|supported API model names");
   private static final Pattern RATE = anyCase("rate_limit|slow_down");
   private static final Pattern BUSY = anyCase("overloaded|server_error|\\bapi_error");
-  private static final Pattern BAD_KEY = anyCase("API_KEY_INVALID|pass a valid API key");
+  private static final Pattern BAD_KEY =
+      anyCase("API_KEY_INVALID|pass a valid API key|incorrect API key");
   private static final Pattern OVERFLOW =
       anyCase(
           "context[ _](length|window|size|limit)|maximum (prompt|model) length|prompt is too long"
-              + "|(prompt|input) (is )?too long|input token count|request_too_large"
+              + "|(prompt|input) (is )?too long|input token count|request_too_large|too_many_prompt_tokens"
               + "|reduce the length|exceed_context|token.*exceeds the limit of \\d|exceeded model token limit");
   private static final Pattern STATED_WINDOW =
       anyCase(
           "(?:maximum (?:context|prompt|model) length (?:is|of)|available context size \\(|exceeds the limit of"
               + "|model token limit:|tokens allowed \\(|tokens >|context limit: \\d+ \\+ \\d+ >) ?(\\d{3,9})\\b");
+
+  /** For a request that is too small for its size to matter. */
+  public Diagnosis(Failure failure, Endpoint endpoint) {
+    this(failure, endpoint, 0);
+  }
 
   /** Whether the same request may succeed a little later. */
   public boolean isPassing() {
@@ -109,7 +124,7 @@ public record Diagnosis(Failure failure, Endpoint endpoint) {
       return Cause.OTHER;
     } else if (status == 402 || says(QUOTA)) {
       return Cause.QUOTA;
-    } else if (says(OVER_RATE_AT_ONCE)) {
+    } else if (says(OVER_RATE_AT_ONCE) || exceedsTokenQuota()) {
       return Cause.OVER_RATE_AT_ONCE;
     } else if (status == 429 || (status == 0 && says(RATE))) {
       return Cause.RATE;
@@ -117,10 +132,20 @@ public record Diagnosis(Failure failure, Endpoint endpoint) {
       return Cause.OVERFLOW;
     } else if (status == 401 || status == 403 || says(BAD_KEY)) {
       return Cause.KEY;
-    } else if (status == 404 || status == 405 || failure.detail().contains("model_not_found")) {
+    } else if (status == 404 || status == 405 || says(UNKNOWN_MODEL)) {
       return Cause.NOT_FOUND;
+    } else if (failure.detail().contains("--jinja")) {
+      return Cause.NEEDS_JINJA;
     }
-    return status == 408 || status >= 500 || (status == 0 && says(BUSY)) ? Cause.BUSY : Cause.OTHER;
+    // 501 means "not implemented", which no wait changes.
+    boolean busy = status == 408 || (status >= 500 && status != 501) || (status == 0 && says(BUSY));
+    return busy ? Cause.BUSY : Cause.OTHER;
+  }
+
+  /** Gemini asks for a wait even when the request alone is over the whole quota for a minute. */
+  private boolean exceedsTokenQuota() {
+    Matcher quota = TOKEN_QUOTA.matcher(failure.detail());
+    return quota.find() && requestTokens > Long.parseLong(quota.group(1));
   }
 
   private String advice() {
@@ -144,6 +169,7 @@ public record Diagnosis(Failure failure, Endpoint endpoint) {
       case OVERFLOW -> "Set --context-window to what the server really holds, or use /compact.";
       case KEY -> keyAdvice();
       case NOT_FOUND -> notFoundAdvice();
+      case NEEDS_JINJA -> "Start llama-server again with --jinja, which tool calls need.";
       case BUSY -> "Try again later, or choose another model." + askedWait();
       case OTHER -> "";
     };

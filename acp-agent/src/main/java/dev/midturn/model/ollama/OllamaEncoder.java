@@ -22,11 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes Ollama's chat requests. */
 final class OllamaEncoder implements Wire.Encoder {
+  /** {@code think} is a level, or false. */
   record Head(
       String model,
       @Nullable List<FunctionTool> tools,
       Options options,
-      @Nullable Effort think,
+      @Nullable Object think,
       boolean truncate,
       boolean shift,
       boolean stream) {}
@@ -84,7 +85,7 @@ final class OllamaEncoder implements Wire.Encoder {
             wire.model(),
             FunctionTool.of(request.tools()),
             new Options(wire.window()),
-            request.effort(),
+            request.effort() == Effort.NONE ? false : request.effort(),
             false,
             false,
             true));

@@ -199,7 +199,7 @@ final class ChatDecoder implements ModelServer.EventSink {
   }
 
   private Model.Finish finish(String reason) throws Failure {
-    if (reason.contains("MALFORMED_FUNCTION_CALL")) {
+    if (reason.contains("MALFORMED_")) {
       throw new Failure(Failure.Kind.GARBLED, reason);
     }
     return switch (reason) {

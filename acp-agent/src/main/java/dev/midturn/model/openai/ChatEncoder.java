@@ -40,6 +40,7 @@ final class ChatEncoder implements Wire.Encoder {
       @SerializedName("stream_options") @Nullable StreamOptions streamOptions,
       @SerializedName("reasoning_effort") @Nullable Effort effort,
       @SerializedName("prompt_cache_key") @Nullable String cacheKey,
+      @SerializedName("session_id") @Nullable String sessionId,
       @SerializedName("cache_control") @Nullable CacheControl cacheControl) {}
 
   record StreamOptions(@SerializedName("include_usage") boolean includeUsage) {}
@@ -120,6 +121,7 @@ final class ChatEncoder implements Wire.Encoder {
             wire.has(Habit.NO_USAGE_OPTION) ? null : new StreamOptions(true),
             request.effort(),
             wire.has(Habit.CACHES_BY_KEY) ? request.cacheKey() : null,
+            wire.has(Habit.ROUTES_BY_SESSION) ? request.cacheKey() : null,
             wire.has(Habit.CACHES_ON_REQUEST) ? new CacheControl("ephemeral") : null));
   }
 

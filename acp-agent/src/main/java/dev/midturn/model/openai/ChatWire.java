@@ -24,8 +24,12 @@ public record ChatWire(String model, Set<Habit> habits) implements Wire {
     SIGNATURE_IN_EVERY_STEP,
     /** {@code reasoning} only repeats {@code reasoning_details}, and never goes back. */
     REASONING_IS_AN_ECHO,
+    /** Claude caches nothing unless the request has {@code cache_control}. */
     CACHES_ON_REQUEST,
+    /** The server finds a conversation's cache by {@code prompt_cache_key}. */
     CACHES_BY_KEY,
+    /** OpenRouter keeps a {@code session_id} with the provider that holds its cache. */
+    ROUTES_BY_SESSION,
     NO_USAGE_OPTION,
     NO_THOUGHTS
   }
@@ -47,8 +51,13 @@ public record ChatWire(String model, Set<Habit> habits) implements Wire {
             endpoint.isOf(Provider.DEEPSEEK) || (!routed && name.contains("deepseek")))
         .with(Habit.SIGNATURE_IN_EVERY_STEP, !routed && name.matches("(models/)?gemini.*"))
         .with(Habit.REASONING_IS_AN_ECHO, routed)
-        .with(Habit.CACHES_ON_REQUEST, name.startsWith("anthropic/"))
-        .with(Habit.CACHES_BY_KEY, Provider.at(endpoint.url()) == Provider.OPENAI);
+        .with(
+            Habit.CACHES_ON_REQUEST,
+            name.matches("(.*/)?~?anthropic/.*") || (routed && name.contains("claude")))
+        .with(
+            Habit.CACHES_BY_KEY,
+            Provider.at(endpoint.url()) == Provider.OPENAI || endpoint.isOf(Provider.MISTRAL))
+        .with(Habit.ROUTES_BY_SESSION, routed);
   }
 
   @Override
@@ -74,16 +83,17 @@ public record ChatWire(String model, Set<Habit> habits) implements Wire {
   @Override
   public Wire adaptedTo(String complaint) {
     boolean unknown = UNKNOWN_FIELD.matcher(complaint).find();
-    ChatWire adapted =
-        with(Habit.ALTERNATING_ROLES, Alternation.isAskedFor(complaint))
-            .with(Habit.NINE_CHARACTER_IDS, complaint.contains("length of 9"))
-            .with(Habit.NO_USAGE_OPTION, complaint.contains("stream_options"))
-            .with(Habit.THOUGHT_IN_EVERY_STEP, !unknown && complaint.contains("reasoning_content"))
-            .with(Habit.SIGNATURE_IN_EVERY_STEP, complaint.contains("missing a thought_signature"))
-            .with(
-                Habit.NO_THOUGHTS,
-                unknown && complaint.matches("(?s).*reasoning(_content|_details)?\\b.*"));
-    return complaint.contains("cache_control") ? adapted.without(Habit.CACHES_ON_REQUEST) : adapted;
+    return with(Habit.ALTERNATING_ROLES, Alternation.isAskedFor(complaint))
+        .with(Habit.NINE_CHARACTER_IDS, complaint.contains("length of 9"))
+        .with(Habit.NO_USAGE_OPTION, complaint.contains("stream_options"))
+        .with(Habit.THOUGHT_IN_EVERY_STEP, !unknown && complaint.contains("reasoning_content"))
+        .with(Habit.SIGNATURE_IN_EVERY_STEP, complaint.contains("missing a thought_signature"))
+        .with(
+            Habit.NO_THOUGHTS,
+            unknown && complaint.matches("(?s).*reasoning(_content|_details)?\\b.*"))
+        .without(Habit.CACHES_ON_REQUEST, complaint.contains("cache_control"))
+        .without(Habit.CACHES_BY_KEY, complaint.contains("prompt_cache_key"))
+        .without(Habit.ROUTES_BY_SESSION, complaint.contains("session_id"));
   }
 
   boolean has(Habit habit) {
@@ -95,8 +105,8 @@ public record ChatWire(String model, Set<Habit> habits) implements Wire {
     return applies && more.add(habit) ? new ChatWire(model, Set.copyOf(more)) : this;
   }
 
-  private ChatWire without(Habit habit) {
+  private ChatWire without(Habit habit, boolean refused) {
     Set<Habit> fewer = new HashSet<>(habits);
-    return fewer.remove(habit) ? new ChatWire(model, Set.copyOf(fewer)) : this;
+    return refused && fewer.remove(habit) ? new ChatWire(model, Set.copyOf(fewer)) : this;
   }
 }

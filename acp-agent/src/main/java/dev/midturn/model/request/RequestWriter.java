@@ -79,7 +79,7 @@ public final class RequestWriter {
             systemPrompt,
             offered.specs(),
             List.of(),
-            restrictions.takesEffort() ? request.effort() : null,
+            restrictions.effortFor(request.effort()),
             request.cacheKey()));
   }
 

@@ -2,9 +2,11 @@ package dev.midturn.model.request;
 
 import dev.midturn.model.format.UserText;
 import dev.midturn.model.format.Wire;
+import dev.midturn.port.Effort;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.protocol.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,26 +20,30 @@ import org.jspecify.annotations.Nullable;
  * What a model is known to refuse. History cannot change, so what it refuses there is left out of
  * its requests: otherwise one screenshot or one bad tool would make every later request fail.
  */
-public record Restrictions(
-    Wire wire, boolean takesImages, boolean takesEffort, int maxTools, Refused refused) {
+public record Restrictions(Wire wire, boolean takesImages, int maxTools, Refused refused) {
   /**
    * Images and responses are known by their hashes, so that those of a closed session can be freed.
    *
    * @param responses those whose signatures no longer hold, as after a compaction
    */
-  public record Refused(Set<Integer> images, Set<Integer> responses, Set<String> tools) {
-    static final Refused NOTHING = new Refused(Set.of(), Set.of(), Set.of());
+  public record Refused(
+      Set<Integer> images, Set<Integer> responses, Set<String> tools, Set<Effort> efforts) {
+    static final Refused NOTHING = new Refused(Set.of(), Set.of(), Set.of(), Set.of());
 
     Refused andImages(List<Integer> more) {
-      return new Refused(plus(images, more), responses, tools);
+      return new Refused(plus(images, more), responses, tools, efforts);
     }
 
     Refused andResponses(List<Integer> more) {
-      return new Refused(images, plus(responses, more), tools);
+      return new Refused(images, plus(responses, more), tools, efforts);
     }
 
     Refused andTool(String name) {
-      return new Refused(images, responses, plus(tools, List.of(name)));
+      return new Refused(images, responses, plus(tools, List.of(name)), efforts);
+    }
+
+    Refused andEffort(Effort effort) {
+      return new Refused(images, responses, tools, plus(efforts, List.of(effort)));
     }
   }
 
@@ -49,7 +55,8 @@ public record Restrictions(
           "(?i)invalid `?(signature|data)`? in|thinking`? blocks .*cannot be modified|invalid_encrypted_content"
               + "|item with id '\\w+' not found|was provided without its required|corrupted thought signature|thought signature is not valid");
   private static final Pattern EFFORT =
-      Pattern.compile("(?i)effort|output_config|thinking.?level|think value|not support thinking");
+      Pattern.compile(
+          "(?i)effort|output_config|thinking.?level|think value|not support thinking|thinking.type.disabled|thinking.?budget|budget 0");
   private static final Pattern TOOL_COUNT =
       Pattern.compile(
           "(?i)tools.*?(?:maximum (?:length|number of items is|of)|at most) (\\d{2,5})");
@@ -57,7 +64,7 @@ public record Restrictions(
       Pattern.compile("(?i)image|vision|multi-?modal|content.* must be a string");
 
   public static Restrictions none(Wire wire, boolean takesImages) {
-    return new Restrictions(wire, takesImages, true, wire.maxTools(), Refused.NOTHING);
+    return new Restrictions(wire, takesImages, wire.maxTools(), Refused.NOTHING);
   }
 
   /** Nothing if no change to {@code sent} would answer the server's {@code complaint}. */
@@ -65,11 +72,10 @@ public record Restrictions(
     Matcher count = TOOL_COUNT.matcher(complaint);
     String tool = OfferedTools.of(sent.tools(), this).blamedBy(complaint);
     Wire adapted = wire.adaptedTo(complaint);
+    Effort effort = effortFor(sent.effort());
     if (count.find() && Integer.parseInt(count.group(1)) < maxTools) {
       return update(
-          new Restrictions(
-              wire, takesImages, takesEffort, Integer.parseInt(count.group(1)), refused),
-          null);
+          new Restrictions(wire, takesImages, Integer.parseInt(count.group(1)), refused), null);
     } else if (tool != null) {
       return update(with(refused.andTool(tool)), "Going on without the tool " + tool + ".");
     } else if (STALE_STATE.matcher(complaint).find()) {
@@ -80,13 +86,17 @@ public record Restrictions(
               .toList();
       return update(with(refused.andResponses(responses)), null);
     } else if (!adapted.equals(wire)) {
-      return update(new Restrictions(adapted, takesImages, takesEffort, maxTools, refused), null);
-    } else if (sent.effort() != null
+      return update(new Restrictions(adapted, takesImages, maxTools, refused), null);
+    } else if (effort != null
         && EFFORT.matcher(complaint).find()
         && !complaint.contains("/v1/responses")) {
+      Restrictions next = with(refused.andEffort(effort));
+      Effort instead = next.effortFor(effort);
       return update(
-          new Restrictions(wire, takesImages, false, maxTools, refused),
-          "Going on without an effort.");
+          next,
+          instead == null
+              ? "Going on without an effort."
+              : "Going on with the effort " + Json.nameOf(instead) + ".");
     } else if (takesImages && IMAGES.matcher(complaint).find()) {
       List<Integer> images = suspectImages(sent.messages(), model);
       return update(
@@ -96,6 +106,21 @@ public record Restrictions(
               : "Going on without " + images.size() + " images.");
     }
     return Optional.empty();
+  }
+
+  /** {@code wanted}, or else the nearest level that more models have. Null to send none. */
+  @Nullable Effort effortFor(@Nullable Effort wanted) {
+    if (wanted == null || !refused.efforts().contains(wanted)) {
+      return wanted;
+    }
+    return effortFor(
+        switch (wanted) {
+          case NONE -> Effort.MINIMAL;
+          case MINIMAL -> Effort.LOW;
+          case MAX -> Effort.XHIGH;
+          case XHIGH -> Effort.HIGH;
+          case LOW, MEDIUM, HIGH -> null;
+        });
   }
 
   boolean refuses(ContentBlock.Image image) {
@@ -133,7 +158,7 @@ public record Restrictions(
   }
 
   private Restrictions with(Refused more) {
-    return new Restrictions(wire, takesImages, takesEffort, maxTools, more);
+    return new Restrictions(wire, takesImages, maxTools, more);
   }
 
   private Optional<Update> update(Restrictions next, @Nullable String notice) {
