@@ -21,7 +21,8 @@ final class Schema {
       PRAGMA foreign_keys = ON;
       """;
 
-  private static final int FORMAT = 2;
+  /** Format 3 has the tables of format 2, and events in them that 0.2.0 could not read. */
+  private static final int FORMAT = 3;
 
   private static final String TABLES =
       """
@@ -140,7 +141,9 @@ final class Schema {
   }
 
   private static int migrate(Database database, int from) {
-    database.script(TABLES);
+    if (from < 2) {
+      database.script(TABLES);
+    }
     if (from == 1) {
       Format2.migrate(database);
     }

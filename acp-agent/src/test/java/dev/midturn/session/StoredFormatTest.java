@@ -19,27 +19,19 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Stores written by released versions open whole. The files never change: a new format gets a new
- * one. Each was left by an agent that was killed during a queued command.
+ * one. Each was left by an agent that was killed during a turn.
  */
 class StoredFormatTest {
   @TempDir Path folder;
 
-  @ParameterizedTest
-  @ValueSource(strings = "format-1.db")
-  void aStoredSessionOpensWholeAndGoesOn(String fixture) throws IOException {
-    Files.copy(
-        Path.of("src/test/resources/stores", fixture),
-        Files.createDirectory(folder.resolve("data")).resolve("midturn.db"));
-    StoredSession stored;
-    try (Store store = new SqliteStore(folder.resolve("data"), Path.of("target", "native"))) {
-      stored = store.read(tables -> tables.sessions().list(null, null, 2)).get(0);
-    }
+  @Test
+  void format1OpensWholeAndGoesOn() throws IOException {
+    StoredSession stored = install("format-1.db");
     assertThat(stored.title()).startsWith("start é😀");
     assertThat(stored.preferences().followUp()).isEqualTo(Preferences.Pace.ALL);
     assertThat(stored.spending().usage().totalTokens()).isEqualTo(440);
@@ -83,6 +75,28 @@ class StoredFormatTest {
       rig.session.send("/queue resume");
       assertThat(rig.asked().shape()).endsWith("kept").first().asString().contains("THE SUMMARY");
       assertThat(rig.commandsRun).isEmpty();
+    }
+  }
+
+  @Test
+  void format2OpensWholeAndGoesOn() throws IOException {
+    StoredSession stored = install("format-2.db");
+    assertThat(stored.title()).isEqualTo("start é😀");
+
+    try (Rig rig = new Rig(folder, stored.id(), SessionConfig.DEFAULT, UnaryOperator.identity())) {
+      assertThat(rig.replayed()).containsExactly("start é😀", "move", "last");
+      rig.session.send("/queue resume");
+      assertThat(rig.asked().shape()).endsWith("last", "kept");
+    }
+  }
+
+  /** Makes a copy of {@code fixture} the store, and returns its session. */
+  private StoredSession install(String fixture) throws IOException {
+    Files.copy(
+        Path.of("src/test/resources/stores", fixture),
+        Files.createDirectory(folder.resolve("data")).resolve("midturn.db"));
+    try (Store store = new SqliteStore(folder.resolve("data"), Path.of("target", "native"))) {
+      return store.read(tables -> tables.sessions().list(null, null, 2)).get(0);
     }
   }
 
