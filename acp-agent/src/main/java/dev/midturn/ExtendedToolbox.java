@@ -4,6 +4,7 @@ import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Grants;
 import dev.midturn.port.Jobs;
+import dev.midturn.port.SandboxPermissions;
 import dev.midturn.port.Skill;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
@@ -49,6 +50,11 @@ record ExtendedToolbox(Toolbox others, Tool tool) implements Toolbox {
   @Override
   public Grants grants() {
     return others.grants();
+  }
+
+  @Override
+  public SandboxPermissions sandboxPermissions() {
+    return others.sandboxPermissions();
   }
 
   @Override

@@ -34,6 +34,7 @@ public final class Settings {
   private final Timing steerTiming;
   private final List<Path> sandboxWrite;
   private final List<Path> sandboxRead;
+  private final List<String> allowHosts;
   private final List<McpServer> mcpServers;
   private final int maxRequests;
   private final @Nullable Duration maxTime;
@@ -56,6 +57,7 @@ public final class Settings {
     Function<Value, List<Path>> folders = value -> value.folders(Home.userHome(env));
     sandboxWrite = read(layers, Option.SANDBOX_WRITE, folders).orElse(List.of());
     sandboxRead = read(layers, Option.SANDBOX_READ, folders).orElse(List.of());
+    allowHosts = read(layers, Option.ALLOW_HOSTS, Value::hosts).orElse(List.of());
     mcpServers = contents.mcpServers();
     steerTiming = read(layers, Option.STEER_TIMING, Value::timing).orElse(Timing.HOLD);
     maxRequests =
@@ -116,6 +118,11 @@ public final class Settings {
 
   public List<Path> sandboxRead() {
     return sandboxRead;
+  }
+
+  /** Each is {@code [private:][*.]HOST}, in lower case. */
+  public List<String> allowHosts() {
+    return allowHosts;
   }
 
   /** The MCP servers of the config file. */

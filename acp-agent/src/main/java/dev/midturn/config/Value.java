@@ -97,6 +97,21 @@ public record Value(String text, String origin) {
     return List.copyOf(folders);
   }
 
+  /** Host names, each perhaps after {@code private:} or {@code *.}. A URL stands for its host. */
+  public List<String> hosts() {
+    List<String> hosts = new ArrayList<>();
+    for (String item : text.toLowerCase(Locale.ROOT).split("[,\\s\"'“‘”’]+", -1)) {
+      String host =
+          item.replaceFirst("https?://", "").replaceFirst("(?<![:\\]])\\.?(:\\d+)?(/.*)?$", "");
+      if (host.matches("(private:)?((\\*\\.)?\\w[\\w.-]*|\\[[0-9a-f:]+])")) {
+        hosts.add(host.replaceAll("[\\[\\]]", ""));
+      } else if (!item.isEmpty()) {
+        throw mustBe("host names such as example.org or *.example.org, separated by commas");
+      }
+    }
+    return List.copyOf(hosts);
+  }
+
   Api api() {
     return oneOf(Api.CHAT, Api.RESPONSES);
   }

@@ -119,6 +119,12 @@ public interface Tool {
   @FunctionalInterface
   interface Work {
     Output run(Context context) throws ToolException;
+
+    /**
+     * Does what is slow and has no effect yet, after the approval. A steer that arrives meanwhile
+     * raises {@link Context#abort} and still holds the call. This may be called again, or never.
+     */
+    default void setUp(Context context) {}
   }
 
   /** What a running call can reach of its session. */
@@ -139,7 +145,15 @@ public interface Tool {
      *
      * @param scope what "allow always" would cover, in the words of the dialog
      */
-    Consent ask(Preview question, String scope);
+    default Consent ask(Preview question, String scope) {
+      return ask(question, scope, abort());
+    }
+
+    /**
+     * The same, from any thread while the work runs. Raising {@code withdrawal} takes the question
+     * back, and throws {@link AbortSignal.Aborted}.
+     */
+    Consent ask(Preview question, String scope, AbortSignal withdrawal);
   }
 
   /** The answer to {@link Context#ask}. */
@@ -147,7 +161,7 @@ public interface Tool {
     ONCE,
     ALWAYS,
     REFUSED,
-    /** The question timed out, which is not the user's refusal. */
+    /** The question timed out or nobody could be asked, which is not the user's refusal. */
     UNANSWERED
   }
 

@@ -38,6 +38,10 @@ public interface Toolbox extends AutoCloseable {
     return Grants.NONE;
   }
 
+  default SandboxPermissions sandboxPermissions() {
+    return SandboxPermissions.NONE;
+  }
+
   /** The skills as they are on disk just now. */
   default List<Skill> skills() {
     return List.of();

@@ -247,6 +247,11 @@ public final class Session implements AutoCloseable {
     return parts.approvals.answer(question, decision);
   }
 
+  /** Denies a question that nobody can be asked. Unlike a refusal, that is not remembered. */
+  public void dismiss(ToolCallId question) {
+    parts.approvals.dismiss(question);
+  }
+
   public boolean isAsking(ToolCallId question) {
     return parts.approvals.isOpen(question);
   }

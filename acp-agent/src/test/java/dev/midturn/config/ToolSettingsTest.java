@@ -56,6 +56,7 @@ class ToolSettingsTest {
         "[mcp a];command = a;command = b       | line 3: command is set twice",
         "[mcp a];command = a;env = hunter2     | line 3: env must be NAME=VALUE",
         "[mcp a];command = a;[mcp a]           | line 3: that MCP server is described twice",
+        "allow-hosts = *                       | line 1: allow-hosts must be host names",
         "sandbox-write = build                 | line 1: sandbox-write must be folders"
       })
   void aMistakeIsNamedWithItsLine(String lines, String error) {
@@ -68,6 +69,14 @@ class ToolSettingsTest {
   void foldersAreTakenAsPeopleWriteThem() throws IOException {
     assertThat(load("sandbox-write = \"~/.m2\", \"$HOME/my cache\":/var/x,").sandboxWrite())
         .containsExactly(home.resolve(".m2"), home.resolve("my cache"), Path.of("/var/x"));
+  }
+
+  @Test
+  void hostsAreTakenAsPeopleWriteThem() throws IOException {
+    assertThat(
+            load("allow-hosts = \"A.example\", https://b.example:8443/x/ *.c.example.,private:[fd00::1],")
+                .allowHosts())
+        .containsExactly("a.example", "b.example", "*.c.example", "private:fd00::1");
   }
 
   private Settings load(String config) throws IOException {

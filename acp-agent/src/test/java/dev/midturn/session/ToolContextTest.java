@@ -5,6 +5,8 @@ import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.when;
 
 import dev.midturn.MockedHost;
+import dev.midturn.inbox.Submission;
+import dev.midturn.inbox.Timing;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Tool;
 import dev.midturn.protocol.content.ToolKind;
@@ -43,5 +45,32 @@ class ToolContextTest extends MockedHost {
     session.send("start").outcome().join();
 
     assertThat(answers).containsExactly(Tool.Consent.ALWAYS);
+  }
+
+  @Test
+  void aSteerThatArrivesDuringTheSetUpHoldsTheCall() throws Exception {
+    Session session = newSession();
+    script(callsTheTool(), says("done"));
+    List<String> steps = new ArrayList<>();
+    Tool.Work work =
+        new Tool.Work() {
+          @Override
+          public void setUp(Tool.Context context) {
+            steps.add("set up");
+            session.submit(Submission.steer("not that").withTiming(Timing.HOLD));
+          }
+
+          @Override
+          public Tool.Output run(Tool.Context context) {
+            steps.add("run");
+            return Tool.Output.of("ran");
+          }
+        };
+    when(tool.prepare(any(), any()))
+        .thenReturn(new Tool.Action(Tool.Preview.titled("make", ToolKind.EXECUTE), "", "", work));
+
+    session.send("start").outcome().join();
+
+    assertThat(steps).containsExactly("set up");
   }
 }

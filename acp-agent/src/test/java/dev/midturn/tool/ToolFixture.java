@@ -60,7 +60,7 @@ public abstract class ToolFixture {
         }
 
         @Override
-        public Tool.Consent ask(Tool.Preview question, String scope) {
+        public Tool.Consent ask(Tool.Preview question, String scope, AbortSignal withdrawal) {
           return answer(question, scope);
         }
       };

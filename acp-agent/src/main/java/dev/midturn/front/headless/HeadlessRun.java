@@ -12,7 +12,6 @@ import dev.midturn.journal.Feed;
 import dev.midturn.port.Printable;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Json;
-import dev.midturn.session.Decision;
 import dev.midturn.session.Event;
 import dev.midturn.session.Outcome;
 import dev.midturn.session.Session;
@@ -108,7 +107,7 @@ public final class HeadlessRun {
   /** In the session's order, so that the turn does not wait for stdout. */
   private void deny(Event event) {
     if (event.body() instanceof Event.PermissionAsked asked) {
-      session.answer(asked.row().id(), Decision.DENY);
+      session.dismiss(asked.row().id());
     }
   }
 

@@ -2,9 +2,14 @@ package dev.midturn.front.headless;
 
 import dev.midturn.history.Entry;
 import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.SandboxPermissions;
+import dev.midturn.port.Tool;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.session.Event;
 import dev.midturn.session.Outcome;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +22,7 @@ final class Verdict {
 
   private final ApprovalPolicy policy;
 
+  private final Set<String> lackedHosts = new TreeSet<>();
   private int unanswered;
   private boolean onlyEditsUnanswered = true;
   private boolean modelResponded;
@@ -29,8 +35,7 @@ final class Verdict {
 
   void hear(Event.Body event) {
     if (event instanceof Event.PermissionAsked asked) {
-      unanswered++;
-      onlyEditsUnanswered &= asked.row().preview().kind() == ToolKind.EDIT;
+      count(asked);
     } else if (event instanceof Event.ResponseSaved saved) {
       modelResponded = true;
       modelSaidOrDidAnything |=
@@ -39,6 +44,18 @@ final class Verdict {
       // Before any response, a call can only be the prompt's own `!` command.
       ownCommandFailed |=
           finished.status() != Entry.Status.SUCCEEDED && finished.status() != Entry.Status.DENIED;
+    }
+  }
+
+  /** A command still runs if the sandbox's question about a host or local settings is denied. */
+  private void count(Event.PermissionAsked asked) {
+    ToolKind kind = asked.row().preview().kind();
+    Optional<String> host = SandboxPermissions.hostOf(asked.scope());
+    if (kind == ToolKind.FETCH && host.isPresent()) {
+      lackedHosts.add(host.get());
+    } else if (kind != ToolKind.READ || !asked.row().name().equals(Tool.SHELL)) {
+      unanswered++;
+      onlyEditsUnanswered &= kind == ToolKind.EDIT;
     }
   }
 
@@ -58,7 +75,11 @@ final class Verdict {
   }
 
   private Exit ofCompletedTurn() {
-    if (unanswered > 0) {
+    if (!lackedHosts.isEmpty()) {
+      return failed(
+          "A command lacked a host, because nobody could be asked. To allow it, pass --allow-hosts "
+              + String.join(",", lackedHosts));
+    } else if (unanswered > 0) {
       return failed(
           "%s denied because nobody could be asked. To allow that, pass --approve %s."
               .formatted(

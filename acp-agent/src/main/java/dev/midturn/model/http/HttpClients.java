@@ -1,17 +1,14 @@
 package dev.midturn.model.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.midturn.config.Value;
 import dev.midturn.net.NoDelaySockets;
 import dev.midturn.net.TrustedRoots;
+import dev.midturn.net.UserProxy;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
 import java.util.List;
 import okhttp3.ConnectionSpec;
-import okhttp3.Credentials;
-import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import org.jspecify.annotations.Nullable;
@@ -39,15 +36,14 @@ public final class HttpClients {
 
   private static OkHttpClient.Builder through(Value proxy, OkHttpClient.Builder client)
       throws Failure {
-    String typed = proxy.text();
-    boolean socks = typed.startsWith("socks");
-    HttpUrl address = HttpUrl.parse("http://" + typed.replaceFirst("^(http|socks5h?)://", ""));
-    if (address == null || !address.encodedPath().equals("/")) {
-      throw new Failure(
-          Failure.Kind.UNUSABLE,
-          proxy.origin() + " must be http://HOST:PORT or socks5://HOST:PORT");
-    }
-    String login = Credentials.basic(address.username(), address.password(), UTF_8);
+    UserProxy address =
+        UserProxy.parse(proxy.text())
+            .orElseThrow(
+                () ->
+                    new Failure(
+                        Failure.Kind.UNUSABLE, proxy.origin() + " must be " + UserProxy.FORMS));
+    boolean socks = address.socks();
+    String login = address.login();
     return client
         .proxy(
             new Proxy(
@@ -58,7 +54,7 @@ public final class HttpClients {
         .proxyAuthenticator(
             (route, challenge) -> {
               Request refused = challenge.request();
-              return address.username().isEmpty() || refused.header(PROXY_LOGIN) != null
+              return login == null || refused.header(PROXY_LOGIN) != null
                   ? null
                   : refused.newBuilder().header(PROXY_LOGIN, login).build();
             });

@@ -54,6 +54,7 @@ public final class Approvals {
   private final Set<ToolCallId> usersOwnCalls = ConcurrentHashMap.newKeySet();
   private final boolean userIsAtTerminal;
   private volatile ApprovalPolicy policy;
+  private volatile @Nullable ToolCallId dismissed;
 
   public Approvals(Journal journal, Toolbox toolbox, SessionConfig config) {
     this.journal = journal;
@@ -136,11 +137,13 @@ public final class Approvals {
 
   /** Answers a question that a running call asks: by the policy, or else by asking the user. */
   public Tool.Consent consent(ToolRow question, String scope, AbortSignal abort) {
-    return switch (policy) {
-      case ALL -> Tool.Consent.ONCE;
-      case NONE -> Tool.Consent.REFUSED;
-      default -> ask(question, scope, abort);
-    };
+    Tool.Consent consent =
+        switch (policy) {
+          case ALL -> Tool.Consent.ONCE;
+          case NONE -> Tool.Consent.REFUSED;
+          default -> ask(question, scope, abort);
+        };
+    return question.id().equals(dismissed) ? Tool.Consent.UNANSWERED : consent;
   }
 
   private boolean remember(Grant grant) {
@@ -155,6 +158,11 @@ public final class Approvals {
 
   public boolean isOpen(ToolCallId id) {
     return questions.containsKey(id);
+  }
+
+  public void dismiss(ToolCallId id) {
+    dismissed = id;
+    answer(id, Decision.DENY);
   }
 
   public boolean answer(ToolCallId id, Decision decision) {

@@ -21,8 +21,8 @@ import dev.midturn.session.turn.ToolRunner.Ready;
 import java.util.Optional;
 
 /**
- * What stands between a prepared call and its work: the user's approval, a snapshot for undo, and
- * the steers that hold it.
+ * What stands between a prepared call and its work: the user's approval, a snapshot for undo, its
+ * own set-up, and the steers that hold it.
  */
 public final class CallGate {
   private final Sequencer order;
@@ -66,6 +66,7 @@ public final class CallGate {
         giveWay.check();
         files.begin(call.row().id(), giveWay);
       }
+      tools.runner().setUp(call, giveWay);
     } catch (AbortSignal.Aborted e) {
       call.abort().check();
       return Optional.empty();
@@ -82,6 +83,7 @@ public final class CallGate {
       return denial.get();
     }
     files.begin(call.row().id(), call.abort());
+    tools.runner().setUp(call, call.abort());
     if (!order.call(() -> !call.abort().isRaised() && delivery.claim(command))) {
       return ToolRunner.notStarted(call.row());
     }

@@ -97,6 +97,12 @@ public final class ToolRunner {
         .map(objection -> call.row().ending(Status.DENIED, objection));
   }
 
+  /** Lets the work get ready. Raising {@code withdrawal} ends that, and throws. */
+  void setUp(Ready call, AbortSignal withdrawal) {
+    Ready stoppable = new Ready(call.row(), call.effect(), call.action(), withdrawal);
+    call.action().work().setUp(new RunningCall(stoppable));
+  }
+
   /** Always returns a result, because a model refuses a history in which a call has none. */
   Entry.Result work(Ready call) {
     ToolRow row = call.row();
@@ -160,8 +166,8 @@ public final class ToolRunner {
     }
 
     @Override
-    public Tool.Consent ask(Tool.Preview question, String scope) {
-      return approvals.consent(call.row().showing(question), scope, call.abort());
+    public Tool.Consent ask(Tool.Preview question, String scope, AbortSignal withdrawal) {
+      return approvals.consent(call.row().showing(question), scope, withdrawal);
     }
   }
 }
