@@ -6,10 +6,8 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,23 +32,7 @@ final class AcpCommand implements Callable<Integer> {
         : serve(options.flags());
   }
 
-  /** The flags of {@code acp --flag value …} with common flags only; null for any other line. */
-  static @Nullable Map<Option, String> plainFlags(String[] args) {
-    if (args.length % 2 == 0 || !args[0].equals("acp")) {
-      return null;
-    }
-    Map<Option, String> flags = new EnumMap<>(Option.class);
-    for (int i = 1; i < args.length; i += 2) {
-      for (Option option : Option.values()) {
-        if (option.flag().equals(args[i]) && !args[i + 1].startsWith("-")) {
-          flags.put(option, args[i + 1]);
-        }
-      }
-    }
-    return flags.size() == args.length / 2 ? flags : null;
-  }
-
-  static int serve(Map<Option, String> flags) throws IOException {
+  private static int serve(Map<Option, String> flags) throws IOException {
     LocalAgent agent =
         new LocalAgent(Midturn.from(flags, System.getenv()), System.in, claimStdout());
     // The end of stdin and SIGTERM both come through here.

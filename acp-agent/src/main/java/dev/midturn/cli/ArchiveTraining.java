@@ -1,8 +1,7 @@
 package dev.midturn.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.midturn.Midturn;
+import dev.midturn.config.Option;
 import dev.midturn.front.remote.RemoteAgent;
 import dev.midturn.front.remote.ServerAddress;
 import dev.midturn.front.server.Server;
@@ -38,8 +37,8 @@ public final class ArchiveTraining {
   private static final Duration TIME_LIMIT = Duration.ofSeconds(60);
 
   /**
-   * A class that the archive lacks has to be read from the jar, and opening that takes as long as
-   * 400 archived classes do. So each part has all of its code, whether or not the turn ran it.
+   * These classes are archived whether or not the training ran them. One missing class would make
+   * the JVM open the jar, which takes as long as loading 400 archived ones.
    */
   private static final Pattern WANTED =
       Pattern.compile(
@@ -55,14 +54,12 @@ public final class ArchiveTraining {
 
   private ArchiveTraining(Path folder, TrainingModel model) {
     // The question about its command keeps the turn open while it is steered.
-    String[] line = {
-      "acp", "--approve", "ask", "--model", "openai/scripted", "--base-url", model.url()
-    };
+    Map<Option, String> flags =
+        Map.of(
+            Option.APPROVE, "ask", Option.MODEL, "openai/scripted", Option.BASE_URL, model.url());
     this.folder = folder;
     this.midturn =
-        Midturn.from(
-            requireNonNull(AcpCommand.plainFlags(line)),
-            Map.of("MIDTURN_HOME", folder.toString(), "PATH", "/usr/bin:/bin"));
+        Midturn.from(flags, Map.of("MIDTURN_HOME", folder.toString(), "PATH", "/usr/bin:/bin"));
   }
 
   public static void main(String[] args)
@@ -83,7 +80,7 @@ public final class ArchiveTraining {
       training.lookFromOutside();
       TrainingTerminal.play(training.midturn, training.folder);
     }
-    var unused = Commands.neededFor("run").parseArgs("run", "-p", "text");
+    var unused = Commands.all().parseArgs("run", "-p", "text");
     loadTheRest(remote);
   }
 

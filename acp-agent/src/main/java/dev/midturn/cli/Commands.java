@@ -6,7 +6,6 @@ import dev.midturn.inbox.Refusal;
 import dev.midturn.port.Printable;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -19,15 +18,6 @@ final class Commands {
     return neededFor(args).execute(args);
   }
 
-  /** Runs a command whose line has been read without picocli. */
-  static int call(Callable<Integer> command) throws Exception {
-    try {
-      return command.call();
-    } catch (Exception failure) {
-      return explain(failure, CommandLine.ExitCode.USAGE);
-    }
-  }
-
   static CommandLine all() {
     return commandLine(new TerminalCommand(), subcommands());
   }
@@ -37,7 +27,8 @@ final class Commands {
    */
   static CommandLine neededFor(String... args) {
     for (Object command : subcommands()) {
-      if (command.getClass().getAnnotation(Command.class).name().equals(args[0])) {
+      if (args.length > 0
+          && command.getClass().getAnnotation(Command.class).name().equals(args[0])) {
         return commandLine(CommandSpec.create().name("midturn"), List.of(command));
       }
     }
@@ -86,12 +77,9 @@ final class Commands {
 
   private static int explain(Exception failure, CommandLine command, CommandLine.ParseResult parsed)
       throws Exception {
-    return explain(failure, command.getCommandSpec().exitCodeOnInvalidInput());
-  }
-
-  private static int explain(Exception failure, int usageCode) throws Exception {
     if (failure instanceof ConfigException) {
-      return fail(String.valueOf(failure.getMessage()), usageCode);
+      return fail(
+          String.valueOf(failure.getMessage()), command.getCommandSpec().exitCodeOnInvalidInput());
     } else if (failure instanceof Refusal || failure instanceof IOException) {
       return fail(String.valueOf(failure.getMessage()), CommandLine.ExitCode.SOFTWARE);
     }

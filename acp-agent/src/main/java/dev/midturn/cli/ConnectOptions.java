@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -34,20 +33,6 @@ final class ConnectOptions {
       paramLabel = "FILE",
       description = "With --connect: trust the certificates in this PEM file.")
   private @Nullable Path caCert;
-
-  /** The options of {@code acp --connect TARGET --token-file FILE}; null for any other line. */
-  static @Nullable ConnectOptions plain(String... args) {
-    if (args.length != 5
-        || !List.of(args[0], args[1], args[3]).equals(List.of("acp", "--connect", "--token-file"))
-        || args[2].startsWith("-")
-        || args[4].startsWith("-")) {
-      return null;
-    }
-    ConnectOptions options = new ConnectOptions();
-    options.target = args[2];
-    options.tokenFile = Path.of(args[4]);
-    return options;
-  }
 
   @Nullable String target() {
     return target;

@@ -70,18 +70,6 @@ final class SteerCommand implements Callable<Integer> {
       description = "The message, or - to read it from stdin. Without it, you are asked.")
   private List<String> words = List.of();
 
-  /** The command of {@code steer TEXT…} or {@code steer -}; null for any other line. */
-  static @Nullable SteerCommand plain(String... args) {
-    if (args.length == 0 || !args[0].equals("steer")) {
-      return null;
-    }
-    SteerCommand command = new SteerCommand();
-    command.words = List.of(args).subList(1, args.length);
-    return command.words.stream().anyMatch(word -> word.length() > 1 && word.startsWith("-"))
-        ? null
-        : command;
-  }
-
   @Override
   public Integer call() throws IOException {
     if (now && (followUp || shell)) {

@@ -37,6 +37,7 @@ public final class Cursor implements AutoCloseable {
   private final Runnable onNews;
   private final Deque<Event> taken = new ArrayDeque<>();
   private long position;
+  private long liveEventsRead;
 
   /** Only the holder of the session's lock touches this. */
   private boolean wakeIsDue;
@@ -49,6 +50,9 @@ public final class Cursor implements AutoCloseable {
 
   @GuardedBy("this")
   private boolean behind;
+
+  @GuardedBy("this")
+  private long liveEventsOffered;
 
   Cursor(Journal journal, long position, boolean behind, Reader reader, Runnable onNews) {
     this.journal = journal;
@@ -75,6 +79,7 @@ public final class Cursor implements AutoCloseable {
     Event event = taken.poll();
     if (event != null) {
       position = event.seq();
+      liveEventsRead += event.body() instanceof Event.Live ? 1 : 0;
     }
     return event;
   }
@@ -101,27 +106,25 @@ public final class Cursor implements AutoCloseable {
   }
 
   /**
-   * {@code first}, the event that was just read; if that is a delta, with those at hand that go on
-   * with it, up to the event {@code last}.
+   * Joins {@code first}, the event that was just read, with the deltas at hand that go on with it,
+   * up to the event {@code last}.
    */
   Event join(Event first, long last) {
-    if (!(first.body() instanceof Event.Delta start)) {
-      return first;
-    }
-    StringBuilder text = new StringBuilder(start.text());
-    while (position < last
-        && text.length() < MAX_JOINED_CHARS
-        && !taken.isEmpty()
-        && taken.element().body() instanceof Event.Delta piece
-        && piece.goesOnWith(start)) {
-      text.append(piece.text());
-      position = taken.remove().seq();
-    }
-    Event.Delta whole =
-        start instanceof Event.ThoughtDelta
-            ? new Event.ThoughtDelta(start.messageId(), text.toString())
-            : new Event.TextDelta(start.messageId(), text.toString());
-    return new Event(position, first.at(), first.turnId(), whole, first.isReplayed());
+    Event joined =
+        DeltaRun.take(first, taken, run -> run.lastSeq() < last && run.length() < MAX_JOINED_CHARS)
+            .map(DeltaRun::asEvent)
+            .orElse(first);
+    position = joined.seq();
+    return joined;
+  }
+
+  /** How many live events this cursor has been given. They have no number of their own. */
+  synchronized long liveEventsOffered() {
+    return liveEventsOffered;
+  }
+
+  long liveEventsRead() {
+    return liveEventsRead;
   }
 
   /** Gives up on the events up to {@code seq}. */
@@ -135,6 +138,7 @@ public final class Cursor implements AutoCloseable {
     }
     boolean first = waiting.isEmpty();
     waiting.add(event);
+    liveEventsOffered += event.body() instanceof Event.Live ? 1 : 0;
     if (first) {
       wakeIsDue = true;
       return;
@@ -146,7 +150,10 @@ public final class Cursor implements AutoCloseable {
     }
   }
 
-  synchronized void caughtUp() {
+  /** The cursor skips the live events that it has missed, and is given the {@code latest} few. */
+  synchronized void caughtUp(int latest) {
+    liveEventsRead = liveEventsOffered;
+    liveEventsOffered += latest;
     behind = false;
   }
 
@@ -193,7 +200,7 @@ public final class Cursor implements AutoCloseable {
     return events;
   }
 
-  /** Of the parts of an event that can be large. */
+  /** The size of those parts of an event that can be large. */
   private static long size(Event.Body body) {
     if (body instanceof Event.Delta delta) {
       return delta.text().length();

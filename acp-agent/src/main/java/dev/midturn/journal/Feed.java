@@ -29,12 +29,19 @@ public final class Feed implements AutoCloseable {
     JOINED
   }
 
-  private record Action(long after, Runnable work) {}
+  /** Runs after the event {@code seq}, and after the first {@code liveEvents} live events. */
+  private record Action(long seq, long liveEvents, Runnable work) {
+    boolean isDueAt(long reachedSeq, long reachedLiveEvents) {
+      return seq < reachedSeq || (seq == reachedSeq && liveEvents <= reachedLiveEvents);
+    }
+  }
 
-  /** So many events within the time to gather are a flood. No model writes as fast. */
-  private static final int FLOOD_EVENTS = 32;
+  /**
+   * This many events within {@link #BATCH_NANOS} are a burst, which is faster than models write.
+   */
+  private static final int BURST_EVENTS = 32;
 
-  private static final long GATHER_NANOS = 1_000_000;
+  private static final long BATCH_NANOS = 1_000_000;
 
   private final Journal journal;
   private final Backlog backlog;
@@ -42,9 +49,7 @@ public final class Feed implements AutoCloseable {
   private final Consumer<Event> listener;
   private final Queue<Action> actions = new ConcurrentLinkedQueue<>();
 
-  /**
-   * The calls to {@link #wake} that the thread has not yet seen to. It runs while there are any.
-   */
+  /** How many calls to {@link #wake} are unhandled. The thread runs until there are none. */
   private final AtomicInteger wakes = new AtomicInteger(1);
 
   private final Cursor cursor;
@@ -82,7 +87,7 @@ public final class Feed implements AutoCloseable {
 
   /** Runs {@code action} on the feed's thread, after the events so far and before any later one. */
   public void then(Runnable action) {
-    actions.add(new Action(journal.lastSeq(), action));
+    actions.add(new Action(journal.lastSeq(), cursor.liveEventsOffered(), action));
     wake();
   }
 
@@ -140,35 +145,39 @@ public final class Feed implements AutoCloseable {
   private void run() {
     for (int seen = wakes.get(); seen > 0; seen = wakes.addAndGet(-seen)) {
       for (Event next = next(); next != null; next = next()) {
-        act(next.seq() - 1);
+        if (next.body() instanceof Event.Live) {
+          runActions(next.seq(), cursor.liveEventsRead() - 1);
+        } else {
+          runActions(next.seq() - 1, Long.MAX_VALUE);
+        }
         Event event = backlog == Backlog.JOINED ? joined(next) : next;
         if (!closed) {
           Guarded.run("A reader", () -> listener.accept(event));
         }
       }
-      act(closed ? Long.MAX_VALUE : cursor.position());
-      letAFloodGather();
+      runActions(closed ? Long.MAX_VALUE : cursor.position(), cursor.liveEventsRead());
+      pauseDuringBurst();
     }
   }
 
-  /** Handing a flood over event by event costs more than the events do. */
-  private void letAFloodGather() {
+  /** Waking this thread for each event of a burst would cost more than handling them in batches. */
+  private void pauseDuringBurst() {
     long now = System.nanoTime();
-    if (cursor.position() - countedFrom >= FLOOD_EVENTS) {
-      LockSupport.parkNanos(GATHER_NANOS);
-    } else if (now - countedSince < GATHER_NANOS) {
+    if (cursor.position() - countedFrom >= BURST_EVENTS) {
+      LockSupport.parkNanos(BATCH_NANOS);
+    } else if (now - countedSince < BATCH_NANOS) {
       return;
     }
     countedFrom = cursor.position();
     countedSince = now;
   }
 
-  /** Nothing is joined across an action. */
+  /** Joins the deltas that wait for a reader that is behind, but never across an action. */
   private Event joined(Event first) {
     Action due = actions.peek();
-    return cursor.backlog() < FLOOD_EVENTS
+    return cursor.backlog() < BURST_EVENTS
         ? first
-        : cursor.join(first, due == null ? Long.MAX_VALUE : due.after());
+        : cursor.join(first, due == null ? Long.MAX_VALUE : due.seq());
   }
 
   private @Nullable Event next() {
@@ -186,8 +195,8 @@ public final class Feed implements AutoCloseable {
     }
   }
 
-  private void act(long upTo) {
-    while (!actions.isEmpty() && actions.element().after() <= upTo) {
+  private void runActions(long seq, long liveEvents) {
+    while (!actions.isEmpty() && actions.element().isDueAt(seq, liveEvents)) {
       Guarded.run("An answer", actions.remove().work());
     }
   }

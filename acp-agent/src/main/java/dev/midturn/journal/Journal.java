@@ -323,7 +323,7 @@ public final class Journal {
         for (Event.Live live : tail.latest()) {
           rest.add(new Event(tail.end(), lastActivity, running, live, false));
         }
-        cursor.caughtUp();
+        cursor.caughtUp(tail.latest().size());
         return rest;
       }
     }

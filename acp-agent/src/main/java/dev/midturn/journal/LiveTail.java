@@ -2,11 +2,13 @@ package dev.midturn.journal;
 
 import dev.midturn.history.JournalRow;
 import dev.midturn.session.Event;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 
 /**
  * The events of the step in progress, which are kept in memory until the step has a message to show
@@ -94,34 +96,15 @@ final class LiveTail {
   /** The rows for {@code events}, with one for each run of deltas. */
   static List<JournalRow<JournalEntry>> rows(List<Event> events) {
     List<JournalRow<JournalEntry>> rows = new ArrayList<>();
-    for (int next = 0; next < events.size(); ) {
-      Event first = events.get(next);
-      if (first.body() instanceof Event.Delta delta) {
-        StringBuilder text = new StringBuilder();
-        List<Integer> ends = new ArrayList<>();
-        while (next < events.size()
-            && events.get(next).body() instanceof Event.Delta piece
-            && piece.goesOnWith(delta)) {
-          ends.add(text.append(piece.text()).length());
-          next++;
-        }
-        JournalEntry run =
-            new JournalEntry.Streamed(
-                delta.messageId(), delta instanceof Event.ThoughtDelta, text.toString(), ends);
-        rows.add(
-            new JournalRow<>(
-                first.seq() - 1 + ends.size(),
-                first.seq() - 1,
-                first.at(),
-                first.turnId(),
-                run.kind(),
-                run));
-      } else {
-        rows.add(
-            new JournalEntry.Happened((Event.Stored) first.body())
-                .after(first.seq() - 1, first.at(), first.turnId()));
-        next++;
-      }
+    for (Queue<Event> rest = new ArrayDeque<>(events); !rest.isEmpty(); ) {
+      Event first = rest.remove();
+      rows.add(
+          DeltaRun.take(first, rest, run -> true)
+              .map(DeltaRun::asRow)
+              .orElseGet(
+                  () ->
+                      new JournalEntry.Happened((Event.Stored) first.body())
+                          .after(first.seq() - 1, first.at(), first.turnId())));
     }
     return rows;
   }

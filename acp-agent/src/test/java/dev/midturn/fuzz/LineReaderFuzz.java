@@ -11,13 +11,13 @@ import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.rpc.Connection;
 import dev.midturn.protocol.rpc.LineReader;
 import dev.midturn.protocol.rpc.RpcException;
-import dev.midturn.protocol.rpc.RpcMethod;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 
 /**
  * Any bytes on an agent's stdin: lines do not depend on how reads fall, and replies are JSON-RPC.
@@ -26,10 +26,10 @@ public final class LineReaderFuzz {
   private static final int LIMIT = 400;
 
   interface Api {
-    @RpcMethod("prompt")
+    @JsonRequest("prompt")
     CompletableFuture<Prompt.Request> prompt(Prompt.Request request);
 
-    @RpcMethod("steer")
+    @JsonRequest("steer")
     CompletableFuture<TansrInput.Steer> steer(TansrInput.Steer request);
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Midturn;
+import dev.midturn.conformance.support.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,5 +96,26 @@ class LauncherIT extends BlackBox {
 
     assertThat(run.output()).startsWith(options + "\n");
     assertThat(run.errors()).contains("https.proxyPort = 3128");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"JAVA_TOOL_OPTIONS", "MIDTURN_JAVA_OPTS"})
+  void aPasswordReachesJavaWithoutItsQuotesAndIsNotOnTheCommandLine(String variable) {
+    stage
+        .environment()
+        .put(variable, "-Dhttps.proxyPassword=hunter#2'a \"b\"'\\$x \"-Dother=c d\"");
+    stage.environment().merge("MIDTURN_JAVA_OPTS", " -XshowSettings:properties", String::concat);
+    Child agent = stage.spawn(Midturn.command("acp"));
+
+    Wait.until(
+        "the launcher to become Java",
+        () -> agent.handle().info().command().orElse("").endsWith("java"));
+    String commandLine = agent.handle().info().commandLine().orElseThrow();
+    agent.closeInput();
+
+    assertThat(agent.awaitEnd()).isZero();
+    assertThat(commandLine).contains("dev.midturn.cli.Main").doesNotContain("hunter");
+    assertThat(agent.errors())
+        .contains("https.proxyPassword = hunter#2a \"b\"\\$x\n", "other = c d\n");
   }
 }

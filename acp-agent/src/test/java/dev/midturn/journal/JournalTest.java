@@ -14,6 +14,7 @@ import dev.midturn.history.JournalRow;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Submission;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.port.Tool;
@@ -291,5 +292,29 @@ class JournalTest extends MockedHost {
     return events.stream()
         .map(event -> event.body() instanceof Event.TextDelta delta ? delta.text() : "")
         .collect(joining());
+  }
+
+  @Test
+  void anAnswerKeepsItsPlaceAmongLiveEvents() {
+    Session session = newSession();
+    List<String> heard = new CopyOnWriteArrayList<>();
+    CompletableFuture<Void> reading = new CompletableFuture<>();
+    try (Feed feed =
+        session.follow(
+            session.lastSeq(),
+            Cursor.Reader.LOCAL,
+            event -> {
+              reading.join();
+              heard.add(((Event.OptionsChanged) event.body()).options().approval().name());
+            })) {
+      session.setApproval(ApprovalPolicy.ALL);
+      session.setApproval(ApprovalPolicy.ASK);
+      feed.then(() -> heard.add("answer"));
+      session.setApproval(ApprovalPolicy.NONE);
+      reading.complete(null);
+      feed.drained().join();
+    }
+
+    assertThat(heard).containsExactly("ALL", "ASK", "answer", "NONE");
   }
 }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Serves the version of ACP that {@code initialize} asks for. It loads nothing of the other. */
+/** Serves the version of ACP that {@code initialize} asks for. */
 final class Negotiation implements Consumer<@Nullable JsonElement> {
   /** Some clients ask for version 2 with the body of version 1, which has no {@code info}. */
   private record Requested(int protocolVersion, @Nullable JsonElement info) {}

@@ -1,7 +1,6 @@
 package dev.midturn.front.acp;
 
 import dev.midturn.port.Workspace;
-import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.ClientCapabilities;
 import dev.midturn.protocol.acp.ClientFiles;
 import dev.midturn.protocol.content.McpServer;
@@ -50,12 +49,7 @@ public final class Peer {
     return zed;
   }
 
-  /** Sends a {@code session/update} of either version. */
-  public void update(Record notification) {
-    connection.notify(Client.UPDATE, notification);
-  }
-
-  /** Made at first use, because generating a proxy would delay the handshake. */
+  /** The client as one of its interfaces. */
   public <T> T as(Class<T> api) {
     return api.cast(proxies.computeIfAbsent(api, connection::peer));
   }

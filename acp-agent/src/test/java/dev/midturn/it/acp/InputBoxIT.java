@@ -19,7 +19,8 @@ import org.junit.jupiter.api.Test;
  * Types into examples/InputBox.java, which runs on nothing but the libraries that its page names.
  */
 class InputBoxIT extends BlackBox {
-  private static final Pattern LIBRARIES = Pattern.compile("acp-protocol|gson|jspecify");
+  private static final Pattern LIBRARIES =
+      Pattern.compile("acp-protocol|lsp4j.jsonrpc|gson|jspecify");
 
   private Child box;
   private int read;

@@ -1,44 +1,45 @@
 package dev.midturn.protocol.acp;
 
 import dev.midturn.protocol.rpc.Empty;
-import dev.midturn.protocol.rpc.RpcMethod;
 import java.util.concurrent.CompletableFuture;
+import org.eclipse.lsp4j.jsonrpc.services.JsonNotification;
+import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 
 /** What an editor calls on an agent. */
 public interface Agent {
-  @RpcMethod("initialize")
+  @JsonRequest("initialize")
   CompletableFuture<Initialize.Response> initialize(Initialize.Request request);
 
-  @RpcMethod("authenticate")
+  @JsonRequest("authenticate")
   CompletableFuture<Empty> authenticate(Initialize.Authenticate request);
 
-  @RpcMethod("session/new")
+  @JsonRequest("session/new")
   CompletableFuture<Sessions.Created> newSession(Sessions.New request);
 
   /** Opens a stored session and replays its history as updates before answering. */
-  @RpcMethod("session/load")
+  @JsonRequest("session/load")
   CompletableFuture<Sessions.Opened> loadSession(Sessions.Open request);
 
   /** Opens a stored session without replaying it. */
-  @RpcMethod("session/resume")
+  @JsonRequest("session/resume")
   CompletableFuture<Sessions.Opened> resumeSession(Sessions.Open request);
 
-  @RpcMethod("session/list")
+  @JsonRequest("session/list")
   CompletableFuture<Sessions.Page> listSessions(Sessions.Query request);
 
-  @RpcMethod("session/close")
+  @JsonRequest("session/close")
   CompletableFuture<Empty> closeSession(SessionRef request);
 
-  @RpcMethod("session/delete")
+  @JsonRequest("session/delete")
   CompletableFuture<Empty> deleteSession(SessionRef request);
 
-  @RpcMethod("session/set_config_option")
+  @JsonRequest("session/set_config_option")
   CompletableFuture<ConfigOption.All> setConfigOption(ConfigOption.Change request);
 
   /** Runs one turn and answers when it has ended. */
-  @RpcMethod("session/prompt")
+  @JsonRequest("session/prompt")
   CompletableFuture<Prompt.Response> prompt(Prompt.Request request);
 
-  @RpcMethod("session/cancel")
+  @JsonNotification("session/cancel")
   void cancel(SessionRef notification);
 }

@@ -1,15 +1,14 @@
 package dev.midturn.protocol.acp;
 
-import dev.midturn.protocol.rpc.RpcMethod;
 import java.util.concurrent.CompletableFuture;
+import org.eclipse.lsp4j.jsonrpc.services.JsonNotification;
+import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 
 /** What an agent calls on an editor. */
 public interface Client {
-  String UPDATE = "session/update";
-
-  @RpcMethod(UPDATE)
+  @JsonNotification("session/update")
   void sessionUpdate(SessionUpdate.Notification notification);
 
-  @RpcMethod("session/request_permission")
+  @JsonRequest("session/request_permission")
   CompletableFuture<Permission.Response> requestPermission(Permission.Request request);
 }

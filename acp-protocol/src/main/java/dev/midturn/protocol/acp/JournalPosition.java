@@ -2,7 +2,7 @@ package dev.midturn.protocol.acp;
 
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.protocol.id.SessionId;
-import dev.midturn.protocol.rpc.RpcMethod;
+import org.eclipse.lsp4j.jsonrpc.services.JsonNotification;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +30,7 @@ public record JournalPosition(long seq, @Nullable Boolean more) {
   public interface Listener {
     String METHOD = "_midturn/position";
 
-    @RpcMethod(METHOD)
+    @JsonNotification(METHOD)
     void moved(Moved notification);
   }
 

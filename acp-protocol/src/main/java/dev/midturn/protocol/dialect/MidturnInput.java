@@ -7,48 +7,49 @@ import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.json.WriteNull;
-import dev.midturn.protocol.rpc.RpcMethod;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.eclipse.lsp4j.jsonrpc.services.JsonNotification;
+import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 import org.jspecify.annotations.Nullable;
 
 /** midturn's own extension: everything that the queue can do. */
 public interface MidturnInput {
-  @RpcMethod("_midturn/input/submit")
+  @JsonRequest("_midturn/input/submit")
   CompletableFuture<Receipt> submit(Submit request);
 
-  @RpcMethod("_midturn/input/status")
+  @JsonRequest("_midturn/input/status")
   CompletableFuture<Receipt> status(InputRef request);
 
   /** Changes, moves or re-times an input that waits or is parked. */
-  @RpcMethod("_midturn/input/edit")
+  @JsonRequest("_midturn/input/edit")
   CompletableFuture<Receipt> edit(Edit request);
 
-  @RpcMethod("_midturn/input/drop")
+  @JsonRequest("_midturn/input/drop")
   CompletableFuture<Receipt> drop(InputRef request);
 
-  @RpcMethod("_midturn/input/list")
+  @JsonRequest("_midturn/input/list")
   CompletableFuture<Queue> list(SessionRef request);
 
   /** Discards all pending input and answers with what was removed. */
-  @RpcMethod("_midturn/input/clear")
+  @JsonRequest("_midturn/input/clear")
   CompletableFuture<Queue> clear(SessionRef request);
 
   /** Stops the current step and, if asked to, goes on with what is queued. */
-  @RpcMethod("_midturn/session/interrupt")
+  @JsonRequest("_midturn/session/interrupt")
   CompletableFuture<Interrupted> interrupt(Interrupt request);
 
   /** Takes an idle session back to just before one of the user's messages. */
-  @RpcMethod("_midturn/session/rewind")
+  @JsonRequest("_midturn/session/rewind")
   CompletableFuture<Rewound> rewind(Rewind request);
 
   /** The messages that {@link #rewind} can go back to. */
-  @RpcMethod("_midturn/session/rewind_points")
+  @JsonRequest("_midturn/session/rewind_points")
   CompletableFuture<RewindPoints> rewindPoints(SessionRef request);
 
   /** What the agent calls on a client whose capabilities ask for it. */
   interface Listener {
-    @RpcMethod("_midturn/queue_update")
+    @JsonNotification("_midturn/queue_update")
     void queueUpdate(QueueUpdate notification);
   }
 

@@ -3,14 +3,14 @@ package dev.midturn.protocol.dialect;
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.SessionId;
-import dev.midturn.protocol.rpc.RpcMethod;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 import org.jspecify.annotations.Nullable;
 
 /** The steering method of the Claude and Codex adapters. It has no id, so it cannot be retried. */
 public interface SessionSteering {
-  @RpcMethod("_session/steering")
+  @JsonRequest("_session/steering")
   CompletableFuture<Result> steer(Request request);
 
   record Request(

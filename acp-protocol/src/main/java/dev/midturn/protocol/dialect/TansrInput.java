@@ -9,20 +9,20 @@ import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.json.Tag;
 import dev.midturn.protocol.json.Tagged;
 import dev.midturn.protocol.json.WriteNull;
-import dev.midturn.protocol.rpc.RpcMethod;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 import org.jspecify.annotations.Nullable;
 
 /** tansr's strict input, which never outlives the turn it targets. Refusals are results. */
 public interface TansrInput {
-  @RpcMethod("_tansr.com/session/input_capabilities")
+  @JsonRequest("_tansr.com/session/input_capabilities")
   CompletableFuture<Capabilities> inputCapabilities(SessionRef request);
 
-  @RpcMethod("_tansr.com/session/steer")
+  @JsonRequest("_tansr.com/session/steer")
   CompletableFuture<Result> steer(Steer request);
 
-  @RpcMethod("_tansr.com/session/input_status")
+  @JsonRequest("_tansr.com/session/input_status")
   CompletableFuture<Status> inputStatus(Lookup request);
 
   record Capabilities(

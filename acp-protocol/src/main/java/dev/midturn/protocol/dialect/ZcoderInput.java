@@ -4,15 +4,15 @@ import com.google.gson.annotations.SerializedName;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
-import dev.midturn.protocol.rpc.RpcMethod;
 import java.util.concurrent.CompletableFuture;
+import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 import org.jspecify.annotations.Nullable;
 
 /** zcoder's queue method. All parameters are strings, and an empty one counts as absent. */
 public interface ZcoderInput {
   int MAX_TEXT_BYTES = 65_536;
 
-  @RpcMethod("_zcoder/input")
+  @JsonRequest("_zcoder/input")
   CompletableFuture<Result> input(Request request);
 
   /** {@code action} is submit (the default), status, list or drop. */

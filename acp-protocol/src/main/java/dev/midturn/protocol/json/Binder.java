@@ -165,22 +165,13 @@ final class Binder {
   private static long integer(JsonElement json, long min, long max, Path path) {
     String expected = "must be a whole number";
     try {
-      long value = exact(number(json, expected, path));
+      long value = number(json, expected, path).getAsBigDecimal().longValueExact();
       if (value < min || value > max) {
         throw invalid(path, "is out of range");
       }
       return value;
     } catch (ArithmeticException | NumberFormatException e) {
       throw invalid(path, expected);
-    }
-  }
-
-  /** Nearly all are plain digits, and spare a start the loading of {@code BigDecimal}. */
-  private static long exact(JsonPrimitive number) {
-    try {
-      return Long.parseLong(number.getAsString());
-    } catch (NumberFormatException notPlain) {
-      return number.getAsBigDecimal().longValueExact();
     }
   }
 

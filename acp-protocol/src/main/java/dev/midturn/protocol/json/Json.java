@@ -71,7 +71,7 @@ public final class Json {
   }
 
   public static String write(@Nullable Object value) {
-    return new Printer(null).text(value);
+    return new Printer(UnaryOperator.identity()).text(value);
   }
 
   /** Writes {@code value} with each of its strings replaced by what {@code strings} makes of it. */

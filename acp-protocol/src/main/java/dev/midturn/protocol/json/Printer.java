@@ -3,127 +3,90 @@ package dev.midturn.protocol.json;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
+import com.google.gson.stream.JsonWriter;
 import dev.midturn.protocol.json.Shapes.Component;
 import dev.midturn.protocol.json.Shapes.RecordShape;
-import java.util.HexFormat;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes records, lists, maps and JSON trees as JSON text. Gson's writer is not used: loading it
- * starts the JDK's formatter and regular expressions, which an {@code initialize} would wait for.
- */
+/** Writes records, lists, maps and JSON trees through Gson's writer. */
 final class Printer {
-  private final StringBuilder out = new StringBuilder(256);
-  private final @Nullable UnaryOperator<String> strings;
+  private final StringWriter text = new StringWriter();
+  private final JsonWriter out = new JsonWriter(text);
+  private final UnaryOperator<String> strings;
 
-  /** {@code strings}, if given, replaces each string that is a value. */
-  Printer(@Nullable UnaryOperator<String> strings) {
+  /** {@code strings} replaces each string that is a value. */
+  Printer(UnaryOperator<String> strings) {
     this.strings = strings;
   }
 
   String text(@Nullable Object value) {
-    print(value);
-    return out.toString();
+    try {
+      print(value);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
   }
 
-  private void print(@Nullable Object value) {
-    if (value instanceof String text) {
-      quote(strings == null ? text : strings.apply(text));
+  private void print(@Nullable Object value) throws IOException {
+    if (value instanceof String string) {
+      out.value(strings.apply(string));
     } else if (value instanceof Id id) {
       print(id.value());
     } else if (value instanceof Verbatim verbatim) {
-      out.append(verbatim.json());
+      out.jsonValue(verbatim.json());
     } else if (value instanceof Record record) {
       printRecord(record);
     } else if (value == null || value instanceof JsonNull) {
-      out.append("null");
-    } else if (value instanceof Boolean || (value instanceof Number number && isFinite(number))) {
-      out.append(value);
+      out.nullValue();
+    } else if (value instanceof Boolean bool) {
+      out.value(bool);
+    } else if (value instanceof Number number) {
+      out.value(number);
     } else if (value instanceof Enum<?> constant) {
       print(Json.nameOf(constant));
     } else if (value instanceof Iterable<?> items) {
-      out.append('[');
+      out.beginArray();
       for (Object item : items) {
         print(item);
-        out.append(',');
       }
-      end(']');
+      out.endArray();
     } else if (value instanceof Map<?, ?> entries) {
-      out.append('{');
+      out.beginObject();
       for (Map.Entry<?, ?> entry : entries.entrySet()) {
-        quote((String) entry.getKey());
-        out.append(':');
+        out.name((String) entry.getKey());
         print(entry.getValue());
-        out.append(',');
       }
-      end('}');
+      out.endObject();
     } else if (value instanceof JsonObject object) {
       print(object.asMap());
     } else if (value instanceof JsonPrimitive primitive) {
       print(unwrap(primitive));
     } else {
-      // Anything but a number may hold a secret.
-      throw new IllegalArgumentException(
-          "No JSON form for " + (value instanceof Number ? value : value.getClass()));
+      // Only the class is named, because the value may hold a secret.
+      throw new IllegalArgumentException("No JSON form for " + value.getClass());
     }
   }
 
-  private void printRecord(Record record) {
+  private void printRecord(Record record) throws IOException {
     RecordShape shape = Shapes.of(record.getClass());
-    out.append(shape.opening());
-    @Nullable Object[] values = shape.valuesOf(record);
-    for (int i = 0; i < values.length; i++) {
-      Component component = shape.components().get(i);
-      if (values[i] != null || component.writeNull()) {
-        out.append(component.key());
-        print(values[i]);
-        out.append(',');
+    out.beginObject();
+    if (shape.tagField() != null) {
+      out.name(shape.tagField()).value(shape.tag());
+    }
+    for (Component component : shape.components()) {
+      Object value = component.valueIn(record);
+      if (value != null || component.writeNull()) {
+        out.name(component.name());
+        print(value);
       }
     }
-    end('}');
-  }
-
-  /** The bracket takes the place of the last member's comma. */
-  private void end(char bracket) {
-    int last = out.length() - 1;
-    if (out.charAt(last) == ',') {
-      out.setLength(last);
-    }
-    out.append(bracket);
-  }
-
-  private void quote(String text) {
-    out.append('"');
-    int written = 0;
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      // Some readers of lines take Unicode's two separators for the end of one.
-      if (c < ' ' || c == '"' || c == '\\' || c == '\u2028' || c == '\u2029') {
-        out.append(text, written, i).append(escape(c));
-        written = i + 1;
-      }
-    }
-    out.append(written == 0 ? text : text.substring(written)).append('"');
-  }
-
-  private static String escape(char c) {
-    return switch (c) {
-      case '"' -> "\\\"";
-      case '\\' -> "\\\\";
-      case '\n' -> "\\n";
-      case '\r' -> "\\r";
-      case '\t' -> "\\t";
-      case '\b' -> "\\b";
-      case '\f' -> "\\f";
-      default -> "\\u" + HexFormat.of().toHexDigits(c);
-    };
-  }
-
-  private static boolean isFinite(Number number) {
-    return !(number instanceof Double || number instanceof Float)
-        || Double.isFinite(number.doubleValue());
+    out.endObject();
   }
 
   private static Object unwrap(JsonPrimitive primitive) {

@@ -1,10 +1,6 @@
 package dev.midturn.protocol.json;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.gson.annotations.SerializedName;
-import dev.midturn.protocol.annotation.Annotations;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
@@ -19,34 +15,26 @@ import org.jspecify.annotations.Nullable;
 
 /** What reflection says about each bound class, looked up once. */
 final class Shapes {
-  /** {@code key} is its name as it is written, with the colon. */
-  record Component(String name, String key, boolean optional, boolean writeNull, Field field) {
+  record Component(String name, boolean optional, boolean writeNull, Field field) {
     Type type() {
       return field.getGenericType();
     }
+
+    @Nullable Object valueIn(Record record) {
+      try {
+        return field.get(record);
+      } catch (IllegalAccessException e) {
+        throw new IllegalStateException(e);
+      }
+    }
   }
 
-  /** {@code opening} is what is written before the components: a brace, and any tag. */
+  /** {@code tagField} is the field in which {@code tag} is written, if it is. */
   record RecordShape(
       Constructor<?> constructor,
       List<Component> components,
       @Nullable String tag,
-      String opening) {
-    @Nullable Object[] valuesOf(Record record) {
-      if (record instanceof LinkedRecord linked) {
-        return linked.componentValues();
-      }
-      @Nullable Object[] values = new Object[components.size()];
-      try {
-        for (int i = 0; i < values.length; i++) {
-          values[i] = components.get(i).field().get(record);
-        }
-      } catch (IllegalAccessException e) {
-        throw new IllegalStateException(e);
-      }
-      return values;
-    }
-  }
+      @Nullable String tagField) {}
 
   /** {@code names} are by ordinal, and {@code fallback} stands for any other name. */
   record EnumShape(List<String> names, @Nullable Object fallback) {}
@@ -73,57 +61,49 @@ final class Shapes {
   }
 
   private static RecordShape inspectRecord(Class<?> record) {
-    Annotations annotations = Annotations.of(record);
     List<Component> components = new ArrayList<>();
     List<Class<?>> types = new ArrayList<>();
     for (RecordComponent component : record.getRecordComponents()) {
       Field field = field(record, component.getName());
       field.setAccessible(true);
-      String name =
-          requireNonNullElse(annotations.value(field, SerializedName.class), field.getName());
       components.add(
           new Component(
-              name,
-              Json.write(name) + ":",
-              annotations.has(field, Nullable.class),
-              annotations.has(field, WriteNull.class),
+              serializedName(field, field.getName()),
+              field.getAnnotatedType().isAnnotationPresent(Nullable.class),
+              field.isAnnotationPresent(WriteNull.class),
               field));
       types.add(field.getType());
     }
     try {
       Constructor<?> constructor = record.getDeclaredConstructor(types.toArray(new Class<?>[0]));
       constructor.setAccessible(true);
-      String tag = annotations.value(Tag.class);
-      return new RecordShape(constructor, List.copyOf(components), tag, opening(record, tag));
+      String tag =
+          record.isAnnotationPresent(Tag.class) ? record.getAnnotation(Tag.class).value() : null;
+      return new RecordShape(constructor, List.copyOf(components), tag, tagField(record, tag));
     } catch (NoSuchMethodException e) {
       throw new LinkageError("A record has its canonical constructor", e);
     }
   }
 
-  private static String opening(Class<?> record, @Nullable String tag) {
+  private static @Nullable String tagField(Class<?> record, @Nullable String tag) {
     if (tag == null || tag.equals(Tag.DEFAULT)) {
-      return "{";
+      return null;
     }
     for (Class<?> union : record.getInterfaces()) {
-      String field = Annotations.of(union).value(Tagged.class);
-      if (field != null) {
-        return "{" + Json.write(field) + ":" + Json.write(tag) + ",";
+      if (union.isAnnotationPresent(Tagged.class)) {
+        return union.getAnnotation(Tagged.class).value();
       }
     }
     throw new IllegalArgumentException(record + " has a @Tag but no @Tagged interface");
   }
 
   private static EnumShape inspectEnum(Class<?> enumType) {
-    Annotations annotations = Annotations.of(enumType);
     List<String> names = new ArrayList<>();
     Object fallback = null;
     for (Object constant : enumType.getEnumConstants()) {
       Field field = field(enumType, ((Enum<?>) constant).name());
-      names.add(
-          requireNonNullElse(
-              annotations.value(field, SerializedName.class),
-              field.getName().toLowerCase(Locale.ROOT)));
-      fallback = annotations.has(field, Fallback.class) ? constant : fallback;
+      names.add(serializedName(field, field.getName().toLowerCase(Locale.ROOT)));
+      fallback = field.isAnnotationPresent(Fallback.class) ? constant : fallback;
     }
     return new EnumShape(List.copyOf(names), fallback);
   }
@@ -131,9 +111,14 @@ final class Shapes {
   private static UnionShape inspectUnion(Class<?> union) {
     Map<String, Class<?>> variants = new LinkedHashMap<>();
     for (Class<?> variant : union.getPermittedSubclasses()) {
-      variants.put(requireNonNull(Annotations.of(variant).value(Tag.class)), variant);
+      variants.put(variant.getAnnotation(Tag.class).value(), variant);
     }
-    return new UnionShape(requireNonNull(Annotations.of(union).value(Tagged.class)), variants);
+    return new UnionShape(union.getAnnotation(Tagged.class).value(), variants);
+  }
+
+  private static String serializedName(Field field, String otherwise) {
+    SerializedName name = field.getAnnotation(SerializedName.class);
+    return name == null ? otherwise : name.value();
   }
 
   private static Field field(Class<?> type, String name) {

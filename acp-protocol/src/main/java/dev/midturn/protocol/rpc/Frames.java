@@ -1,18 +1,44 @@
 package dev.midturn.protocol.rpc;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
 import dev.midturn.protocol.json.WriteNull;
+import org.eclipse.lsp4j.jsonrpc.messages.Either;
+import org.eclipse.lsp4j.jsonrpc.messages.Message;
+import org.eclipse.lsp4j.jsonrpc.messages.NotificationMessage;
+import org.eclipse.lsp4j.jsonrpc.messages.RequestMessage;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseError;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseMessage;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON-RPC envelope. */
+/**
+ * Turns frames into lsp4j's messages and back. It stands in for lsp4j's own parser, which accepts
+ * broken JSON, overflows on large ids and leaves out nulls. Parameters and results stay JSON trees.
+ */
 public final class Frames {
   private static final String VERSION = "2.0";
 
-  private record Call(String jsonrpc, @Nullable JsonElement id, String method, Object params) {}
+  /** A frame that is no JSON-RPC message. */
+  static final class MalformedException extends Exception {
+    private final String response;
+
+    MalformedException(@Nullable JsonElement id, int code, String message) {
+      super(message);
+      response = failure(id, new RpcException(code, message));
+    }
+
+    /** The error to answer with, under the frame's id if one could be read. */
+    String response() {
+      return response;
+    }
+  }
+
+  private record Call(
+      String jsonrpc, @Nullable JsonElement id, String method, @Nullable Object params) {}
 
   private record Success(String jsonrpc, JsonElement id, @WriteNull @Nullable Object result) {}
 
@@ -24,55 +50,104 @@ public final class Frames {
 
   private Frames() {}
 
-  /** A request, or with no {@code id} a notification. */
+  /** A request, or with no {@code id} a notification, for a program that relays frames itself. */
   public static String call(@Nullable JsonElement id, String method, Object params) {
     return Json.write(new Call(VERSION, id, method, params));
   }
 
   /** The error response to request {@code id}, or with none to a frame that could not be read. */
   public static String failure(@Nullable JsonElement id, RpcException error) {
+    return failure(id, error.getResponseError());
+  }
+
+  private static String failure(@Nullable JsonElement id, ResponseError error) {
     return Json.write(
-        new Failure(VERSION, id, new Problem(error.code(), error.getMessage(), error.data())));
+        new Failure(
+            VERSION, id, new Problem(error.getCode(), error.getMessage(), error.getData())));
   }
 
-  static String success(JsonElement id, @Nullable Object result) {
-    return Json.write(new Success(VERSION, id, result));
+  static String encode(Message message) {
+    if (message instanceof NotificationMessage notification) {
+      return call(null, notification.getMethod(), notification.getParams());
+    } else if (message instanceof RequestMessage request) {
+      return call(idAsJson(request.getRawId()), request.getMethod(), request.getParams());
+    }
+    ResponseMessage response = (ResponseMessage) message;
+    JsonElement id = idAsJson(response.getRawId());
+    return response.getError() == null
+        ? Json.write(new Success(VERSION, id, response.getResult()))
+        : failure(id, response.getError());
   }
 
-  static Incoming read(String frame) {
+  static Message decode(String frame) throws MalformedException {
     JsonElement json;
     try {
       json = Json.parse(frame);
     } catch (JsonException e) {
-      return new Incoming.Malformed(
-          null, new RpcException(RpcException.PARSE_ERROR, "The message is not valid JSON"));
+      throw new MalformedException(null, RpcException.PARSE_ERROR, "The message is not valid JSON");
     }
     if (!(json instanceof JsonObject object)) {
-      return invalid(null, "A message must be a JSON object; batches are not supported");
+      throw invalid(null, "A message must be a JSON object; batches are not supported");
     }
     JsonElement id = object.get("id");
-    if (id != null && !isId(id)) {
-      return invalid(null, "id must be a string, a number or null");
-    } else if (!new JsonPrimitive(VERSION).equals(object.get("jsonrpc"))) {
-      return invalid(id, "jsonrpc must be \"2.0\"");
+    Either<String, Number> rawId = readId(id);
+    if (!new JsonPrimitive(VERSION).equals(object.get("jsonrpc"))) {
+      throw invalid(id, "jsonrpc must be \"2.0\"");
     } else if (object.get("method") instanceof JsonPrimitive method && Json.isText(method)) {
       return id == null
-          ? new Incoming.Notification(method.getAsString(), object.get("params"))
-          : new Incoming.Request(id, method.getAsString(), object.get("params"));
+          ? notification(method.getAsString(), object.get("params"))
+          : request(rawId, method.getAsString(), object.get("params"));
     } else if (id != null
         && !object.has("method")
         && (object.has("result") || object.has("error"))) {
-      return new Incoming.Response(id, object.get("result"), error(object.get("error")));
+      return response(rawId, object.get("result"), readError(object.get("error")));
     }
-    return invalid(id, "method must be a string");
+    throw invalid(id, "method must be a string");
   }
 
-  private static boolean isId(JsonElement json) {
-    return json.isJsonNull()
-        || (json instanceof JsonPrimitive id && (id.isNumber() || Json.isText(id)));
+  static ResponseMessage response(
+      @Nullable Either<String, Number> id,
+      @Nullable JsonElement result,
+      @Nullable ResponseError error) {
+    ResponseMessage response = new ResponseMessage();
+    response.setRawId(id);
+    response.setResult(result);
+    response.setError(error);
+    return response;
   }
 
-  private static @Nullable RpcException error(@Nullable JsonElement json) {
+  static JsonElement idAsJson(@Nullable Either<String, Number> id) {
+    return id == null ? JsonNull.INSTANCE : id.map(JsonPrimitive::new, JsonPrimitive::new);
+  }
+
+  private static Message request(
+      @Nullable Either<String, Number> id, String method, @Nullable JsonElement params) {
+    RequestMessage request = new RequestMessage();
+    request.setRawId(id);
+    request.setMethod(method);
+    request.setParams(params);
+    return request;
+  }
+
+  private static Message notification(String method, @Nullable JsonElement params) {
+    NotificationMessage notification = new NotificationMessage();
+    notification.setMethod(method);
+    notification.setParams(params);
+    return notification;
+  }
+
+  /** A number keeps its digits as they were written, however many there are. */
+  private static @Nullable Either<String, Number> readId(@Nullable JsonElement json)
+      throws MalformedException {
+    if (json == null || json.isJsonNull()) {
+      return null;
+    } else if (json instanceof JsonPrimitive id && (id.isNumber() || Json.isText(id))) {
+      return id.isNumber() ? Either.forRight(id.getAsNumber()) : Either.forLeft(id.getAsString());
+    }
+    throw invalid(null, "id must be a string, a number or null");
+  }
+
+  private static @Nullable ResponseError readError(@Nullable JsonElement json) {
     if (json == null || json.isJsonNull()) {
       return null;
     }
@@ -83,14 +158,14 @@ public final class Frames {
                   && data.get("reason") instanceof JsonPrimitive text
               ? text.getAsString()
               : null;
-      return new RpcException(problem.code(), problem.message(), reason);
+      return new RpcException(problem.code(), problem.message(), reason).getResponseError();
     } catch (JsonException e) {
       // A response is never answered, but whoever waits for it must hear that it failed.
-      return new RpcException(RpcException.INTERNAL_ERROR, String.valueOf(e.getMessage()));
+      return new ResponseError(RpcException.INTERNAL_ERROR, e.getMessage(), null);
     }
   }
 
-  private static Incoming invalid(@Nullable JsonElement id, String message) {
-    return new Incoming.Malformed(id, new RpcException(RpcException.INVALID_REQUEST, message));
+  private static MalformedException invalid(@Nullable JsonElement id, String message) {
+    return new MalformedException(id, RpcException.INVALID_REQUEST, message);
   }
 }

@@ -27,7 +27,7 @@ public final class LineTransport {
   /** Receives frames on the calling thread until the input ends. */
   public void listen() throws IOException {
     // This thread answers bad frames itself, and must still get to a cancel behind them.
-    writer.favourThisThread();
+    writer.reserveRoomForThisThread();
     readFrames(in, connection::receive, connection::refuse);
   }
 

@@ -34,10 +34,10 @@ public final class LineWriter implements Consumer<String> {
   private boolean closed;
 
   @GuardedBy("this")
-  private @Nullable Thread favoured;
+  private @Nullable Thread reserved;
 
   @GuardedBy("this")
-  private long favouredChars;
+  private long reservedChars;
 
   public LineWriter(OutputStream out) {
     this.out = new BufferedOutputStream(out, 32 * 1024);
@@ -49,15 +49,15 @@ public final class LineWriter implements Consumer<String> {
    * Gives the calling thread a queue's worth of room of its own, whatever other senders have
    * filled.
    */
-  synchronized void favourThisThread() {
-    favoured = Thread.currentThread();
+  synchronized void reserveRoomForThisThread() {
+    reserved = Thread.currentThread();
   }
 
   @Override
   public synchronized void accept(String line) {
-    boolean own = Thread.currentThread().equals(favoured);
+    boolean own = Thread.currentThread().equals(reserved);
     boolean interrupted = false;
-    while ((own ? favouredChars : queuedChars) > CAPACITY_CHARS && !closed) {
+    while ((own ? reservedChars : queuedChars) > CAPACITY_CHARS && !closed) {
       try {
         wait();
       } catch (InterruptedException e) {
@@ -67,7 +67,7 @@ public final class LineWriter implements Consumer<String> {
     if (!closed) {
       queued.add(line);
       queuedChars += line.length();
-      favouredChars += own ? line.length() : 0;
+      reservedChars += own ? line.length() : 0;
       notifyAll();
     }
     if (interrupted) {
@@ -115,7 +115,7 @@ public final class LineWriter implements Consumer<String> {
     List<String> batch = queued;
     queued = new ArrayList<>();
     queuedChars = 0;
-    favouredChars = 0;
+    reservedChars = 0;
     notifyAll();
     return batch;
   }

@@ -1,12 +1,12 @@
 package dev.midturn.protocol.rpc;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Map;
+import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseError;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON-RPC error, thrown by a handler to answer with it or received from the peer. */
-public final class RpcException extends RuntimeException {
+public final class RpcException extends ResponseErrorException {
   public static final int PARSE_ERROR = -32700;
   public static final int INVALID_REQUEST = -32600;
   public static final int METHOD_NOT_FOUND = -32601;
@@ -22,28 +22,21 @@ public final class RpcException extends RuntimeException {
   /** The same code on {@code _zcoder/} and {@code _midturn/} methods. */
   public static final int QUEUE_CONFLICT = -32000;
 
-  private final int code;
-  private final @Nullable String reason;
-  private final transient @Nullable Object data;
-
   public RpcException(int code, String message) {
     this(code, message, null);
   }
 
   public RpcException(int code, String message, @Nullable String reason) {
-    this(code, message, reason, reason == null ? null : Map.of("reason", reason));
+    this(new ResponseError(code, message, reason == null ? null : Map.of("reason", reason)));
   }
 
-  private RpcException(int code, String message, @Nullable String reason, @Nullable Object data) {
-    super(message);
-    this.code = code;
-    this.reason = reason;
-    this.data = data;
+  RpcException(ResponseError error) {
+    super(error);
   }
 
   /** An error whose {@code data} is a record that ACP defines for its code. */
   public static RpcException withData(int code, String message, Record data) {
-    return new RpcException(code, message, null, data);
+    return new RpcException(new ResponseError(code, message, data));
   }
 
   public static RpcException invalidParams(String message) {
@@ -51,20 +44,19 @@ public final class RpcException extends RuntimeException {
   }
 
   public int code() {
-    return code;
+    return getResponseError().getCode();
   }
 
   /** The machine-readable cause, sent as {@code data.reason}. */
   public @Nullable String reason() {
-    return reason;
+    return getResponseError().getData() instanceof Map<?, ?> data
+            && data.get("reason") instanceof String reason
+        ? reason
+        : null;
   }
 
   @Override
   public String getMessage() {
-    return requireNonNull(super.getMessage());
-  }
-
-  @Nullable Object data() {
-    return data;
+    return getResponseError().getMessage();
   }
 }

@@ -8,6 +8,7 @@ import dev.midturn.protocol.json.WriteNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -27,10 +28,10 @@ class ConnectionTest {
       String text, Colour colour, @Nullable String absent, @WriteNull @Nullable String receipt) {}
 
   interface Api {
-    @RpcMethod("say")
+    @JsonRequest("say")
     CompletableFuture<Said> say(Say request);
 
-    @RpcMethod("later")
+    @JsonRequest("later")
     CompletableFuture<Empty> later(Empty request);
   }
 
@@ -230,7 +231,7 @@ class ConnectionTest {
   @Test
   void aMethodWithoutANameSaysWhatItNeeds() {
     assertThatThrownBy(connection.peer(Runnable.class)::run)
-        .hasMessage("run needs @" + RpcMethod.class.getName());
+        .hasMessage("run needs @" + JsonRequest.class.getName());
   }
 
   @Test

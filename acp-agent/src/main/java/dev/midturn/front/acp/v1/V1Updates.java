@@ -76,11 +76,12 @@ final class V1Updates implements Updates {
     SessionUpdate.EchoMeta meta = MidturnShapes.echo(message.inputId());
     last = Last.USER;
     for (int i = 0; i < blocks.size(); i++) {
-      peer.update(
-          new SessionUpdate.Notification(
-              bookmark.session(),
-              new SessionUpdate.UserChunk(blocks.get(i), message.messageId(), meta),
-              i < blocks.size() - 1 ? bookmark.partWay() : bookmark.position()));
+      peer.as(Client.class)
+          .sessionUpdate(
+              new SessionUpdate.Notification(
+                  bookmark.session(),
+                  new SessionUpdate.UserChunk(blocks.get(i), message.messageId(), meta),
+                  i < blocks.size() - 1 ? bookmark.partWay() : bookmark.position()));
     }
   }
 
@@ -191,7 +192,9 @@ final class V1Updates implements Updates {
   }
 
   private void send(SessionUpdate update) {
-    peer.update(new SessionUpdate.Notification(bookmark.session(), update, bookmark.position()));
+    peer.as(Client.class)
+        .sessionUpdate(
+            new SessionUpdate.Notification(bookmark.session(), update, bookmark.position()));
   }
 
   private void add(SessionUpdate update, Last kind) {

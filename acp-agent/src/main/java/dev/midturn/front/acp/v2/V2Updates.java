@@ -190,6 +190,7 @@ final class V2Updates implements Updates {
   }
 
   private void send(UpdateV2 update) {
-    peer.update(new UpdateV2.Notification(bookmark.session(), update, bookmark.position()));
+    peer.as(ClientV2.class)
+        .sessionUpdate(new UpdateV2.Notification(bookmark.session(), update, bookmark.position()));
   }
 }

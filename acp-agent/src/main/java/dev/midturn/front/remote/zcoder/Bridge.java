@@ -17,13 +17,14 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.Connection;
 import dev.midturn.protocol.rpc.Empty;
 import dev.midturn.protocol.rpc.RpcException;
-import dev.midturn.protocol.rpc.RpcMethod;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import org.eclipse.lsp4j.jsonrpc.services.JsonNotification;
+import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 
 /** ACP's methods in terms of protocol 1. It offers only what the server's hello allows. */
 public final class Bridge implements AutoCloseable {
@@ -49,7 +50,7 @@ public final class Bridge implements AutoCloseable {
   }
 
   /** Waits for the server on the reading thread, because hello decides which methods exist. */
-  @RpcMethod("initialize")
+  @JsonRequest("initialize")
   public CompletableFuture<Initialize.Response> initialize(Initialize.Request request) {
     Zcoder.Hello hello;
     try {
@@ -91,7 +92,7 @@ public final class Bridge implements AutoCloseable {
             null));
   }
 
-  @RpcMethod("session/new")
+  @JsonRequest("session/new")
   public CompletableFuture<Sessions.Created> newSession(Sessions.New request) {
     Zcoder.Hello hello = greeted.join();
     // Creating selects, so on an unscoped server it must not come between a select and its prompt.
@@ -114,12 +115,12 @@ public final class Bridge implements AutoCloseable {
         });
   }
 
-  @RpcMethod("session/prompt")
+  @JsonRequest("session/prompt")
   public CompletableFuture<Prompt.Response> prompt(Prompt.Request request) {
     return slot(request.sessionId()).prompt(request.sessionId(), text(request.prompt()));
   }
 
-  @RpcMethod("session/cancel")
+  @JsonNotification("session/cancel")
   public void cancel(SessionRef notification) {
     slot(notification.sessionId()).cancel(notification.sessionId());
   }

@@ -8,17 +8,17 @@ import dev.midturn.protocol.dialect.ZcoderInput;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.rpc.RpcException;
-import dev.midturn.protocol.rpc.RpcMethod;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 import org.jspecify.annotations.Nullable;
 
 /** The methods that a server with {@code input_queue: true} allows. */
 record QueueMethods(ZcoderClient server, Function<SessionId, TurnSlot> slots) {
 
   /** Every action can be repeated: a submission goes again under the same id (A3). */
-  @RpcMethod("_zcoder/input")
+  @JsonRequest("_zcoder/input")
   public CompletableFuture<ZcoderInput.Result> input(ZcoderInput.Request request) {
     String route =
         switch (orEmpty(request.action())) {
@@ -47,7 +47,7 @@ record QueueMethods(ZcoderClient server, Function<SessionId, TurnSlot> slots) {
                 () -> reply.complete(server.post(ZcoderInput.Result.class, route, body))));
   }
 
-  @RpcMethod("_midturn/session/interrupt")
+  @JsonRequest("_midturn/session/interrupt")
   public CompletableFuture<MidturnInput.Interrupted> interrupt(MidturnInput.Interrupt request) {
     TurnSlot slot = slots.apply(request.sessionId());
     return MethodFamily.QUEUE.answer(

@@ -7,7 +7,6 @@ import dev.midturn.front.shared.zcoder.ZcoderEvent;
 import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
-import dev.midturn.protocol.rpc.RpcMethod;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 
 /** The methods that a server with {@code sessions: true} allows. */
 record StoredSessionMethods(
@@ -26,7 +26,7 @@ record StoredSessionMethods(
     Function<SessionId, TurnSlot> slots) {
   private static final String HARMLESS = "Nothing was changed.";
 
-  @RpcMethod("session/list")
+  @JsonRequest("session/list")
   public CompletableFuture<Sessions.Page> list(Sessions.Query request) {
     return MethodFamily.STANDARD.answer(
         general,
@@ -53,7 +53,7 @@ record StoredSessionMethods(
   }
 
   /** Replays the transcript, and joins the turn if one is running. */
-  @RpcMethod("session/load")
+  @JsonRequest("session/load")
   public CompletableFuture<Sessions.Opened> load(Sessions.Open request) {
     SessionId id = request.sessionId();
     TurnSlot slot = slots.apply(id);

@@ -21,21 +21,14 @@ import java.util.concurrent.TimeUnit;
  * Serves ACP at {@code /acp}: to any client with one message in each text frame, and to midturn's
  * relay over a {@link Link}.
  */
-public final class AcpSockets implements AutoCloseable {
+public final class AcpSockets implements Endpoints, AutoCloseable {
   private static final String PATH = "/acp";
-  private static final Duration LAST_WORDS = Duration.ofMillis(300);
-
-  /** What happens on one socket. */
-  interface Handler {
-    void receive(String message);
-
-    void ended(int status);
-  }
+  private static final Duration FLUSH_TIMEOUT = Duration.ofMillis(300);
 
   private final ServedSessions sessions;
   private final Ticker ticker;
   private final KeptLinks links;
-  private final Map<String, Handler> sockets = new ConcurrentHashMap<>();
+  private final Map<String, SocketHandler> sockets = new ConcurrentHashMap<>();
   private final Set<AcpEndpoint> endpoints = ConcurrentHashMap.newKeySet();
 
   public AcpSockets(ServedSessions sessions, Ticker ticker) {
@@ -81,7 +74,7 @@ public final class AcpSockets implements AutoCloseable {
   public void flush() {
     CompletableFuture.allOf(
             endpoints.stream().map(AcpEndpoint::written).toArray(CompletableFuture<?>[]::new))
-        .completeOnTimeout(null, LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS)
+        .completeOnTimeout(null, FLUSH_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
         .join();
   }
 
@@ -90,7 +83,8 @@ public final class AcpSockets implements AutoCloseable {
     links.close();
   }
 
-  AcpEndpoint serve(Connection connection, boolean keepsPosition) {
+  @Override
+  public AcpEndpoint serve(Connection connection, boolean keepsPosition) {
     AcpEndpoint endpoint =
         AcpEndpoint.served(
             connection,
@@ -101,11 +95,8 @@ public final class AcpSockets implements AutoCloseable {
     return endpoint;
   }
 
-  /**
-   * What the client has sent is still taken up, after {@code first}: a prompt with a hang-up right
-   * behind it runs.
-   */
-  void retire(AcpEndpoint endpoint, Runnable first) {
+  @Override
+  public void retire(AcpEndpoint endpoint, Runnable first) {
     endpoints.remove(endpoint);
     Daemons.start(
         "acp-closing",

@@ -22,25 +22,24 @@ final class KeptLinks implements AutoCloseable {
   /** Past this many without a socket, the one that has waited longest goes. */
   private static final int MAX_DETACHED = 256;
 
-  private final AcpSockets server;
+  private final Endpoints endpoints;
   private final Clock clock;
   private final Map<String, Client> clients = new ConcurrentHashMap<>();
 
-  KeptLinks(AcpSockets server, Clock clock) {
-    this.server = server;
+  KeptLinks(Endpoints endpoints, Clock clock) {
+    this.endpoints = endpoints;
     this.clock = clock;
   }
 
   /** Empty, with the socket closing, if it {@code resumes} a link that is no longer here. */
-  Optional<AcpSockets.Handler> attach(String id, boolean resumes, Session socket) {
+  Optional<SocketHandler> attach(String id, boolean resumes, Session socket) {
     Client client = resumes ? clients.get(id) : clients.computeIfAbsent(id, Client::new);
     if (client == null) {
       socket.close(Link.GONE, "The server no longer has this link", Callback.NOOP);
       return Optional.empty();
     }
     LinkSocket attached = new LinkSocket(client, socket);
-    client.link.attach(attached);
-    client.detachedAt = null;
+    client.attach(attached);
     return Optional.of(attached);
   }
 
@@ -48,7 +47,7 @@ final class KeptLinks implements AutoCloseable {
     Map<Client, Instant> detached = new HashMap<>();
     for (Client client : clients.values()) {
       client.link.beat();
-      Optional.ofNullable(client.detachedAt).ifPresent(since -> detached.put(client, since));
+      client.detachedSince().ifPresent(since -> detached.put(client, since));
     }
     Instant expired = clock.instant().minus(Link.KEPT);
     int surplus = detached.size() - MAX_DETACHED;
@@ -68,11 +67,21 @@ final class KeptLinks implements AutoCloseable {
     private final String id;
     private final Link link = new Link(this::receive);
     private final Connection connection = new Connection(link::send);
-    private final AcpEndpoint endpoint = server.serve(connection, true);
-    private volatile @Nullable Instant detachedAt;
+    private final AcpEndpoint endpoint = endpoints.serve(connection, true);
+    private volatile @Nullable LinkSocket latest;
 
     Client(String id) {
       this.id = id;
+    }
+
+    private synchronized void attach(LinkSocket socket) {
+      latest = socket;
+      link.attach(socket);
+    }
+
+    /** Only the latest socket counts, because an earlier one may report its end at any time. */
+    private Optional<Instant> detachedSince() {
+      return Optional.ofNullable(latest).map(socket -> socket.endedAt);
     }
 
     private void receive(String frame) {
@@ -81,7 +90,7 @@ final class KeptLinks implements AutoCloseable {
 
     private void end() {
       if (clients.remove(id, this)) {
-        server.retire(
+        endpoints.retire(
             endpoint,
             () -> {
               link.drain(Duration.ofSeconds(5));
@@ -91,9 +100,10 @@ final class KeptLinks implements AutoCloseable {
     }
   }
 
-  private final class LinkSocket implements Link.Socket, AcpSockets.Handler {
+  private final class LinkSocket implements Link.Socket, SocketHandler {
     private final Client client;
     private final Session socket;
+    private volatile @Nullable Instant endedAt;
 
     LinkSocket(Client client, Session socket) {
       this.client = client;
@@ -120,7 +130,7 @@ final class KeptLinks implements AutoCloseable {
     @Override
     public void ended(int status) {
       if (client.link.detach(this)) {
-        client.detachedAt = clock.instant();
+        endedAt = clock.instant();
       }
       if (status == Link.DONE) {
         client.end();

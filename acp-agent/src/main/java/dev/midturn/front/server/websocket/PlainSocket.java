@@ -11,12 +11,12 @@ import org.eclipse.jetty.websocket.api.Callback;
 import org.eclipse.jetty.websocket.api.Session;
 
 /** An ACP client whose connection is one WebSocket. */
-final class PlainSocket implements AcpSockets.Handler {
+final class PlainSocket implements SocketHandler {
   /** Above this, writers wait, and the client falls behind in its journals. */
   private static final long MAX_UNWRITTEN_CHARS = 1024 * 1024;
 
   private final Session socket;
-  private final AcpSockets server;
+  private final Endpoints endpoints;
   private final Connection connection = new Connection(this::send);
   private final AcpEndpoint endpoint;
   private final Future<?> pings;
@@ -27,10 +27,10 @@ final class PlainSocket implements AcpSockets.Handler {
   @GuardedBy("this")
   private boolean closed;
 
-  PlainSocket(Session socket, AcpSockets server, Ticker ticker) {
+  PlainSocket(Session socket, Endpoints endpoints, Ticker ticker) {
     this.socket = socket;
-    this.server = server;
-    this.endpoint = server.serve(connection, false);
+    this.endpoints = endpoints;
+    this.endpoint = endpoints.serve(connection, false);
     this.pings =
         ticker.every(
             ServerConfig.HEARTBEAT, () -> socket.sendPing(ByteBuffer.allocate(0), Callback.NOOP));
@@ -45,7 +45,7 @@ final class PlainSocket implements AcpSockets.Handler {
   public void ended(int status) {
     stopWriting();
     pings.cancel(false);
-    server.retire(endpoint, () -> {});
+    endpoints.retire(endpoint, () -> {});
   }
 
   private void send(String frame) {

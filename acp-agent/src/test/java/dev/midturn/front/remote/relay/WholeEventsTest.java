@@ -2,7 +2,6 @@ package dev.midturn.front.remote.relay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.JournalPosition;
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.id.SessionId;
@@ -33,7 +32,7 @@ class WholeEventsTest {
   private static String update(String session, String title, JournalPosition.Meta position) {
     return Frames.call(
         null,
-        Client.UPDATE,
+        "session/update",
         new SessionUpdate.Notification(
             new SessionId(session), new SessionUpdate.Info(title), position));
   }
