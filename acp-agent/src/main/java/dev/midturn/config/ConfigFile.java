@@ -43,7 +43,7 @@ final class ConfigFile {
   /** {@code layers} are the part before any heading, and then each model's. */
   record Contents(List<Layer> layers, List<McpServer> mcpServers) {}
 
-  static Contents read(Path file) {
+  static Contents read(Path file, Map<String, String> env) {
     Map<String, McpSection> servers = new LinkedHashMap<>();
     McpSection server = null;
     Layer top = new Layer();
@@ -70,7 +70,10 @@ final class ConfigFile {
         layers.add(current);
       } else if (line instanceof ConfigLine.Setting setting && setting.key().equals(Layer.HEADER)) {
         if (!setting.value().isEmpty()) {
-          current.headers().add(new Value(setting.value(), place + Layer.HEADER).header());
+          Value header = new Value(setting.value(), place + Layer.HEADER);
+          current
+              .headers()
+              .add(new Value(Placeholders.fill(header, env), header.origin()).header());
         }
       } else if (line instanceof ConfigLine.Setting setting) {
         checkKey(setting.key(), layers.size() > 1, place);
@@ -78,7 +81,11 @@ final class ConfigFile {
         if (earlier != null && !earlier.text().equals(setting.value())) {
           throw new ConfigException(place + setting.key() + " is set twice; remove one");
         }
-        current.put(setting.key(), setting.value(), place + setting.key());
+        // "api-key = ${NAME}" can only mean the key in that variable.
+        boolean inVariable =
+            setting.key().equals(Layer.API_KEY) && Placeholders.occurIn(setting.value());
+        current.put(
+            inVariable ? Layer.API_KEY_ENV : setting.key(), setting.value(), place + setting.key());
       } else if (line instanceof ConfigLine.Malformed) {
         throw new ConfigException(place + "expected \"key = value\", [PROVIDER/NAME] or # comment");
       }

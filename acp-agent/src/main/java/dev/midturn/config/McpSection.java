@@ -57,12 +57,19 @@ final class McpSection {
       return new McpServer.Stdio(
           name, "/bin/sh", List.of("-c", PREAMBLE + command.text()), variables);
     } else if (url != null && command == null && variables.isEmpty()) {
-      String checked = url.url().toString();
-      // To an MCP server, a slash at the end is part of the address.
-      return new McpServer.Http(name, url.text().contains("://") ? url.text() : checked, headers);
+      return new McpServer.Http(name, address(url), headers);
     }
     throw new ConfigException(
         place + "an MCP server needs either a command, with any env, or a url, with any header");
+  }
+
+  private static String address(Value url) {
+    if (Placeholders.occurIn(url.text())) {
+      return url.text(); // It is filled in and checked when the server is connected.
+    }
+    String checked = url.url().toString();
+    // To an MCP server, a slash at the end is part of the address.
+    return url.text().contains("://") ? url.text() : checked;
   }
 
   private static McpServer.Variable variable(String text, String line) {

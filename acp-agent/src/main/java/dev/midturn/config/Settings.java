@@ -86,7 +86,7 @@ public final class Settings {
     }
     Home home = Home.of(env);
     Settings settings =
-        new Settings(home, List.of(given, variables), ConfigFile.read(home.configFile()), env);
+        new Settings(home, List.of(given, variables), ConfigFile.read(home.configFile(), env), env);
     for (String name : settings.modelNames()) {
       // A wrong address or price is reported now, and not in the middle of a session.
       var unused = settings.model(name);

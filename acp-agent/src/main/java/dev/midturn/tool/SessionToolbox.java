@@ -10,7 +10,6 @@ import dev.midturn.port.Skill;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
-import dev.midturn.protocol.content.McpServer;
 import dev.midturn.tool.file.EditFileTool;
 import dev.midturn.tool.file.Places;
 import dev.midturn.tool.file.ReadFileTool;
@@ -20,6 +19,7 @@ import dev.midturn.tool.file.TextFiles;
 import dev.midturn.tool.file.WorkspaceBoundary;
 import dev.midturn.tool.file.WriteFileTool;
 import dev.midturn.tool.mcp.McpServers;
+import dev.midturn.tool.mcp.ServerSettings;
 import dev.midturn.tool.process.ChildEnvironment;
 import dev.midturn.tool.process.JobTable;
 import dev.midturn.tool.process.JobTool;
@@ -35,6 +35,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** One session's built-in tools and MCP servers, and all that they remember between calls. */
@@ -50,8 +51,8 @@ final class SessionToolbox implements Toolbox {
   private final Circumstances circumstances;
   private volatile ApprovalPolicy policy = ApprovalPolicy.ASK;
 
-  SessionToolbox(
-      Workspace workspace, Places places, Settings settings, ChildEnvironment environment) {
+  SessionToolbox(Workspace workspace, Places places, Settings settings, Map<String, String> env) {
+    ChildEnvironment environment = new ChildEnvironment(env, settings.secrets());
     home = settings.home();
     SecretFiles secrets = new SecretFiles();
     ProcessLauncher launcher =
@@ -69,7 +70,7 @@ final class SessionToolbox implements Toolbox {
             new ShellTool(launcher, sandbox, jobs),
             new JobTool(jobs),
             new UpdatePlanTool());
-    servers = new McpServers(mcpServers(workspace, settings), launcher);
+    servers = new McpServers(ServerSettings.of(workspace, settings, env, environment), launcher);
     circumstances =
         new Circumstances(
             places,
@@ -137,17 +138,6 @@ final class SessionToolbox implements Toolbox {
     jobs.close();
     sandbox.close();
     servers.close();
-  }
-
-  /** The editor's go before the config file's of the same name. */
-  private static List<McpServer> mcpServers(Workspace workspace, Settings settings) {
-    List<McpServer> all = new ArrayList<>(workspace.mcpServers());
-    for (McpServer own : settings.mcpServers()) {
-      if (all.stream().noneMatch(other -> other.name().equals(own.name()))) {
-        all.add(own);
-      }
-    }
-    return all;
   }
 
   private static List<Path> writable(Places places, Settings settings) {

@@ -5,7 +5,6 @@ import dev.midturn.config.Settings;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
 import dev.midturn.tool.file.Places;
-import dev.midturn.tool.process.ChildEnvironment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +39,6 @@ public final class Toolboxes implements Toolbox.Factory {
             ownPaths,
             settings.userHome(),
             env.getOrDefault("PATH", ""));
-    return new SessionToolbox(
-        workspace, places, settings, new ChildEnvironment(env, settings.secrets()));
+    return new SessionToolbox(workspace, places, settings, env);
   }
 }

@@ -144,6 +144,23 @@ class HttpModelTest extends ModelFixture {
         .isEqualTo("w 1");
   }
 
+  @Test
+  void aModelsHeaderAndKeyMayNameVariables() throws Exception {
+    Files.writeString(
+        home.resolve("config"),
+        "[openai/m]\nbase-url = " + baseUrl + "\napi-key = ${TEST_KEY}\nheader = X-Team: ${TEAM}");
+    env.put("MIDTURN_HOME", home.toString());
+    assertThatThrownBy(() -> Settings.load(flags, env))
+        .hasMessageContaining("line 4: header needs the variable TEAM");
+    env.put("TEAM", "search");
+    server.says("ok");
+    Models models = new Models(() -> Settings.load(flags, env));
+    ask(models.open(models.choose("openai/m")), STEERED);
+    assertThat(server.received().get(0).headers())
+        .containsEntry("Authorization", List.of("Bearer " + KEY))
+        .containsEntry("X-team", List.of("search"));
+  }
+
   /** The name is never looked up: the proxy, which is the stub, gets the whole address. */
   @Test
   void aProxyOfTheEnvironmentIsUsedWithItsLogin() throws Exception {

@@ -16,13 +16,18 @@ import org.jspecify.annotations.Nullable;
  * that some llama.cpp versions send.
  */
 public final class EventReader {
-  private static final int MAX_EVENT_BYTES = 4 << 20;
+  private final int maxEventBytes;
 
   private final LineReader lines;
   private boolean started;
 
   public EventReader(InputStream body) {
-    lines = new LineReader(body, MAX_EVENT_BYTES);
+    this(body, 4 << 20);
+  }
+
+  public EventReader(InputStream body, int maxEventBytes) {
+    this.maxEventBytes = maxEventBytes;
+    lines = new LineReader(body, maxEventBytes);
   }
 
   public void readInto(ModelServer.EventSink sink, AbortSignal abort) throws IOException, Failure {
@@ -50,7 +55,7 @@ public final class EventReader {
     for (String line = line(); line != null; line = line()) {
       if (line.startsWith("data:")) {
         data.append(data.isEmpty() ? "" : "\n").append(line, 5, line.length());
-        if (data.length() > MAX_EVENT_BYTES) {
+        if (data.length() > maxEventBytes) {
           throw tooLong();
         }
       } else if (line.isEmpty() && !data.toString().isBlank()) {
@@ -81,7 +86,8 @@ public final class EventReader {
     return line instanceof LineReader.Line.Text text ? text.text() : null;
   }
 
-  private static Failure tooLong() {
-    return new Failure(Failure.Kind.UNUSABLE, "it sent an event of more than 4 MiB");
+  private Failure tooLong() {
+    return new Failure(
+        Failure.Kind.UNUSABLE, "it sent an event of more than " + (maxEventBytes >> 20) + " MiB");
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
 import dev.midturn.port.Tool;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.json.Json;
@@ -16,11 +17,18 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a server answers to a call. Each part reaches the model, or is named if it cannot. */
+/**
+ * What a server answers to a call. Each part reaches the model, or is named if it cannot.
+ *
+ * @param resultType "input_required" if the call is to be repeated with {@code requestState}
+ */
 record CallResult(
     @Nullable List<JsonElement> content,
     @Nullable JsonElement structuredContent,
-    @Nullable Boolean isError) {
+    @Nullable Boolean isError,
+    @Nullable String resultType,
+    @Nullable String requestState,
+    @Nullable JsonElement inputRequests) {
   private static final Set<String> IMAGE_TYPES =
       Set.of("image/png", "image/jpeg", "image/gif", "image/webp");
 
@@ -33,6 +41,15 @@ record CallResult(
 
   record Resource(
       String uri, @Nullable String mimeType, @Nullable String text, @Nullable String blob) {}
+
+  boolean isInterim() {
+    return "input_required".equals(resultType);
+  }
+
+  /** Whether the server has questions, although midturn has declared that it answers none. */
+  boolean hasQuestions() {
+    return inputRequests instanceof JsonObject questions && !questions.isEmpty();
+  }
 
   /** Its text may be of any length. */
   Tool.Output toOutput() {

@@ -5,7 +5,6 @@ import io.modelcontextprotocol.spec.McpClientTransport;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -15,15 +14,17 @@ import reactor.core.publisher.Mono;
 final class CancellingTransport implements McpClientTransport {
   private final McpClientTransport transport;
 
-  /** A session runs one call at a time. */
-  private final AtomicReference<@Nullable Object> lastCallId = new AtomicReference<>();
+  /** The SDK sends a request on the thread that then waits for it, and does not tell it the id. */
+  private final ThreadLocal<@Nullable Object> lastCallId = new ThreadLocal<>();
 
   CancellingTransport(McpClientTransport transport) {
     this.transport = transport;
   }
 
+  /** Cancels the last call that this thread has sent. */
   void cancelLastCall() {
-    Object id = lastCallId.getAndSet(null);
+    Object id = lastCallId.get();
+    lastCallId.remove();
     if (id != null) {
       transport
           .sendMessage(

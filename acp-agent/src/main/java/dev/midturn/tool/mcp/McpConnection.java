@@ -1,5 +1,6 @@
 package dev.midturn.tool.mcp;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonElement;
@@ -23,12 +24,14 @@ import io.modelcontextprotocol.spec.McpClientSession;
 import io.modelcontextprotocol.spec.McpClientTransport;
 import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpTransportException;
 import io.modelcontextprotocol.spec.McpTransportSessionNotFoundException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -52,6 +55,23 @@ final class McpConnection {
   private static final List<String> VERSIONS =
       List.of("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25");
   private static final TypeRef<Object> ANY = new TypeRef<>() {};
+  private static final Map<String, String> CLIENT =
+      Map.of("name", "midturn", "version", Version.current());
+  private static final String DISCOVER = "server/discover";
+  private static final int MAX_ROUNDS = 10;
+
+  /** A server of the older revisions may never answer {@code server/discover}. */
+  private static final Duration DISCOVERY_LIMIT = Duration.ofSeconds(30);
+
+  /** How a server is spoken to. */
+  enum Mode {
+    /** With {@code initialize}, and over HTTP with the stream on which it speaks unasked. */
+    LISTENING,
+    /** The same without that stream, which not every server has. */
+    NOT_LISTENING,
+    /** As of the revision 2026-07-28: no handshake, and the version in each request. */
+    STATELESS
+  }
 
   /** The server refused a request because it no longer knows the session, so nothing was done. */
   static final class Expired extends Exception {
@@ -61,7 +81,7 @@ final class McpConnection {
   }
 
   record Greeting(
-      String protocolVersion, Capabilities capabilities, @Nullable String instructions) {
+      @Nullable String protocolVersion, Capabilities capabilities, @Nullable String instructions) {
     record Capabilities(@Nullable JsonElement tools) {}
   }
 
@@ -72,16 +92,19 @@ final class McpConnection {
 
   private final AtomicBoolean toolsChanged = new AtomicBoolean();
   private final AtomicBoolean probing = new AtomicBoolean();
+  private final Mode mode;
   private final CancellingTransport transport;
   private final McpClientSession session;
   private volatile String version = Collections.max(VERSIONS);
   private final long openedAt = System.nanoTime();
   private volatile boolean expired;
   private volatile boolean expiredAtOnce;
+  private volatile boolean refused;
+  private volatile boolean greeted;
 
-  /** {@code listens} says whether to open the stream on which an HTTP server speaks unasked. */
-  McpConnection(McpServer server, ProcessLauncher launcher, boolean listens) throws ToolException {
-    transport = new CancellingTransport(transport(server, launcher, listens));
+  McpConnection(McpServer server, ProcessLauncher launcher, Mode mode) throws ToolException {
+    this.mode = mode;
+    transport = new CancellingTransport(transport(server, launcher));
     session =
         new McpClientSession(
             REQUEST_LIMIT,
@@ -93,16 +116,21 @@ final class McpConnection {
             connecting -> connecting);
   }
 
-  Greeting initialize(AbortSignal abort) throws ToolException, Expired {
+  Greeting greet(AbortSignal abort) throws ToolException, Expired {
     transport.setExceptionHandler(this::transportFailed);
-    String ours = Version.current();
+    Greeting greeting =
+        mode == Mode.STATELESS
+            ? request(DISCOVER, Map.of(), Greeting.class, abort)
+            : initialize(abort);
+    greeted = true;
+    return greeting;
+  }
+
+  private Greeting initialize(AbortSignal abort) throws ToolException, Expired {
     Map<String, Object> hello =
-        Map.of(
-            "protocolVersion", version,
-            "capabilities", Map.of(),
-            "clientInfo", Map.of("name", "midturn", "version", ours));
+        Map.of("protocolVersion", version, "capabilities", Map.of(), "clientInfo", CLIENT);
     Greeting greeting = request(McpSchema.METHOD_INITIALIZE, hello, Greeting.class, abort);
-    if (!VERSIONS.contains(greeting.protocolVersion())) {
+    if (greeting.protocolVersion() == null || !VERSIONS.contains(greeting.protocolVersion())) {
       throw new ToolException("it speaks a version of MCP that midturn does not know.");
     }
     version = greeting.protocolVersion();
@@ -118,19 +146,51 @@ final class McpConnection {
 
   CallResult call(String tool, String arguments, AbortSignal abort) throws ToolException, Expired {
     abort.check();
-    McpSchema.CallToolRequest call =
-        McpSchema.CallToolRequest.builder(tool).arguments(mapper, arguments).build();
+    Map<String, Object> call =
+        new HashMap<>(
+            Map.of(
+                "name",
+                tool,
+                "arguments",
+                requireNonNull(
+                    McpSchema.CallToolRequest.builder(tool)
+                        .arguments(mapper, arguments)
+                        .build()
+                        .arguments())));
     try {
-      return request(McpSchema.METHOD_TOOLS_CALL, call, CallResult.class, abort);
+      for (int round = 0; round < MAX_ROUNDS; round++) {
+        CallResult result = request(McpSchema.METHOD_TOOLS_CALL, call, CallResult.class, abort);
+        if (!result.isInterim()) {
+          return result;
+        } else if (result.hasQuestions()) {
+          break;
+        }
+        call.compute("requestState", (field, earlier) -> result.requestState());
+      }
+      throw new ToolException("it needs input that midturn cannot give.");
     } catch (AbortSignal.Aborted e) {
       transport.cancelLastCall();
       throw e;
     }
   }
 
-  <T> T request(String method, Object params, Class<T> type, AbortSignal abort)
+  <T> T request(String method, Map<String, ?> params, Class<T> type, AbortSignal abort)
       throws ToolException, Expired {
-    Object result = await(session.sendRequest(method, params, ANY), abort);
+    Map<String, Object> sent = new HashMap<>(params);
+    if (mode == Mode.STATELESS) {
+      sent.put(
+          "_meta",
+          Map.of(
+              "io.modelcontextprotocol/protocolVersion",
+              StatelessHttpTransport.VERSION,
+              "io.modelcontextprotocol/clientCapabilities",
+              Map.of(),
+              "io.modelcontextprotocol/clientInfo",
+              CLIENT));
+    }
+    Mono<Object> answer = session.sendRequest(method, sent, ANY);
+    Object result =
+        await(method.equals(DISCOVER) ? answer.timeout(DISCOVERY_LIMIT) : answer, abort);
     try {
       return Json.read(mapper.writeValueAsString(result), type);
     } catch (IOException | JsonException e) {
@@ -153,6 +213,11 @@ final class McpConnection {
    */
   boolean refusesListeners() {
     return expiredAtOnce;
+  }
+
+  /** Whether the server answered {@code initialize} with an error, as a stateless one does. */
+  boolean refusedHandshake() {
+    return refused && !greeted;
   }
 
   /** It does not block. */
@@ -190,6 +255,10 @@ final class McpConnection {
       var unused = abort.await(CompletableFuture.anyOf(answer, alive));
       return answer.join();
     } catch (CompletionException e) {
+      refused =
+          e.getCause() instanceof McpError
+              || (e.getCause() instanceof McpTransportException
+                  && !(e.getCause() instanceof McpHttpClientTransportAuthorizationException));
       if (e.getCause() instanceof McpTransportSessionNotFoundException) {
         throw new Expired();
       } else if (e.getCause() instanceof TimeoutException) {
@@ -211,6 +280,8 @@ final class McpConnection {
       // Later, so that a call which was itself refused learns that first, and can be sent again.
       CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS)
           .execute(() -> alive.completeExceptionally(new IOException("it ended the session.")));
+    } else if (!greeted && String.valueOf(failure.getMessage()).startsWith("Bad Request")) {
+      return; // The handshake itself fails with this, which says more than a probe would.
     } else if (String.valueOf(failure.getMessage()).matches("(?s).{0,40}JSON-?RPC.*")) {
       alive.completeExceptionally(new IOException("it sent a message that cannot be read."));
     } else if (!isLost() && probing.compareAndSet(false, true)) {
@@ -228,7 +299,7 @@ final class McpConnection {
         context -> context.put(McpAsyncClient.NEGOTIATED_PROTOCOL_VERSION, version));
   }
 
-  private McpClientTransport transport(McpServer server, ProcessLauncher launcher, boolean listens)
+  private McpClientTransport transport(McpServer server, ProcessLauncher launcher)
       throws ToolException {
     if (server instanceof McpServer.Stdio stdio) {
       try {
@@ -239,6 +310,9 @@ final class McpConnection {
     }
     if (!(server instanceof McpServer.Http http)) {
       throw new ToolException("it uses SSE, and midturn speaks stdio and streamable HTTP.");
+    }
+    if (mode == Mode.STATELESS) {
+      return new StatelessHttpTransport(http, mapper);
     }
     return HttpClientStreamableHttpTransport.builder(http.url())
         .endpoint(http.url())
@@ -251,7 +325,7 @@ final class McpConnection {
                     .sslContext(TrustedRoots.ofThisProcess().context()))
         .addHttpRequestCustomizer(
             (request, method, uri, body, context) -> {
-              if (!listens && method.equals("GET")) {
+              if (mode == Mode.NOT_LISTENING && method.equals("GET")) {
                 throw new UnsupportedOperationException("The server has no stream to listen to");
               }
               http.headers().forEach(header -> request.setHeader(header.name(), header.value()));

@@ -4,7 +4,6 @@ import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
-import dev.midturn.protocol.content.McpServer;
 import dev.midturn.tool.process.ProcessLauncher;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -20,8 +19,8 @@ public final class McpServers implements Toolbox {
   private final LongResults longResults = new LongResults();
 
   /** Starts them all, side by side. */
-  public McpServers(List<McpServer> configured, ProcessLauncher launcher) {
-    for (McpServer server : configured) {
+  public McpServers(List<ServerSettings> configured, ProcessLauncher launcher) {
+    for (ServerSettings server : configured) {
       servers.add(new McpSupervisor(server, launcher));
     }
   }

@@ -6,7 +6,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ToolException;
-import dev.midturn.protocol.content.McpServer;
+import dev.midturn.tool.mcp.McpConnection.Mode;
 import dev.midturn.tool.process.ProcessLauncher;
 import java.time.Duration;
 import java.util.Optional;
@@ -38,7 +38,7 @@ final class McpSupervisor {
     Ready run() throws ToolException, McpConnection.Expired;
   }
 
-  private final McpServer server;
+  private final ServerSettings server;
   private final ProcessLauncher launcher;
   private final AbortSignal closed = new AbortSignal();
 
@@ -49,17 +49,17 @@ final class McpSupervisor {
   private Attempt attempt;
 
   private volatile @Nullable McpConnection latest;
-  private volatile boolean listens = true;
+  private volatile Mode mode = Mode.LISTENING;
   private volatile boolean unavailable;
 
-  McpSupervisor(McpServer server, ProcessLauncher launcher) {
+  McpSupervisor(ServerSettings server, ProcessLauncher launcher) {
     this.server = server;
     this.launcher = launcher;
     this.attempt = start(this::connect, TURN_TIMEOUT);
   }
 
   String name() {
-    return server.name();
+    return server.written().name();
   }
 
   /** Starts to mend a lost connection, or to list tools that have changed. It does not block. */
@@ -73,7 +73,7 @@ final class McpSupervisor {
       Ready ready = attempt.outcome().join();
       if (ready.connection().isLost()) {
         attempt = start(this::connect, TURN_TIMEOUT);
-      } else if (ready.connection().takeToolsChanged()) {
+      } else if (ready.connection().takeToolsChanged() || ready.listing().isStale()) {
         attempt = start(() -> relist(ready), TURN_TIMEOUT);
       }
     }
@@ -153,22 +153,38 @@ final class McpSupervisor {
     closed.check();
     McpConnection previous = latest;
     if (previous != null && previous.refusesListeners()) {
-      listens = false;
+      mode = Mode.NOT_LISTENING;
     }
-    McpConnection connection = new McpConnection(server, launcher, listens);
-    latest = connection;
     try {
-      return greet(connection);
+      return open(mode);
     } catch (ToolException | McpConnection.Expired e) {
-      if (listens && connection.refusesListeners()) {
+      McpConnection failed = latest;
+      if (failed != null && mode == Mode.LISTENING && failed.refusesListeners()) {
         return connect();
+      } else if (failed != null && mode != Mode.STATELESS && failed.refusedHandshake()) {
+        return openStateless(e);
       }
       throw e;
     }
   }
 
-  private Ready greet(McpConnection connection) throws ToolException, McpConnection.Expired {
-    McpConnection.Greeting greeting = connection.initialize(closed);
+  /** If the server refuses this too, the first refusal is the one that says what is wrong. */
+  private Ready openStateless(Exception refusedHandshake) throws ToolException {
+    closeLatest();
+    closed.check();
+    try {
+      Ready ready = open(Mode.STATELESS);
+      mode = Mode.STATELESS;
+      return ready;
+    } catch (ToolException | McpConnection.Expired e) {
+      throw new ToolException(McpConnection.reason(refusedHandshake));
+    }
+  }
+
+  private Ready open(Mode wanted) throws ToolException, McpConnection.Expired {
+    McpConnection connection = new McpConnection(server.filled(), launcher, wanted);
+    latest = connection;
+    McpConnection.Greeting greeting = connection.greet(closed);
     return new Ready(
         connection,
         requireNonNullElse(greeting.instructions(), ""),
@@ -209,7 +225,7 @@ final class McpSupervisor {
   }
 
   private String quoted() {
-    return "MCP server \"" + server.name() + "\"";
+    return "MCP server \"" + name() + "\"";
   }
 
   private static Ready await(Attempt attempt, long nanos, AbortSignal abort) {

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.protocol.content.McpServer;
 import dev.midturn.tool.ToolFixture;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -98,6 +100,48 @@ class HttpServerTest extends ToolFixture {
 
     assertThat(run(TOOL)).isEqualTo("ok");
     assertThat(server.count("tools/list")).isEqualTo(requests);
+  }
+
+  /** The second page either goes on after the empty cursor, or starts over. */
+  @ParameterizedTest
+  @ValueSource(strings = {"", ",\"nextCursor\":\"\""})
+  void anEmptyCursorIsFollowedOnce(String secondCursor) throws Exception {
+    server.page =
+        number ->
+            number == 1
+                ? "{\"tools\":[{\"name\":\"a\"}],\"nextCursor\":\"\"}"
+                : "{\"tools\":[{\"name\":\"t\"}]" + secondCursor + "}";
+    connect(server.address());
+    assertThat(run(TOOL)).isEqualTo("ok");
+    assertThat(server.count("tools/list")).isEqualTo(2);
+    assertThat(notices).noneMatch(notice -> notice.contains("listing"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"${DOCS_TOKEN}", "${env:DOCS_TOKEN}", "$DOCS_TOKEN", "${UNSET:-t0$1ken}"})
+  void aVariableInTheConfigFileIsFilledIn(String placeholder) throws Exception {
+    env.put("DOCS_TOKEN", "t0$1ken");
+    env.put("DOCS_URL", ((McpServer.Http) server.address()).url());
+    Files.writeString(
+        Files.createDirectory(outside.resolve("home")).resolve("config"),
+        "[mcp web]\nurl = ${DOCS_URL}\nheader = Authorization: Bearer " + placeholder);
+    awaitMcpTools();
+    assertThat(server.authorization).isEqualTo("Bearer t0$1ken");
+  }
+
+  /** A model key counts as not set, unless it is the user's own config file that names it. */
+  @ParameterizedTest
+  @ValueSource(strings = {"UNSET", "OPENAI_API_KEY"})
+  void aVariableThatIsNotSetIsNamedAndNothingIsSent(String name) {
+    env.put("OPENAI_API_KEY", "sk-0123456789");
+    McpServer named =
+        new McpServer.Http(
+            "web",
+            ((McpServer.Http) server.address()).url(),
+            List.of(new McpServer.Variable("Authorization", "Bearer ${" + name + "}")));
+    workspace = new Workspace(root, List.of(named), null, null);
+    awaitNotice("its header Authorization needs the variable " + name + ", which is not set.");
+    assertThat(server.accepted).isEmpty();
   }
 
   @Test

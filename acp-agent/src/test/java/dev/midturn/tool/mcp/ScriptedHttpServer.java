@@ -28,6 +28,7 @@ final class ScriptedHttpServer implements AutoCloseable {
   final AtomicInteger session = new AtomicInteger();
 
   volatile String instructions = "";
+  volatile @Nullable String authorization;
   volatile IntFunction<String> page = number -> "{\"tools\":[{\"name\":\"t\"}]}";
   volatile String callAnswer = "\"result\":{\"content\":[{\"type\":\"text\",\"text\":\"ok\"}]}";
   volatile int getStatus = 405;
@@ -81,6 +82,7 @@ final class ScriptedHttpServer implements AutoCloseable {
       return;
     }
     accepted.add(frame.method());
+    authorization = exchange.getRequestHeaders().getFirst("Authorization");
     exchange.getResponseHeaders().add("Mcp-Session-Id", session.toString());
     exchange.getResponseHeaders().add("Content-Type", "text/event-stream");
     exchange.sendResponseHeaders(200, 0);
