@@ -15,7 +15,7 @@ final class CancellingTransport implements McpClientTransport {
   private final McpClientTransport transport;
 
   /** The SDK sends a request on the thread that then waits for it, and does not tell it the id. */
-  private final ThreadLocal<@Nullable Object> lastCallId = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable Object> LAST_CALL_ID = new ThreadLocal<>();
 
   CancellingTransport(McpClientTransport transport) {
     this.transport = transport;
@@ -23,8 +23,8 @@ final class CancellingTransport implements McpClientTransport {
 
   /** Cancels the last call that this thread has sent. */
   void cancelLastCall() {
-    Object id = lastCallId.get();
-    lastCallId.remove();
+    Object id = LAST_CALL_ID.get();
+    LAST_CALL_ID.remove();
     if (id != null) {
       transport
           .sendMessage(
@@ -38,7 +38,7 @@ final class CancellingTransport implements McpClientTransport {
   public Mono<Void> sendMessage(McpSchema.JSONRPCMessage message) {
     if (message instanceof McpSchema.JSONRPCRequest request
         && request.method().equals(McpSchema.METHOD_TOOLS_CALL)) {
-      lastCallId.set(request.id());
+      LAST_CALL_ID.set(request.id());
     }
     return transport.sendMessage(message);
   }

@@ -92,7 +92,7 @@ public final class KeyReader {
     for (int c = in.read(); c >= 0; c = in.read()) {
       int end = read.append((char) c).length() - PASTE_END.length();
       if (c == '~' && read.indexOf(PASTE_END, end) >= 0) {
-        paste(read.substring(0, end));
+        paste(Keymap.decodePaste(read.substring(0, end)));
         return;
       }
     }

@@ -55,6 +55,14 @@ class TypingTest {
     "⎋[1087::103;5u, FOLLOW_UP",
     "⎋[111;69u, SWITCH_FOCUS",
     "⎋[99;5u, INTERRUPT",
+    "⎋[27;5;1089~, INTERRUPT",
+    "⎋[1089;5u, INTERRUPT",
+    "⎋[27;5;968~, INTERRUPT",
+    "⎋[27;6;67~, INTERRUPT",
+    "⎋[109;5u, ENTER",
+    "⎋[57417u, LEFT",
+    "⎋[57419;3u, TAKE_BACK",
+    "⎋[57426u, DELETE",
     "⎋[114;5u, SEARCH_HISTORY",
     "⎋[6~, PAGE_DOWN",
     "⎋[3~, DELETE",
@@ -79,6 +87,17 @@ class TypingTest {
   void aPasteIsKeptAsItIsAndShownAsText() {
     assertThat(type("⎋[200~~⎋[31m\003⎋[201~")).isEqualTo("~\033[31m\003");
     assertThat(editor.frame(40, 3, true).beforeCursor().toString()).isEqualTo("› ~\\x1b[31m\\x03");
+  }
+
+  @Test
+  void theKeypadAndShiftedKeysType() {
+    assertThat(type("⎋[57407u⎋[57399;129u⎋[57409u⎋[97;2u⎋[49:33;2u⎋[27;2;66~")).isEqualTo("80.A!B");
+  }
+
+  @Test
+  void controlCharactersThatTmuxEncodesInAPasteAreDecoded() {
+    assertThat(type("⎋[200~one⎋[27;5;106~two⎋[106;5u⎋[9uthree⎋[201~"))
+        .isEqualTo("one\ntwo\n\tthree");
   }
 
   @Test
