@@ -7,6 +7,7 @@ import dev.midturn.config.ModelSettings;
 import dev.midturn.config.Prices;
 import dev.midturn.model.anthropic.MessagesWire;
 import dev.midturn.model.facts.ModelFacts;
+import dev.midturn.model.format.ArgumentTypes;
 import dev.midturn.model.format.CallsInText;
 import dev.midturn.model.format.ResponseDraft;
 import dev.midturn.model.format.Wire;
@@ -82,7 +83,8 @@ final class HttpModel implements Model {
             body(request, known, listener::notice),
             known.wire().decoder(draft),
             abort);
-        return CallsInText.check(request, draft.toResponse(settings.name()));
+        Response response = draft.toResponse(settings.name());
+        return CallsInText.check(request, ArgumentTypes.correct(response, request.tools()));
       } catch (Failure failure) {
         abort.check();
         Diagnosis diagnosis =

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
+import dev.midturn.port.Tool;
 import dev.midturn.protocol.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,6 +62,31 @@ class SloppyCallsTest extends ModelFixture {
   void anAnswerAboutSuchCallsIsAnAnswer(String text) throws Exception {
     server.says(text);
     assertThat(ask("openai/m").message().calls()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      {'n':'3','all':'True','text':1.50}|{'n':3,'all':true,'text':'1.50'}
+      {'edits':'[{\\'n\\': \\'2\\'}]'}|{'edits':[{'n':2}]}
+      {'edits':{'n':2}}|{'edits':[{'n':2}]}
+      {'text':'3','either':'3','other':'3','n':null}|{'text':'3','either':'3','other':'3','n':null}
+      {'n':'three','all':'1','text':['a'],'edits':'[{'}|{'n':'three','all':'1','text':['a'],'edits':'[{'}
+      """)
+  void anArgumentGetsItsSchemasTypeOnlyIfItCanMeanNothingElse(String sent, String meant)
+      throws Exception {
+    String schema =
+        "{'type':'object','properties':{'n':{'type':['integer','null']},'all':{'type':'boolean'},'text':{'type':'string'},'either':{'type':['string','integer']},'edits':{'type':'array','items':{'type':'object','properties':{'n':{'type':'integer'}}}}}}";
+    tools = List.of(new Tool.Spec("f", "", json(schema).toString(), Tool.Effect.READ));
+    events(
+        "{'choices':[{'delta':{'tool_calls':[{'function':{'name':'f','arguments':"
+            + sent
+            + "}}]},'finish_reason':'stop'}]}");
+    assertThat(Json.parse(ask("openai/m").message().calls().get(0).arguments()))
+        .isEqualTo(json(meant));
   }
 
   @Test
