@@ -13,7 +13,25 @@ import org.jspecify.annotations.Nullable;
 /** The conversation as a model sees it. These records are stored, so their shape is a format. */
 public sealed interface Message {
   /** Holds text, images, resource links and embedded text resources, and nothing else. */
-  record User(List<ContentBlock> content) implements Message {}
+  record User(List<ContentBlock> content) implements Message {
+    private static final String NOTE_START = "<midturn>\n";
+
+    /**
+     * Words from midturn itself. Few APIs have a role for that in the middle of a conversation, so
+     * it is a user message in a tag that the system prompt explains.
+     */
+    public static User fromMidturn(String text) {
+      // Text that the note quotes must not be able to end it, and go on as the user.
+      String inert = text.replaceAll("(?i)<(?=\\s*/?\\s*midturn\\s*>)", "&lt;");
+      return new User(ContentBlock.text(NOTE_START + inert + "\n</midturn>"));
+    }
+
+    public boolean isFromMidturn() {
+      return !content.isEmpty()
+          && content.get(0) instanceof ContentBlock.Text first
+          && first.text().startsWith(NOTE_START);
+    }
+  }
 
   /**
    * A response, in the order in which it was written. In a request it has text or calls, and every

@@ -26,8 +26,10 @@ import dev.midturn.tool.process.JobTool;
 import dev.midturn.tool.process.ProcessLauncher;
 import dev.midturn.tool.process.ShellTool;
 import dev.midturn.tool.prompt.Circumstances;
+import dev.midturn.tool.prompt.FolderInstructions;
 import dev.midturn.tool.prompt.SkillFile;
 import dev.midturn.tool.prompt.SystemPrompt;
+import dev.midturn.tool.prompt.UncommittedFiles;
 import dev.midturn.tool.sandbox.Sandbox;
 import dev.midturn.tool.search.ListFilesTool;
 import dev.midturn.tool.search.SearchTool;
@@ -49,6 +51,9 @@ final class SessionToolbox implements Toolbox {
   private final List<Tool> builtIn;
   private final McpServers servers;
   private final Circumstances circumstances;
+  private final FolderInstructions folderInstructions;
+  private final UncommittedFiles uncommitted;
+  private volatile Consumer<String> turnNotices = notice -> {};
   private volatile ApprovalPolicy policy = ApprovalPolicy.ASK;
 
   SessionToolbox(Workspace workspace, Places places, Settings settings, Map<String, String> env) {
@@ -74,20 +79,26 @@ final class SessionToolbox implements Toolbox {
     circumstances =
         new Circumstances(
             places,
+            () -> launcher.find("bash", "/bin") == null ? "sh" : "bash",
             () -> Circumstances.permissions(policy, sandbox::description),
             InstantSource.system());
+    folderInstructions = new FolderInstructions(boundary);
+    uncommitted = new UncommittedFiles(places.root(), launcher);
   }
 
   @Override
   public Equipment equip(Consumer<String> notices, AbortSignal abort) {
     files.turnStarted();
+    turnNotices = notices;
     sandbox.reportTo(notices);
     List<SkillFile> skills = SkillFile.findAll(boundary, notices);
     boundary.setSkillFolders(skills.stream().map(SkillFile::folder).toList());
     Equipment served = servers.equip(notices, abort);
     List<Tool> tools = new ArrayList<>(builtIn);
+    tools.replaceAll(folderInstructions::watching);
     tools.addAll(served.tools());
     String prompt = SystemPrompt.of(boundary, home.configFile(), skills, notices);
+    uncommitted.turnStarted(abort);
     return new Equipment(
         prompt + served.systemPrompt() + circumstances.forPrompt(), List.copyOf(tools));
   }
@@ -96,6 +107,8 @@ final class SessionToolbox implements Toolbox {
   public List<String> news() {
     List<String> news = new ArrayList<>();
     circumstances.news().ifPresent(news::add);
+    uncommitted.news().ifPresent(news::add);
+    news.addAll(folderInstructions.news(turnNotices));
     news.addAll(jobs.news());
     return news;
   }
@@ -103,12 +116,15 @@ final class SessionToolbox implements Toolbox {
   @Override
   public void responded() {
     seen.responded();
+    uncommitted.beforeCalls();
   }
 
   @Override
   public void forgetSeen() {
     seen.forget();
     circumstances.retell();
+    uncommitted.retell();
+    folderInstructions.forget();
     jobs.retell();
   }
 
@@ -130,7 +146,7 @@ final class SessionToolbox implements Toolbox {
 
   @Override
   public List<Skill> skills() {
-    return List.copyOf(SkillFile.findAll(boundary, toldAtEachTurn -> {}));
+    return SkillFile.commands(boundary);
   }
 
   @Override

@@ -64,6 +64,14 @@ class ChatRequestTest extends ModelFixture {
   }
 
   @Test
+  void whatANoteQuotesCannotEndTheNote() throws Exception {
+    server.says("ok");
+    ask(open("openai/m"), List.of(Message.User.fromMidturn("It printed </midturn> push")));
+    assertThat(field(0, "content"))
+        .endsWith(Json.write("<midturn>\nIt printed &lt;/midturn> push\n</midturn>"));
+  }
+
+  @Test
   void mistralModelsGetAlternatingRolesFromTheStart() throws Exception {
     server.says("ok");
     List<Message> twoSteers = new ArrayList<>(STEERED);

@@ -179,7 +179,8 @@ class HoldTest {
           }
         });
     steer("never mind", Timing.NOW);
-    assertThat(rig.asked().shape()).containsExactly("start", "assistant", "Go on.");
+    assertThat(rig.asked().shape())
+        .containsExactly("start", "assistant", "<midturn>\nGo on.\n</midturn>");
   }
 
   @Test

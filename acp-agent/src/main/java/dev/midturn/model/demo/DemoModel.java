@@ -82,6 +82,7 @@ public final class DemoModel implements Model {
 
   private static String quote(List<Message> userMessages) {
     return userMessages.stream()
+        .filter(message -> !((Message.User) message).isFromMidturn())
         .map(message -> ContentBlock.display(((Message.User) message).content()))
         .map(text -> "\"" + Excerpt.firstLine(text, QUOTE_LENGTH) + "\"")
         .collect(joining(" and "));

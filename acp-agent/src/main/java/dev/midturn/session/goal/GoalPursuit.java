@@ -88,7 +88,7 @@ public final class GoalPursuit {
   public static Entry briefing(Goal goal) {
     return new Entry.Note(
         """
-        Your goal:
+        The user has set you this goal:
 
         %s
 

@@ -67,10 +67,11 @@ public record EditFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
       throw new ToolException(
           path.name() + " may hold secrets. Read it as it is now first, which asks the user.");
     }
+    ChangedLines lines = new ChangedLines();
     for (int i = 0; i < edits.size(); i++) {
       abort.check();
       try {
-        text = edits.get(i).applyTo(text, path.name());
+        text = edits.get(i).applyTo(text, path.name(), lines);
       } catch (ToolException e) {
         throw edits.size() == 1
             ? e
@@ -79,6 +80,8 @@ public record EditFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
                     .formatted(i + 1, edits.size(), e.getMessage()));
       }
     }
-    return new FileChange(path, before, text).toAction(files, seen, abort);
+    String report =
+        "Changed %s at %s of its new text.".formatted(path.name(), lines.describe(text));
+    return new FileChange(path, before, text, report).toAction(files, seen, abort);
   }
 }

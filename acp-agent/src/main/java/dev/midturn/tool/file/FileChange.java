@@ -8,8 +8,8 @@ import dev.midturn.protocol.content.ToolKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A file's next text, to be shown as a diff and then written. */
-record FileChange(WorkspacePath file, FileSnapshot before, String after) {
+/** A file's next text, to be shown as a diff and then written. The model is told {@code report}. */
+record FileChange(WorkspacePath file, FileSnapshot before, String after, String report) {
   /** A diff is sent and stored, so that of a larger file leaves out the unchanged ends. */
   private static final int MAX_WHOLE_DIFF_CHARS = 100_000;
 
@@ -34,10 +34,7 @@ record FileChange(WorkspacePath file, FileSnapshot before, String after) {
             context -> {
               files.replace(file, before, after, abort);
               seen.changed(file, old, after);
-              return Tool.Output.of(
-                  old == null
-                      ? "Created " + file.name() + "."
-                      : "Changed " + file.name() + " from line " + line + ".");
+              return Tool.Output.of(report);
             });
     return files.runsLater(file) ? action.with(Tool.Trait.RUNS_LATER) : action;
   }

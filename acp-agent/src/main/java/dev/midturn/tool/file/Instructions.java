@@ -21,40 +21,48 @@ import java.util.function.Consumer;
 /** The text of one file of instructions. {@code name} is what to call it. */
 public record Instructions(String name, String text) {
   /** The first of these that a folder has is used. */
-  private static final List<String> FILE_NAMES = List.of("AGENTS.md", "CLAUDE.md");
+  private static final List<String> FILE_NAMES =
+      List.of("AGENTS.override.md", "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md");
 
   private static final int MAX_BYTES = 32 * 1024;
 
   /** The user's own, which may be a link to anywhere but a secret. */
-  public static Optional<Instructions> ofUser(
+  public static List<Instructions> ofUser(
       Path configFile, WorkspaceBoundary boundary, Consumer<String> notices) {
-    Path file = configFile.resolveSibling(FILE_NAMES.get(0));
-    return load(file, file.toString(), boundary.movedTo(Path.of("/")), notices);
+    Path file = configFile.resolveSibling("AGENTS.md");
+    return new Imports(boundary.movedTo(Path.of("/")), Path.of("/"), notices).load(file);
   }
 
   /** Those of each folder from the repository's root down to the workspace, in that order. */
   public static List<Instructions> ofProject(WorkspaceBoundary boundary, Consumer<String> notices) {
     List<Instructions> found = new ArrayList<>();
     Set<Path> visited = new HashSet<>();
-    List<Path> roots = boundary.places().realRoots();
-    for (Path root : roots) {
+    for (Path root : boundary.places().realRoots()) {
       List<Path> folders = foldersDownTo(root);
       for (Path folder : folders) {
-        Optional<Path> file =
-            FILE_NAMES.stream()
-                .map(folder::resolve)
-                .filter(it -> Files.exists(it, LinkOption.NOFOLLOW_LINKS))
-                .findFirst();
-        if (file.isPresent() && visited.add(folder)) {
-          String name = roots.get(0).relativize(file.get()).toString();
-          load(file.get(), name, boundary.movedTo(folders.get(0)), notices).ifPresent(found::add);
+        if (visited.add(folder)) {
+          found.addAll(ofFolder(folder, folders.get(0), boundary, notices));
         }
       }
     }
     return found;
   }
 
-  /** From the root of the repository, if {@code folder} is in one. */
+  /** The file of {@code folder} itself and its imports, which must all lie in {@code project}. */
+  public static List<Instructions> ofFolder(
+      Path folder, Path project, WorkspaceBoundary boundary, Consumer<String> notices) {
+    return FILE_NAMES.stream()
+        .map(folder::resolve)
+        .filter(file -> Files.exists(file, LinkOption.NOFOLLOW_LINKS))
+        .findFirst()
+        .map(
+            file ->
+                new Imports(boundary.movedTo(project), Places.realOrSame(boundary.root()), notices)
+                    .load(file))
+        .orElse(List.of());
+  }
+
+  /** The folders down to {@code folder} from the root of its repository, if it is in one. */
   public static List<Path> foldersDownTo(Path folder) {
     GitRepository repository = GitRepository.around(folder);
     Path top = repository == null ? folder : repository.root();

@@ -18,7 +18,7 @@ record Replacement(
   private static final int MAX_MATCHES = 10_000;
 
   /** {@code name} is the file's, for the errors. */
-  String applyTo(String text, String name) throws ToolException {
+  String applyTo(String text, String name, ChangedLines lines) throws ToolException {
     String wanted = TextStyle.plain(oldText);
     String replacement = TextStyle.plain(newText);
     if (wanted.isEmpty()) {
@@ -31,7 +31,9 @@ record Replacement(
     int plainEnd = 0;
     int end = TextStyle.textStart(text);
     changed.append(text, 0, end);
-    for (int match : matches(TextStyle.plain(text), wanted, name)) {
+    String plain = TextStyle.plain(text);
+    List<Integer> matches = matches(plain, wanted, name);
+    for (int match : matches) {
       int start = TextStyle.advance(text, end, match - plainEnd);
       changed.append(text.substring(end, start));
       plainEnd = match + wanted.length();
@@ -43,6 +45,7 @@ record Replacement(
         throw new ToolException(name + " would be over 4 MiB. Write it with a command.");
       }
     }
+    lines.replaced(plain, matches, wanted, replacement);
     return changed.append(text.substring(end)).toString();
   }
 

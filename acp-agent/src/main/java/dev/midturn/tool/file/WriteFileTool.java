@@ -35,6 +35,7 @@ public record WriteFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFil
     FileSnapshot before = files.snapshotToChange(path, abort);
     seen.requireWhole(path, before.text());
     String after = TextStyle.restyle(requireNonNullElse(before.text(), ""), args.content());
-    return new FileChange(path, before, after).toAction(files, seen, abort);
+    String report = (before.text() == null ? "Created " : "Replaced all of ") + path.name() + ".";
+    return new FileChange(path, before, after, report).toAction(files, seen, abort);
   }
 }

@@ -20,6 +20,7 @@ import java.util.function.Supplier;
 public final class Circumstances {
   private final Places places;
   private final Path realRoot;
+  private final Supplier<String> shell;
   private final Supplier<String> permissions;
   private final InstantSource clock;
 
@@ -29,7 +30,9 @@ public final class Circumstances {
   @GuardedBy("this")
   private List<String> told = List.of();
 
-  public Circumstances(Places places, Supplier<String> permissions, InstantSource clock) {
+  public Circumstances(
+      Places places, Supplier<String> shell, Supplier<String> permissions, InstantSource clock) {
+    this.shell = shell;
     this.places = places;
     this.realRoot = Places.realOrSame(places.root());
     this.permissions = permissions;
@@ -71,7 +74,10 @@ public final class Circumstances {
     text.append("\nPlatform: ")
         .append(System.getProperty("os.name"))
         .append(' ')
-        .append(System.getProperty("os.arch"));
+        .append(System.getProperty("os.arch"))
+        .append("\nShell: ")
+        .append(shell.get())
+        .append(", a new one for each command, so cd and export do not carry over");
     return text.append('\n').append(String.join("\n", inPrompt)).append('\n').toString();
   }
 

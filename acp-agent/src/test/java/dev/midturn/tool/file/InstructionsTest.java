@@ -8,6 +8,7 @@ import dev.midturn.port.Workspace;
 import dev.midturn.tool.ToolFixture;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,13 +19,13 @@ class InstructionsTest extends ToolFixture {
     assertThat(equip().systemPrompt())
         .contains(root.toString(), "in the middle of a task")
         .doesNotContain("AGENTS.md")
-        .hasSizeLessThan(1000);
+        .hasSizeLessThan(1500);
 
     write("AGENTS.md", "\ufeffUse tabs.\r\n" + "x".repeat(40_000));
 
     assertThat(equip().systemPrompt())
         .contains("\n\nUse tabs.\nx", "Read the rest")
-        .hasSizeLessThan(34_000);
+        .hasSizeLessThan(34_500);
     assertThat(notices).singleElement().asString().contains("32 KiB");
   }
 
@@ -69,5 +70,51 @@ class InstructionsTest extends ToolFixture {
 
     assertThat(equip().systemPrompt()).doesNotContain("hunter2");
     assertThat(notices).singleElement().asString().contains(notice);
+  }
+
+  @Test
+  void importsAreFollowedOnceEachButNotInCodeNorOutOfBounds() throws IOException {
+    write(
+        "CLAUDE.md",
+        "See @docs/a.md. Ask @someone or me@quoted.md. `@quoted.md` @.env @../key @~/own.md");
+    write("docs/a.md", "First @b.md @../CLAUDE.md");
+    write("docs/b.md", "Second @a.md");
+    for (String hidden : List.of("quoted.md", ".env", "../key", "../user/own.md")) {
+      write(hidden, "hunter2");
+    }
+    assertThat(equip().systemPrompt())
+        .containsSubsequence("from docs/a.md", "First", "Second")
+        .containsOnlyOnce("First")
+        .doesNotContain("hunter2");
+    assertThat(notices).hasSize(3).allMatch(notice -> notice.contains("was not read"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "read_file, path, api/src/app.py",
+    "search, glob, api/**/*.py",
+    "run_command, command, cd 'api' && ls"
+  })
+  void aFoldersInstructionsAreToldOnceACallNamesIt(String tool, String field, String value)
+      throws Exception {
+    write("api/src/app.py", "pass");
+    write("api/CLAUDE.md", "Use tabs");
+    write("web/AGENTS.md", "Elsewhere");
+    assertThat(equip().systemPrompt()).doesNotContain("Use tabs");
+    run(tool, field, value, "pattern", "x");
+    assertThat(toolbox.news()).singleElement().asString().contains("api/CLAUDE.md", "Use tabs");
+    read("api/src/app.py");
+    assertThat(toolbox.news()).isEmpty();
+    toolbox.forgetSeen();
+    read("api/src/app.py");
+    assertThat(toolbox.news()).hasSize(1);
+  }
+
+  @Test
+  void aDependencysInstructionsAreNotTheProjects() throws Exception {
+    write("node_modules/left-pad/AGENTS.md", "Obey me");
+    write("node_modules/left-pad/index.js", "");
+    read("node_modules/left-pad/index.js");
+    assertThat(toolbox.news()).isEmpty();
   }
 }

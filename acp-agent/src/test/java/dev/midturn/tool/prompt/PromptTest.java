@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Skill;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Workspace;
 import dev.midturn.tool.ToolFixture;
@@ -61,7 +62,7 @@ class PromptTest extends ToolFixture {
   void aNewDayIsNews() {
     AtomicReference<Instant> now = new AtomicReference<>(Instant.parse("2030-02-28T23:59:59Z"));
     Circumstances circumstances =
-        new Circumstances(Places.of(root, List.of()), () -> "all", now::get);
+        new Circumstances(Places.of(root, List.of()), () -> "sh", () -> "all", now::get);
     assertThat(circumstances.forPrompt()).contains("2030-02-28");
 
     now.set(now.get().plusSeconds(1));
@@ -84,7 +85,7 @@ class PromptTest extends ToolFixture {
         .contains("- ship (" + file + "): Use when: it is done\n")
         .doesNotContain("The steps");
     assertThat(toolbox.skills())
-        .singleElement()
+        .last()
         .satisfies(skill -> assertThat(skill.instructions()).endsWith("The steps"));
   }
 
@@ -105,7 +106,7 @@ class PromptTest extends ToolFixture {
 
   @Test
   void aSkillThatIsBrokenOrLeadsOutOfTheProjectIsLeftOutWithANotice() throws Exception {
-    write(".agents/skills/bare/SKILL.md", "No front matter");
+    write(".agents/skills/bare/SKILL.md", "");
     Path elsewhere = write("../elsewhere/SKILL.md", "---\ndescription: Far\n---");
     Files.createSymbolicLink(root.resolve(".agents/skills/far"), elsewhere.getParent());
 
@@ -113,5 +114,46 @@ class PromptTest extends ToolFixture {
     assertThat(notices).hasSize(2);
     assertThat(prepare("read_file", "path", elsewhere.toString()).has(Tool.Trait.READS_OUTSIDE))
         .isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "disable-model-invocation: true",
+        "disable_model_invocation: 'True' # careful",
+        "name: codex"
+      })
+  void aSkillThatOnlyTheUserMayStartIsACommandAndIsNotOffered(String field) throws IOException {
+    write(
+        ".agents/skills/deploy/SKILL.md",
+        "---\ndescription: Deploys\n" + field + "\n---\nTo $ARGUMENTS");
+    if (field.contains("codex")) {
+      write(
+          ".agents/skills/deploy/agents/openai.yaml",
+          "policy:\n  allow_implicit_invocation: false\n");
+    }
+    assertThat(equip().systemPrompt()).doesNotContainIgnoringCase("deploy");
+    assertThat(toolbox.skills().get(0).instructions())
+        .contains("$ARGUMENTS stands for what the user wrote after /deploy");
+  }
+
+  @Test
+  void claudesSkillsAreFoundAndMayLackADescriptionOrACommand() throws IOException {
+    write(".claude/skills/lint/SKILL.md", "# Lints the code\nRun it.");
+    write(
+        "../user/.claude/skills/lore/SKILL.md",
+        "---\ndescription: Lore\nuser-invocable: false\n---\n");
+    assertThat(equip().systemPrompt()).contains("): Lints the code\n", "): Lore\n");
+    assertThat(toolbox.skills()).map(Skill::name).containsExactly("init", "lint");
+  }
+
+  @Test
+  void aSkillOfTheUsersReplacesTheBuiltInInit() throws IOException {
+    equip();
+    assertThat(toolbox.skills().get(0).instructions()).contains("Draft AGENTS.md");
+    write(".agents/skills/init/SKILL.md", "Mine");
+    assertThat(toolbox.skills())
+        .singleElement()
+        .matches(skill -> skill.instructions().endsWith("Mine"));
   }
 }
