@@ -25,6 +25,20 @@ public final class Meter {
   /** A budget that has run out, and how to say so. */
   public record Spent(EndReason reason, String notice) {}
 
+  /** The turn's time ran out while a failed request waited to be sent again. */
+  static final class OutOfTime extends RuntimeException {
+    private final transient Spent spent;
+
+    OutOfTime(Spent spent) {
+      super(spent.notice(), null, false, false);
+      this.spent = spent;
+    }
+
+    Spent spent() {
+      return spent;
+    }
+  }
+
   private final Model model;
   private final @Nullable Effort effort;
   private final String cacheKey;
@@ -69,7 +83,7 @@ public final class Meter {
           model.respond(
               new Model.Request(
                   request.systemPrompt(), request.tools(), request.messages(), effort, cacheKey),
-              listener,
+              new TimedRetries(listener),
               abort);
       usage = response.usage() == null ? estimate(request, response) : response.usage();
       return response;
@@ -81,13 +95,12 @@ public final class Meter {
   }
 
   public Optional<Spent> spent() {
-    Duration maxTime = budgets.maxTime();
+    Optional<Spent> time = timeSpent();
     if (spending.requests() >= budgets.maxRequests()) {
       return spent(
           EndReason.MAX_REQUESTS, budgets.maxRequests() + " model requests", "--max-requests");
-    } else if (maxTime != null
-        && Duration.between(startedAt, clock.instant()).compareTo(maxTime) >= 0) {
-      return spent(EndReason.MAX_SECONDS, maxTime.toSeconds() + " seconds", "--max-seconds");
+    } else if (time.isPresent()) {
+      return time;
     } else if (budgets.maxTokens() != null
         && spending.usage().totalTokens() >= budgets.maxTokens()) {
       return spent(EndReason.MAX_TOKENS, budgets.maxTokens() + " tokens", "--max-tokens");
@@ -101,6 +114,13 @@ public final class Meter {
     return Optional.empty();
   }
 
+  private Optional<Spent> timeSpent() {
+    Duration maxTime = budgets.maxTime();
+    return maxTime != null && Duration.between(startedAt, clock.instant()).compareTo(maxTime) >= 0
+        ? spent(EndReason.MAX_SECONDS, maxTime.toSeconds() + " seconds", "--max-seconds")
+        : Optional.empty();
+  }
+
   private static Optional<Spent> spent(EndReason reason, String amount, String flag) {
     return Optional.of(
         new Spent(
@@ -112,5 +132,49 @@ public final class Meter {
     long input =
         Tokens.of(request.systemPrompt()) + request.messages().stream().mapToLong(Tokens::of).sum();
     return new Usage(input, Tokens.of(response.message()), 0, 0);
+  }
+
+  /** Retries can go on for minutes, so the time is checked at each, and each second of a wait. */
+  private final class TimedRetries implements Model.Listener {
+    private final Model.Listener listener;
+
+    TimedRetries(Model.Listener listener) {
+      this.listener = listener;
+    }
+
+    @Override
+    public void text(String delta) {
+      listener.text(delta);
+    }
+
+    @Override
+    public void thought(String delta) {
+      listener.thought(delta);
+    }
+
+    @Override
+    public void notice(String text) {
+      listener.notice(text);
+    }
+
+    @Override
+    public void retrying(String notice) {
+      listener.retrying(notice);
+      stopIfLate();
+    }
+
+    @Override
+    public void countdown(long seconds) {
+      stopIfLate();
+      listener.countdown(seconds);
+    }
+
+    private void stopIfLate() {
+      Optional<Spent> spent = timeSpent();
+      if (spent.isPresent()) {
+        listener.countdown(0);
+        throw new OutOfTime(spent.get());
+      }
+    }
   }
 }

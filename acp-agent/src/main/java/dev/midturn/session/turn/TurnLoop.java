@@ -99,6 +99,9 @@ public final class TurnLoop {
               case ANSWERED, BETWEEN_TASKS -> takeNext(state);
               case CLOSED -> state;
             };
+      } catch (Meter.OutOfTime e) {
+        goal.stopForBudget(e.spent());
+        return e.spent().reason();
       } catch (AbortSignal.Aborted e) {
         // An interrupt goes on with the queue, and ends as a cancel only if that proves empty.
         ending = stop.cancellation();

@@ -67,6 +67,16 @@ class BudgetsIT extends BlackBox {
   }
 
   @Test
+  void timeAlsoEndsTheWaitForARetry() {
+    AcpSession session = session("--max-seconds", "2");
+    Call turn = session.prompt("start");
+    model.next().throttle(Duration.ofMinutes(4));
+    assertThat(turn.stopReason()).isEqualTo("max_turn_requests");
+    assertThat(session.saidDuring(turn)).contains("--max-seconds");
+    assertThat(model.requests()).hasSize(1);
+  }
+
+  @Test
   void aTaskThatFinishesOnItsLastRequestHasSucceeded() {
     Call turn = session("--max-requests", "2").prompt("start");
     model.next().run("true");
