@@ -7,6 +7,8 @@ import com.google.gson.JsonObject;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.midturn.protocol.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,6 +20,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import javax.net.ssl.SSLContext;
 
 /** A loopback HTTP server that plays back raw responses in order, and keeps the requests. */
 public final class StubServer implements AutoCloseable {
@@ -37,10 +40,19 @@ public final class StubServer implements AutoCloseable {
   private final List<Received> received = new CopyOnWriteArrayList<>();
 
   public StubServer() {
+    this(null);
+  }
+
+  /** With a {@code tls} context it speaks HTTPS. */
+  public StubServer(SSLContext tls) {
+    InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     try {
-      server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+      server = tls == null ? HttpServer.create(address, 0) : HttpsServer.create(address, 0);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+    if (server instanceof HttpsServer secure) {
+      secure.setHttpsConfigurator(new HttpsConfigurator(tls));
     }
     server.setExecutor(threads);
     server.createContext("/", this::serve);
@@ -48,7 +60,9 @@ public final class StubServer implements AutoCloseable {
   }
 
   public String url() {
-    return "http://127.0.0.1:" + server.getAddress().getPort();
+    return (server instanceof HttpsServer ? "https" : "http")
+        + "://127.0.0.1:"
+        + server.getAddress().getPort();
   }
 
   public List<Received> received() {

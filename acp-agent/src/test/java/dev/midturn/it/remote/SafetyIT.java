@@ -123,6 +123,8 @@ class SafetyIT extends BlackBox {
           .isEqualTo("ok");
     }
     assertThat(handshakeError(Served.connecting("wss://", server.port))).contains("--ca-cert");
+    stage.environment().put("SSL_CERT_FILE", certificate);
+    assertThat(server.editor("wss://").newSession().ask("start")).isEqualTo("ok");
   }
 
   @Test
