@@ -17,6 +17,8 @@ import dev.midturn.session.ToolRow;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The lines of docs/architecture.md. */
 class LayersTest {
@@ -128,5 +130,21 @@ class LayersTest {
 
   private static String[] packages(Stream<String> names) {
     return names.map(name -> "dev.midturn." + name + "..").toArray(String[]::new);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "session.Session, session.*..",
+    "front.acp.Front, front.acp.view..",
+    "front.remote.RemoteAgent, front.remote.*.."
+  })
+  void partsDoNotKnowTheClassThatPutsThemTogether(String whole, String parts) {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.midturn." + parts)
+        .should()
+        .dependOnClassesThat()
+        .haveFullyQualifiedName("dev.midturn." + whole)
+        .check(CODE);
   }
 }

@@ -3,6 +3,7 @@ package dev.midturn.cli;
 import dev.midturn.Midturn;
 import dev.midturn.config.Option;
 import dev.midturn.front.remote.RemoteAgent;
+import dev.midturn.front.remote.RemoteServer;
 import dev.midturn.front.remote.ServerAddress;
 import dev.midturn.front.server.Server;
 import dev.midturn.front.server.ServerConfig;
@@ -141,7 +142,9 @@ public final class ArchiveTraining {
     CompletableFuture<?> editor =
         CompletableFuture.runAsync(() -> part.accept(new TrainingEditor(ends.client(), folder)));
     new RemoteAgent(
-            ServerAddress.parse(target), token, null, RemoteAgent.TIMEOUT, Midturn.version())
+            new RemoteServer(ServerAddress.parse(target), token, RemoteServer.DEFAULT_TIMEOUTS),
+            null,
+            Midturn.version())
         .serve(ends.agent().in(), ends.agent().out());
     editor.join();
   }

@@ -3,7 +3,6 @@ package dev.midturn.cli;
 import dev.midturn.Midturn;
 import dev.midturn.config.ConfigException;
 import dev.midturn.inbox.Refusal;
-import dev.midturn.port.Printable;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine;
@@ -59,16 +58,6 @@ final class Commands {
         .setExecutionExceptionHandler(Commands::explain);
   }
 
-  /** Prints a failure that the user can act on, and returns the exit code for it. */
-  static int fail(String message, int exitCode) {
-    tell(message);
-    return exitCode;
-  }
-
-  static void tell(String message) {
-    System.err.println("midturn: " + Printable.of(message));
-  }
-
   private static void standardise(CommandLine command) {
     command.getCommandSpec().mixinStandardHelpOptions(true).version("midturn " + Midturn.version());
     command.getCommandSpec().usageMessage().abbreviateSynopsis(true).sortOptions(false);
@@ -78,10 +67,10 @@ final class Commands {
   private static int explain(Exception failure, CommandLine command, CommandLine.ParseResult parsed)
       throws Exception {
     if (failure instanceof ConfigException) {
-      return fail(
+      return Stderr.fail(
           String.valueOf(failure.getMessage()), command.getCommandSpec().exitCodeOnInvalidInput());
     } else if (failure instanceof Refusal || failure instanceof IOException) {
-      return fail(String.valueOf(failure.getMessage()), CommandLine.ExitCode.SOFTWARE);
+      return Stderr.fail(String.valueOf(failure.getMessage()), CommandLine.ExitCode.SOFTWARE);
     }
     throw failure;
   }

@@ -2,6 +2,7 @@ package dev.midturn.cli;
 
 import dev.midturn.Midturn;
 import dev.midturn.front.remote.RemoteAgent;
+import dev.midturn.front.remote.RemoteServer;
 import dev.midturn.front.remote.ServerAddress;
 import dev.midturn.front.shared.Token;
 import dev.midturn.net.Tls;
@@ -57,7 +58,7 @@ final class ConnectOptions {
     try {
       agent = agent(localOptions);
     } catch (IllegalArgumentException | IOException e) {
-      return Commands.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.USAGE);
+      return Stderr.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.USAGE);
     }
     agent.serve(in, out);
     return CommandLine.ExitCode.OK;
@@ -78,10 +79,8 @@ final class ConnectOptions {
       throw new IllegalArgumentException("--ca-cert needs an https:// or wss:// target");
     }
     return new RemoteAgent(
-        server,
-        Token.read(tokenFile),
+        new RemoteServer(server, Token.read(tokenFile), RemoteServer.DEFAULT_TIMEOUTS),
         caCert == null ? null : Tls.trusting(caCert),
-        RemoteAgent.TIMEOUT,
         Midturn.version());
   }
 }

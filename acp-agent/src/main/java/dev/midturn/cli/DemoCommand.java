@@ -14,7 +14,7 @@ final class DemoCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     String launcher = System.getProperty("midturn.launcher");
     if (launcher == null) {
-      return Commands.fail("The demo starts an agent of its own, so run it through bin/midturn", 2);
+      return Stderr.fail("The demo starts an agent of its own, so run it through bin/midturn", 2);
     }
     try (Scratch scratch = Scratch.create("midturn-demo")) {
       new Demo(Path.of(launcher), scratch.folder(), System.out).run();

@@ -27,7 +27,7 @@ final class ModelsCommand implements Callable<Integer> {
         new ModelReport(
             Settings.load(options.flags(), System.getenv()),
             line -> System.out.println(Printable.of(line)),
-            Commands::tell);
+            Stderr::tell);
     return report.run(part) ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
   }
 }

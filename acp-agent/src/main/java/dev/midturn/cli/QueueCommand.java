@@ -58,7 +58,7 @@ final class QueueCommand implements Callable<Integer> {
       } else {
         Optional<Input> edited = TypedEdit.apply(String.join(" ", action), inbox);
         if (edited.isEmpty()) {
-          return Commands.fail(
+          return Stderr.fail(
               "Use `queue`, or `queue drop N | clear | " + TypedEdit.USAGE + "`",
               CommandLine.ExitCode.USAGE);
         }

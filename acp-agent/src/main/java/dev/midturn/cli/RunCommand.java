@@ -105,7 +105,7 @@ final class RunCommand implements Callable<Integer> {
     if ("text".equals(inputFormat)) {
       byte[] piped = System.in.readNBytes(LineTransport.MAX_FRAME_BYTES + 1);
       if (piped.length > LineTransport.MAX_FRAME_BYTES) {
-        return Commands.fail("The text on stdin is over the limit of 32 MiB", HeadlessRun.TOO_LONG);
+        return Stderr.fail("The text on stdin is over the limit of 32 MiB", HeadlessRun.TOO_LONG);
       }
       whole += piped.length == 0 ? "" : "\n\n" + new String(piped, UTF_8);
     }
@@ -119,17 +119,17 @@ final class RunCommand implements Callable<Integer> {
       Session session = open(host);
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(session, exit)));
       exitCode =
-          new HeadlessRun(session, format, AcpCommand.claimStdout(), Commands::tell)
+          new HeadlessRun(session, format, AcpCommand.claimStdout(), Stderr::tell)
               .run(text, control);
       if (inputFormat == null && System.in.available() > 0) {
-        Commands.tell("The text on stdin was not read. --input-format text adds it to the prompt.");
+        Stderr.tell("The text on stdin was not read. --input-format text adds it to the prompt.");
       }
     } catch (Refusal refusal) {
       boolean misused =
           refusal.reason() == Refusal.Reason.NO_MODEL
               || refusal.reason() == Refusal.Reason.UNKNOWN_SESSION;
       exitCode =
-          Commands.fail(refusal.getMessage(), misused ? HeadlessRun.USAGE : HeadlessRun.FAILED);
+          Stderr.fail(refusal.getMessage(), misused ? HeadlessRun.USAGE : HeadlessRun.FAILED);
     } finally {
       exit.complete(exitCode);
     }
@@ -173,6 +173,6 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private static int usage(String message) {
-    return Commands.fail(message, HeadlessRun.USAGE);
+    return Stderr.fail(message, HeadlessRun.USAGE);
   }
 }

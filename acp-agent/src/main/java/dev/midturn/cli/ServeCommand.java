@@ -98,7 +98,7 @@ final class ServeCommand implements Callable<Integer> {
               ServerConfig.IDLE_LIMIT,
               Midturn.version());
     } catch (IOException e) {
-      return Commands.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.USAGE);
+      return Stderr.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.USAGE);
     }
     SessionHost sessions =
         midturn.withConfig(midturn.config().withPermissionTimeout(site.permissionTimeout())).open();

@@ -73,7 +73,7 @@ final class SteerCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     if (now && (followUp || shell)) {
-      return Commands.fail(
+      return Stderr.fail(
           "--now is for a steer, so it goes with neither --follow-up nor --shell",
           CommandLine.ExitCode.USAGE);
     }
@@ -141,7 +141,7 @@ final class SteerCommand implements Callable<Integer> {
    * Whatever did not get through is shown again: it may have been typed into a vanishing prompt.
    */
   private int handBack(String why, String text) {
-    int exitCode = Commands.fail(why, 1);
+    int exitCode = Stderr.fail(why, 1);
     (json ? System.err : System.out).println(Printable.of(text));
     return exitCode;
   }

@@ -5,6 +5,7 @@ import dev.midturn.Midturn;
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.config.Home;
 import dev.midturn.config.Settings;
+import dev.midturn.front.terminal.Escape;
 import dev.midturn.front.terminal.TerminalClient;
 import dev.midturn.front.terminal.agent.SessionChoice;
 import dev.midturn.front.terminal.screen.Tty;
@@ -74,9 +75,9 @@ final class TerminalCommand implements Callable<Integer> {
     if (setup) {
       return SetupCommand.run(options.flags());
     } else if (latest && session != null) {
-      return Commands.fail("Give --continue or --session, not both", CommandLine.ExitCode.USAGE);
+      return Stderr.fail("Give --continue or --session, not both", CommandLine.ExitCode.USAGE);
     } else if (!List.of("send", "restore").contains(escape)) {
-      return Commands.fail("--escape must be one of: send, restore", CommandLine.ExitCode.USAGE);
+      return Stderr.fail("--escape must be one of: send, restore", CommandLine.ExitCode.USAGE);
     }
     Streams.Pair ends = Streams.pair();
     return connect.isGiven()
@@ -128,8 +129,7 @@ final class TerminalCommand implements Callable<Integer> {
         session != null
             ? new SessionChoice.Named(new SessionId(session))
             : latest ? new SessionChoice.Latest() : new SessionChoice.New();
-    TerminalClient.Escape onEscape =
-        escape.equals("send") ? TerminalClient.Escape.SEND : TerminalClient.Escape.RESTORE;
+    Escape onEscape = escape.equals("send") ? Escape.SEND : Escape.RESTORE;
     Home home = Home.of(System.getenv());
     TerminalLibrary.unpackOnce(home.cacheDir());
     List<Path> own = new ArrayList<>(List.of(home.configFile(), home.dataDir(), home.cacheDir()));
@@ -166,7 +166,7 @@ final class TerminalCommand implements Callable<Integer> {
           try {
             return work.call();
           } catch (Exception e) {
-            return Commands.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.SOFTWARE);
+            return Stderr.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.SOFTWARE);
           }
         },
         task -> Daemons.start("agent", task));

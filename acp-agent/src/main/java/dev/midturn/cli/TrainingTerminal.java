@@ -3,6 +3,7 @@ package dev.midturn.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.Midturn;
+import dev.midturn.front.terminal.Escape;
 import dev.midturn.front.terminal.TerminalClient;
 import dev.midturn.front.terminal.agent.SessionChoice;
 import dev.midturn.front.terminal.markdown.MarkdownStream;
@@ -39,7 +40,7 @@ final class TrainingTerminal {
                   null,
                   folder,
                   new SessionChoice.New(),
-                  TerminalClient.Escape.SEND,
+                  Escape.SEND,
                   MidturnInput.Timing.HOLD,
                   Midturn.version()));
     }

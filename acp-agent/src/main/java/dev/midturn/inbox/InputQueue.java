@@ -21,6 +21,11 @@ public record InputQueue(@Nullable TurnId openTurn, List<Input> inputs) {
             .anyMatch(steer -> steer.timing().isAtLeast(atLeast));
   }
 
+  /** When each of the {@link #inputs} will enter the conversation. */
+  public List<Landing> landings() {
+    return DeliveryOrder.landings(inputs);
+  }
+
   /** The input that a person means by its id, or by its place in {@link #numbered}. */
   public InputId idOf(String name) {
     InputId id = new InputId(name);

@@ -30,7 +30,64 @@ import org.jspecify.annotations.Nullable;
  */
 public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, boolean isReplayed) {
   /** What happened. Which of the three kinds an event is decides what the journal keeps of it. */
-  public sealed interface Body {}
+  public sealed interface Body {
+    /** Calls the visitor's method for this event. One that is only bookkeeping has none. */
+    void accept(Visitor visitor);
+  }
+
+  /**
+   * For a front that must decide how to show each event, and so should not compile if it misses
+   * one.
+   */
+  public interface Visitor {
+    void on(PromptTaken event);
+
+    void on(CommandAnswered event);
+
+    void on(TurnStarted event);
+
+    void on(TurnEnded event);
+
+    void on(UserMessage event);
+
+    void on(TextDelta event);
+
+    void on(ThoughtDelta event);
+
+    void on(ResponseSaved event);
+
+    void on(ToolProposed event);
+
+    void on(PermissionAsked event);
+
+    void on(PermissionSettled event);
+
+    void on(ToolStarted event);
+
+    void on(ToolProgress event);
+
+    void on(ToolFinished event);
+
+    void on(PlanChanged event);
+
+    void on(UsageChanged event);
+
+    void on(Notice event);
+
+    void on(RetryCountdown event);
+
+    void on(InputChanged event);
+
+    void on(QueueChanged event);
+
+    void on(OptionsChanged event);
+
+    void on(Titled event);
+
+    void on(Branched event);
+
+    void on(SessionEnded event);
+  }
 
   /** Kept for good. These records are written as JSON, so their shape is a format. */
   @Tagged("type")
@@ -63,6 +120,11 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   public record PromptTaken(
       TurnId turnId, boolean opensTurn, Map<String, String> tags, @Nullable String command)
       implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+
     /** The id under which a front may show the {@link #command} as a message. */
     public MessageId commandId() {
       return new MessageId("cmd_" + turnId);
@@ -71,71 +133,154 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
 
   /** A slash command was answered by the notices before this, with no turn. */
   @Tag("command_answered")
-  public record CommandAnswered(TurnId turnId) implements Stored {}
+  public record CommandAnswered(TurnId turnId) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   @Tag("turn_started")
-  public record TurnStarted(TurnId turnId, String model) implements Stored {}
+  public record TurnStarted(TurnId turnId, String model) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   /** The last event of a turn. */
   @Tag("turn_ended")
-  public record TurnEnded(TurnId turnId, Outcome outcome) implements Stored {}
+  public record TurnEnded(TurnId turnId, Outcome outcome) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   /** A message is now in history: a turn's prompt, or the consumed input {@code inputId}. */
   @Tag("user_message")
   public record UserMessage(
       MessageId messageId, List<ContentBlock> content, @Nullable InputId inputId)
-      implements Stored {}
+      implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
-  public record TextDelta(MessageId messageId, String text) implements Delta {}
+  public record TextDelta(MessageId messageId, String text) implements Delta {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   /** Its text is empty if it is read after a retry has made it void. */
-  public record ThoughtDelta(MessageId messageId, String text) implements Delta {}
+  public record ThoughtDelta(MessageId messageId, String text) implements Delta {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   /** The response whose deltas came before is in history, complete or as far as it got. */
   @Tag("response_saved")
   public record ResponseSaved(MessageId messageId, Message.Assistant message, @Nullable Usage usage)
-      implements Stored {}
+      implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   /**
    * midturn has added words of its own to the model's context: a summary if it {@code compacted},
    * or else a note.
    */
   @Tag("context_changed")
-  public record ContextChanged(boolean compacted) implements Stored {}
+  public record ContextChanged(boolean compacted) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {}
+  }
 
   @Tag("tool_proposed")
-  public record ToolProposed(ToolRow row) implements Stored {}
+  public record ToolProposed(ToolRow row) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   /**
    * The turn waits until somebody calls {@link Session#answer}. "Always" would cover {@code scope}.
    */
   @Tag("permission_asked")
-  public record PermissionAsked(ToolRow row, String scope) implements Stored {}
+  public record PermissionAsked(ToolRow row, String scope) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   /** A question was answered, timed out or was withdrawn. */
   @Tag("permission_settled")
   public record PermissionSettled(ToolCallId id, boolean allowed, boolean timedOut)
-      implements Stored {}
+      implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   @Tag("tool_started")
-  public record ToolStarted(ToolRow row) implements Stored {}
+  public record ToolStarted(ToolRow row) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   /** The bounded output so far. */
-  public record ToolProgress(ToolCallId id, String output) implements Live {}
+  public record ToolProgress(ToolCallId id, String output) implements Live {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   @Tag("tool_finished")
-  public record ToolFinished(ToolRow row, Entry.Status status, String output) implements Stored {}
+  public record ToolFinished(ToolRow row, Entry.Status status, String output) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   @Tag("plan_changed")
-  public record PlanChanged(List<PlanEntry> entries) implements Stored {}
+  public record PlanChanged(List<PlanEntry> entries) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   /** {@code used} of the context window's {@code size} tokens, and the session's total. */
   @Tag("usage_changed")
-  public record UsageChanged(long used, long size, Spending total) implements Stored {}
+  public record UsageChanged(long used, long size, Spending total) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   /** Words from midturn to the user, in Markdown. The model does not see them. */
   @Tag("notice")
   public record Notice(String text, @Nullable Topic topic) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+
     /** What a notice reports, where a front may have a better way to show that than its words. */
     public enum Topic {
       /** It answers a slash command. */
@@ -152,19 +297,44 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   /**
    * A failed request is sent again in {@code seconds}. It counts down to 0, unless it is stopped.
    */
-  public record RetryCountdown(long seconds) implements Live {}
+  public record RetryCountdown(long seconds) implements Live {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   /** An input changed, through any process. {@code arrived} if this is the first word of it. */
   @Tag("input_changed")
-  public record InputChanged(Input input, boolean arrived) implements Stored {}
+  public record InputChanged(Input input, boolean arrived) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   /** The whole queue, after any change to it and when a turn opens or closes. */
-  public record QueueChanged(InputQueue queue) implements Live {}
+  public record QueueChanged(InputQueue queue) implements Live {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
-  public record OptionsChanged(Options options) implements Live {}
+  public record OptionsChanged(Options options) implements Live {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   @Tag("titled")
-  public record Titled(String title) implements Stored {}
+  public record Titled(String title) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   /**
    * History goes on from the event {@code parent}. What came in between stays in the journal, on a
@@ -175,17 +345,33 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
    */
   @Tag("branched")
   public record Branched(long parent, boolean redo, Checkpoints.@Nullable Span files)
-      implements Stored {}
+      implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   /** The files before {@code call}, the first of some that may change them; null if unrecorded. */
   @Tag("changes_begun")
-  public record ChangesBegun(ToolCallId call, @Nullable String snapshot) implements Stored {}
+  public record ChangesBegun(ToolCallId call, @Nullable String snapshot) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {}
+  }
 
   /** The files after those calls; null if they could not be recorded. */
   @Tag("changes_ended")
-  public record ChangesEnded(@Nullable String snapshot) implements Stored {}
+  public record ChangesEnded(@Nullable String snapshot) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {}
+  }
 
   /** A client has ended the session. It can be opened again. */
   @Tag("session_ended")
-  public record SessionEnded() implements Stored {}
+  public record SessionEnded() implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 }

@@ -19,20 +19,14 @@ public final class Peer {
   private final Map<Class<?>, Object> proxies = new ConcurrentHashMap<>();
   private volatile ClientCapabilities capabilities = ClientCapabilities.NONE;
   private volatile boolean zed;
-  private volatile boolean speaksV2;
 
   Peer(Connection connection) {
     this.connection = connection;
   }
 
-  public void introduce(int version, ClientCapabilities offered, @Nullable String name) {
-    speaksV2 = version == 2;
+  public void introduce(ClientCapabilities offered, @Nullable String name) {
     capabilities = offered;
     zed = "zed".equalsIgnoreCase(name);
-  }
-
-  public boolean speaksV2() {
-    return speaksV2;
   }
 
   public ClientCapabilities capabilities() {

@@ -6,7 +6,6 @@ import dev.midturn.front.acp.view.Bookmark;
 import dev.midturn.front.acp.view.SessionView;
 import dev.midturn.front.acp.view.Updates;
 import dev.midturn.inbox.Refusal;
-import dev.midturn.journal.Journal;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.acp.JournalPosition;
 import dev.midturn.protocol.content.McpServer;
@@ -15,7 +14,6 @@ import dev.midturn.protocol.rpc.Reply;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.Session;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,27 +82,10 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
         session -> greet.accept(front.sessions().find(id).orElseGet(() -> join(session, from))));
   }
 
-  static Path folder(String path, String parameter) {
-    try {
-      Path folder = Path.of(path);
-      if (folder.isAbsolute()) {
-        return folder;
-      }
-    } catch (InvalidPathException e) {
-      throw RpcException.invalidParams("params." + parameter + " is not a path: " + e.getReason());
-    }
-    throw RpcException.invalidParams("params." + parameter + " must be an absolute path");
-  }
-
   private SessionView join(Session session, @Nullable JournalPosition from) {
     long after = from == null ? session.lastSeq() : from.seq();
     SessionView view = attach(session, after);
-    Journal.Snapshot now = session.snapshot();
-    // Version 2 retells nothing that it is not asked for, but an open question must be asked.
-    view.show(
-        from == null && !front.peer().speaksV2()
-            ? now.stepSoFar()
-            : now.openQuestion().filter(question -> question.seq() <= after).stream().toList());
+    view.join(after, from != null);
     return view;
   }
 
@@ -131,7 +112,14 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
   }
 
   private SessionView attach(Session session, long after) {
-    SessionView view = new SessionView(session, front, wording, after);
+    SessionView view =
+        new SessionView(
+            session,
+            front.peer(),
+            front.scope(),
+            front.requests().of(session.id()),
+            wording,
+            after);
     front.sessions().add(view);
     return view;
   }
@@ -142,7 +130,7 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
         : front
             .peer()
             .workspace(
-                folder(place.cwd(), "cwd"),
+                Folders.absolute(place.cwd(), "cwd"),
                 requireNonNullElse(place.mcpServers(), List.of()),
                 session)
             .withAdditionalRoots(additionalRoots(place));
@@ -152,7 +140,7 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
     List<Path> roots = new ArrayList<>();
     for (String path : requireNonNullElse(place.additionalDirectories(), List.<String>of())) {
       String parameter = "additionalDirectories[" + roots.size() + "]";
-      Path root = folder(path, parameter);
+      Path root = Folders.absolute(path, parameter);
       if (!Files.isDirectory(root)) {
         throw RpcException.invalidParams("params." + parameter + " is not a folder: " + root);
       }

@@ -24,7 +24,7 @@ final class SessionPages {
     Path folder =
         scope instanceof Scope.Served served
             ? served.workspace()
-            : cwd == null ? null : SessionOpener.folder(cwd, "cwd");
+            : cwd == null ? null : Folders.absolute(cwd, "cwd");
     List<StoredSession> found = host.list(folder, position(query.cursor()), SIZE + 1);
     // The client knows its folder by its own name for it, which may be a link or on another
     // machine.

@@ -4,12 +4,9 @@ import dev.midturn.concurrent.Daemons;
 import dev.midturn.front.remote.relay.Relay;
 import dev.midturn.front.remote.zcoder.Bridge;
 import dev.midturn.front.remote.zcoder.ZcoderClient;
-import dev.midturn.front.shared.Link;
-import dev.midturn.front.shared.Token;
 import dev.midturn.net.NoDelaySockets;
 import dev.midturn.net.TrustedRoots;
 import dev.midturn.protocol.rpc.LineTransport;
-import dev.midturn.protocol.rpc.RpcException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -31,55 +28,29 @@ import org.jspecify.annotations.Nullable;
  * @param trust null for the JVM's own certificates
  */
 public record RemoteAgent(
-    ServerAddress target,
-    Token token,
-    @Nullable HandshakeCertificates trust,
-    Timeouts timeout,
-    String version) {
+    RemoteServer server, @Nullable HandshakeCertificates trust, String version) {
   /**
-   * How long requests wait for a server that has gone silent.
-   *
-   * @param duringTurn over a WebSocket, while a prompt is open
-   */
-  public record Timeouts(Duration duringTurn, Duration otherwise) {}
-
-  public static final Timeouts TIMEOUT = new Timeouts(Link.KEPT, Duration.ofSeconds(60));
-
-  static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-
-  /** Both to pass on what was read, and to write what was answered: an editor allows 2 s (S8). */
-  public static final Duration EXIT_TIMEOUT = Duration.ofMillis(700);
-
-  /**
-   * It warns of a leak after some broken WebSockets, which it then cleans up. That would garble a
-   * terminal.
+   * OkHttp warns of a leak after some broken WebSockets, and the warning would garble a terminal.
    */
   private static final Logger OKHTTP_LOG = Logger.getLogger(OkHttpClient.class.getName());
 
   /** Serves until the input ends. Running turns are the server's, and go on. */
   public void serve(InputStream in, OutputStream out) throws IOException {
-    if (target.isWebSocket()) {
-      new Relay(http(), this, out).serve(in);
+    if (server.target().isWebSocket()) {
+      new Relay(http(), server, out).serve(in);
     } else {
       LineTransport transport = new LineTransport(in, out);
       try (Bridge bridge =
           new Bridge(
-              new ZcoderClient(http(), this, new RetryPolicy(target, timeout::otherwise)),
+              new ZcoderClient(
+                  http(), server, new RetryPolicy(server.target(), server.timeouts()::otherwise)),
               transport.connection(),
               version)) {
         transport.listen();
       } finally {
-        transport.closeOutput(EXIT_TIMEOUT);
+        transport.closeOutput(RemoteServer.EXIT_TIMEOUT);
       }
     }
-  }
-
-  public RpcException tokenRefused() {
-    return new RpcException(
-        RpcException.INTERNAL_ERROR,
-        "The server at "
-            + target
-            + " refused the token. --token-file must name a copy of the server's token file");
   }
 
   private OkHttpClient http() {
@@ -94,16 +65,18 @@ public record RemoteAgent(
             .protocols(List.of(Protocol.HTTP_1_1))
             .connectionSpecs(
                 List.of(
-                    target.isEncrypted() ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
+                    server.target().isEncrypted()
+                        ? ConnectionSpec.MODERN_TLS
+                        : ConnectionSpec.CLEARTEXT))
             .socketFactory(new NoDelaySockets())
-            .connectTimeout(CONNECT_TIMEOUT)
+            .connectTimeout(RemoteServer.CONNECT_TIMEOUT)
             .readTimeout(Duration.ZERO)
             .writeTimeout(Duration.ZERO)
             .followRedirects(false)
             .retryOnConnectionFailure(false); // Only we know which requests may be sent twice.
     if (trust != null) {
       http.sslSocketFactory(trust.sslSocketFactory(), trust.trustManager());
-    } else if (target.isEncrypted()) {
+    } else if (server.target().isEncrypted()) {
       TrustedRoots roots = TrustedRoots.ofThisProcess();
       http.sslSocketFactory(roots.context().getSocketFactory(), roots);
     }

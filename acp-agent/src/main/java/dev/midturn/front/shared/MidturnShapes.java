@@ -2,6 +2,7 @@ package dev.midturn.front.shared;
 
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.InputQueue;
+import dev.midturn.inbox.Landing;
 import dev.midturn.inbox.Mode;
 import dev.midturn.inbox.SlashCommand;
 import dev.midturn.port.Skill;
@@ -10,6 +11,7 @@ import dev.midturn.protocol.acp.Prompt.StopReason;
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.id.InputId;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,18 +88,23 @@ public final class MidturnShapes {
   }
 
   private static List<MidturnInput.Item> items(InputQueue queue, Mode mode) {
-    return queue.inputs().stream()
-        .filter(input -> input.mode() == mode)
-        .map(
-            input ->
-                new MidturnInput.Item(
-                    input.id(),
-                    input.ordinal(),
-                    input.text(),
-                    input.isParked(),
-                    input.revision(),
-                    MidturnInput.Timing.valueOf(input.timing().name()),
-                    queue.inputs().indexOf(input) + 1))
-        .toList();
+    List<MidturnInput.Item> items = new ArrayList<>();
+    List<Landing> landings = queue.landings();
+    for (int i = 0; i < landings.size(); i++) {
+      Input input = queue.inputs().get(i);
+      if (input.mode() == mode) {
+        items.add(
+            new MidturnInput.Item(
+                input.id(),
+                input.ordinal(),
+                input.text(),
+                input.isParked(),
+                input.revision(),
+                MidturnInput.Timing.valueOf(input.timing().name()),
+                i + 1,
+                MidturnInput.Landing.valueOf(landings.get(i).name())));
+      }
+    }
+    return items;
   }
 }

@@ -1,7 +1,7 @@
 package dev.midturn.front.terminal;
 
 import dev.midturn.front.terminal.agent.InputSender;
-import dev.midturn.front.terminal.agent.QueueChanges;
+import dev.midturn.front.terminal.agent.QueueActions;
 import dev.midturn.front.terminal.agent.QueuedDraft;
 import dev.midturn.front.terminal.agent.SessionSwitcher;
 import dev.midturn.front.terminal.command.CommandCatalog;
@@ -25,7 +25,7 @@ record DraftRouter(
     FileMentions mentions,
     SessionSwitcher sessions,
     InputSender sender,
-    QueueChanges changes,
+    QueueActions changes,
     QueuedDraft queuedDraft,
     Consumer<String> sent) {
   void send(boolean followUp) {

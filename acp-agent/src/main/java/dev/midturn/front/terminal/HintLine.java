@@ -2,7 +2,7 @@ package dev.midturn.front.terminal;
 
 import dev.midturn.front.terminal.agent.InputSender;
 import dev.midturn.front.terminal.agent.PermissionPrompt;
-import dev.midturn.front.terminal.agent.QueueChanges;
+import dev.midturn.front.terminal.agent.QueueActions;
 import dev.midturn.front.terminal.agent.QueuedInput;
 import dev.midturn.front.terminal.screen.Rows;
 import java.util.ArrayList;
@@ -12,9 +12,9 @@ import java.util.List;
 record HintLine(
     TerminalState state,
     InputSender sender,
-    QueueChanges changes,
+    QueueActions changes,
     KeyDispatcher keys,
-    TerminalClient.Escape escape) {
+    Escape escape) {
   /** The keys worth naming now, the most useful first. Only those that can work are offered. */
   List<String> hints() {
     PermissionPrompt permission = state.permission();
@@ -65,8 +65,8 @@ record HintLine(
 
   private String escapeHint() {
     List<QueuedInput> queue = state.waiting();
-    List<QueuedInput> due = queue.stream().filter(input -> !input.parked()).toList();
-    if (escape == TerminalClient.Escape.RESTORE) {
+    List<QueuedInput> due = queue.stream().filter(input -> !input.item().parked()).toList();
+    if (escape == Escape.RESTORE) {
       return sender.canTakeBack() && !queue.isEmpty()
           ? "esc stop, take back " + name(queue)
           : "esc stop";

@@ -18,7 +18,7 @@ final class KeyDispatcher {
   private final TerminalState state;
   private final InputSender sender;
   private final DraftRouter router;
-  private final TerminalClient.Escape escape;
+  private final Escape escape;
 
   /** What keys do whoever has the focus, unless an overlay is open. */
   private final Map<Key.Action, Runnable> shortcuts = new EnumMap<>(Key.Action.class);
@@ -31,11 +31,7 @@ final class KeyDispatcher {
   private boolean aboutToQuit;
 
   KeyDispatcher(
-      TerminalState state,
-      InputSender sender,
-      DraftRouter router,
-      TerminalClient.Escape escape,
-      Runnable quit) {
+      TerminalState state, InputSender sender, DraftRouter router, Escape escape, Runnable quit) {
     this.state = state;
     this.sender = sender;
     this.router = router;
@@ -126,7 +122,7 @@ final class KeyDispatcher {
     if (!state.turn().isRunning()) {
       return;
     }
-    if (escape == TerminalClient.Escape.SEND) {
+    if (escape == Escape.SEND) {
       sender.interrupt();
       return;
     }

@@ -1,8 +1,6 @@
 package dev.midturn.front.terminal;
 
-import dev.midturn.front.terminal.agent.Landing;
-import dev.midturn.front.terminal.agent.PendingQueue;
-import dev.midturn.front.terminal.agent.QueueChanges;
+import dev.midturn.front.terminal.agent.QueueActions;
 import dev.midturn.front.terminal.agent.QueuedInput;
 import dev.midturn.front.terminal.agent.ZcoderLimits;
 import dev.midturn.front.terminal.command.LocalCommand;
@@ -41,11 +39,11 @@ final class QueuePicker {
   }
 
   private final TerminalState state;
-  private final QueueChanges changes;
+  private final QueueActions changes;
   private @Nullable Picker<InputId> picker;
   private List<Picker.Item<InputId>> shown = List.of();
 
-  QueuePicker(TerminalState state, QueueChanges changes) {
+  QueuePicker(TerminalState state, QueueActions changes) {
     this.state = state;
     this.changes = changes;
   }
@@ -94,13 +92,11 @@ final class QueuePicker {
     if (picker == null || !isOpen()) {
       return;
     }
-    PendingQueue queue = state.turn().queue();
     List<Picker.Item<InputId>> items = new ArrayList<>();
     for (QueuedInput input : state.waiting()) {
-      Landing landing = queue.landing(input);
       items.add(
           new Picker.Item<>(
-              input.id(), input.typed(), input.kind() + Rows.SEPARATOR + landing.words()));
+              input.id(), input.typed(), input.kind() + Rows.SEPARATOR + input.landingInWords()));
     }
     for (int row = 0; row < shown.size(); row++) {
       Picker.Item<InputId> item = shown.get(row);
@@ -132,7 +128,7 @@ final class QueuePicker {
   }
 
   private void chooseWhen(QueuedInput input) {
-    Timing current = input.followUp() ? null : input.timing();
+    Timing current = input.followUp() ? null : input.item().timing();
     Picker<When> choices =
         new Picker<When>("When")
             .show(

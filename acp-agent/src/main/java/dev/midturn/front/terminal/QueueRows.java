@@ -1,6 +1,5 @@
 package dev.midturn.front.terminal;
 
-import dev.midturn.front.terminal.agent.Landing;
 import dev.midturn.front.terminal.agent.QueuedInput;
 import dev.midturn.front.terminal.screen.Rows;
 import dev.midturn.front.terminal.screen.Style;
@@ -19,8 +18,7 @@ final class QueueRows {
     int shown = queue.size() <= height ? queue.size() : height - 1;
     List<AttributedString> rows = new ArrayList<>();
     for (QueuedInput input : queue.subList(0, shown)) {
-      rows.add(
-          row(input, state.turn().queue().landing(input), state.queuedDraft().isOf(input), width));
+      rows.add(row(input, state.queuedDraft().isOf(input), width));
     }
     if (shown < queue.size()) {
       rows.add(Style.FAINT.of("↳ " + (queue.size() - shown) + (shown == 0 ? " queued" : " more")));
@@ -28,16 +26,15 @@ final class QueueRows {
     return rows;
   }
 
-  /** The text gives way to the landing, unless that would take over half of the row. */
-  private static AttributedString row(
-      QueuedInput input, Landing landing, boolean edited, int width) {
-    String name = edited ? "editing" : input.parked() ? "parked" : input.kind();
-    Style style = edited || input.parked() ? Style.WARNING : Style.ACCENT;
+  /** The text is cut to leave room for when it lands, but keeps at least half of the row. */
+  private static AttributedString row(QueuedInput input, boolean edited, int width) {
+    String name = edited ? "editing" : input.item().parked() ? "parked" : input.kind();
+    Style style = edited || input.item().parked() ? Style.WARNING : Style.ACCENT;
     AttributedString what =
         Rows.join(
             style.of("↳ " + name + ": "),
             Style.PLAIN.of(Excerpt.firstLine(input.typed(), 2 * width)));
-    AttributedString when = Style.FAINT.of(Rows.SEPARATOR + landing.words());
+    AttributedString when = Style.FAINT.of(Rows.SEPARATOR + input.landingInWords());
     return Rows.clip(
         Rows.join(Rows.clip(what, Math.max(width / 2, width - when.length())), when), width);
   }

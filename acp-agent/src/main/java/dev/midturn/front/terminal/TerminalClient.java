@@ -6,7 +6,7 @@ import dev.midturn.front.terminal.agent.AgentListener;
 import dev.midturn.front.terminal.agent.AwaitedAnswers;
 import dev.midturn.front.terminal.agent.InputSender;
 import dev.midturn.front.terminal.agent.PermissionPrompt;
-import dev.midturn.front.terminal.agent.QueueChanges;
+import dev.midturn.front.terminal.agent.QueueActions;
 import dev.midturn.front.terminal.agent.QueuedDraft;
 import dev.midturn.front.terminal.agent.SessionChoice;
 import dev.midturn.front.terminal.agent.SessionFacts;
@@ -51,14 +51,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts the client together on the user's terminal and runs it against one agent. */
 public final class TerminalClient {
-  /** What Esc does with queued input. */
-  public enum Escape {
-    /** Goes on with it at once. */
-    SEND,
-    /** Returns it to the editor. */
-    RESTORE
-  }
-
   /**
    * How to run it.
    *
@@ -119,7 +111,7 @@ public final class TerminalClient {
     var fileNames =
         new FileCompleter(options.files(), loop, options.isRemote() ? "on this machine" : "");
     var completions = new CompletionMenu(editor, List.of(commands, fileNames));
-    var changes = new QueueChanges(client, answers, turn, transcript);
+    var changes = new QueueActions(client, answers, turn, transcript);
     var queuedDraft = new QueuedDraft(changes, editor);
     this.state =
         new TerminalState(

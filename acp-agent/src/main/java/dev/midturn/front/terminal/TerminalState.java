@@ -26,6 +26,6 @@ record TerminalState(
     CompletionMenu completions,
     FileMentions mentions) {
   List<QueuedInput> waiting() {
-    return turn.queue().waiting(transcript::isRunning);
+    return turn.queue().waiting();
   }
 }

@@ -2,6 +2,7 @@ package dev.midturn.front.server;
 
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.front.remote.RemoteAgent;
+import dev.midturn.front.remote.RemoteServer;
 import dev.midturn.front.remote.ServerAddress;
 import dev.midturn.front.shared.Token;
 import dev.midturn.protocol.acp.Client;
@@ -21,10 +22,9 @@ final class Relays {
       throws Exception {
     RemoteAgent agent =
         new RemoteAgent(
-            ServerAddress.parse(target),
-            token,
+            new RemoteServer(
+                ServerAddress.parse(target), token, new RemoteServer.Timeouts(timeout, timeout)),
             null,
-            new RemoteAgent.Timeouts(timeout, timeout),
             "test");
     Pipe requests = Pipe.open();
     Pipe replies = Pipe.open();

@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** What an agent reports while a session works. */
 @Tagged("sessionUpdate")
 public sealed interface SessionUpdate {
-  /** Starts the title of a row whose call midturn has held for a steer. */
-  String HELD_PREFIX = "Held: ";
-
   record Notification(
       SessionId sessionId,
       SessionUpdate update,
@@ -80,8 +77,36 @@ public sealed interface SessionUpdate {
       @Nullable String title,
       @Nullable ToolKind kind,
       @Nullable ToolStatus status,
-      @Nullable List<ToolCallContent> content)
-      implements SessionUpdate {}
+      @Nullable List<ToolCallContent> content,
+      @SerializedName("_meta") @Nullable RowMeta meta)
+      implements SessionUpdate {
+    public ToolCallUpdate(
+        ToolCallId toolCallId,
+        @Nullable String title,
+        @Nullable ToolKind kind,
+        @Nullable ToolStatus status,
+        @Nullable List<ToolCallContent> content) {
+      this(toolCallId, title, kind, status, content, null);
+    }
+
+    public boolean isHeld() {
+      return RowMeta.isHeld(meta);
+    }
+  }
+
+  /** What midturn adds to the update of a row, in either version of ACP. */
+  record RowMeta(@Nullable RowState midturn) {
+    /**
+     * A steer has held the call, so it has not run. If the model releases it, it gets a new row.
+     */
+    public static final RowMeta HELD = new RowMeta(new RowState(true));
+
+    public static boolean isHeld(@Nullable RowMeta meta) {
+      return meta != null && meta.midturn() != null && Boolean.TRUE.equals(meta.midturn().held());
+    }
+  }
+
+  record RowState(@Nullable Boolean held) {}
 
   /** The row that a permission question is about. */
   record ToolCallFields(

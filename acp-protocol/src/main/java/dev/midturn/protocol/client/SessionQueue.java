@@ -59,6 +59,11 @@ public final class SessionQueue {
     return edit(item, null, null, timing, null);
   }
 
+  /** Makes it a steer with this timing, in one change. */
+  public CompletableFuture<Revised> makeSteer(Item item, Timing timing) {
+    return edit(item, null, Mode.STEER, timing, null);
+  }
+
   public CompletableFuture<Revised> moveBefore(Item item, Item other) {
     return edit(item, null, null, null, other.inputId());
   }

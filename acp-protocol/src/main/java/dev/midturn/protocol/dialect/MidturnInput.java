@@ -6,6 +6,7 @@ import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
+import dev.midturn.protocol.json.Fallback;
 import dev.midturn.protocol.json.WriteNull;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -128,7 +129,31 @@ public interface MidturnInput {
       boolean parked,
       @Nullable String reason) {}
 
-  /** {@code place} counts through steers and follow-ups together, from 1. */
+  /** When an input will enter the conversation, as the queue stands. */
+  enum Landing {
+    /** It cuts into the step in progress. */
+    NOW,
+    /** It holds the calls that would change something. */
+    BEFORE_NEXT_CHANGE,
+    AFTER_STEP,
+    @Fallback
+    AFTER_TASK,
+    /** It waits behind a {@code !} command. */
+    AFTER_COMMAND,
+    /** It was resumed, or outlived an interrupt, and opens a task of its own. */
+    OWN_TASK,
+    /** It waits for {@code /queue resume}. */
+    PARKED,
+    /** It is a command that has started. */
+    RUNNING
+  }
+
+  /**
+   * An input that waits.
+   *
+   * @param place counts through steers and follow-ups together, from 1
+   * @param landing null if the agent does not say
+   */
   record Item(
       InputId inputId,
       long ordinal,
@@ -136,7 +161,8 @@ public interface MidturnInput {
       boolean parked,
       int revision,
       Timing timing,
-      int place) {}
+      int place,
+      @Nullable Landing landing) {}
 
   record Queue(@WriteNull @Nullable TurnId turnId, List<Item> steering, List<Item> followUp) {}
 

@@ -101,8 +101,13 @@ public sealed interface UpdateV2 {
       @Nullable ToolStatus status,
       @Nullable List<ToolContentV2> content,
       @Nullable List<Location> locations,
-      @Nullable JsonElement rawInput)
-      implements UpdateV2 {}
+      @Nullable JsonElement rawInput,
+      @SerializedName("_meta") SessionUpdate.@Nullable RowMeta meta)
+      implements UpdateV2 {
+    public boolean isHeld() {
+      return SessionUpdate.RowMeta.isHeld(meta);
+    }
+  }
 
   enum ToolStatus {
     PENDING,

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SessionQueueTest {
   private static final Item ITEM =
-      new Item(new InputId("i"), 1, "left", false, 3, MidturnInput.Timing.HOLD, 1);
+      new Item(new InputId("i"), 1, "left", false, 3, MidturnInput.Timing.HOLD, 1, null);
 
   private String request = "";
   private Connection connection;

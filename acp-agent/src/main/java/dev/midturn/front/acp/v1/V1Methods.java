@@ -42,7 +42,6 @@ public final class V1Methods implements Agent, AgentExtras {
     front
         .peer()
         .introduce(
-            Initialize.PROTOCOL_VERSION,
             requireNonNullElse(request.clientCapabilities(), ClientCapabilities.NONE),
             request.clientInfo() == null ? null : request.clientInfo().name());
     return completedFuture(Handshake.answer(front, signIn));

@@ -127,7 +127,7 @@ final class V1Updates implements Updates {
   public void changeRow(Row row) {
     send(
         new SessionUpdate.ToolCallUpdate(
-            row.id(), row.title(), row.kind(), status(row), row.content()));
+            row.id(), row.title(), row.kind(), status(row), row.content(), row.meta()));
   }
 
   @Override
@@ -144,6 +144,26 @@ final class V1Updates implements Updates {
                     row.locations(),
                     row.rawInput()),
                 options));
+  }
+
+  @Override
+  public boolean dismissalCancelsTurn() {
+    return true;
+  }
+
+  @Override
+  public boolean withdrawsSettledQuestions() {
+    return false;
+  }
+
+  @Override
+  public boolean reportsEndings() {
+    return false;
+  }
+
+  @Override
+  public boolean retellsStepOnJoin() {
+    return true;
   }
 
   @Override

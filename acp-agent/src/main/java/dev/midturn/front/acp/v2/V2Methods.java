@@ -39,12 +39,7 @@ public final class V2Methods implements AgentV2 {
 
   @Override
   public CompletableFuture<InitializeV2.Response> initialize(InitializeV2.Request request) {
-    front
-        .peer()
-        .introduce(
-            InitializeV2.PROTOCOL_VERSION,
-            V2Handshake.capabilities(request),
-            request.info().name());
+    front.peer().introduce(V2Handshake.capabilities(request), request.info().name());
     return completedFuture(V2Handshake.answer(front, signIn));
   }
 

@@ -60,7 +60,8 @@ final class V2Shapes {
         row.status() == null ? null : status(row.status()),
         content(row),
         row.locations(),
-        row.rawInput());
+        row.rawInput(),
+        row.meta());
   }
 
   static @Nullable List<ToolContentV2> content(Row row) {
@@ -84,7 +85,7 @@ final class V2Shapes {
         ending.meta());
   }
 
-  /** A held row is over, since a call that is released gets a new one. Its title says why. */
+  /** A held row is over, since a call that is released gets a new one. */
   private static UpdateV2.ToolStatus status(Row.Status status) {
     return switch (status) {
       case PENDING -> UpdateV2.ToolStatus.PENDING;

@@ -123,6 +123,26 @@ final class V2Updates implements Updates {
   }
 
   @Override
+  public boolean dismissalCancelsTurn() {
+    return false;
+  }
+
+  @Override
+  public boolean withdrawsSettledQuestions() {
+    return true;
+  }
+
+  @Override
+  public boolean reportsEndings() {
+    return true;
+  }
+
+  @Override
+  public boolean retellsStepOnJoin() {
+    return false;
+  }
+
+  @Override
   public void plan(List<PlanEntry> entries) {
     send(new UpdateV2.PlanUpdate(new UpdateV2.Plan("items", "plan", entries)));
   }

@@ -21,12 +21,12 @@ import java.util.Set;
 final class OutsideRows {
   private static final int TITLE_LENGTH = 120;
 
-  private final Updates chat;
+  private final Updates updates;
   private final Set<InputId> exempt = new HashSet<>();
   private final Map<InputId, String> titles = new HashMap<>();
 
-  OutsideRows(Updates chat) {
-    this.chat = chat;
+  OutsideRows(Updates updates) {
+    this.updates = updates;
   }
 
   void exempt(InputId own) {
@@ -46,7 +46,7 @@ final class OutsideRows {
         && input.kind() != Input.Kind.OPENING_SHELL) {
       String waiting = title(input, Input.Stage.WAITING);
       titles.put(input.id(), waiting);
-      chat.addRow(
+      updates.addRow(
           Row.plain(
               row,
               waiting,
@@ -56,7 +56,7 @@ final class OutsideRows {
     String title = title(input, input.stage());
     String shown = titles.replace(input.id(), title);
     if (shown != null && !shown.equals(title)) {
-      chat.changeRow(Row.retitled(row, title, status(input.stage())));
+      updates.changeRow(Row.retitled(row, title, status(input.stage())));
     }
     if (input.state() != Input.State.ACCEPTED) {
       titles.remove(input.id());

@@ -2,6 +2,7 @@ package dev.midturn.front.acp.view;
 
 import com.google.gson.JsonElement;
 import dev.midturn.port.Tool;
+import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.content.Location;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
@@ -51,5 +52,9 @@ public record Row(
 
   static Row retitled(ToolCallId id, String title, @Nullable Status status) {
     return new Row(id, title, null, null, status, null, null, null);
+  }
+
+  public SessionUpdate.@Nullable RowMeta meta() {
+    return status == Status.HELD ? SessionUpdate.RowMeta.HELD : null;
   }
 }

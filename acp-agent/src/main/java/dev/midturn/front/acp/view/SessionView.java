@@ -1,17 +1,14 @@
 package dev.midturn.front.acp.view;
 
-import dev.midturn.front.acp.Front;
 import dev.midturn.front.acp.Peer;
+import dev.midturn.front.acp.Scope;
 import dev.midturn.front.shared.MidturnShapes;
 import dev.midturn.inbox.InputQueue;
 import dev.midturn.journal.Feed;
 import dev.midturn.journal.Journal;
 import dev.midturn.protocol.acp.SessionUpdate;
-import dev.midturn.protocol.acp.SessionUpdate.Severity;
 import dev.midturn.protocol.content.ContentBlock;
-import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.id.InputId;
-import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.session.Event;
 import dev.midturn.session.Options;
@@ -19,12 +16,10 @@ import dev.midturn.session.Posting;
 import dev.midturn.session.Session;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -36,44 +31,35 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SessionView {
   private final Session session;
-  private final Peer peer;
   private final Bookmark bookmark;
   private final Updates updates;
-  private final Notices notices;
-  private final ToolRows toolRows;
-  private final OutsideRows outsideRows;
-  private final CountdownRow countdownRow;
-
-  /** Turns whose failure this client hears as the answer to its prompt. */
-  private final Set<TurnId> promptedTurns = new HashSet<>();
-
-  private final Set<TurnId> drawnTurns = new HashSet<>();
-  private final Set<InputId> drawnInputs = new HashSet<>();
+  private final Renderer renderer;
 
   /** This client's prompts that are not in the conversation yet. Any thread may use it. */
   private final Queue<Posting> postings = new ConcurrentLinkedQueue<>();
 
   private final Feed feed;
 
-  /** Shows all that follows the event {@code after}. */
+  /** Shows all that follows the event {@code after}. {@code requests} is the session's queue. */
   public SessionView(
-      Session session, Front front, Function<Bookmark, Updates> wording, long after) {
+      Session session,
+      Peer peer,
+      Scope scope,
+      Executor requests,
+      Function<Bookmark, Updates> wording,
+      long after) {
     this.session = session;
-    this.peer = front.peer();
-    this.bookmark = new Bookmark(peer, session.id(), front.scope());
+    this.bookmark = new Bookmark(peer, session.id(), scope);
     this.updates = wording.apply(bookmark);
-    this.notices = new Notices(peer.capabilities(), updates);
-    this.toolRows = new ToolRows(peer, session, updates, front.requests().of(session.id()));
-    this.outsideRows = new OutsideRows(updates);
-    this.countdownRow = new CountdownRow(updates);
+    this.renderer = new Renderer(session, peer, updates, requests);
     this.feed =
         session.follow(
             after,
-            front.scope().reader(),
+            scope.reader(),
             Feed.Backlog.JOINED,
             event -> {
               bookmark.reach(event.seq());
-              render(event);
+              renderer.render(event);
             });
   }
 
@@ -86,33 +72,25 @@ public final class SessionView {
     return feed;
   }
 
-  /** This client has drawn the prompt of {@code turn}, so it needs no echo. */
-  public void drew(TurnId turn) {
-    feed.note(
-        () -> {
-          drawnTurns.add(turn);
-          updates.drawnByClient();
-        });
-  }
-
-  /** This client has drawn {@code input}, so it needs no echo. */
+  /** This client has sent {@code input} and drawn it itself, so it needs no echo. */
   public void drew(InputId input) {
     submitted(input);
-    feed.note(
-        () -> {
-          drawnInputs.add(input);
-          updates.drawnByClient();
-        });
+    feed.note(() -> renderer.drew(input));
   }
 
   /** This client sent {@code input}, so it needs no row to hear of it. */
   public void submitted(InputId input) {
-    feed.note(() -> outsideRows.exempt(input));
+    feed.note(() -> renderer.outsideRows().exempt(input));
+  }
+
+  /** This client has drawn the prompt of {@code turn}, so it needs no echo. */
+  public void drew(TurnId turn) {
+    feed.note(() -> renderer.drew(turn));
   }
 
   /** This client sent the prompt of {@code turn} and waits for its answer. */
   public void prompted(TurnId turn) {
-    feed.note(() -> promptedTurns.add(turn));
+    feed.note(() -> renderer.prompted(turn));
     drew(turn);
   }
 
@@ -127,7 +105,7 @@ public final class SessionView {
         .whenComplete(
             (fate, failure) -> {
               postings.remove(posting);
-              feed.then(() -> outsideRows.forget(input));
+              feed.then(() -> renderer.outsideRows().forget(input));
             });
     return posting;
   }
@@ -138,7 +116,9 @@ public final class SessionView {
     withdrawPrompts();
   }
 
-  /** Last first, or withdrawing one would let those behind it through. */
+  /**
+   * Withdraws the last one first, because withdrawing an earlier one would let those behind it in.
+   */
   public void withdrawPrompts() {
     List<Posting> held = new ArrayList<>(postings);
     Collections.reverse(held);
@@ -158,9 +138,9 @@ public final class SessionView {
         () -> {
           try {
             updates.replaying();
-            session.replay(now, this::render);
+            session.replay(now, renderer::render);
             updates.replayed();
-            session.findLast(Event.UsageChanged.class, any -> true).ifPresent(this::render);
+            session.findLast(Event.UsageChanged.class, any -> true).ifPresent(renderer::render);
           } catch (RuntimeException | OutOfMemoryError e) {
             onFailure.accept(e);
           }
@@ -168,9 +148,22 @@ public final class SessionView {
     show(now.stepSoFar());
   }
 
-  /** Shows events from before the feed's start. */
-  public void show(List<Event> earlier) {
-    feed.then(() -> earlier.forEach(this::render));
+  /**
+   * Shows a client that joins at the event {@code after}, with no replay, what it needs of the step
+   * in progress. An open question is always among that.
+   *
+   * @param resumes whether the client has been shown all up to there before
+   */
+  public void join(long after, boolean resumes) {
+    Journal.Snapshot now = session.snapshot();
+    show(
+        !resumes && updates.retellsStepOnJoin()
+            ? now.stepSoFar()
+            : now.openQuestion().filter(question -> question.seq() <= after).stream().toList());
+  }
+
+  private void show(List<Event> earlier) {
+    feed.then(() -> earlier.forEach(renderer::render));
   }
 
   /** Tells a client that has just opened the session whether it is at work. */
@@ -186,9 +179,9 @@ public final class SessionView {
     InputQueue queue = session.queue();
     feed.then(
         () -> {
-          reminders.forEach(text -> notices.tell(Severity.WARNING, text));
+          reminders.forEach(text -> renderer.warn(text));
           if (queue.openTurn() != null || !queue.inputs().isEmpty()) {
-            showQueue(queue);
+            renderer.showQueue(queue);
           }
         });
   }
@@ -206,76 +199,5 @@ public final class SessionView {
           answer.accept(options, commands);
           updates.greeted(options, commands);
         });
-  }
-
-  private void render(Event event) {
-    countdownRow.show(event);
-    Event.Body body = event.body();
-    if (body instanceof Event.TextDelta delta) {
-      updates.text(delta);
-    } else if (body instanceof Event.ThoughtDelta delta) {
-      if (!delta.text().isEmpty()) {
-        updates.thought(delta);
-      }
-    } else if (body instanceof Event.UserMessage message) {
-      notices.abandonCompaction(null);
-      updates.user(message, !event.isReplayed() && isDrawn(message, event.turnId()));
-    } else if (body instanceof Event.Notice notice) {
-      notices.show(event.seq(), notice);
-    } else if (body instanceof Event.InputChanged changed) {
-      if (!peer.capabilities().wantsQueueUpdates()) {
-        outsideRows.show(changed);
-      }
-    } else if (body instanceof Event.QueueChanged changed) {
-      showQueue(changed.queue());
-    } else if (body instanceof Event.TurnEnded ended) {
-      showEnd(event, ended);
-    } else if (body instanceof Event.PlanChanged plan) {
-      updates.plan(plan.entries());
-    } else if (body instanceof Event.UsageChanged usage) {
-      Double cost = usage.total().cost();
-      updates.usage(
-          usage.used(), usage.size(), cost == null ? null : new SessionUpdate.Cost(cost, "USD"));
-    } else if (body instanceof Event.OptionsChanged changed) {
-      updates.options(changed.options());
-    } else if (body instanceof Event.Titled titled) {
-      updates.title(titled.title());
-    } else {
-      toolRows.show(body);
-    }
-    if (!event.isReplayed()) {
-      updates.follow(event);
-    }
-  }
-
-  /** Live, other endings have notices of their own, or were the user's doing. */
-  private void showEnd(Event event, Event.TurnEnded ended) {
-    drawnTurns.remove(ended.turnId());
-    boolean hearsOutcome = promptedTurns.remove(ended.turnId()) || peer.speaksV2();
-    Optional<String> description = ended.outcome().description();
-    if (event.isReplayed()) {
-      description.ifPresent(text -> updates.say(MessageId.notice(event.seq()), text));
-      return;
-    }
-    notices.abandonCompaction(ended.outcome());
-    if (!hearsOutcome && ended.outcome().error() != null) {
-      description.ifPresent(text -> notices.tell(Severity.ERROR, text));
-    }
-  }
-
-  private boolean isDrawn(Event.UserMessage message, @Nullable TurnId turn) {
-    return message.inputId() == null
-        ? drawnTurns.contains(turn)
-        : drawnInputs.remove(message.inputId());
-  }
-
-  private void showQueue(InputQueue queue) {
-    if (peer.capabilities().wantsQueueUpdates()) {
-      MidturnInput.Queue shown = MidturnShapes.queue(queue);
-      peer.as(MidturnInput.Listener.class)
-          .queueUpdate(
-              new MidturnInput.QueueUpdate(
-                  session.id(), shown.turnId(), shown.steering(), shown.followUp()));
-    }
   }
 }

@@ -4,7 +4,6 @@ import dev.midturn.front.acp.Peer;
 import dev.midturn.history.Entry;
 import dev.midturn.port.Markdown;
 import dev.midturn.protocol.acp.Permission;
-import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.protocol.id.ToolCallId;
@@ -27,60 +26,58 @@ final class ToolRows {
 
   private final Peer peer;
   private final Session session;
-  private final Updates chat;
+  private final Updates updates;
   private final Executor queue;
   private @Nullable CompletableFuture<Permission.Response> lastQuestion;
 
-  ToolRows(Peer peer, Session session, Updates chat, Executor queue) {
+  ToolRows(Peer peer, Session session, Updates updates, Executor queue) {
     this.peer = peer;
     this.session = session;
-    this.chat = chat;
+    this.updates = updates;
     this.queue = queue;
   }
 
-  /** Ignores events that are not about a tool call. */
-  void show(Event.Body body) {
-    if (body instanceof Event.ToolProposed proposed) {
-      chat.addRow(Row.proposing(proposed.row()));
-    } else if (body instanceof Event.PermissionAsked asked && session.isAsking(asked.row().id())) {
-      ask(asked.row(), asked.scope());
-    } else if (body instanceof Event.PermissionSettled && peer.speaksV2()) {
-      withdrawQuestion();
-    } else if (body instanceof Event.ToolStarted started) {
-      update(started.row(), Row.Status.IN_PROGRESS, null);
-    } else if (body instanceof Event.ToolProgress progress) {
-      chat.changeRow(
-          new Row(
-              progress.id(),
-              null,
-              null,
-              null,
-              null,
-              List.of(verbatim(progress.output())),
-              null,
-              null));
-    } else if (body instanceof Event.ToolFinished held && held.status() == Entry.Status.HELD) {
-      showHeld(held.row());
-    } else if (body instanceof Event.ToolFinished finished) {
-      // In version 1, failing a row is also what withdraws its question.
-      boolean succeeded = finished.status() == Entry.Status.SUCCEEDED;
-      List<ToolCallContent> content = new ArrayList<>(finished.row().preview().content());
-      if (!succeeded) {
-        content.removeIf(ToolCallContent.Diff.class::isInstance); // It was not made.
-      }
-      if (content.stream().noneMatch(ToolCallContent.Diff.class::isInstance)) {
-        content.add(verbatim(finished.output()));
-      }
-      Row.Status unsuccessful =
-          finished.status() == Entry.Status.CANCELLED ? Row.Status.CANCELLED : Row.Status.FAILED;
-      update(finished.row(), succeeded ? Row.Status.COMPLETED : unsuccessful, content);
-    }
+  void started(ToolRow row) {
+    update(row, Row.Status.IN_PROGRESS, null);
   }
 
-  private void showHeld(ToolRow row) {
-    chat.changeRow(
-        Row.retitled(row.id(), SessionUpdate.HELD_PREFIX + row.preview().title(), Row.Status.HELD));
-    withdrawQuestion();
+  void progress(Event.ToolProgress progress) {
+    updates.changeRow(
+        new Row(
+            progress.id(),
+            null,
+            null,
+            null,
+            null,
+            List.of(verbatim(progress.output())),
+            null,
+            null));
+  }
+
+  void finished(Event.ToolFinished finished) {
+    ToolRow row = finished.row();
+    if (finished.status() == Entry.Status.HELD) {
+      updates.changeRow(Row.retitled(row.id(), "Held: " + row.preview().title(), Row.Status.HELD));
+      withdrawQuestion();
+      return;
+    }
+    boolean succeeded = finished.status() == Entry.Status.SUCCEEDED;
+    List<ToolCallContent> content = new ArrayList<>(row.preview().content());
+    if (!succeeded) {
+      content.removeIf(ToolCallContent.Diff.class::isInstance); // The change was not made.
+    }
+    if (content.stream().noneMatch(ToolCallContent.Diff.class::isInstance)) {
+      content.add(verbatim(finished.output()));
+    }
+    Row.Status unsuccessful =
+        finished.status() == Entry.Status.CANCELLED ? Row.Status.CANCELLED : Row.Status.FAILED;
+    update(row, succeeded ? Row.Status.COMPLETED : unsuccessful, content);
+  }
+
+  void questionSettled() {
+    if (updates.withdrawsSettledQuestions()) {
+      withdrawQuestion();
+    }
   }
 
   private void withdrawQuestion() {
@@ -89,16 +86,19 @@ final class ToolRows {
     }
   }
 
-  private void ask(ToolRow row, String scope) {
+  void ask(ToolRow row, String scope) {
+    if (!session.isAsking(row.id())) {
+      return;
+    }
     lastQuestion =
-        chat.ask(
+        updates.ask(
             Row.proposing(row),
             List.of(
                 new Permission.Option(ALLOW_ONCE, "Allow", Permission.Kind.ALLOW_ONCE),
                 new Permission.Option(
                     ALLOW_ALWAYS, "Always allow " + scope, Permission.Kind.ALLOW_ALWAYS),
                 new Permission.Option(REJECT_ONCE, "Reject", Permission.Kind.REJECT_ONCE)));
-    // Among the requests, so that an approval written after a cancel is also taken after it.
+    // The answer goes through the requests' queue, so that an approval cannot overtake a cancel.
     lastQuestion.whenCompleteAsync(
         (response, failure) -> {
           if (response != null) {
@@ -120,23 +120,32 @@ final class ToolRows {
             case ALLOW_ALWAYS -> Decision.ALLOW_ALWAYS;
             default -> Decision.DENY;
           });
-    } else if (peer.speaksV2()) {
-      session.answer(question, Decision.DENY); // The user may only have dismissed the question.
+    } else if (!updates.dismissalCancelsTurn()) {
+      session.answer(question, Decision.DENY);
     } else if (session.isAsking(question)) {
-      session.cancel(); // In version 1 this answer says that the turn is being cancelled.
+      session.cancel();
     }
   }
 
-  /** Only past its question does a row change its kind: the dialog for a command shows it whole. */
+  /**
+   * A command's row keeps its kind until it has been approved, so that the dialog shows it whole.
+   */
   private void update(ToolRow row, Row.Status status, @Nullable List<ToolCallContent> content) {
     ToolKind kind =
         row.preview().kind() == ToolKind.EXECUTE && peer.hidesCommandOutput()
             ? ToolKind.OTHER
             : null;
-    // A client of version 2 that has joined without a replay first hears of the row here.
-    String title = peer.speaksV2() ? row.preview().title() : null;
-    chat.changeRow(
-        new Row(row.id(), title, null, kind, status, content, row.preview().locations(), null));
+    // The title is repeated for a client that has joined without a replay.
+    updates.changeRow(
+        new Row(
+            row.id(),
+            row.preview().title(),
+            null,
+            kind,
+            status,
+            content,
+            row.preview().locations(),
+            null));
   }
 
   private static ToolCallContent verbatim(String output) {

@@ -38,6 +38,24 @@ public interface Updates {
   /** Cancelling the answer withdraws the question. */
   CompletableFuture<Permission.Response> ask(Row row, List<Permission.Option> options);
 
+  /**
+   * Whether the outcome "cancelled" of a question stops the turn, or only dismisses the question.
+   */
+  boolean dismissalCancelsTurn();
+
+  /**
+   * Whether a question is withdrawn once it is settled. If not, the end of its row withdraws it.
+   */
+  boolean withdrawsSettledQuestions();
+
+  /** Whether every client hears how a turn has ended, and not only the one that sent its prompt. */
+  boolean reportsEndings();
+
+  /**
+   * Whether a client that resumes without a replay is shown the response or the call in progress.
+   */
+  boolean retellsStepOnJoin();
+
   void plan(List<PlanEntry> entries);
 
   void usage(long used, long size, SessionUpdate.@Nullable Cost cost);
@@ -49,7 +67,7 @@ public interface Updates {
   /** Follows the session's work by one more event, for a version that reports its state. */
   default void follow(Event event) {}
 
-  /** What follows, until the client has {@link #joined}, it may have been shown before. */
+  /** A replay begins. Until {@link #joined}, the client may have seen the updates before. */
   default void replaying() {}
 
   /** All of history has been shown. */

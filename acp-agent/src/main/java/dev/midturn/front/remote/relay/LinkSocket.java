@@ -1,6 +1,6 @@
 package dev.midturn.front.remote.relay;
 
-import dev.midturn.front.remote.RemoteAgent;
+import dev.midturn.front.remote.RemoteServer;
 import dev.midturn.front.remote.RetryPolicy;
 import dev.midturn.front.shared.Link;
 import dev.midturn.protocol.rpc.RpcException;
@@ -21,12 +21,12 @@ final class LinkSocket extends WebSocketListener implements Link.Socket {
   private static final Duration OPEN_TIMEOUT = Duration.ofSeconds(5);
 
   private final Link link;
-  private final RemoteAgent remote;
+  private final RemoteServer remote;
   private final CompletableFuture<WebSocket> socket = new CompletableFuture<>();
   private final CompletableFuture<Boolean> heard = new CompletableFuture<>();
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
-  LinkSocket(Link link, RemoteAgent remote) {
+  LinkSocket(Link link, RemoteServer remote) {
     this.link = link;
     this.remote = remote;
   }

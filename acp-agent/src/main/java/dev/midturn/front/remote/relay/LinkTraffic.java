@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.google.gson.JsonElement;
-import dev.midturn.front.remote.RemoteAgent;
+import dev.midturn.front.remote.RemoteServer;
 import dev.midturn.front.shared.Link;
 import dev.midturn.protocol.acp.JournalPosition;
 import dev.midturn.protocol.acp.SessionRef;
@@ -85,7 +85,7 @@ final class LinkTraffic {
   }
 
   /** Puts the link on a new socket. Empty if the server no longer has it. One thread at a time. */
-  Optional<LinkSocket> connect(OkHttpClient http, RemoteAgent remote) throws IOException {
+  Optional<LinkSocket> connect(OkHttpClient http, RemoteServer remote) throws IOException {
     LinkSocket socket = new LinkSocket(link, remote);
     if (!socket.open(http, id, established)) {
       return Optional.empty();

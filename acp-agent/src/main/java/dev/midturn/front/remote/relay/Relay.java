@@ -7,7 +7,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.concurrent.SerialQueues;
 import dev.midturn.concurrent.Ticker;
-import dev.midturn.front.remote.RemoteAgent;
+import dev.midturn.front.remote.RemoteServer;
 import dev.midturn.front.remote.RetryPolicy;
 import dev.midturn.front.shared.Link;
 import dev.midturn.protocol.rpc.Frames;
@@ -41,7 +41,7 @@ public final class Relay {
       "This request may or may not have arrived. A running turn goes on while the server does; load the session to rejoin it";
 
   private final OkHttpClient http;
-  private final RemoteAgent remote;
+  private final RemoteServer remote;
   private final RetryPolicy outage;
   private final LineWriter editor;
   private final EditorState state = new EditorState();
@@ -58,7 +58,7 @@ public final class Relay {
   @GuardedBy("this")
   private @Nullable CompletableFuture<LinkTraffic> wanted;
 
-  public Relay(OkHttpClient http, RemoteAgent remote, OutputStream out) {
+  public Relay(OkHttpClient http, RemoteServer remote, OutputStream out) {
     this.http = http;
     this.remote = remote;
     this.editor = new LineWriter(out);
@@ -80,7 +80,7 @@ public final class Relay {
   }
 
   private Duration timeout() {
-    return current.hasOpenPrompt() ? remote.timeout().duringTurn() : remote.timeout().otherwise();
+    return current.hasOpenPrompt() ? remote.timeouts().duringTurn() : remote.timeouts().otherwise();
   }
 
   private void forward(String frame) {
@@ -201,8 +201,8 @@ public final class Relay {
 
   /** Passes on what was read, and gives the link up. */
   private void finish(Thread connector) {
-    Instant deadline = Instant.now().plus(RemoteAgent.EXIT_TIMEOUT);
-    fromEditor.drain(RemoteAgent.EXIT_TIMEOUT);
+    Instant deadline = Instant.now().plus(RemoteServer.EXIT_TIMEOUT);
+    fromEditor.drain(RemoteServer.EXIT_TIMEOUT);
     try {
       current.awaitAnswers(deadline);
     } catch (InterruptedException e) {
@@ -214,7 +214,7 @@ public final class Relay {
       last = socket;
     }
     if (last != null) {
-      last.finish(RemoteAgent.EXIT_TIMEOUT.dividedBy(3));
+      last.finish(RemoteServer.EXIT_TIMEOUT.dividedBy(3));
     }
     RpcException closing =
         new RpcException(RpcException.INTERNAL_ERROR, "The connection is closing. " + UNCERTAIN);
@@ -222,9 +222,9 @@ public final class Relay {
     CompletableFuture.runAsync(
             () -> giveUp(closing, closing), work -> Daemons.start("relay-closing", work))
         .completeOnTimeout(
-            null, RemoteAgent.EXIT_TIMEOUT.dividedBy(3).toMillis(), TimeUnit.MILLISECONDS)
+            null, RemoteServer.EXIT_TIMEOUT.dividedBy(3).toMillis(), TimeUnit.MILLISECONDS)
         .join();
     fromEditor.close();
-    editor.close(RemoteAgent.EXIT_TIMEOUT);
+    editor.close(RemoteServer.EXIT_TIMEOUT);
   }
 }

@@ -3,7 +3,7 @@ package dev.midturn.front.remote.zcoder;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.midturn.concurrent.SerialQueues;
-import dev.midturn.front.remote.RemoteAgent;
+import dev.midturn.front.remote.RemoteServer;
 import dev.midturn.front.remote.RetryPolicy;
 import dev.midturn.front.shared.zcoder.Zcoder;
 import dev.midturn.protocol.acp.AgentCapabilities;
@@ -127,7 +127,7 @@ public final class Bridge implements AutoCloseable {
 
   @Override
   public void close() {
-    requests.drain(RemoteAgent.EXIT_TIMEOUT);
+    requests.drain(RemoteServer.EXIT_TIMEOUT);
     requests.close();
     slots.values().forEach(TurnSlot::close);
     connection.close();

@@ -3,7 +3,7 @@ package dev.midturn.front.remote.zcoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.midturn.front.remote.RemoteAgent;
+import dev.midturn.front.remote.RemoteServer;
 import dev.midturn.front.remote.RetryPolicy;
 import dev.midturn.front.shared.zcoder.Zcoder;
 import dev.midturn.front.shared.zcoder.ZcoderEvent;
@@ -55,10 +55,10 @@ public final class ZcoderClient {
   private record Answer(HttpUrl url, int status, String body) {}
 
   private final OkHttpClient http;
-  private final RemoteAgent remote;
+  private final RemoteServer remote;
   private final RetryPolicy outage;
 
-  public ZcoderClient(OkHttpClient http, RemoteAgent remote, RetryPolicy outage) {
+  public ZcoderClient(OkHttpClient http, RemoteServer remote, RetryPolicy outage) {
     this.http = http;
     this.remote = remote;
     this.outage = outage;

@@ -5,11 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.front.shared.zcoder.Zcoder;
 import dev.midturn.front.shared.zcoder.ZcoderEvent;
-import dev.midturn.inbox.EndReason;
 import dev.midturn.journal.Cursor;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.session.Event;
-import dev.midturn.session.Outcome;
 import dev.midturn.session.Session;
 import java.time.Duration;
 import java.util.HashMap;
@@ -73,11 +71,6 @@ final class TurnEvents {
     return tags;
   }
 
-  /** The id that protocol 1 gives a question. */
-  static String approvalId(Event asked) {
-    return asked.turnId() + "_" + asked.seq();
-  }
-
   /**
    * Waits until {@code deadline}, by {@link System#nanoTime}, for the event after the first {@code
    * after}. Empty at once if the turn has no more.
@@ -96,7 +89,7 @@ final class TurnEvents {
             break;
           }
         } else if (turn.equals(event.turnId())) {
-          List<LongFunction<ZcoderEvent>> items = items(event);
+          List<LongFunction<ZcoderEvent>> items = TurnItems.of(event, structured, streamed);
           long before = count;
           count += items.size();
           if (event.body() instanceof Event.TurnEnded
@@ -135,53 +128,6 @@ final class TurnEvents {
     }
     mark(count, seq);
     return ZcoderRows.piece(count, first, text.toString());
-  }
-
-  /** Each is rendered only if it is asked for, because a diff takes time. */
-  private List<LongFunction<ZcoderEvent>> items(Event event) {
-    Event.Body body = event.body();
-    if (body instanceof Event.PromptTaken) {
-      return List.of(seq -> new ZcoderEvent.Status(seq, "Working", turn));
-    } else if (body instanceof Event.Delta delta && streamed) {
-      return List.of(seq -> ZcoderRows.piece(seq, delta, delta.text()));
-    } else if ((body instanceof Event.ResponseSaved && !streamed)
-        || (body instanceof Event.ToolFinished && !structured)
-        || (body instanceof Event.UserMessage message && message.inputId() != null)) {
-      return ZcoderRows.whole(0, body).isEmpty()
-          ? List.of()
-          : List.of(seq -> ZcoderRows.whole(seq, body).orElseThrow());
-    } else if (body instanceof Event.Notice notice) {
-      return List.of(seq -> ZcoderRows.plain(seq, "system", notice.text()));
-    } else if (body instanceof Event.PermissionAsked question) {
-      return List.of(seq -> ZcoderRows.question(seq, approvalId(event), question));
-    } else if (body instanceof Event.CommandAnswered) {
-      return List.of(seq -> ZcoderRows.complete(seq, EndReason.COMPLETED));
-    } else if (body instanceof Event.TurnEnded ended) {
-      return ending(ended.outcome());
-    }
-    return structured ? toolItems(body) : List.of();
-  }
-
-  private List<LongFunction<ZcoderEvent>> ending(Outcome outcome) {
-    LongFunction<ZcoderEvent> complete = seq -> ZcoderRows.complete(seq, outcome.reason());
-    String error = outcome.error();
-    if (error != null) {
-      return List.of(seq -> ZcoderRows.plain(seq, "error", error), complete);
-    }
-    return outcome.reason().isCancellation()
-        ? List.of(seq -> new ZcoderEvent.Status(seq, "Stopped", turn), complete)
-        : List.of(complete);
-  }
-
-  private static List<LongFunction<ZcoderEvent>> toolItems(Event.Body body) {
-    if (body instanceof Event.ToolProposed proposed) {
-      return List.of(seq -> ZcoderRows.tool(seq, "begin", proposed.row(), null));
-    } else if (body instanceof Event.ToolStarted started) {
-      return List.of(seq -> ZcoderRows.tool(seq, "running", started.row(), null));
-    } else if (body instanceof Event.ToolFinished finished) {
-      return List.of(seq -> ZcoderRows.tool(seq, "complete", finished.row(), finished));
-    }
-    return List.of();
   }
 
   private synchronized Map.Entry<Long, Long> markAtOrBefore(long count) {

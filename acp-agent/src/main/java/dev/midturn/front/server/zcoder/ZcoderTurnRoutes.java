@@ -98,7 +98,7 @@ record ZcoderTurnRoutes(ServedSessions sessions, SelectedSession selection, Turn
         session
             .snapshot()
             .openQuestion()
-            .filter(asked -> TurnEvents.approvalId(asked).equals(request.id()))
+            .filter(asked -> TurnItems.approvalId(asked).equals(request.id()))
             .map(asked -> ((Event.PermissionAsked) asked.body()).row().id())
             .filter(session::isAsking)
             .orElseThrow(() -> stale);

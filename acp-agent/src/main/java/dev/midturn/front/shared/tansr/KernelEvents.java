@@ -101,55 +101,16 @@ public final class KernelEvents {
     return new Unnumbered(session, null, at, new KernelEvent.SessionEnded());
   }
 
-  /** The kernel events that {@code event} stands for. tansr has none for input or notices. */
+  /** The kernel events that {@code event} stands for. */
   public List<Unnumbered> translate(Event event) {
     List<Unnumbered> translated = new ArrayList<>(2);
-    translate(
-        event, kind -> translated.add(new Unnumbered(session, event.turnId(), event.at(), kind)));
+    event
+        .body()
+        .accept(
+            new Translation(
+                event.at(),
+                kind -> translated.add(new Unnumbered(session, event.turnId(), event.at(), kind))));
     return translated;
-  }
-
-  private void translate(Event event, Consumer<KernelEvent> out) {
-    Event.Body body = event.body();
-    if (body instanceof Event.TextDelta delta) {
-      enter(KernelEvent.BlockType.TEXT, out);
-      out.accept(new KernelEvent.TextDelta(index, delta.text()));
-    } else if (body instanceof Event.ThoughtDelta delta) {
-      enter(KernelEvent.BlockType.THINKING, out);
-      out.accept(new KernelEvent.ThinkingDelta(index, delta.text()));
-    } else if (body instanceof Event.ResponseSaved saved) {
-      endResponse(out);
-      if (saved.usage() != null) {
-        out.accept(new KernelEvent.UsageUpdated(model, Tokens.of(saved.usage())));
-      }
-    } else if (body instanceof Event.ToolProposed proposed) {
-      startedAt = null;
-      decided = false;
-      ToolRow row = proposed.row();
-      out.accept(new KernelEvent.Proposed(row.id(), row.name(), Json.parse(row.arguments())));
-    } else if (body instanceof Event.PermissionAsked asked) {
-      out.accept(new KernelEvent.Requested(asked.row().id(), asked.row().name()));
-    } else if (body instanceof Event.PermissionSettled settled) {
-      decided = true;
-      out.accept(
-          new KernelEvent.Decided(settled.id(), settled.allowed() ? "allow" : "deny", decider));
-    } else if (body instanceof Event.ToolStarted started) {
-      startedAt = event.at();
-      out.accept(new KernelEvent.Started(started.row().id()));
-    } else if (body instanceof Event.ToolFinished finished) {
-      if (finished.status() == Entry.Status.DENIED && !decided) {
-        out.accept(new KernelEvent.Decided(finished.row().id(), "deny", Decider.POLICY));
-      }
-      out.accept(ending(finished, event.at()));
-    } else if (body instanceof Event.SessionEnded) {
-      out.accept(new KernelEvent.SessionEnded());
-    } else if (body instanceof Event.TurnStarted started) {
-      model = started.model();
-      out.accept(new KernelEvent.TurnStarted());
-    } else if (body instanceof Event.TurnEnded ended) {
-      endResponse(out);
-      endTurn(ended.outcome(), out);
-    }
   }
 
   private void enter(KernelEvent.BlockType type, Consumer<KernelEvent> out) {
@@ -194,5 +155,127 @@ public final class KernelEvents {
         reason.equals("completed")
             ? new KernelEvent.TurnCompleted(reason)
             : new KernelEvent.TurnAborted(reason));
+  }
+
+  private final class Translation implements Event.Visitor {
+    private final Instant at;
+    private final Consumer<KernelEvent> out;
+
+    Translation(Instant at, Consumer<KernelEvent> out) {
+      this.at = at;
+      this.out = out;
+    }
+
+    @Override
+    public void on(Event.TurnStarted started) {
+      model = started.model();
+      out.accept(new KernelEvent.TurnStarted());
+    }
+
+    @Override
+    public void on(Event.TurnEnded ended) {
+      endResponse(out);
+      endTurn(ended.outcome(), out);
+    }
+
+    @Override
+    public void on(Event.TextDelta delta) {
+      enter(KernelEvent.BlockType.TEXT, out);
+      out.accept(new KernelEvent.TextDelta(index, delta.text()));
+    }
+
+    @Override
+    public void on(Event.ThoughtDelta delta) {
+      enter(KernelEvent.BlockType.THINKING, out);
+      out.accept(new KernelEvent.ThinkingDelta(index, delta.text()));
+    }
+
+    @Override
+    public void on(Event.ResponseSaved saved) {
+      endResponse(out);
+      if (saved.usage() != null) {
+        out.accept(new KernelEvent.UsageUpdated(model, Tokens.of(saved.usage())));
+      }
+    }
+
+    @Override
+    public void on(Event.ToolProposed proposed) {
+      startedAt = null;
+      decided = false;
+      ToolRow row = proposed.row();
+      out.accept(new KernelEvent.Proposed(row.id(), row.name(), Json.parse(row.arguments())));
+    }
+
+    @Override
+    public void on(Event.PermissionAsked asked) {
+      out.accept(new KernelEvent.Requested(asked.row().id(), asked.row().name()));
+    }
+
+    @Override
+    public void on(Event.PermissionSettled settled) {
+      decided = true;
+      out.accept(
+          new KernelEvent.Decided(settled.id(), settled.allowed() ? "allow" : "deny", decider));
+    }
+
+    @Override
+    public void on(Event.ToolStarted started) {
+      startedAt = at;
+      out.accept(new KernelEvent.Started(started.row().id()));
+    }
+
+    @Override
+    public void on(Event.ToolFinished finished) {
+      if (finished.status() == Entry.Status.DENIED && !decided) {
+        out.accept(new KernelEvent.Decided(finished.row().id(), "deny", Decider.POLICY));
+      }
+      out.accept(ending(finished, at));
+    }
+
+    @Override
+    public void on(Event.SessionEnded ended) {
+      out.accept(new KernelEvent.SessionEnded());
+    }
+
+    // tansr has no events for the rest.
+
+    @Override
+    public void on(Event.PromptTaken event) {}
+
+    @Override
+    public void on(Event.CommandAnswered event) {}
+
+    @Override
+    public void on(Event.UserMessage event) {}
+
+    @Override
+    public void on(Event.ToolProgress event) {}
+
+    @Override
+    public void on(Event.PlanChanged event) {}
+
+    @Override
+    public void on(Event.UsageChanged event) {}
+
+    @Override
+    public void on(Event.Notice event) {}
+
+    @Override
+    public void on(Event.RetryCountdown event) {}
+
+    @Override
+    public void on(Event.InputChanged event) {}
+
+    @Override
+    public void on(Event.QueueChanged event) {}
+
+    @Override
+    public void on(Event.OptionsChanged event) {}
+
+    @Override
+    public void on(Event.Titled event) {}
+
+    @Override
+    public void on(Event.Branched event) {}
   }
 }

@@ -124,7 +124,6 @@ public final class InputSender {
         result -> {
           withdrawQuestions.run();
           if (result.continued()) {
-            turn.interrupted();
             transcript.notice(Style.FAINT, "Interrupted. Sending what is queued.");
           } else {
             turn.stopped();

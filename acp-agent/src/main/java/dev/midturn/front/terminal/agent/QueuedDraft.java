@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.midturn.front.terminal.editor.InputEditor;
 import dev.midturn.front.terminal.editor.NotSent;
+import dev.midturn.protocol.client.Revised;
 import dev.midturn.protocol.content.ContentBlock;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,11 +18,11 @@ public final class QueuedDraft {
   /** {@code setAside} is what was being typed before. */
   private record Open(QueuedInput input, String setAside) {}
 
-  private final QueueChanges changes;
+  private final QueueActions changes;
   private final InputEditor editor;
   private @Nullable Open open;
 
-  public QueuedDraft(QueueChanges changes, InputEditor editor) {
+  public QueuedDraft(QueueActions changes, InputEditor editor) {
     this.changes = changes;
     this.editor = editor;
   }
@@ -59,17 +60,11 @@ public final class QueuedDraft {
       close();
       return;
     }
+    List<ContentBlock> content =
+        Stream.concat(ContentBlock.text(text).stream(), attachments.stream()).toList();
     changes
         .answers()
-        .await(
-            changes.reword(
-                base,
-                Stream.concat(ContentBlock.text(text).stream(), attachments.stream()).toList()),
-            receipt -> {
-              close();
-              saved.run();
-            },
-            this::refused);
+        .await(changes.queue().rewrite(base.item(), content), revised -> saved(revised, saved));
   }
 
   /** Brings back what was set aside. Up leads to the text that it replaces. */
@@ -91,17 +86,20 @@ public final class QueuedDraft {
     }
   }
 
-  private void refused(Throwable failure) {
-    boolean landed = QueueChanges.hasLanded(failure);
-    if (landed || AwaitedAnswers.reason(failure).equals("input_conflict")) {
-      handBack();
-      editor.refuse(
-          (landed
-                  ? "Too late: the old text was delivered."
-                  : "Too late: it was changed or dropped elsewhere.")
-              + " Enter sends this as a new message.");
-    } else {
-      editor.refuse("Not changed: " + AwaitedAnswers.describe(failure));
+  private void saved(Revised revised, Runnable then) {
+    switch (revised.result()) {
+      case DONE -> {
+        close();
+        then.run();
+      }
+      case TOO_LATE -> tooLate("the old text was delivered");
+      case STALE -> tooLate("it was changed or dropped elsewhere");
+      case REJECTED, UNCERTAIN -> editor.refuse(QueueActions.problem(revised));
     }
+  }
+
+  private void tooLate(String why) {
+    handBack();
+    editor.refuse("Too late: " + why + ". Enter sends this as a new message.");
   }
 }

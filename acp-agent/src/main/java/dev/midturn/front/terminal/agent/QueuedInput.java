@@ -3,6 +3,7 @@ package dev.midturn.front.terminal.agent;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.protocol.dialect.MidturnInput;
+import dev.midturn.protocol.dialect.MidturnInput.Landing;
 import dev.midturn.protocol.dialect.MidturnInput.Timing;
 import dev.midturn.protocol.dialect.ZcoderInput;
 import dev.midturn.protocol.id.InputId;
@@ -14,8 +15,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** An input that waits in the agent's queue. */
-public record QueuedInput(
-    InputId id, int revision, String text, boolean followUp, Timing timing, boolean parked) {
+public record QueuedInput(MidturnInput.Item item, boolean followUp) {
   /** zcoder lists its queue only as text for display, which is all that this is used for. */
   private static final Pattern LISTED =
       Pattern.compile("^\\[([\\w-]{1,64})] (steer|follow_up): ", Pattern.MULTILINE);
@@ -23,32 +23,54 @@ public record QueuedInput(
   /** The agent lists each attachment on a line of its own, after the text that mentions it. */
   private static final Pattern ATTACHMENTS = Pattern.compile("(?:\\n\\[(?:image|file:\\S+)])++\\z");
 
+  public InputId id() {
+    return item.inputId();
+  }
+
+  public String text() {
+    return item.text();
+  }
+
   /** The text as it stood in the editor, where its mentions attach the files again. */
   public String typed() {
-    return text.contains("@") ? ATTACHMENTS.matcher(text).replaceFirst("") : text;
+    return text().contains("@") ? ATTACHMENTS.matcher(text()).replaceFirst("") : text();
   }
 
   public String kind() {
     return followUp ? "follow-up" : "steer";
   }
 
-  /** Whether it is a {@code !} command that is due, which nothing overtakes (D5). */
+  /** zcoder does not say when an input lands, and has no timings. */
+  public Landing landing() {
+    Landing byMode = followUp ? Landing.AFTER_TASK : Landing.AFTER_STEP;
+    return requireNonNullElse(item.landing(), item.parked() ? Landing.PARKED : byMode);
+  }
+
+  public String landingInWords() {
+    return switch (landing()) {
+      case NOW -> "now";
+      case BEFORE_NEXT_CHANGE -> "before the next change";
+      case AFTER_STEP -> "after this step";
+      case AFTER_TASK -> "when the task is done";
+      case AFTER_COMMAND -> "after the ! command";
+      case OWN_TASK -> "as a task of its own";
+      case PARKED -> "on /queue resume";
+      case RUNNING -> "running";
+    };
+  }
+
+  /** Whether it is a {@code !} command that is due, which no steer overtakes (D5). */
   boolean isBarrier() {
-    return followUp && !parked && text.startsWith("!");
+    return followUp && !item.parked() && text().startsWith("!");
   }
 
   /** In the order of the queue. */
   public static List<QueuedInput> of(
       List<MidturnInput.Item> steers, List<MidturnInput.Item> followUps) {
     Map<Integer, QueuedInput> byPlace = new TreeMap<>();
-    steers.forEach(item -> byPlace.put(item.place(), of(item, false)));
-    followUps.forEach(item -> byPlace.put(item.place(), of(item, true)));
+    steers.forEach(item -> byPlace.put(item.place(), new QueuedInput(item, false)));
+    followUps.forEach(item -> byPlace.put(item.place(), new QueuedInput(item, true)));
     return List.copyOf(byPlace.values());
-  }
-
-  private static QueuedInput of(MidturnInput.Item item, boolean followUp) {
-    return new QueuedInput(
-        item.inputId(), item.revision(), item.text(), followUp, item.timing(), item.parked());
   }
 
   public static List<QueuedInput> of(ZcoderInput.Result listing) {
@@ -59,14 +81,19 @@ public record QueuedInput(
     for (int i = 0; i < heads.size(); i++) {
       MatchResult head = heads.get(i);
       int end = i + 1 < heads.size() ? heads.get(i + 1).start() : text.length();
+      String words = text.substring(head.end(), end).stripTrailing();
       pending.add(
           new QueuedInput(
-              new InputId(head.group(1)),
-              1,
-              text.substring(head.end(), end).stripTrailing(),
-              head.group(2).equals("follow_up"),
-              Timing.AFTER_BATCH,
-              parked));
+              new MidturnInput.Item(
+                  new InputId(head.group(1)),
+                  i + 1,
+                  words,
+                  parked,
+                  1,
+                  Timing.AFTER_BATCH,
+                  i + 1,
+                  null),
+              head.group(2).equals("follow_up")));
     }
     return pending;
   }

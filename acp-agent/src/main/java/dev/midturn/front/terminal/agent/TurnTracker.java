@@ -108,16 +108,12 @@ public final class TurnTracker {
     stopping = isRunning();
   }
 
-  void interrupted() {
-    queue = queue.interrupted();
-  }
-
   void listed(MidturnInput.Queue now) {
-    queue = queue.changedTo(QueuedInput.of(now.steering(), now.followUp()));
+    queue = new PendingQueue(QueuedInput.of(now.steering(), now.followUp()));
   }
 
   public void queueChanged(MidturnInput.QueueUpdate update) {
-    queue = queue.changedTo(QueuedInput.of(update.steering(), update.followUp()));
+    queue = new PendingQueue(QueuedInput.of(update.steering(), update.followUp()));
     change(() -> turnOpen = update.turnId() != null);
   }
 
@@ -127,7 +123,7 @@ public final class TurnTracker {
       client
           .extension(ZcoderInput.class)
           .input(new ZcoderInput.Request(session(), "list", null, null, null, null))
-          .thenAcceptAsync(listing -> queue = queue.changedTo(QueuedInput.of(listing)), loop);
+          .thenAcceptAsync(listing -> queue = new PendingQueue(QueuedInput.of(listing)), loop);
     }
   }
 

@@ -42,15 +42,13 @@ final class ToolCallView {
       @Nullable String newTitle,
       @Nullable ToolStatus newStatus,
       @Nullable List<ToolCallContent> newContent) {
-    // The whole title is compared, since a command may itself start with those words.
-    held = newStatus == ToolStatus.PENDING && (SessionUpdate.HELD_PREFIX + title).equals(newTitle);
-    title = held ? title : requireNonNullElse(newTitle, title);
+    title = requireNonNullElse(newTitle, title);
     status = requireNonNullElse(newStatus, status);
     content = requireNonNullElse(newContent, content);
   }
 
-  boolean runs(String command) {
-    return kind == ToolKind.EXECUTE && status == ToolStatus.IN_PROGRESS && title.equals(command);
+  void hold() {
+    held = true;
   }
 
   boolean isFinished() {

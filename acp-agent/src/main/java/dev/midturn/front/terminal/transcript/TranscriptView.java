@@ -182,10 +182,6 @@ public final class TranscriptView {
     return hasMessages;
   }
 
-  public boolean isRunning(String command) {
-    return calls.values().stream().anyMatch(call -> call.runs(command));
-  }
-
   public boolean isOpen(ToolCallId call) {
     return calls.containsKey(call);
   }
@@ -245,7 +241,11 @@ public final class TranscriptView {
   private void change(SessionUpdate.ToolCallUpdate change) {
     ToolCallView call = calls.get(change.toolCallId());
     if (call != null) {
-      call.update(change.title(), change.status(), change.content());
+      if (change.isHeld()) {
+        call.hold();
+      } else {
+        call.update(change.title(), change.status(), change.content());
+      }
       if (call.isFinished()) {
         finish(change.toolCallId());
       }

@@ -47,7 +47,7 @@ class ToolCallViewTest {
     call.update("Held: ; git push", ToolStatus.PENDING, null);
     assertThat(call.isFinished()).isFalse();
 
-    call.update("Held: Held: ; git push", ToolStatus.PENDING, null);
+    call.hold();
     assertThat(call.isFinished()).isTrue();
     assertThat(call.finished(false, 80))
         .extracting(AttributedString::toString)
