@@ -85,7 +85,7 @@ public final class ArchiveTraining {
     loadTheRest(remote);
   }
 
-  /** As {@code midturn steer} does. */
+  /** Looks for a running session, as {@code midturn steer} does. */
   private void lookFromOutside() throws IOException {
     try (StoredSessions sessions = new StoredSessions(midturn.settings().home())) {
       var unused =
@@ -159,7 +159,7 @@ public final class ArchiveTraining {
     }
   }
 
-  /** They are in a jar, or in a module of the runtime that a package brings. */
+  /** Lists the program's files, from its jar or from the module that a package brings. */
   private static List<String> filesOfTheProgram() throws IOException {
     Module module = ArchiveTraining.class.getModule();
     if (module.isNamed()) {

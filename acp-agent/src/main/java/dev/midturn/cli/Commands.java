@@ -22,7 +22,8 @@ final class Commands {
   }
 
   /**
-   * Picocli takes milliseconds to read each command, so a line gets only those that it can mean.
+   * Gives picocli only the command that the line names, because inspecting all of them slows every
+   * start.
    */
   static CommandLine neededFor(String... args) {
     for (Object command : subcommands()) {
@@ -52,7 +53,9 @@ final class Commands {
   private static CommandLine commandLine(Object main, List<Object> subcommands) {
     CommandLine root = new CommandLine(main);
     subcommands.forEach(root::addSubcommand);
-    root.getCommandSpec().parser().allowSubcommandsAsOptionParameters(true); // For --model demo.
+    root.getCommandSpec()
+        .parser()
+        .allowSubcommandsAsOptionParameters(true); // "demo" is also a model.
     standardise(root);
     return root.setExpandAtFiles(false) // "@file" is how people name a file to an agent.
         .setExecutionExceptionHandler(Commands::explain);

@@ -138,7 +138,7 @@ final class SteerCommand implements Callable<Integer> {
   }
 
   /**
-   * Whatever did not get through is shown again: it may have been typed into a vanishing prompt.
+   * Prints the text that was not delivered, since the prompt that it was typed into may be gone.
    */
   private int handBack(String why, String text) {
     int exitCode = Stderr.fail(why, 1);

@@ -111,7 +111,8 @@ final class TerminalCommand implements Callable<Integer> {
         };
     CompletableFuture<Integer> relay =
         inBackground(() -> connect.serve(watched, agentEnd.out(), flags.keySet()));
-    // What the relay has to say about its options belongs on a terminal that is not yet taken over.
+    // Waits for the relay to accept its options, so that an error is printed before the terminal
+    // is taken over.
     CompletableFuture.anyOf(serving, relay).join();
     if (relay.isDone()) {
       return relay.join();
@@ -173,8 +174,8 @@ final class TerminalCommand implements Callable<Integer> {
   }
 
   /**
-   * In {@code midturn --approve none run …} this command would take the option, and run go without.
-   * With {@code -p} and no command, the command is run.
+   * Refuses options before a command, as in {@code midturn --approve none run}, where the command
+   * would silently run without them. It also makes {@code -p} with no command mean {@code run}.
    */
   static final class CommandComesFirst implements CommandLine.IParameterPreprocessor {
     private static final Pattern PROMPT = Pattern.compile("-c?p|--prompt(?:=|$)");

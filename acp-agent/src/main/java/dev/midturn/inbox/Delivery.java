@@ -272,7 +272,7 @@ public final class Delivery {
 
   private DeliveryOrder order(Tables tables) {
     List<Input> pending = tables.inputs().pending(session);
-    // A lone input goes at any pace.
+    // The preferences are not read for a lone input, which any pace delivers.
     return new DeliveryOrder(
         pending, pending.size() > 1 ? tables.sessions().preferences(session) : Preferences.DEFAULT);
   }

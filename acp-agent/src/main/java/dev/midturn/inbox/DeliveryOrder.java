@@ -16,7 +16,7 @@ final class DeliveryOrder {
   private final Preferences preferences;
 
   /**
-   * {@code pending} is in the order of the queue. Parked input neither runs nor holds anything
+   * Takes {@code pending} in the order of the queue. Parked input neither runs nor holds anything
    * back.
    */
   DeliveryOrder(List<Input> pending, Preferences preferences) {

@@ -203,7 +203,10 @@ public final class Inbox {
     }
   }
 
-  /** An edit never makes a command of words, so no text can come to run by being corrected. */
+  /**
+   * Refuses an edit that comes too late or is stale. An edit never turns words into a command, so
+   * correcting a text cannot make it run.
+   */
   private static void requireEditable(Input input, Edit edit) {
     if (input.stage() == Stage.CLAIMED || input.stage() == Stage.CONSUMED) {
       throw tooLate(input);

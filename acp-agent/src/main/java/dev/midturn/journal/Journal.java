@@ -349,7 +349,10 @@ public final class Journal {
     }
   }
 
-  /** With none of the journal's locks held, or a reader would wake only to wait for one. */
+  /**
+   * Wakes the readers. None of the journal's own locks may be held, or they would wake only to
+   * wait.
+   */
   private void announce(List<Event> events) {
     for (Cursor cursor : cursors) {
       cursor.wakeIfDue();

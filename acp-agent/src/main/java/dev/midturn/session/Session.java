@@ -270,7 +270,7 @@ public final class Session implements AutoCloseable {
     parts
         .journal
         .stored()
-        .replay(0, settled, listener); // The long part, while the session goes on.
+        .replay(0, settled, listener); // Most of history is replayed while the session goes on.
     return inOrder(
         () -> {
           parts.journal.stored().replay(settled, snapshot().settled(), listener);
@@ -403,7 +403,7 @@ public final class Session implements AutoCloseable {
     return closed;
   }
 
-  /** A request has named the session. */
+  /** Notes that a request has used the session. */
   void touch() {
     lastUsed = parts.clock.instant();
   }

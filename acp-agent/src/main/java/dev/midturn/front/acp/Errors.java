@@ -8,7 +8,9 @@ import java.util.function.Consumer;
 
 /** Which JSON-RPC error a refusal is, for each family of methods. */
 public enum Errors {
-  /** Here -32000 would bring up a login screen, so it means only that. */
+  /**
+   * Standard methods answer -32000 only for sign-in, because editors show a login screen for it.
+   */
   STANDARD(RpcException.NOT_FOUND, RpcException.INTERNAL_ERROR),
   /** {@code _zcoder/} and {@code _midturn/}. */
   QUEUE(RpcException.INVALID_PARAMS, RpcException.QUEUE_CONFLICT),

@@ -98,7 +98,7 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
     }
     boolean wasOpen = front.host().find(id).isPresent();
     Session session = front.host().open(id, workspace);
-    if (!reply.commit()) { // Withdrawn while it waited for the last owner.
+    if (!reply.commit()) { // The request was withdrawn while it waited for the last owner.
       if (!wasOpen && front.isLocal()) {
         session.close();
       }

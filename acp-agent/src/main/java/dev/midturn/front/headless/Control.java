@@ -27,7 +27,7 @@ final class Control {
 
   private record Response(String type, @WriteNull @Nullable JsonPrimitive id, Record result) {}
 
-  /** A result that ACP has no twin of. */
+  /** The result of a frame that has no counterpart in ACP. */
   private record Own(String outcome, @Nullable String code) {}
 
   private final Session session;
@@ -65,7 +65,7 @@ final class Control {
         }
         ControlFrame frame = frame(line);
         room.acquireUninterruptibly();
-        // In order, so that a response precedes whatever its frame causes.
+        // This runs in the session's order, so that a response precedes whatever its frame causes.
         if (!session.inOrder(() -> respond(frame))) {
           return;
         }

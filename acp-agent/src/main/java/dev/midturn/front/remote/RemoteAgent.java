@@ -73,7 +73,8 @@ public record RemoteAgent(
             .readTimeout(Duration.ZERO)
             .writeTimeout(Duration.ZERO)
             .followRedirects(false)
-            .retryOnConnectionFailure(false); // Only we know which requests may be sent twice.
+            .retryOnConnectionFailure(
+                false); // RetryPolicy knows which requests are safe to repeat.
     if (trust != null) {
       http.sslSocketFactory(trust.sslSocketFactory(), trust.trustManager());
     } else if (server.target().isEncrypted()) {

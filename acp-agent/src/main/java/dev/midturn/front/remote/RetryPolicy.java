@@ -28,7 +28,7 @@ public final class RetryPolicy {
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(10);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
 
-  /** The server cannot be reached. Whoever knows what became of the request adds that. */
+  /** The server cannot be reached. The caller adds what that means for its request. */
   public static final class GaveUp extends RuntimeException {
     private GaveUp(String message, Throwable cause) {
       super(message, cause);
@@ -52,7 +52,7 @@ public final class RetryPolicy {
   private Instant lastFailure = Instant.EPOCH;
 
   @GuardedBy("this")
-  private int mended;
+  private int outagesEnded;
 
   public RetryPolicy(ServerAddress target, Supplier<Duration> timeout) {
     this.target = target;
@@ -62,17 +62,17 @@ public final class RetryPolicy {
   public synchronized void heard() {
     everHeard = true;
     if (since != null) {
-      mended++;
+      outagesEnded++;
       since = null;
     }
   }
 
   /** How many outages have ended. The server may have restarted in any of them. */
-  public synchronized int mended() {
-    return mended;
+  public synchronized int outagesEnded() {
+    return outagesEnded;
   }
 
-  /** The tries of one request, from now on. */
+  /** Counts and paces the attempts of one request. */
   public final class Tries {
     private final Instant first = Instant.now();
     private Duration pause = SHORTEST_PAUSE;
@@ -89,7 +89,8 @@ public final class RetryPolicy {
   }
 
   private synchronized Duration timeLeft(Instant firstTry, Throwable failure) {
-    // Requests that queue behind one another share an outage. One that comes later has its own.
+    // Requests that were waiting during the same outage give up together. A later one starts its
+    // own timeout.
     if (since == null
         || firstTry.isBefore(since)
         || firstTry.isAfter(lastFailure.plus(LONGEST_PAUSE.multipliedBy(2)))) {

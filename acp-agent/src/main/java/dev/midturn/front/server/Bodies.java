@@ -72,7 +72,7 @@ public final class Bodies {
     ctx.status(status).contentType(JSON);
     ctx.res().setContentLength(bytes.length); // zcoder's client decodes chunks only on success.
     try {
-      ctx.res().getOutputStream().write(bytes); // Javalin would copy it through 32 KiB of garbage.
+      ctx.res().getOutputStream().write(bytes); // Javalin would allocate 32 KiB to copy it.
     } catch (IOException e) {
       // The client has left. What it asked for has happened all the same.
     }

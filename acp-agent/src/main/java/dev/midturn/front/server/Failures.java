@@ -21,8 +21,11 @@ final class Failures {
 
   private volatile boolean stopping;
 
-  /** From now on a failure may come of the stop, so none is told as a verdict on its request. */
-  void blameTheStop() {
+  /**
+   * The server is stopping, which may itself cause failures. From now on none is reported as the
+   * request's fault.
+   */
+  void markStopping() {
     stopping = true;
   }
 
@@ -49,7 +52,7 @@ final class Failures {
   }
 
   static Object body(String path, HttpFailure failure) {
-    // tansr has codes for neither.
+    // tansr has no error code for these two statuses.
     String v2Code =
         switch (failure.code()) {
           case Zcoder.INCOMPLETE -> "validation_failed";
@@ -61,7 +64,7 @@ final class Failures {
         : new Zcoder.Problem(failure.getMessage(), failure.code());
   }
 
-  /** For a request that Jetty could not parse, or whose connection failed. */
+  /** Describes a request that Jetty could not parse, or whose connection failed. */
   boolean fromJetty(Request request, Response response, Callback done) {
     String message = HttpStatus.getMessage(response.getStatus());
     HttpFailure failure =

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Keeps the values used last, of those that can be worked out again. */
+/** A small cache of the most recently used values. */
 public final class Recent<K, V> {
   private final int capacity;
 

@@ -26,7 +26,7 @@ public record ServedSessions(SessionHost host, ServerConfig config) {
     return find(id).orElseGet(() -> host.open(stored(id).id(), Workspace.at(config.workspace())));
   }
 
-  /** The session, if it is open here. All that are belong to the workspace. */
+  /** The session, if it is open here. Every open session belongs to the served workspace. */
   public Optional<Session> find(SessionId id) {
     return host.use(id);
   }

@@ -73,7 +73,7 @@ public final class Server implements AutoCloseable {
   /** Turns end first, so that their clients hear of it (S8). */
   @Override
   public void close() {
-    failures.blameTheStop();
+    failures.markStopping();
     host.close();
     sockets.flush();
     stopListening();
@@ -83,7 +83,7 @@ public final class Server implements AutoCloseable {
 
   /** Ends every connection. Turns go on. */
   void stopListening() {
-    failures.blameTheStop();
+    failures.markStopping();
     app.stop();
   }
 
@@ -129,7 +129,8 @@ public final class Server implements AutoCloseable {
       SslContextFactory.Server tls = new SslContextFactory.Server();
       tls.setSslContext(config.tls());
       SecureRequestCustomizer secure = new SecureRequestCustomizer();
-      secure.setSniHostCheck(false); // Checking the name is the client's business.
+      secure.setSniHostCheck(
+          false); // The client checks the certificate's host name, so the server need not.
       http.addCustomizer(secure);
       connector = new ServerConnector(jetty, tls, new HttpConnectionFactory(http));
     }

@@ -78,16 +78,16 @@ public final class Link implements AutoCloseable {
   @GuardedBy("this")
   private long delivered;
 
-  /** The share of a window that has been delivered since the peer was last told. */
+  /** How many characters have been delivered since the last acknowledgement. */
   @GuardedBy("this")
-  private long untoldChars;
+  private long deliveredSinceAck;
 
   @GuardedBy("this")
   private @Nullable Socket socket;
 
   /** Whether the peer has said on this socket where it stands. */
   @GuardedBy("this")
-  private boolean inStep;
+  private boolean peerHasAcknowledged;
 
   @GuardedBy("this")
   private int silentBeats;
@@ -127,7 +127,7 @@ public final class Link implements AutoCloseable {
       earlier = closed ? next : socket;
       if (!closed) {
         socket = next;
-        inStep = false;
+        peerHasAcknowledged = false;
         silentBeats = 0;
         acknowledge();
       }
@@ -143,7 +143,7 @@ public final class Link implements AutoCloseable {
     boolean current = ended.equals(socket);
     if (current) {
       socket = null;
-      inStep = false;
+      peerHasAcknowledged = false;
     }
     return current;
   }
@@ -200,14 +200,14 @@ public final class Link implements AutoCloseable {
       }
     } catch (InterruptedException e) {
       Thread.currentThread()
-          .interrupt(); // The part goes all the same, or its frame would be broken.
+          .interrupt(); // The part is still sent, because leaving it out would break its frame.
     }
     long number = acknowledged + unacknowledged.size() + 1;
     if (!closed) {
       String part = number + text;
       unacknowledged.add(part);
       unacknowledgedChars += part.length();
-      if (inStep && socket != null) {
+      if (peerHasAcknowledged && socket != null) {
         socket.send(part);
       }
     }
@@ -237,8 +237,8 @@ public final class Link implements AutoCloseable {
     for (; acknowledged < parts; acknowledged++) {
       unacknowledgedChars -= unacknowledged.remove().length();
     }
-    if (!inStep) {
-      inStep = true;
+    if (!peerHasAcknowledged) {
+      peerHasAcknowledged = true;
       List.copyOf(unacknowledged).forEach(from::send);
     }
     notifyAll();
@@ -247,8 +247,7 @@ public final class Link implements AutoCloseable {
 
   private void deliver(String text, boolean last) {
     try {
-      // Past the limit the rest is left out, and the frame is then refused as the broken JSON that
-      // it is.
+      // A frame past the limit is cut off, and the receiver then refuses it as broken JSON.
       if (partial.size() <= LineTransport.MAX_FRAME_BYTES / (PART_CHARS - 1)) {
         partial.add(text);
       }
@@ -264,8 +263,8 @@ public final class Link implements AutoCloseable {
 
   private synchronized void delivered(int chars) {
     delivered++;
-    untoldChars += Math.max(chars, WINDOW_CHARS / WINDOW_PARTS);
-    if (untoldChars >= WINDOW_CHARS / 4) {
+    deliveredSinceAck += Math.max(chars, WINDOW_CHARS / WINDOW_PARTS);
+    if (deliveredSinceAck >= WINDOW_CHARS / 4) {
       acknowledge();
     }
   }
@@ -273,7 +272,7 @@ public final class Link implements AutoCloseable {
   @GuardedBy("this")
   private void acknowledge() {
     if (socket != null) {
-      untoldChars = 0;
+      deliveredSinceAck = 0;
       socket.send(delivered + "a");
     }
   }

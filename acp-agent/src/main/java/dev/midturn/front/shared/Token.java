@@ -69,7 +69,7 @@ public final class Token {
     return "Bearer " + secret;
   }
 
-  /** Takes the same time whatever {@code header} holds. */
+  /** Checks {@code header} in constant time, so that timing reveals nothing of the token. */
   public boolean authorizes(@Nullable String header) {
     return MessageDigest.isEqual(
         authorization().getBytes(UTF_8), requireNonNullElse(header, "").getBytes(UTF_8));

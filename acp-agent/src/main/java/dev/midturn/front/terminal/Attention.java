@@ -5,7 +5,7 @@ import java.time.Duration;
 
 /** Tells a user who is looking elsewhere that midturn needs them or has finished. */
 final class Attention {
-  /** Whoever has pressed a key since then is still there, and needs no bell for an ending. */
+  /** A user who pressed a key this recently is still there, and needs no bell when a turn ends. */
   private static final Duration PRESENCE = Duration.ofSeconds(3);
 
   enum Phase {

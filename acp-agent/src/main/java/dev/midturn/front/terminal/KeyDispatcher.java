@@ -45,7 +45,8 @@ final class KeyDispatcher {
 
   void press(Key key) {
     if (key.action() == Key.Action.INTERRUPT) {
-      interrupt(); // Never waits, so that it is a way out when the agent hangs.
+      interrupt(); // This key never waits for an answer, so that it is a way out when the agent
+      // hangs.
     } else if (key.action() != Key.Action.UNKNOWN) {
       aboutToQuit = false;
       waiting.add(key);
@@ -57,7 +58,8 @@ final class KeyDispatcher {
   void catchUp() {
     while (!waiting.isEmpty() && !sender.isUndecided()) {
       Key key = waiting.remove();
-      // One pressed before its user could see a refusal must not send the refused text elsewhere.
+      // An Enter that was pressed before a refusal could be seen must not send the refused text
+      // again as something else.
       if (!key.sends() || !state.editor().wasRefusedAfter(key.nanos())) {
         obey(key);
       }
@@ -111,7 +113,9 @@ final class KeyDispatcher {
       editor.edit(key);
     }
     if (key.sends() || key.action() == Key.Action.UP || key.action() == Key.Action.DOWN) {
-      state.completions().dismiss(); // It would take the next Up, on the way through the history.
+      state
+          .completions()
+          .dismiss(); // An open menu would take the next Up, which is meant for the history.
     }
     if (editor.isEmpty() && !key.sends()) {
       editor.forgetProblem();

@@ -16,7 +16,7 @@ import org.jline.utils.AttributedString;
 record Panel(TerminalState state, InputSender sender, HintLine hintLine, QueuePicker queuePicker) {
   private static final String SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 
-  /** On a small screen the rows are given out in order of need, not in order of place. */
+  /** Lays out the panel. On a small screen the most important parts get their rows first. */
   Screen.Frame frame(int width, int height) {
     queuePicker.refresh();
     int tick = (int) (state.turn().elapsed().toMillis() / 100 % SPINNER.length());

@@ -48,7 +48,10 @@ final class QueuePicker {
     this.changes = changes;
   }
 
-  /** With arguments, and where it could only list, {@code /queue} is the agent's. */
+  /**
+   * {@code /queue} opens the list. With arguments, or if the queue cannot be edited, it goes to the
+   * agent.
+   */
   LocalCommand command() {
     return new LocalCommand(
         "queue",

@@ -93,7 +93,8 @@ public final class TerminalClient {
       throws IOException {
     this.options = options;
     this.history = new InputHistory(options.historyFolder());
-    // Whoever deletes a session on a server could not delete its text here.
+    // Remote input is not saved, because deleting the session on the server could not delete it
+    // here.
     this.savesHistory = !options.isRemote();
     var editor = new InputEditor(history);
     var transcript = new TranscriptView(this::width);
@@ -241,7 +242,7 @@ public final class TerminalClient {
                       || state.permission().isOpen()
                       || !state.answers().isEmpty());
       window.endExternalEditor();
-      sayGoodbye();
+      printFinalRows();
       if (failure != null) {
         throw new IOException(failure);
       }
@@ -291,7 +292,7 @@ public final class TerminalClient {
   }
 
   /** Leaves the transcript on the screen, with whatever would otherwise vanish with the panel. */
-  private void sayGoodbye() {
+  private void printFinalRows() {
     TranscriptView transcript = state.transcript();
     transcript.endTurn();
     state.queuedDraft().handBack();

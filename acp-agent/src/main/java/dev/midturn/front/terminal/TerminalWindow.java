@@ -78,7 +78,9 @@ final class TerminalWindow implements AutoCloseable {
     screen.draw(state.transcript().takeSettled(), Screen.Frame.NONE);
   }
 
-  /** The editor goes first, since it may have the screen on which the last words are printed. */
+  /**
+   * Ends an external editor before the last rows are printed, since it may still own the screen.
+   */
   void endExternalEditor() throws IOException {
     externalEditor.close();
   }
@@ -91,7 +93,8 @@ final class TerminalWindow implements AutoCloseable {
   /** Runs on the thread that reads keys. */
   private void read(Key key) {
     if (key.action() == Key.Action.EXTERNAL_EDITOR) {
-      // That thread also waits for the editor, or it would take the editor's keys.
+      // The thread that reads keys waits for the editor, so that it does not take the editor's
+      // keys.
       CompletableFuture.supplyAsync(this::lendTerminal, loop).join().ifPresent(this::editOutside);
     } else {
       loop.execute(

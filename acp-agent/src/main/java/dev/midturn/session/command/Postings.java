@@ -65,7 +65,7 @@ public final class Postings {
   private final Turns turns;
   private final Prompts prompts;
 
-  /** Those that are in the store: as input, or as the opening of a turn. */
+  /** The unsettled prompts that are in the store, as input or as the opening of a turn. */
   private final List<PostedPrompt> stored = new ArrayList<>();
 
   /** A slash command that needs an idle session, and those that came after it. */
@@ -163,7 +163,7 @@ public final class Postings {
       prompt.endWith(turns.outcomeOf(insertion.turnId()));
       return;
     }
-    // In a backlog it would be overtaken by the prompts that come after it (P1).
+    // It is requeued, because in a backlog the prompts that come after it would overtake it (P1).
     if (input.isParked() || input.stage() == Input.Stage.BACKLOG) {
       BiConsumer<Tables, TurnId> requeue =
           (tables, turn) -> delivery.requeue(tables, turn, input.id());
@@ -266,7 +266,7 @@ public final class Postings {
         store.change(tables -> remember(tables, prompt, prompt.sent()));
       }
     } catch (Refusal unavailable) {
-      journal.notice(unavailable.getMessage()); // It has run, so it is not refused.
+      journal.notice(unavailable.getMessage()); // The command has run, so it is not refused.
     }
   }
 

@@ -18,7 +18,7 @@ import java.util.List;
  * summarising what the model has answered, and last by shortening what it has not.
  */
 public final class Compactor {
-  /** Shares of the window. */
+  /** These four are shares of the model's context window. */
   private static final double FULL = 0.8;
 
   private static final double RESULTS_OF_A_STEP = 0.4;
@@ -122,7 +122,9 @@ public final class Compactor {
     List<Message> old = all.subList(0, all.size() - kept);
     int cutOff = 0;
     for (long window = knownWindow; ; window /= 2) {
-      window = Math.min(window, meter.contextWindow()); // An overflow may have told us.
+      window =
+          Math.min(
+              window, meter.contextWindow()); // An overflow may have revealed a smaller window.
       Model.Response response;
       try {
         response =

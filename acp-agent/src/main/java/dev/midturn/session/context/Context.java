@@ -22,7 +22,7 @@ public final class Context {
 
   private final List<Message> messages = new ArrayList<>();
 
-  /** Which of them the user wrote, and not midturn, a tool or the model. */
+  /** Marks the messages that the user wrote, as opposed to midturn, a tool or the model. */
   private final BitSet spoken = new BitSet();
 
   /** The latest of the user's words that summaries have replaced, for the next one to quote. */
@@ -114,7 +114,7 @@ public final class Context {
 
   private void addResponse(Entry.Assistant response) {
     if (response.message().isEmpty()) {
-      return; // Such as one that was cancelled while it was thinking.
+      return; // An empty response, such as one cancelled while thinking, is left out.
     }
     if (!response.interrupted()) {
       lastResponse = messages.size();

@@ -48,7 +48,7 @@ public record Shortening(int count, long maxTokens) {
       return new Message.Result(result.callId(), Tokens.cut(text, maxTokens), result.failed());
     }
     Message.Assistant response = (Message.Assistant) message;
-    // Calls may be signed, and their results refer to them.
+    // Calls are never cut, because they may be signed and their results refer to them.
     return response.calls().isEmpty()
         ? new Message.Assistant(List.of(), Tokens.cut(response.text(), maxTokens), List.of())
         : response;

@@ -13,7 +13,7 @@ import java.util.List;
 public final class Summaries {
   private static final int MAX_DETAIL_CHARS = 2_000;
 
-  /** Shorter than this, a quote would say nothing. */
+  /** The least that a quote is cut to. A shorter one would say nothing. */
   private static final int MIN_QUOTE_TOKENS = 24;
 
   private static final String INSTRUCTIONS =

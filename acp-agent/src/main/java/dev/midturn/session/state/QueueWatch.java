@@ -99,8 +99,8 @@ public final class QueueWatch {
   }
 
   /**
-   * Input mostly just arrives or leaves. Reading the whole queue for that would make a long one
-   * slow to add to.
+   * Applies the changes to the known queue. Only an edit reads it all again, or adding to a long
+   * queue would be slow.
    */
   private List<Input> pendingAfter(List<Input> changed, Tables tables) {
     List<Input> inputs = new ArrayList<>(pending);
@@ -120,7 +120,10 @@ public final class QueueWatch {
     List<Event.InputChanged> changes = changes(news);
     remember(news);
     changes.forEach(journal::append);
-    if (version == news.version()) { // Or a listener has changed the queue, and that was reported.
+    if (version
+        == news
+            .version()) { // If it has moved on, a listener changed the queue, and that change has
+      // been reported.
       journal.append(new Event.QueueChanged(news.queue()));
     }
   }

@@ -10,7 +10,7 @@ public final class Sequencer {
   private final ReentrantLock lock;
   private final QueueWatch queue;
 
-  /** How many changes the lock's holder is inside. */
+  /** How deeply the lock's holder has nested its changes. */
   private int depth;
 
   public Sequencer(ReentrantLock lock, QueueWatch queue) {

@@ -128,7 +128,7 @@ public final class Turns {
           return true;
         });
     if (closed) {
-      next.stop.stop(EndReason.SHUTDOWN); // close() came too early to see it.
+      next.stop.stop(EndReason.SHUTDOWN); // close() ran too early to see this turn.
     }
     thread.execute(() -> answer(next, run(next, start)));
     return next.turn;
@@ -195,7 +195,9 @@ public final class Turns {
     return unrecordedEnd != null;
   }
 
-  /** Makes up for an end that the store could not record, or throws if it still cannot. */
+  /**
+   * Records the end of a turn that the store failed to record before, or throws if it still fails.
+   */
   public void recordEnd() {
     if (unrecordedEnd != null) {
       delivery.end(unrecordedEnd);
@@ -226,7 +228,7 @@ public final class Turns {
     }
   }
 
-  /** A turn that has failed on the store already says so in its answer. */
+  /** Reports that the store has failed, unless the turn's own answer says so already. */
   private void report(Refusal unavailable, EndReason ending) {
     if (ending != EndReason.INTERNAL_ERROR) {
       journal.notice(unavailable.getMessage());

@@ -208,7 +208,8 @@ public final class AgentClient implements AutoCloseable {
     } catch (IOException e) {
       // A broken stream is the end of the connection, which fails every open request.
     } finally {
-      ended.complete(null); // First, so that whoever hears of a failed request can tell why.
+      ended.complete(
+          null); // This completes first, so that whoever hears of a failed request can tell why.
       transport.connection().close();
     }
   }

@@ -109,7 +109,7 @@ final class Steering {
         .whenComplete(
             (result, failure) -> {
               if (result instanceof Steered.Refused) {
-                sent.remove(steer.id()); // It may go to a later turn.
+                sent.remove(steer.id()); // A retry may go to a later turn.
               }
             });
   }
@@ -137,8 +137,8 @@ final class Steering {
   }
 
   /**
-   * Whether the agent surely does not have the steer. Of an earlier attempt, only the queue knows:
-   * it looks the id up before it refuses.
+   * Whether the agent surely does not have the steer. After an earlier attempt only a refusal by
+   * the queue proves that, because the queue looks the id up first.
    */
   private static boolean isRefusal(RpcException error, boolean sentBefore) {
     if (sentBefore && !isHandedBack(error)) {

@@ -117,7 +117,7 @@ final class ResponsesFormat implements WireFormat {
         + delta("response.output_text.delta", "content_index", text);
   }
 
-  /** Its end has to hold all of them. */
+  /** Also records the deltas, because the response's last event repeats all of its text. */
   @Override
   public String texts(String text, int times) {
     String first = text(text);

@@ -10,7 +10,10 @@ import java.util.function.BooleanSupplier;
 
 /** Bounded waits. One that runs out is a failed assertion that names what did not happen. */
 public final class Wait {
-  /** Long enough for a loaded machine: only a failing run ever waits this long. */
+  /**
+   * How long any wait may last. It suits a loaded machine, since only a failing run waits this
+   * long.
+   */
   public static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   private static final Duration POLL = Duration.ofMillis(5);

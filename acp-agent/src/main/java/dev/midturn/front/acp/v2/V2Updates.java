@@ -34,7 +34,7 @@ final class V2Updates implements Updates {
   private final Scope scope;
   private final Bookmark bookmark;
 
-  /** As the client was last told. */
+  /** The state that the client was last told. */
   private Activity state = Activity.IDLE;
 
   /** The command that is being answered outside a turn, if there is one. */

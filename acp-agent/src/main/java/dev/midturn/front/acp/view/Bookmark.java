@@ -29,7 +29,7 @@ public final class Bookmark {
     return seq == NOWHERE ? null : JournalPosition.Meta.at(seq);
   }
 
-  /** For each but the last of the updates that one event takes. */
+  /** The position for each but the last of the updates that one event takes. */
   public JournalPosition.@Nullable Meta partWay() {
     return seq == NOWHERE ? null : JournalPosition.Meta.within(seq);
   }

@@ -33,7 +33,7 @@ final class OutsideRows {
     exempt.add(own);
   }
 
-  /** The prompt that might have become this input is settled. */
+  /** Ends the exemption of a prompt that has been settled without becoming input. */
   void forget(InputId own) {
     exempt.remove(own);
   }

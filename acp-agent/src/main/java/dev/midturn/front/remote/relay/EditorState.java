@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the editor takes for granted, and a server that has lost the link must therefore be told.
+ * What the editor has set up on its connection. It is replayed to a server that has lost the link.
  */
 final class EditorState {
   private static final Set<String> OPENERS =
@@ -26,7 +26,10 @@ final class EditorState {
   private final Set<SessionId> sessions = ConcurrentHashMap.newKeySet();
   private final Map<SessionId, Long> positions = new ConcurrentHashMap<>();
 
-  /** Cancels that the server is not known to have had. They hold for as long as it takes. */
+  /**
+   * The cancels that the server has not acknowledged. They are sent again however long the outage
+   * lasts.
+   */
   private final Set<SessionId> cancels = ConcurrentHashMap.newKeySet();
 
   private volatile @Nullable Envelope handshake;
@@ -89,7 +92,7 @@ final class EditorState {
             session, "/", List.of(), null, seq == null ? null : JournalPosition.Meta.at(seq)));
   }
 
-  /** Whether a cancel waits for the session. It then no longer does. */
+  /** Takes the session's unacknowledged cancel, and returns whether there was one. */
   boolean takeCancel(SessionId session) {
     return cancels.remove(session);
   }

@@ -28,7 +28,10 @@ final class Envelope {
     this.json = json;
   }
 
-  /** A frame that is no JSON object has no fields. The other end says what is wrong with it. */
+  /**
+   * Treats a frame that is no JSON object as having no fields, and leaves it to the receiver to
+   * refuse.
+   */
   static Envelope of(String frame) {
     try {
       return new Envelope(

@@ -51,7 +51,7 @@ final class LinkTraffic {
 
   private final Map<JsonElement, SessionId> resumes = new ConcurrentHashMap<>();
 
-  /** The part of the link that each session's latest cancel went in. */
+  /** For each session, the number of the link's part that carried its latest cancel. */
   private final Map<SessionId, Long> cancels = new ConcurrentHashMap<>();
 
   @GuardedBy("this")
@@ -106,12 +106,15 @@ final class LinkTraffic {
     return pending.values().stream().anyMatch(it -> it.method().equals(Envelope.PROMPT));
   }
 
-  /** Notes a frame of the editor's that may have to wait for a socket: a cancel counts at once. */
-  synchronized void hear(Envelope frame) {
+  /**
+   * Records a frame from the editor before it waits for a socket, so that a cancel takes effect at
+   * once.
+   */
+  synchronized void noteFromEditor(Envelope frame) {
     repeatable.values().removeIf(frame::takesBack);
   }
 
-  /** False if it had ended, and nothing was sent. */
+  /** Sends a frame. Returns false, with nothing sent, if the link has ended. */
   boolean send(String frame, Envelope envelope) {
     JsonElement requestId = envelope.id();
     if (envelope.isResponse()) {
@@ -148,8 +151,9 @@ final class LinkTraffic {
   }
 
   /**
-   * Hands the prompts that are safe to repeat to {@code next}, which has not connected yet. In
-   * version 2 an error would say that they are not in the conversation, which nobody knows.
+   * Hands the prompts that are safe to repeat to {@code next}, which has not connected yet. Failing
+   * them would be wrong: in version 2 an error means that a prompt is not in the conversation, and
+   * it may be.
    */
   void handOverTo(LinkTraffic next) {
     link.drain(Link.HEARTBEAT);
@@ -203,7 +207,7 @@ final class LinkTraffic {
     }
   }
 
-  /** One that the editor has taken back meanwhile must not run after all, so it fails instead. */
+  /** Sends the inherited prompts again, but fails any that the editor has withdrawn meanwhile. */
   private void repeatPrompts(SessionId session) {
     List<Envelope> prompts;
     Set<JsonElement> wanted;
@@ -231,7 +235,10 @@ final class LinkTraffic {
     return prompt != null && response.isNotFound() && unresumed.contains(prompt.session());
   }
 
-  /** Nobody else would hear of the failure, and the editor would be left without its session. */
+  /**
+   * Repeats a resume that has failed. The editor did not send it, so it would never learn that its
+   * session is gone.
+   */
   private void retryIfFailed(@Nullable SessionId resumed, Envelope response) {
     if (resumed != null && !response.isSuccess() && !response.isNotFound()) {
       unresumed.add(resumed);

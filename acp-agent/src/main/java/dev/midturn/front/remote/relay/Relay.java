@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
  * is no socket, so that a request that fails meanwhile is known not to have been sent.
  */
 public final class Relay {
-  /** Or a server that drops every socket would be called in a tight loop. */
-  private static final Duration PAUSE_AFTER_A_CUT = Duration.ofMillis(10);
+  /** Keeps the relay from reconnecting in a tight loop to a server that drops every socket. */
+  private static final Duration RECONNECT_PAUSE = Duration.ofMillis(10);
 
   private static final Duration PAUSE_AFTER_GIVING_UP = Duration.ofSeconds(2);
   private static final String UNCERTAIN =
@@ -89,7 +89,7 @@ public final class Relay {
       Envelope keyed = envelope.keyed();
       forward(keyed.frame(), keyed);
     } else {
-      current.hear(envelope);
+      current.noteFromEditor(envelope);
       forward(frame, envelope);
     }
   }
@@ -97,7 +97,7 @@ public final class Relay {
   private void forward(String frame, Envelope envelope) {
     try {
       while (!connected().join().send(frame, envelope)) {
-        // It ended just before the frame could leave, so the next one takes it.
+        // The link ended just before the frame could leave, so the next link takes it.
       }
     } catch (CompletionException e) {
       if (envelope.isCancel()) {
@@ -127,7 +127,7 @@ public final class Relay {
             use(open);
             open.awaitEnd();
             use(null);
-            RetryPolicy.pause(PAUSE_AFTER_A_CUT);
+            RetryPolicy.pause(RECONNECT_PAUSE);
           }
         } catch (RetryPolicy.GaveUp e) {
           giveUp(

@@ -35,7 +35,7 @@ public final class Bridge implements AutoCloseable {
   private final SerialQueues requests = new SerialQueues("bridge");
   private final Executor general = requests.general();
 
-  /** One for each session, or one for all if the server runs one turn at a time. */
+  /** There is one slot for each session, or one for all if the server runs one turn at a time. */
   private final Map<Object, TurnSlot> slots = new ConcurrentHashMap<>();
 
   private final CompletableFuture<Zcoder.Hello> greeted = new CompletableFuture<>();
@@ -95,7 +95,8 @@ public final class Bridge implements AutoCloseable {
   @JsonRequest("session/new")
   public CompletableFuture<Sessions.Created> newSession(Sessions.New request) {
     Zcoder.Hello hello = greeted.join();
-    // Creating selects, so on an unscoped server it must not come between a select and its prompt.
+    // Creating a session also selects it. On an unscoped server that must not happen between
+    // another session's select and its prompt.
     Executor queue = hello.isScoped() ? general : slot(new SessionId("")).queue();
     return MethodFamily.STANDARD.answer(
         queue,

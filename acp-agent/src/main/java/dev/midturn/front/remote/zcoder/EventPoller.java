@@ -17,7 +17,10 @@ final class EventPoller {
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(10);
   private static final int MAX_PAUSE_FACTOR = 15;
 
-  /** About three seconds, because a server closes admission shortly before its last event. */
+  /**
+   * How many empty polls mean that a closed turn is lost: about three seconds, because a server
+   * closes a turn shortly before its last event.
+   */
   private static final int SILENT_POLLS_OF_LOST_TURN = 25;
 
   private static final String RESUME =
@@ -71,14 +74,17 @@ final class EventPoller {
     if (Boolean.TRUE.equals(hello.longPoll())) {
       route += longPoll ? "&wait_ms=" + LONG_POLL_MILLIS : "";
     } else if (silentPolls > 0) {
-      requireSurvival();
+      requireTurnSurvived();
       RetryPolicy.pause(SHORTEST_PAUSE.multipliedBy(Math.min(silentPolls, MAX_PAUSE_FACTOR)));
     }
     return server.get(ZcoderEvent.class, route, cursor, session, turn);
   }
 
-  /** An unscoped server that has restarted would answer "none" for ever. */
-  private void requireSurvival() {
+  /**
+   * Fails if the turn did not survive an outage. A restarted unscoped server would report no events
+   * for ever.
+   */
+  private void requireTurnSurvived() {
     int outages = server.mendedOutages();
     if (outages == outagesSurvived || !hello.hasQueue()) {
       return;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The families of ACP methods, which differ in the JSON-RPC error that a status becomes. */
 enum MethodFamily {
-  /** Here -32000 would bring up a login screen. */
+  /** Standard methods never answer -32000, because editors would show a login screen. */
   STANDARD(RpcException.NOT_FOUND, RpcException.INVALID_REQUEST, "turn_in_progress"),
   QUEUE(RpcException.INVALID_PARAMS, RpcException.QUEUE_CONFLICT, null);
 
@@ -34,7 +34,7 @@ enum MethodFamily {
         });
   }
 
-  /** For a request that has nobody to answer to. */
+  /** Runs the work of a notification, whose failure there is nobody to tell. */
   static void quietly(Runnable request) {
     try {
       request.run();

@@ -17,8 +17,11 @@ record PromptSender(
   private static final String WARMING = "model is warming";
   private static final Duration PAUSE = Duration.ofMillis(100);
 
-  /** The server may still be reading a request whose connection has broken. */
-  private static final int LOOKS = 10;
+  /**
+   * How often to look for the turn of a prompt whose connection broke, since the server may still
+   * be reading it.
+   */
+  private static final int MAX_LOOKUPS = 10;
 
   private static final String UNCERTAIN =
       "The prompt may or may not have arrived, and was not sent again. Load the session to see.";
@@ -47,9 +50,7 @@ record PromptSender(
     return Optional.empty();
   }
 
-  /**
-   * Always a request that can be repeated, so that it and not the prompt finds a dead connection.
-   */
+  /** Sends a repeatable request first, so that a dead connection fails that and not the prompt. */
   private void prepare() {
     if (hello.hasSessions() && !hello.isScoped()) {
       server.post(Zcoder.Ok.class, "session/select", new Zcoder.SessionName(session));
@@ -74,7 +75,7 @@ record PromptSender(
   /** The reply was lost, so this looks for what the prompt has started. */
   private TurnId findTurn(String promptId) {
     try {
-      for (int look = 0; look < LOOKS && hello.hasQueue(); look++) {
+      for (int look = 0; look < MAX_LOOKUPS && hello.hasQueue(); look++) {
         // The select has shown that an unscoped server was idle, so a running turn is this one.
         Optional<TurnId> turn = hello.isScoped() ? turnOf(promptId) : server.openTurn(session);
         if (turn.isPresent()) {

@@ -63,7 +63,8 @@ record QueueMethods(ZcoderClient server, Function<SessionId, TurnSlot> slots) {
                               RpcException.QUEUE_CONFLICT, "No turn is running", "turn_closed"));
           slot.beforeUpdates(
               () -> {
-                // A second one would stop the step that the first one started.
+                // It is never sent twice, because a second interrupt would stop the step that the
+                // first one started.
                 Zcoder.Ok stopped =
                     server
                         .postOnce(

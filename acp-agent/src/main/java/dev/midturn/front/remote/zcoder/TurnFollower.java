@@ -19,10 +19,16 @@ final class TurnFollower {
   private final Executor inOrder;
   private final Set<String> replayed;
 
-  /** While a joined turn's past is read. The transcript has shown most of that. */
+  /**
+   * True while the earlier events of a joined turn are read, most of which the transcript has
+   * shown.
+   */
   private boolean catchingUp;
 
-  /** Not shown until it is clear that it is neither stale nor the turn's own failure. */
+  /**
+   * An event that is held back until the next one shows that it is neither stale nor the turn's own
+   * failure.
+   */
   private @Nullable ZcoderEvent held;
 
   private @Nullable String lastError;

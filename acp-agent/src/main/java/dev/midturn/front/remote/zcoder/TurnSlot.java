@@ -32,10 +32,13 @@ final class TurnSlot {
   private final Executor queue;
   private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("remote"));
 
-  /** Held from a request to its answer, and while an event is shown. */
+  /** This lock is held from a request to its answer, and while an event is shown. */
   private final ReentrantLock order = new ReentrantLock(true);
 
-  /** Counts cancels as they are read, for a prompt that holds up the queue. */
+  /**
+   * Counts cancels as they are read, so that a prompt which blocks the queue can notice one behind
+   * it.
+   */
   private final AtomicInteger cancels = new AtomicInteger();
 
   /** The running turn, and the commands that answer beside it. */
@@ -90,7 +93,7 @@ final class TurnSlot {
             MethodFamily.STANDARD.translating(
                 "The prompt was not sent.",
                 () -> {
-                  makeWay();
+                  awaitStoppedTurn();
                   opening
                       .send(text)
                       .ifPresentOrElse(
@@ -143,12 +146,13 @@ final class TurnSlot {
   }
 
   /** A prompt after a cancel is not refused (S2), but the stopped turn answers first. */
-  private void makeWay() {
+  private void awaitStoppedTurn() {
     for (Followed earlier : following) {
       if (earlier.stopped) {
         earlier.answer.handle((response, failure) -> true).join();
       } else if (!hello.isScoped()) {
-        // Even if it has just ended: a new turn would erase the events that are still to be read.
+        // This holds even if the turn has just ended, because a new one would erase its unread
+        // events.
         throw new RpcException(
             RpcException.INVALID_REQUEST,
             "A turn is running, and this server runs one at a time",
@@ -191,7 +195,7 @@ final class TurnSlot {
   }
 
   private void stop(SessionId session, TurnId turn) {
-    // A server from before the queue knows only the cancel that names nothing.
+    // A server without a queue takes only a cancel that names no turn.
     Zcoder.Cancel cancel =
         hello.hasQueue()
             ? new Zcoder.Cancel(session, turn, null)
@@ -201,7 +205,7 @@ final class TurnSlot {
           try {
             server.post(Zcoder.Ok.class, "cancel", cancel);
           } catch (ZcoderClient.Refused e) {
-            if (e.status != 409) { // That one says that it is not running.
+            if (e.status != 409) { // This status means that no turn is running.
               throw e;
             }
           }

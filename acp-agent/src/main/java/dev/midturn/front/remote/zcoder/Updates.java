@@ -45,7 +45,7 @@ final class Updates {
 
   /** Some editors refuse to send a slash command that has not been announced. */
   void announceCommands(Zcoder.Hello hello) {
-    if (hello.isScoped()) { // Only midturn is.
+    if (hello.isScoped()) { // Only a midturn server is scoped.
       send(MidturnShapes.commands(List.of()));
       return;
     }
@@ -83,7 +83,7 @@ final class Updates {
           send(new SessionUpdate.ThoughtChunk(new ContentBlock.Text(message.thinking()), id));
         }
         if (!message.content().isEmpty()) {
-          // One with no id is whole, and would run into the one before it.
+          // A message with no id is a whole one, so a gap keeps it apart from the one before.
           say((afterText && message.id() == null ? GAP : "") + message.content(), id);
           afterText = true;
         }
@@ -183,7 +183,7 @@ final class Updates {
     try {
       return Json.parse(requireNonNullElse(tool.args(), ""));
     } catch (JsonException e) {
-      return null; // The server passes on what its model wrote.
+      return null; // The arguments are as the model wrote them, and may not be JSON.
     }
   }
 

@@ -71,13 +71,15 @@ public final class ZcoderClient {
     return send(request(route.formatted(escaped)).build(), reply, true).orElseThrow();
   }
 
-  /** For a request that does no harm if it arrives twice. */
+  /** Posts a request that does no harm if it arrives twice. */
   @CanIgnoreReturnValue
   <T> T post(Class<T> reply, String route, Object body) {
     return send(posting(route, body), reply, true).orElseThrow();
   }
 
-  /** Empty if the connection broke after the request may have left. */
+  /**
+   * Posts a request at most once. Empty if the connection broke after the request may have left.
+   */
   <T> Optional<T> postOnce(Class<T> reply, String route, Object body) {
     return send(posting(route, body), reply, false);
   }
@@ -100,7 +102,7 @@ public final class ZcoderClient {
   }
 
   int mendedOutages() {
-    return outage.mended();
+    return outage.outagesEnded();
   }
 
   private Request posting(String route, Object body) {
@@ -130,7 +132,7 @@ public final class ZcoderClient {
     }
   }
 
-  /** On OkHttp's thread, so that this one can be interrupted. */
+  /** Runs the call on OkHttp's thread, so that the waiting thread can be interrupted. */
   private Answer exchange(Request request) throws IOException {
     Call call = http.newCall(request);
     CompletableFuture<Answer> answer = new CompletableFuture<>();

@@ -25,7 +25,7 @@ final class TansrSessionRoutes {
   private static final int DEFAULT_PAGE = 50;
   private static final int MAX_PAGE = 200;
 
-  /** One token is one owner. */
+  /** All clients share one token, and so count as one owner. */
   private static final String OWNER = "owner";
 
   record Accepted(SessionId sessionId, boolean accepted) {}
@@ -54,7 +54,7 @@ final class TansrSessionRoutes {
   private final ServedSessions sessions;
   private final EventIds ids;
 
-  /** Ended by a client, and so not opened again by anything but a resume. */
+  /** The sessions that a client has ended. Only a resume opens them again. */
   private final Set<SessionId> ended = ConcurrentHashMap.newKeySet();
 
   TansrSessionRoutes(ServedSessions sessions, EventIds ids) {

@@ -40,8 +40,8 @@ final class TurnEvents {
   private final boolean streamed;
 
   /**
-   * For some counts of events, the place in the journal at which that many have been given. Polls
-   * start there.
+   * Maps some counts of events to the place in the journal at which that many have been given, so
+   * that a poll need not start at the turn's beginning.
    */
   @GuardedBy("this")
   private final NavigableMap<Long, Long> marks = new TreeMap<>();
@@ -137,7 +137,8 @@ final class TurnEvents {
   private synchronized void mark(long count, long seq) {
     marks.merge(count, seq, Math::max);
     if (marks.size() > MAX_MARKS) {
-      // The farthest from this reader goes, so one that lags behind the others keeps its place too.
+      // Drops the mark farthest from this reader, so that a reader who lags behind keeps a mark
+      // too.
       marks.remove(
           count - marks.firstKey() > marks.lastKey() - count ? marks.firstKey() : marks.lastKey());
     }

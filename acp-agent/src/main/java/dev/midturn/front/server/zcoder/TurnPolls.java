@@ -43,7 +43,7 @@ final class TurnPolls {
         timeout);
   }
 
-  /** Of the running turn, or else the last prompt. */
+  /** The events of the running turn, or else of the last prompt. */
   ZcoderEvent ofCurrent(Session session, long after, Duration timeout) throws InterruptedException {
     return poll(
         session,
@@ -71,7 +71,7 @@ final class TurnPolls {
     }
   }
 
-  /** The turn that is meant may be one that has not begun. */
+  /** Waits for any new event, because the turn that a poll means may not have begun yet. */
   private static boolean awaitNews(Session session, long seen, long deadline)
       throws InterruptedException {
     long left = deadline - System.nanoTime();

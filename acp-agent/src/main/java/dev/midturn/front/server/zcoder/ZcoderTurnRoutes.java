@@ -50,7 +50,7 @@ record ZcoderTurnRoutes(ServedSessions sessions, SelectedSession selection, Turn
     try {
       request = Bodies.bind(Bodies.parse(body), Zcoder.Turn.class);
     } catch (HttpFailure malformed) {
-      selection.requireIdle(); // zcoder checks that first.
+      selection.requireIdle(); // zcoder reports a busy server before a malformed body.
       throw malformed;
     }
     SessionId named = request.sessionId();
@@ -59,7 +59,8 @@ record ZcoderTurnRoutes(ServedSessions sessions, SelectedSession selection, Turn
           ? selection.whileIdle(it -> send(it, request))
           : send(sessions.open(named), request);
     } catch (Refusal refusal) {
-      if (refusal.reason() == Refusal.Reason.STORE_UNAVAILABLE) { // Here 409 would say "busy".
+      if (refusal.reason()
+          == Refusal.Reason.STORE_UNAVAILABLE) { // On this route, 409 would mean "busy".
         throw new HttpFailure(500, Json.nameOf(refusal.reason()), refusal.getMessage());
       }
       throw refusal;

@@ -7,7 +7,7 @@ import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.json.Tag;
 import dev.midturn.protocol.json.Tagged;
 
-/** The own fields of each of tansr's kernel events. */
+/** The fields that are particular to each of tansr's kernel events. */
 @Tagged("type")
 sealed interface KernelEvent {
   default String source() {

@@ -74,7 +74,7 @@ public final class KernelEvents {
   private String model;
   private KernelEvent.@Nullable BlockType openBlock;
 
-  /** Of the open block or the next one; each response counts from 0. */
+  /** The index of the open block, or of the next one. Each response counts from 0. */
   private int index;
 
   /** Calls run one at a time, so these two are about the latest one. */

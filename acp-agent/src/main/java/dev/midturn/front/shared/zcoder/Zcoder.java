@@ -98,7 +98,10 @@ public interface Zcoder {
 
   /** {@code reason} is midturn's: what ACP sends as {@code data.reason}. */
   record Problem(String error, @Nullable String reason) {
-    /** If not, it says no more about the request than a dropped connection would. */
+    /**
+     * Whether the server has turned the request down. Any other problem leaves its fate as unknown
+     * as a dropped connection does.
+     */
     public boolean isRefusal() {
       return !INCOMPLETE.equals(reason) && !STOPPING.equals(reason);
     }

@@ -11,7 +11,10 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
-/** The requests on whose answers the meaning of the next key depends. Keys wait for them. */
+/**
+ * Tracks the requests whose answers decide what the next key means. Keys are held until those have
+ * come.
+ */
 public final class AwaitedAnswers {
   private static final Duration SLOW_ANSWER = Duration.ofMillis(500);
 

@@ -174,7 +174,7 @@ public final class InputSender {
             loop);
   }
 
-  /** The agent itself says which budget or limit was reached. */
+  /** Tells of a cancel or a refusal. The agent has its own notices for budgets and limits. */
   private void tell(Prompt.StopReason reason) {
     if (reason == Prompt.StopReason.CANCELLED) {
       transcript.notice(Style.FAINT, "Stopped.");
@@ -183,7 +183,10 @@ public final class InputSender {
     }
   }
 
-  /** Somebody who is used to "stop" stopping a push must hear that here it does not. */
+  /**
+   * Warns once that a steer holds no call over this protocol, since users rely on that to stop a
+   * push.
+   */
   private void warnIfItCannotHold(Steer steer) {
     if (steer.mode() == MidturnInput.Mode.STEER && !takesTiming() && !hasWarnedOfNoHold) {
       hasWarnedOfNoHold = true;

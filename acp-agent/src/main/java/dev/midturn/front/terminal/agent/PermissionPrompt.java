@@ -136,7 +136,7 @@ public final class PermissionPrompt {
         heldDigit = null;
         choose(question, options.get(selected));
       } else {
-        // An Enter that is held down never gets through.
+        // Each early Enter restarts the delay, so holding the key down never answers.
         readyAt = Math.max(readyAt, key.nanos() + NOTICE_NANOS);
       }
     } else if (key.action() == Key.Action.UP || key.action() == Key.Action.DOWN) {
@@ -184,7 +184,9 @@ public final class PermissionPrompt {
         .complete(new Permission.Response(new Permission.Outcome.Selected(option.optionId())));
   }
 
-  /** As an error, because the outcome "cancelled" would end a turn that is to go on. */
+  /**
+   * Withdraws with an error, because the outcome "cancelled" would end a turn that should go on.
+   */
   private static void withdraw(Question question) {
     question.answer().cancel(false);
   }

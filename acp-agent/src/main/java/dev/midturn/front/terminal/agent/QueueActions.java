@@ -101,7 +101,8 @@ public record QueueActions(
     answers.await(
         client.extension(MidturnInput.class).list(new SessionRef(turn.session())),
         now -> {
-          if (turn.queue().equals(before)) { // An update that came meanwhile may be the later one.
+          if (turn.queue()
+              .equals(before)) { // An update that came meanwhile may be newer than this list.
             turn.listed(now);
           }
           then.run();

@@ -67,7 +67,7 @@ public final class QueuedDraft {
         .await(changes.queue().rewrite(base.item(), content), revised -> saved(revised, saved));
   }
 
-  /** Brings back what was set aside. Up leads to the text that it replaces. */
+  /** Puts the earlier draft back in the editor. Up recalls the text that it replaces. */
   public void close() {
     if (open != null) {
       editor.exchange(open.setAside());

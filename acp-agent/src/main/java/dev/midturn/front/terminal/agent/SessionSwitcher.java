@@ -83,7 +83,7 @@ public final class SessionSwitcher {
               if (failure == null) {
                 opened(session);
                 close(left);
-              } else if (heading == null) { // A part of the other one has been shown.
+              } else if (heading == null) { // Part of the other session was shown.
                 heading = Style.FAINT.of("─── Back in the session before");
                 opened(new Sessions.Created(left, List.<ConfigOption>copyOf(values)));
               }

@@ -86,7 +86,7 @@ public final class TurnTracker {
   void opened(SessionId id) {
     change(() -> session = id);
     if (!isRunning()) {
-      turnEnded.run(); // The last one of its history.
+      turnEnded.run(); // Closes the last turn of the replayed history.
     }
     refreshQueue();
   }

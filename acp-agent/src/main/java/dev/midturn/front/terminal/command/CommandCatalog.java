@@ -26,7 +26,7 @@ public final class CommandCatalog implements Completer {
     this.facts = facts;
   }
 
-  /** It hides a command of the agent's with the same name. */
+  /** Adds a command, which hides one of the agent's with the same name. */
   public void add(LocalCommand command) {
     own.put(command.name(), command);
   }
@@ -43,9 +43,7 @@ public final class CommandCatalog implements Completer {
     return List.copyOf(byName.values());
   }
 
-  /**
-   * Refuses a name that is nobody's. An agent that has announced no commands may still have some.
-   */
+  /** Refuses an unknown command. If the agent has announced none, any name may be its own. */
   public void check(String name) throws NotSent {
     List<String> names = all().stream().map(SessionUpdate.Command::name).toList();
     if (names.contains(name)) {

@@ -74,7 +74,8 @@ public record SessionCommands(
   }
 
   /**
-   * A stored session has its own model, but the policy is the user's for as long as they sit here.
+   * Resumes a session with its own model, but with the approval policy that the user has chosen
+   * here.
    */
   private void resume(Sessions.Info session) {
     open(

@@ -8,6 +8,6 @@ public interface Completer {
   /** {@code text} takes the place of the draft from {@code start} to the cursor. */
   record Completion(int start, String text) {}
 
-  /** The best first; empty if the word is none of this completer's business. */
+  /** The completions, the best first. Empty if this completer does not handle the word. */
   List<Picker.Item<Completion>> complete(String beforeCursor);
 }

@@ -41,7 +41,7 @@ public final class CompletionMenu {
     }
     Completer.Completion choice = items.get(Math.min(selected, items.size() - 1)).value();
     boolean isTypedOut = typed.substring(choice.start()).equals(choice.text().strip());
-    // Enter and Esc mean something else to somebody who types ahead of the screen.
+    // A user who types ahead has not seen the menu, so their Enter and Esc are not meant for it.
     if (key.action() == Key.Action.TAB
         || (key.action() == Key.Action.ENTER && seen && !isTypedOut)) {
       editor.complete(choice.start(), choice.text());

@@ -43,7 +43,7 @@ public final class FileCompleter implements Completer {
     LETTERS_IN_ORDER
   }
 
-  /** A folder's ends in a slash. */
+  /** The name of a file, or of a folder if it ends in a slash. */
   private record Name(String text, String lower, int lastPart) {
     static Name of(String text) {
       String lower = text.toLowerCase(Locale.ROOT);
@@ -139,7 +139,7 @@ public final class FileCompleter implements Completer {
       }
     }
     if (found.size() > 1) {
-      found.remove(Fit.LETTERS_IN_ORDER); // Beside a real match these are noise.
+      found.remove(Fit.LETTERS_IN_ORDER); // Loose matches are dropped when there is a close one.
     }
     return found.values().stream().flatMap(List::stream).limit(MAX_OFFERED).toList();
   }

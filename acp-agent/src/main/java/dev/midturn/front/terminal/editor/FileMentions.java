@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
 public final class FileMentions {
   private static final int MAX_TEXT_BYTES = 100 << 10;
 
-  /** As Base64 this still fits in one message. */
+  /** The most that one message may attach. As Base64 it still fits in one frame. */
   private static final int MAX_TOTAL_BYTES = 20 << 20;
 
-  /** Each is looked up on disk, at every key. */
+  /** Only this many mentions are considered, because each is looked up on disk at every key. */
   private static final int MAX_WORDS = 200;
 
   private static final Pattern MENTION =
@@ -86,7 +86,7 @@ public final class FileMentions {
     long bytes = 0;
     for (Mention mention : find(text)) {
       try {
-        String withheld = whyOnlyThePath(mention);
+        String withheld = whyNotAttached(mention);
         bytes += withheld == null ? Files.size(mention.path()) : 0;
         if (bytes > MAX_TOTAL_BYTES) {
           throw new NotSent(mention.name() + " takes the attachments over the limit of 20 MiB.");
@@ -101,7 +101,7 @@ public final class FileMentions {
   }
 
   /** A mention may have come with pasted text, so it is not consent to send a secret. */
-  private @Nullable String whyOnlyThePath(Mention mention) throws IOException {
+  private @Nullable String whyNotAttached(Mention mention) throws IOException {
     if (!Files.isRegularFile(mention.path())) {
       return "is not a file";
     } else if (files.isPrivate(mention.path())) {

@@ -19,7 +19,7 @@ public final class InputEditor {
   private static final Pattern GRAPHEME = Pattern.compile("\\X");
   private static final Pattern WORD = Pattern.compile("\\S+");
 
-  /** Their accents are typed together with a letter, however they are stored. */
+  /** In these scripts an accent is typed together with its letter, so Backspace removes both. */
   private static final Pattern TYPED_WHOLE =
       Pattern.compile(
           "[\\P{L}\\p{IsLatin}\\p{IsGreek}\\p{IsCyrillic}\\p{IsCommon}"
@@ -101,7 +101,10 @@ public final class InputEditor {
     insert(completed);
   }
 
-  /** Takes {@code edited} for {@code lent}. Text that has come back meanwhile stays before it. */
+  /**
+   * Replaces {@code lent} with what an external editor made of it. Text that was handed back
+   * meanwhile stays in front.
+   */
   public void takeEdited(String lent, String edited) {
     String now = text();
     replace(now.substring(0, now.length() - (now.endsWith(lent) ? lent.length() : 0)) + edited);
@@ -146,7 +149,7 @@ public final class InputEditor {
   public Screen.Frame frame(int width, int height, boolean focused) {
     int from = Math.max(0, cursor / WINDOW - 1) * WINDOW;
     AttributedString before = Style.PLAIN.of(text.substring(from, cursor));
-    // The space is where a cursor at the very end stands.
+    // The extra space is for a cursor at the very end to stand on.
     AttributedString all =
         Rows.join(
             before,

@@ -35,7 +35,7 @@ public final class InputHistory {
   /** A longer text is a paste, which nobody searches for. */
   private static final int MAX_SAVED_CHARS = 100_000;
 
-  /** Older files are not read once so much has been. */
+  /** Once this much history has been read, older files are skipped. */
   private static final int MAX_LOADED_BYTES = 2 << 20;
 
   private static final int MAX_LOADED_FILES = 500;
@@ -67,7 +67,7 @@ public final class InputHistory {
     return Collections.unmodifiableList(texts);
   }
 
-  /** For this run only. */
+  /** Adds to the history of this run, without saving it. */
   public void remember(String text) {
     if (!text.isBlank()) {
       texts.remove(text);
@@ -75,7 +75,7 @@ public final class InputHistory {
     }
   }
 
-  /** For later runs. */
+  /** Saves the text, so that later runs find it. */
   public void save(SessionId session, String text) throws IOException {
     if (text.length() > MAX_SAVED_CHARS) {
       return;
@@ -93,7 +93,7 @@ public final class InputHistory {
     }
   }
 
-  /** Within one millisecond, too, the later line comes first. */
+  /** Of two lines from the same millisecond, the later one still comes first. */
   private List<Line> load() {
     File[] files = folder.toFile().listFiles((parent, name) -> name.endsWith(SUFFIX));
     List<File> latest =
@@ -121,7 +121,7 @@ public final class InputHistory {
         try {
           lines.add(Json.read(line, Line.class));
         } catch (JsonException cutShort) {
-          // The session itself still has the text.
+          // A damaged line is skipped. The session itself still has the text.
         }
       }
     } catch (IOException deleted) {

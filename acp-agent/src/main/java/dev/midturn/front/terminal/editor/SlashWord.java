@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A text that has the shape of a slash command, whether or not there is one of that name. */
 public record SlashWord(String name, String arguments) {
-  /** A path such as /etc/hosts does not have it. */
+  /** The shape of a slash command, which a path such as /etc/hosts does not have. */
   private static final Pattern SHAPE = Pattern.compile("/([\\p{L}\\p{N}_:.-]{1,100})(?:\\s|\\z)");
 
   public static @Nullable SlashWord in(String text) {

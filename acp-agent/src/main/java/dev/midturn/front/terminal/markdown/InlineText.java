@@ -46,7 +46,9 @@ final class InlineText {
       } else if (node instanceof HtmlInline tag) {
         add(tag.getLiteral(), look);
       } else if (node instanceof SoftLineBreak || node instanceof HardLineBreak) {
-        add("\n", look); // Models end a line where they mean to.
+        add(
+            "\n",
+            look); // A soft line break is kept, because models end a line only where they mean to.
       } else if (node instanceof StrongEmphasis strong) {
         addMarked(strong, strong.getOpeningDelimiter(), look, look.bold());
       } else if (node instanceof Emphasis emphasis) {

@@ -28,7 +28,9 @@ public final class MarkdownStream {
 
   private static final int TALL_PARAGRAPH = 6;
 
-  /** So much of a long paragraph stays open, because a mark that closes restyles it. */
+  /**
+   * This much of a long paragraph is left unprinted, because a closing mark may still restyle it.
+   */
   private static final int OPEN_CHARS = 200;
 
   /** No block stays open past this size, so that a frame stays cheap. */

@@ -37,7 +37,7 @@ public final class Picker<T> implements Overlay {
   private final Map<Key.Action, Binding<T>> bindings = new LinkedHashMap<>();
   private final StringBuilder query = new StringBuilder();
 
-  /** Null while they are being fetched. */
+  /** The items, or null while they are being fetched. */
   private @Nullable List<Item<T>> items;
 
   private List<Item<T>> matches = List.of();

@@ -49,7 +49,7 @@ public final class Rows {
       if (c == '\n' || (c == ' ' && used > width)) {
         return i + 1;
       } else if (used > width && i > start) {
-        return afterSpace < 0 || columns > 1 ? i : afterSpace; // Wide scripts have no spaces.
+        return afterSpace < 0 || columns > 1 ? i : afterSpace; // Such scripts break anywhere.
       }
       inIndent &= c == ' ';
       if (c == ' ' && !inIndent) {

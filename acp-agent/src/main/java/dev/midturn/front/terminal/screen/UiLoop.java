@@ -26,7 +26,8 @@ public final class UiLoop implements Executor {
   }
 
   /**
-   * Waits while many tasks do, so that a slow terminal holds the agent back and keys get through.
+   * Hands a task over, but waits while many are queued. So a slow terminal slows the agent's
+   * updates, and keys still get through.
    */
   public void executePaced(Runnable task) {
     if (!exit.isDone()) {

@@ -86,7 +86,7 @@ final class ToolCallView {
     return !content.isEmpty();
   }
 
-  /** For the pager: nothing is left out. */
+  /** All of the call's rows, for the pager. */
   List<AttributedString> whole(int width) {
     List<AttributedString> rows = new ArrayList<>();
     if (!Rows.clip(heading(), width).equals(heading())) {
@@ -196,7 +196,9 @@ final class ToolCallView {
         .toList();
   }
 
-  /** The last text; one before it would be part of the preview. */
+  /**
+   * The lines of the call's output, which is its last text. An earlier text belongs to the preview.
+   */
   private List<String> output() {
     return Rows.last(texts(), 1).stream()
         .flatMap(text -> text.stripTrailing().lines())

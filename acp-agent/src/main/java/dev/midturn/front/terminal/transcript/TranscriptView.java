@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What has been said and done, as rows to print once, and the part that is still changing. */
 public final class TranscriptView {
-  /** So many finished calls are kept for the pager. */
+  /** How many finished calls are kept for the pager. */
   private static final int KEPT_CALLS = 100;
 
   private static final MessageId OWN_MESSAGE = new MessageId("own");
