@@ -78,7 +78,9 @@ class MidturnDialectIT extends BlackBox {
                 "timing",
                 "after_batch",
                 "place",
-                1));
+                1,
+                "landing",
+                "parked"));
     Node parked = session.call(SUBMIT, "prompt", Blocks.text("S1"), "inputId", id).result();
     assertThat(parked).isEqualTo(receipt.with("parked", true, "revision", parked.get("revision")));
     Node dropped = session.call("_midturn/input/drop", "inputId", id).result();
