@@ -2,7 +2,7 @@ package dev.midturn.config;
 
 import java.util.Locale;
 
-/** A protocol in which a model server is spoken to. */
+/** The API that a model server speaks. */
 public enum Api {
   /** OpenAI's Chat Completions, which most other servers imitate. */
   CHAT,

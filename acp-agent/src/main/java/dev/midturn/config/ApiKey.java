@@ -18,7 +18,7 @@ public record ApiKey(@Nullable String secret, @Nullable String variable) {
     return new ApiKey(text.isEmpty() ? null : new Value(text, variable).secret(), variable);
   }
 
-  /** Where it comes from, and never the secret. */
+  /** Says where the key comes from, and never what it is. */
   @Override
   public String toString() {
     return secret == null ? "none" : variable == null ? "api-key in the config file" : variable;

@@ -16,8 +16,8 @@ import java.util.function.Supplier;
  */
 public record CachedLibrary(String pathProperty, String release, String fileName) {
   /**
-   * Does nothing if the property is set, as in a package. {@code resourceFolder} is where the jar
-   * has this platform's library, which is slow to work out.
+   * Does nothing if the property is set, as in a package. {@code resourceFolder} says where the jar
+   * has this platform's library. It is slow, so it is called only if there is no copy yet.
    */
   public void provide(Path cache, Class<?> loader, Supplier<String> resourceFolder)
       throws IOException {

@@ -40,7 +40,7 @@ final class ConfigFile {
     }
   }
 
-  /** {@code layers} are the part before any heading, and then each model's. */
+  /** The first of {@code layers} holds the lines before any heading; each other is one model's. */
   record Contents(List<Layer> layers, List<McpServer> mcpServers) {}
 
   static Contents read(Path file, Map<String, String> env) {

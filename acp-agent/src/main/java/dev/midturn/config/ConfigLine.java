@@ -39,7 +39,7 @@ sealed interface ConfigLine {
     String[] parts = line.split("[=:]", 2);
     String key = parts[0].strip().toLowerCase(Locale.ROOT).replace('_', '-').replace(' ', '-');
     if (parts.length == 2 && key.equals(McpSection.COMMAND)) {
-      // Quotes at both ends may belong to two words, and are then the shell's to read.
+      // In "a b" "c d" the outer quotes belong to different words, so they are left for the shell.
       return new Setting(
           key, parts[1].matches("\\s*([\"']).*\\1.*\\1") ? parts[1].strip() : unquote(parts[1]));
     }

@@ -49,7 +49,7 @@ public final class ConfigWriter {
 
   private static void describe(List<String> part, Endpoint endpoint) {
     if (endpoint.headers().isEmpty()) {
-      // They were meant for the model's old address.
+      // Saved headers may hold a token for the model's old address, so they are commented out.
       part.replaceAll(line -> keyOf(line).equals(Layer.HEADER) ? "# " + line : line);
     }
     ApiKey key = endpoint.key();
@@ -67,7 +67,7 @@ public final class ConfigWriter {
         key.secret() == null || variable != null ? null : '"' + key.secret() + '"');
   }
 
-  /** The lines before any heading, and then each heading with its lines. */
+  /** Splits the file into the lines before any heading, and then each heading with its lines. */
   private static List<List<String>> parts(List<String> lines) {
     List<List<String>> parts = new ArrayList<>(List.of(new ArrayList<>()));
     for (String line : lines) {

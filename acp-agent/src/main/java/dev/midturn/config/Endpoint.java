@@ -18,7 +18,7 @@ public record Endpoint(
     List<Header> headers,
     @Nullable Value proxy,
     Duration idleTimeout) {
-  /** Whether it is the server of {@code owner}, or stands in for it. */
+  /** Whether the address is {@code owner}'s, or the model has its prefix, as behind a gateway. */
   public boolean isOf(Provider owner) {
     return provider == owner || Provider.at(url) == owner;
   }

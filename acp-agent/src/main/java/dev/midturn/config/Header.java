@@ -2,7 +2,7 @@ package dev.midturn.config;
 
 /** An HTTP header that the user adds to one model's requests. */
 public record Header(String name, String value) {
-  /** Whether its name suggests that it lets the sender in. */
+  /** Whether its name suggests that it holds a credential. */
   public boolean isSecret() {
     return name.matches("(?i).*(auth|key|token|secret|cookie).*");
   }

@@ -52,7 +52,10 @@ record Layer(Map<String, Value> values, List<Header> headers) {
     return model == null ? null : model.model();
   }
 
-  /** The address that it gives its model, if any. A key alone means the provider's own. */
+  /**
+   * The address that this layer gives its model, if any. A key with no address means the provider's
+   * default address.
+   */
   @Nullable URI address(Provider provider) {
     Value url = get(Option.BASE_URL.key());
     if (url != null) {

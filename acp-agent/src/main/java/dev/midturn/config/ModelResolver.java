@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides which address, key, window and prices belong to which model.
  *
- * <p>A layer speaks of the model that it names, or of the default model if it names none. A key or
- * a header goes only to the address that stands beside it, and a provider's key variable only to
- * that provider.
+ * <p>The settings of a layer apply to the model that it names, or to the default model if it names
+ * none. A key or a header is sent only to the address in its own layer, and a provider's key
+ * variable only to that provider.
  */
 final class ModelResolver {
   private final List<Layer> given;
@@ -53,8 +53,9 @@ final class ModelResolver {
   }
 
   /**
-   * Where {@code name} is asked. One that is named for this run may borrow the address of another
-   * model of its provider. For one in the file that would be a guess, so it gets no address.
+   * Finds the address and API of {@code name}. A model that a flag or a variable names may borrow
+   * the address of another model of its provider. A model that only the file names never borrows,
+   * since it could be meant for either server; it then gets no address.
    */
   ModelChoice choose(String name, Provider provider) {
     List<Layer> deciding = layersOf(name);
@@ -71,7 +72,7 @@ final class ModelResolver {
         name, url.toString(), api(deciding, provider, provider.apiAt(url)).label());
   }
 
-  /** {@code last} at the address that it had, with any API that is asked for now. */
+  /** Keeps the address of {@code last}, and its API unless the settings now name another. */
   ModelChoice resume(ModelChoice last, Provider provider) {
     return new ModelChoice(
         last.name(), last.address(), api(layersOf(last.name()), provider, apiOf(last)).label());
@@ -102,7 +103,7 @@ final class ModelResolver {
         prices(own));
   }
 
-  /** A flag or a variable holds for all models, then a model's heading, then the file's top. */
+  /** Taken from a flag or a variable, else from the model's heading, else from the file's top. */
   @Nullable Effort effort(String name) {
     List<Layer> deciding = new ArrayList<>(given);
     for (Layer heading : layers.subList(given.size() + 1, layers.size())) {

@@ -3,7 +3,7 @@ package dev.midturn.config;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user has said about one model. Null leaves a thing to its server or the catalogue.
+ * The user's settings for one model. A null value is taken from its server or the catalogue.
  *
  * @param id the name that its server knows it by
  */

@@ -44,7 +44,7 @@ public enum Provider {
     return null;
   }
 
-  /** Whose own server {@code url} leads to, or null for anybody else's. */
+  /** The provider whose official server is at {@code url}, or null if it is nobody's. */
   public static @Nullable Provider at(URI url) {
     for (Provider provider : values()) {
       URI own = provider.defaultUrl();
@@ -87,7 +87,7 @@ public enum Provider {
     return keyVariable;
   }
 
-  /** The window of a model of which nothing is known. */
+  /** The context window that is assumed for an unknown model. */
   public int defaultWindow() {
     return defaultWindow;
   }

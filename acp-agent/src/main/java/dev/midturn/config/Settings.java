@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The settings in force. A flag goes before a variable, and a variable before the config file. */
+/** The settings in force. A flag overrides a variable, and a variable overrides the config file. */
 public final class Settings {
   /** The name of the built-in scripted model. */
   public static final String DEMO = "demo";
@@ -159,21 +159,21 @@ public final class Settings {
     return models.names();
   }
 
-  /** Where a new session would ask {@code name}. */
+  /** The address and API that a new session would use for {@code name}. */
   public ModelChoice choose(String name) {
     Provider provider = Provider.of(name);
     return provider == null ? ModelChoice.named(name) : models.choose(name, provider);
   }
 
   /**
-   * What a session goes on with that used {@code last}: the model of {@code --model}, or else its
-   * own. That is asked where it was, unless the settings now give it an address.
+   * The model for a reopened session that used {@code last}: that of {@code --model}, or else the
+   * same one. It keeps its stored address, unless the settings now give it one.
    */
   public ModelChoice resume(ModelChoice last) {
     String name = requireNonNullElse(models.flagged(), last.name());
     Provider provider = Provider.of(name);
     if (provider == null) {
-      return choose(modelNames().get(0)); // A script, or a model that another program brought.
+      return choose(modelNames().get(0)); // The demo, or a model given through the Java API.
     }
     return name.equals(last.name())
             && last.address() != null

@@ -33,7 +33,7 @@ public record Value(String text, String origin) {
         return url;
       }
     } catch (URISyntaxException e) {
-      // Refused below, in the same words.
+      // The exception below covers this case too.
     }
     throw new ConfigException(origin + " must be an address such as http://localhost:8080/v1");
   }

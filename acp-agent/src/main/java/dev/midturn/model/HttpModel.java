@@ -39,7 +39,7 @@ final class HttpModel implements Model {
   private final @Nullable Prices prices;
   private final Duration timeout;
 
-  /** By cache key, which its session holds for as long as it is open. */
+  /** One for each session. The weak key is the session's cache key, so it goes with the session. */
   private final Map<String, RequestWriter> writers =
       Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -49,7 +49,7 @@ final class HttpModel implements Model {
   @GuardedBy("this")
   private @Nullable ModelServer server;
 
-  /** What the user has set goes before {@code known}. Failures are retried for {@code timeout}. */
+  /** The user's settings override {@code known}. Failures are retried for {@code timeout}. */
   HttpModel(ModelSettings settings, ModelFacts known, Duration timeout) {
     ModelFacts facts = ModelFacts.of(settings).or(known);
     this.settings = settings;
@@ -124,7 +124,7 @@ final class HttpModel implements Model {
     var unusedBody = body(ModelCheck.SMALLEST_REQUEST, restrictions, notice -> {});
   }
 
-  /** True if the refusal has shown how to ask differently. */
+  /** Adapts later requests to what the server refused. False if no change would help. */
   private boolean learn(
       Diagnosis diagnosis, Request request, Restrictions known, Listener listener) {
     Restrictions.Update learnt =

@@ -13,7 +13,7 @@ import java.util.List;
 
 /** Finds out quickly whether a model answers at all. */
 public final class ModelCheck {
-  /** It has every part of a real one. */
+  /** A system prompt, a tool and a message, so that it fails wherever a real request would. */
   static final Model.Request SMALLEST_REQUEST =
       new Model.Request(
           "This is a connection test.",
@@ -25,7 +25,7 @@ public final class ModelCheck {
                   Tool.Effect.READ)),
           List.of(new Message.User(ContentBlock.text("Say OK."))));
 
-  /** Somebody is waiting to hear what is wrong. */
+  /** Retries end soon, because a user is waiting to hear what is wrong. */
   private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
   private ModelCheck() {}

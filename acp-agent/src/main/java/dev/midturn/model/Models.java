@@ -26,7 +26,10 @@ public final class Models implements ModelCatalog {
   @GuardedBy("this")
   private @Nullable Settings settings;
 
-  /** {@code source} is asked again for as long as it names no model, to notice a finished setup. */
+  /**
+   * {@code source} is read again until it names a model, so a running agent notices `midturn
+   * setup`.
+   */
   public Models(Supplier<Settings> source) {
     this.source = source;
   }

@@ -20,7 +20,7 @@ final class Retries {
   private static final long LONGEST_WAIT_MILLIS = 30_000;
   private static final int MAX_GARBLED = 2;
 
-  /** After this many, a server that keeps asking for no wait gets ours. */
+  /** After this many retries, our back-off applies even if the server asks for a shorter wait. */
   private static final int TRUSTED_WAITS = 4;
 
   private static final Duration SECOND = Duration.ofSeconds(1);

@@ -72,8 +72,8 @@ public final class Tls {
   }
 
   /**
-   * Not {@link HeldCertificate#decode}, which takes only RSA and EC keys, and any key for any
-   * certificate.
+   * {@link HeldCertificate#decode} is not used, because it takes only RSA and EC keys, and does not
+   * check that the key belongs to the certificate.
    */
   private static PrivateKey key(Path file, Certificate certificate)
       throws IOException, GeneralSecurityException {

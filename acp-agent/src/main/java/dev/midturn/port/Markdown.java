@@ -1,6 +1,6 @@
 package dev.midturn.port;
 
-/** Keeps other people's text from being read as Markdown. */
+/** Keeps text from a file, a command or a server from being read as Markdown. */
 public final class Markdown {
   private Markdown() {}
 

@@ -37,8 +37,8 @@ public sealed interface Message {
    * A response, in the order in which it was written. In a request it has text or calls, and every
    * call's result comes straight after it.
    *
-   * @param author the model that wrote it, which alone is sent its thoughts and its parts' state;
-   *     null if that is not known
+   * @param author the model that wrote it, or null if that is unknown. Only that model is sent its
+   *     thoughts and its parts' state.
    */
   record Assistant(List<Part> parts, @Nullable String author) implements Message {
     /** What stands between two texts of one response when they are shown as one. */

@@ -8,12 +8,12 @@ public interface ModelCatalog {
   /** The names to offer, the default first. Empty if no model is configured. */
   List<String> names();
 
-  /** What a session gets that asks for {@code name}. */
+  /** The model, address and API for a session that chooses {@code name}. */
   default ModelChoice choose(String name) {
     return ModelChoice.named(name);
   }
 
-  /** What a session goes on with that used {@code last} before it was opened again. */
+  /** The model for a reopened session that used {@code last}. */
   default ModelChoice resume(ModelChoice last) {
     return choose(names().contains(last.name()) ? last.name() : names().get(0));
   }

@@ -3,11 +3,11 @@ package dev.midturn.port;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A model, and where it is asked. A session stores it, so that its conversation never goes to
- * another server unnoticed.
+ * A model and its server. A session stores it, so that its conversation never goes to another
+ * server unnoticed.
  *
  * @param address null if the model needs no server, or none is known for it
- * @param api how that server is spoken to
+ * @param api which API that server speaks
  */
 public record ModelChoice(String name, @Nullable String address, @Nullable String api) {
   public static ModelChoice named(String name) {

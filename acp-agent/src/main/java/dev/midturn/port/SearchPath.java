@@ -16,7 +16,7 @@ public final class SearchPath {
   private final List<String> folders;
 
   /**
-   * Looks at the folders as they are now, so it is not to be kept: a command can change where a
+   * Checks the folders as they are now. Do not keep the result, since a command can change where a
    * link leads.
    *
    * @param writable the real paths that such a command can write
@@ -43,7 +43,9 @@ public final class SearchPath {
     return String.join(":", folders);
   }
 
-  /** A workspace that holds the system's own programs is taken not to be able to change them. */
+  /**
+   * A workspace that contains /usr/bin, such as /, is ignored here, or no program would be found.
+   */
   private boolean isSafe(File file) {
     try {
       Path real = file.toPath().toRealPath();

@@ -7,6 +7,6 @@ public interface Skill {
 
   String description();
 
-  /** What the model is told when the user calls it up. */
+  /** What the model is told when the user types its slash command. */
   String instructions();
 }

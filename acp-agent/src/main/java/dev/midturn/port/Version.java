@@ -10,7 +10,10 @@ public final class Version {
 
   private Version() {}
 
-  /** A jar has it in its manifest. Linked into a runtime, midturn is a module and has none. */
+  /**
+   * A jar has the version in its manifest. In a package, midturn is a module, which has it in its
+   * descriptor.
+   */
   public static String current() {
     ModuleDescriptor module = Version.class.getModule().getDescriptor();
     return module == null

@@ -57,7 +57,7 @@ public final class Interview {
     }
   }
 
-  /** {@link Console} would not do: there is none as soon as the output is redirected. */
+  /** {@link Console} is not used, because it is unavailable when the output is redirected. */
   private static Closeable turnEchoOff() {
     Thread afterCtrlC = new Thread(() -> stty("echo"));
     Runtime.getRuntime().addShutdownHook(afterCtrlC);

@@ -50,7 +50,7 @@ final class ServerMenu {
     return settings.require(settings.choose(any)).endpoint();
   }
 
-  /** {@code $NAME} pairs that variable with the address. */
+  /** Asks for the key. An answer of {@code $NAME} saves the variable's name, and not its value. */
   Endpoint askKey(Endpoint known) throws IOException {
     while (known.provider() != Provider.OLLAMA) {
       String typed =

@@ -36,7 +36,7 @@ public final class Setup {
   /**
    * Asks until a model has answered and is saved. Returns false if that did not come about.
    *
-   * @throws ConfigException if the present settings are broken, which the user has to mend first
+   * @throws ConfigException if the present settings are broken, which the user has to fix first
    */
   public boolean run() {
     Settings settings = Settings.load(flags, env);

@@ -24,7 +24,7 @@ final class TrialTask {
   private static final String STEER_WORD = "pineapple";
   private static final Budgets SMALL = new Budgets(6, null, null, null);
 
-  /** Somebody is waiting to hear what is wrong, so a long outage is not sat out. */
+  /** A longer wait for a retry ends the check, because a user is waiting to hear what is wrong. */
   private static final int MAX_WAIT_SECONDS = 5;
 
   private final Path scratch;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a stream of Messages events. Blocks arrive one after the other. */
 final class MessagesDecoder implements ModelServer.EventSink {
-  /** Keys of a thought's state: its seal, and the stand-in for one that is not shown. */
+  /** Keys of a thought's state: its signature, and the encrypted form of a redacted thought. */
   static final String SIGNATURE = "signature";
 
   static final String REDACTED = "redacted";

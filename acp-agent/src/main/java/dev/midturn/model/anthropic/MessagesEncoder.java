@@ -25,7 +25,10 @@ final class MessagesEncoder implements Wire.Encoder {
   private static final String ASSISTANT = "assistant";
   private static final int MIN_THINKING_TOKENS = 1024;
 
-  /** Cache marks go where this request ends and where the last did: a lookup goes only so far. */
+  /**
+   * The ends of this request and of the previous one are marked for caching, because Anthropic
+   * looks back only about 20 blocks from a mark.
+   */
   private static final int MARKED_TURNS = 3;
 
   record Head(

@@ -133,7 +133,8 @@ final class Catalogue {
   }
 
   /**
-   * Some addresses are templates, and a local one says nothing of what runs there for this user.
+   * Where a provider's facts are filed. An address that is a template is not used, and nor is a
+   * local one, since this user may run something else there.
    */
   private static Optional<URI> addressOf(String id, Source source) {
     Provider own = Provider.of(id + "/any");

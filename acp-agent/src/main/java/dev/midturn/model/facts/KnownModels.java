@@ -23,11 +23,11 @@ public final class KnownModels {
     this.catalogue = new FactsFile(settings.home().cacheDir().resolve("catalogue.tsv"));
   }
 
-  /** A gateway that the catalogue does not know is taken to pass the provider's model on. */
+  /** For a gateway that the catalogue does not know, the facts of the provider's own model hold. */
   public ModelFacts factsOf(ModelSettings model) {
     Endpoint endpoint = model.endpoint();
     if (endpoint.api() == Api.OLLAMA) {
-      return ModelFacts.UNKNOWN; // Its window is ours to set, and costs the user's own memory.
+      return ModelFacts.UNKNOWN; // We choose its window, and a large one costs the user's RAM.
     }
     ModelFacts listed =
         catalogue

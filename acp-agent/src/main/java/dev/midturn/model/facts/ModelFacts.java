@@ -5,7 +5,7 @@ import dev.midturn.config.Prices;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A model's limits, prices and abilities. Null is not known.
+ * A model's limits, prices and abilities. Null means unknown.
  *
  * @param window how many tokens a request may hold
  */
@@ -23,7 +23,7 @@ public record ModelFacts(
     maxOutput = maxOutput == null || maxOutput <= 0 ? null : maxOutput;
   }
 
-  /** What the user has said. */
+  /** The facts that the user has set. */
   public static ModelFacts of(ModelSettings settings) {
     return new ModelFacts(settings.contextWindow(), null, settings.prices(), null, null);
   }

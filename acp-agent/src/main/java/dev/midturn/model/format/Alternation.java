@@ -34,7 +34,9 @@ public final class Alternation {
     return COMPLAINT.matcher(complaint).find();
   }
 
-  /** The next message, after an assistant message if it needs one. */
+  /**
+   * Returns {@code message}, after a filler from the assistant if the roles would not alternate.
+   */
   public List<Message> bridged(Message message) {
     boolean bridge = needed && !userMaySpeak && message instanceof Message.User;
     userMaySpeak = message instanceof Message.Assistant;

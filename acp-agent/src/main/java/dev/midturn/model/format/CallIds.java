@@ -9,8 +9,8 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * The ids under which one conversation's calls are sent. Those that a server would refuse, or that
- * repeat, become nine letters and digits, which every server takes. It depends only on earlier
- * calls, so each request has the same ids.
+ * repeat, become nine letters and digits, which every server takes. A new id depends only on
+ * earlier calls, so every request has the same ids and the cache still hits.
  */
 public final class CallIds {
   private static final int RADIX = 36;

@@ -8,8 +8,8 @@ import okio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The long array of a request. Items are turned into bytes once, as later ones push them out of the
- * tail; until then they can still be changed.
+ * The list of messages in a request, which is encoded once and not for each request. The last
+ * {@code tailLength} items stay as objects, so that they can still be changed.
  */
 public final class EncodedList<T> {
   private final String field;

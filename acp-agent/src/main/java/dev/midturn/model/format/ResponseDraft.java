@@ -13,7 +13,9 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A response while it arrives. It relays the words, and bounds what a server can make us hold. */
+/**
+ * A response while it arrives. It passes text on to the listener, and limits the response's size.
+ */
 public final class ResponseDraft {
   private static final int MAX_CHARS = 8 << 20;
 
@@ -47,7 +49,7 @@ public final class ResponseDraft {
     return lastCall;
   }
 
-  /** Returns {@code piece}, after charging it to the bound. */
+  /** Returns {@code piece}, after counting it towards the size limit. */
   @CanIgnoreReturnValue
   public String counted(String piece) throws Failure {
     count(piece.length());

@@ -14,7 +14,8 @@ public final class StreamedText {
   private String heldBack = "";
 
   /**
-   * A field that holds a piece of text. It is bound loosely because a piece need not be Unicode.
+   * A field that holds a piece of text. It is not bound as a string, since it may end in half a
+   * surrogate pair.
    */
   public static String of(@Nullable JsonElement piece) {
     return piece instanceof JsonPrimitive text ? text.getAsString() : "";

@@ -5,7 +5,10 @@ import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import okio.Buffer;
 
-/** One API's format, as one server takes it. It is a value: learning makes a new one. */
+/**
+ * One API's format, as one server takes it. It is immutable, so {@link #adaptedTo} returns a new
+ * one.
+ */
 public interface Wire {
   /** Where to post, below the base URL. */
   String path();

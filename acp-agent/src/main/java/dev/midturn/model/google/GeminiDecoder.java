@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a stream of Gemini responses. Text comes in pieces, and a call whole. */
 final class GeminiDecoder implements ModelServer.EventSink {
-  /** Keys of a part's state: its signature, and which piece of a passage bore it. */
+  /** Keys of a part's state: its signature, and the range of text that came with it. */
   static final String SIGNATURE = "thoughtSignature";
 
   static final String SIGNED_FROM = "signedFrom";

@@ -72,7 +72,7 @@ public record Diagnosis(Failure failure, Endpoint endpoint, long requestTokens) 
     };
   }
 
-  /** Whether the server may object to something in the request, and not to its size or sender. */
+  /** Whether the server may have refused a part of the request, such as an image or a field. */
   public boolean isAboutContent() {
     // llama.cpp answers 500, and OpenRouter 404, to an image that the model cannot take.
     return failure.kind() == Failure.Kind.REFUSED
@@ -208,7 +208,7 @@ public record Diagnosis(Failure failure, Endpoint endpoint, long requestTokens) 
     return words.matcher(failure.detail()).find();
   }
 
-  /** The server's words on one line, without any key, and short. */
+  /** The server's message, shortened to one line and with any key masked. */
   private String detail() {
     String words = without(failure.detail(), endpoint.key().secret());
     for (Header header : endpoint.headers()) {

@@ -14,8 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An error as a server words it. No two agree on its shape, so this looks wherever one has been
- * seen.
+ * The body of a server's error. Each server has its own shape, so every known one is tried.
  *
  * @param words its message, followed by its codes
  * @param status the HTTP status that it names, or 0

@@ -43,7 +43,7 @@ public final class Failure extends Exception {
         Kind.REFUSED, error.words(), status, retryAfter == null ? error.retryAfter() : retryAfter);
   }
 
-  /** An error inside a stream that began well. */
+  /** An error event in a stream whose HTTP status was a success. */
   public static Failure event(JsonElement json) {
     ErrorBody error = ErrorBody.of(json);
     return new Failure(Kind.REFUSED, error.words(), error.status(), error.retryAfter());
@@ -62,7 +62,7 @@ public final class Failure extends Exception {
     return retryAfter;
   }
 
-  /** The server's or the network's own words, which may repeat the key. */
+  /** The message of the server or the network. It may contain the API key. */
   public String detail() {
     return requireNonNull(getMessage());
   }

@@ -6,7 +6,7 @@ import okhttp3.RequestBody;
 import okio.Buffer;
 import okio.BufferedSink;
 
-/** A request's bytes, which go to the socket without being copied or used up. */
+/** A request body that shares the segments of its buffer, and can be sent more than once. */
 final class JsonBody extends RequestBody {
   private static final MediaType JSON = MediaType.get("application/json");
 

@@ -12,8 +12,8 @@ import okhttp3.Dns;
 import okhttp3.Response;
 
 /**
- * Lets a call run on its caller's thread and still be stopped at once. Cancelling a call ends each
- * of its waits but the one for a name lookup, so that alone goes to another thread.
+ * Makes DNS lookups abortable. Cancelling an OkHttp call ends every wait except a lookup, so the
+ * lookup runs on another thread while the caller waits for it or for the abort.
  */
 final class NameLookups implements Dns {
   private final Dns names;

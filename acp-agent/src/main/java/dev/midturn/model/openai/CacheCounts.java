@@ -6,7 +6,7 @@ import com.google.gson.annotations.SerializedName;
 import dev.midturn.port.Usage;
 import org.jspecify.annotations.Nullable;
 
-/** The part of a prompt's tokens that a cache gave or took, as both APIs report it. */
+/** How many of a prompt's tokens were read from or written to the cache, in both OpenAI APIs. */
 record CacheCounts(
     @SerializedName("cached_tokens") @Nullable Long read,
     @SerializedName("cache_write_tokens") @Nullable Long written) {

@@ -119,7 +119,8 @@ final class ChatDecoder implements ModelServer.EventSink {
       for (JsonElement piece : delta.reasoningDetails()) {
         if (piece instanceof JsonObject entry) {
           draft.counted(StreamedText.of(entry.get("data")));
-          var unused = thought(); // Hidden reasoning has its place too.
+          var unused =
+              thought(); // Encrypted reasoning has no words, but needs its place in the order.
           detailed += details.add(entry);
         }
       }
@@ -188,7 +189,9 @@ final class ChatDecoder implements ModelServer.EventSink {
     }
   }
 
-  /** Gemini and xAI count thoughts in the total alone. */
+  /**
+   * Gemini and xAI leave thinking tokens out of the completion, and count them only in the total.
+   */
   private void count(Counts counts) {
     long input = requireNonNullElse(counts.prompt(), 0L);
     long output =

@@ -14,13 +14,13 @@ import java.util.regex.Pattern;
 
 /** Chat Completions. Each of its many servers departs from it in its own ways. */
 public record ChatWire(String model, Set<Habit> habits) implements Wire {
-  /** Known from a model's name or address, or learnt from a refusal. */
+  /** One such departure. It is known from the model's name or address, or learnt from an error. */
   public enum Habit {
     ALTERNATING_ROLES,
     NINE_CHARACTER_IDS,
     /** A step with calls needs a {@code reasoning_content}, if only an empty one. */
     THOUGHT_IN_EVERY_STEP,
-    /** A step with calls needs Gemini's signature, or the stand-in for one. */
+    /** A step with calls needs Gemini's signature, or Google's placeholder for one. */
     SIGNATURE_IN_EVERY_STEP,
     /** {@code reasoning} only repeats {@code reasoning_details}, and never goes back. */
     REASONING_IS_AN_ECHO,

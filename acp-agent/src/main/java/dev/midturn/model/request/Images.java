@@ -39,7 +39,7 @@ final class Images {
 
   private Images() {}
 
-  /** One that Java cannot read is left for the provider to judge. */
+  /** An image that Java cannot read is sent as it is. */
   static ContentBlock.Image fit(ContentBlock.Image image) {
     return read(image, reader -> fit(image, reader)).orElse(image);
   }
@@ -61,7 +61,7 @@ final class Images {
     if (Set.of(PNG, JPEG).contains(format)
         && side <= MAX_SIDE
         && image.data().length() <= MAX_BASE64_CHARS) {
-      // Editors go by a file's name, and providers refuse a type that the bytes belie.
+      // Editors take the type from the file's name, and providers refuse a wrong one.
       return new ContentBlock.Image(image.data(), "image/" + format, null);
     }
     BufferedImage scaled = scaled(decode(reader));
@@ -72,7 +72,9 @@ final class Images {
     return lossless.data().length() <= MAX_BASE64_CHARS ? lossless : encode(scaled, JPEG);
   }
 
-  /** Skips pixels down to under twice the limit, which keeps both memory and the scaling sound. */
+  /**
+   * Subsamples to less than twice the final size, which bounds memory and still scales smoothly.
+   */
   private static BufferedImage decode(ImageReader reader) throws IOException {
     if ((long) reader.getWidth(0) * reader.getHeight(0) > MAX_PIXELS) {
       throw new IOException("too many pixels");

@@ -7,14 +7,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The tools that a model is told of, with schemas that it takes, and those that had to go. */
+/**
+ * The tools that a model is offered, with schemas that it accepts, and the names of those over its
+ * limit.
+ */
 record OfferedTools(List<Tool.Spec> specs, List<String> overLimit) {
   private static final String MCP_PREFIX = "mcp__";
   private static final Pattern BLAMED =
       Pattern.compile(
           "(?i)schema for (?:function|tool) '([\\w-]+)'|(?:function_declarations\\[|tools[.\\[](?!\\d+]\\.function_decl))(\\d{1,5})");
 
-  /** The last MCP tools give way, and never the built-in ones. */
+  /** Over the limit, the last MCP tools are left out. Built-in tools always stay. */
   static OfferedTools of(List<Tool.Spec> all, Restrictions restrictions) {
     long room = restrictions.maxTools() - all.stream().filter(spec -> !isMcp(spec.name())).count();
     List<Tool.Spec> specs = new ArrayList<>();
@@ -37,7 +40,7 @@ record OfferedTools(List<Tool.Spec> specs, List<String> overLimit) {
     return new OfferedTools(specs, overLimit);
   }
 
-  /** The MCP tool that a refusal names, or whose place in the list it does. */
+  /** The MCP tool that a server's error names, by name or by its index in the list. */
   @Nullable String blamedBy(String complaint) {
     Matcher blamed = BLAMED.matcher(complaint);
     if (!blamed.find()) {

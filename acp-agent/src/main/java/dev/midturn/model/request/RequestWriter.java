@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import okio.Buffer;
 
 /**
- * Writes the requests of one conversation to one model. As each starts with the one before (D6),
+ * Writes the requests of one conversation to one model. Each request starts with the one before, so
  * only the new messages are prepared and encoded.
  */
 public final class RequestWriter {
@@ -54,7 +54,7 @@ public final class RequestWriter {
         && written.equals(messages.subList(0, written.size()));
   }
 
-  /** {@code notices} hears of what has newly had to be left out. */
+  /** {@code notices} is told of each tool or image that is left out for the first time. */
   public Buffer write(Model.Request request, Consumer<String> notices) {
     if (!tools.equals(request.tools())) {
       tools = request.tools();

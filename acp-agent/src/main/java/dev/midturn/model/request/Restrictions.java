@@ -67,7 +67,10 @@ public record Restrictions(Wire wire, boolean takesImages, int maxTools, Refused
     return new Restrictions(wire, takesImages, wire.maxTools(), Refused.NOTHING);
   }
 
-  /** Nothing if no change to {@code sent} would answer the server's {@code complaint}. */
+  /**
+   * The restrictions to retry with. Empty if no change to {@code sent} would fix the {@code
+   * complaint}.
+   */
   public Optional<Update> from(String complaint, Model.Request sent, String model) {
     Matcher count = TOOL_COUNT.matcher(complaint);
     String tool = OfferedTools.of(sent.tools(), this).blamedBy(complaint);
@@ -132,7 +135,10 @@ public record Restrictions(Wire wire, boolean takesImages, int maxTools, Refused
     return !refused.responses().isEmpty() && refused.responses().contains(response.hashCode());
   }
 
-  /** The fewest that can be to blame: broken ones, else those it has not yet taken, else all. */
+  /**
+   * The images to leave out: those that are broken, else those that the model has not accepted
+   * before, else all.
+   */
   private List<Integer> suspectImages(List<Message> messages, String model) {
     List<ContentBlock.Image> all = new ArrayList<>();
     int taken = 0;

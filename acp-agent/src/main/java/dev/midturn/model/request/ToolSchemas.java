@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Mends the JSON Schemas that providers refuse. The result allows at least all that the original
+ * Rewrites the JSON Schemas that providers refuse. The result allows at least all that the original
  * did: the tool's own server still checks each call.
  */
 final class ToolSchemas {
@@ -107,7 +107,7 @@ final class ToolSchemas {
     return target;
   }
 
-  /** Mends what older drafts allowed, and gives each array its {@code items}. */
+  /** Replaces what only older drafts allowed, and gives each array its {@code items}. */
   private static void mendWithin(@Nullable JsonElement json) {
     if (json instanceof JsonArray schemas) {
       schemas.forEach(ToolSchemas::mendWithin);

@@ -38,7 +38,8 @@ final class AtomicFile {
           StandardOpenOption.TRUNCATE_EXISTING,
           StandardOpenOption.DSYNC);
 
-      // Looked at last, because the sync above can take long enough for a user to save.
+      // The content is compared last, because the sync above can take long enough for a user to
+      // save.
       if (!Arrays.equals(expected, Files.exists(file) ? Files.readAllBytes(file) : null)) {
         return false;
       }

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells which is newer when the editor's buffer and the disk differ. The user may have typed
  * without saving, or a command may have changed the file before the editor noticed, and ACP does
- * not say which. So this compares both with what they were when they were last understood.
+ * not say which. So this compares both with the last pair for which the answer was known.
  */
 final class BufferHistory {
   enum Newer {
-    /** Also if they are the same. */
+    /** The buffer is newer, or both are the same. */
     BUFFER,
     DISK,
     /** Each has changes that the other lacks. Only the user can merge them. */
@@ -67,7 +67,7 @@ final class BufferHistory {
     return changedSince(file, thisTurn) ? Newer.BOTH : Newer.UNKNOWN;
   }
 
-  /** By the time of the inode, which {@code mv} and {@code cp -p} cannot carry along. */
+  /** Goes by ctime, since {@code mv} and {@code cp -p} keep the modification time. */
   private static boolean changedSince(Path file, @Nullable Instant since) {
     try {
       return since != null

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file on disk and in the editor, either of which may lack it.
  *
- * @param exact false if {@code disk} has a stand-in for bytes that {@code charset} does not allow
+ * @param exact false if {@code disk} has U+FFFD in place of bytes that {@code charset} does not
+ *     allow
  */
 record FileSnapshot(
     @Nullable String disk,

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The folders that a session's tools go by.
+ * The folders that decide what a session's tools may reach.
  *
  * @param ownPaths midturn's keys, sessions and cached code, which no tool may use
  * @param searchPath the user's PATH

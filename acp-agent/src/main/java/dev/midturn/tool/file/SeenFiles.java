@@ -10,11 +10,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which lines of which version of each file the model has seen, so it replaces no others. A result
- * counts once the model has responded to it, since the calls of one response are written blind.
+ * Tracks which lines of each file the model has seen, so that it overwrites nothing unseen. A read
+ * counts only once the model has responded to its result: a write in the same response was composed
+ * before the model saw the file.
  */
 public final class SeenFiles {
-  /** {@code unseenLines} count from 0, and never change. */
+  /** {@code unseenLines} count from 0. The set is never modified. */
   private record Version(Fingerprint text, BitSet unseenLines) {}
 
   /** What the model knew when it wrote its last response, and its own changes since. */
@@ -55,7 +56,10 @@ public final class SeenFiles {
     onTheWay.put(file.real(), new Version(fingerprint, unseen));
   }
 
-  /** The model knows all of {@code after} only if it knew all that this was made from. */
+  /**
+   * After its own change, the model has seen all of {@code after} only if it had seen all of {@code
+   * before}.
+   */
   synchronized void changed(WorkspacePath file, @Nullable String before, String after) {
     if (isEmpty(before)) {
       onTheWay.remove(file.real());

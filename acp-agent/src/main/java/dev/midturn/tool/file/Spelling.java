@@ -43,7 +43,7 @@ public final class Spelling {
     return typed.startsWith("~/") ? home + typed.substring(1) : typed;
   }
 
-  /** Equal for names that a reader cannot tell apart, and that a model copies as one. */
+  /** Normalises accents, spaces, quotes and hyphens, which a model does not copy exactly. */
   public static String appearance(String name) {
     for (int i = 0; i < name.length(); i++) {
       if (name.charAt(i) > '~') {

@@ -138,7 +138,7 @@ public final class TextFiles {
     }
   }
 
-  /** Not every editor that hides line ends, a BOM or an encoding puts them back as it saves. */
+  /** Some editors drop the line ends, BOM or encoding when they save, so this restores them. */
   private void restoreWhatTheEditorLost(
       WorkspacePath file, String written, byte @Nullable [] wanted)
       throws IOException, ToolException {

@@ -7,7 +7,7 @@ import com.github.difflib.patch.Chunk;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The marks of a text file that a model does not see and an edit must keep. */
+/** The BOM and line ends of a text file, which a model does not see and an edit must keep. */
 public final class TextStyle {
   private static final String BOM = "\ufeff";
 
@@ -53,7 +53,10 @@ public final class TextStyle {
     return line;
   }
 
-  /** {@code changed} with the BOM and the line ends of {@code old}. It takes none away. */
+  /**
+   * {@code changed} with the BOM and the line ends of {@code old}. A BOM or CRLF that {@code
+   * changed} already has is kept.
+   */
   static String restyle(String old, String changed) {
     boolean bom = old.startsWith(BOM) || changed.startsWith(BOM);
     return (bom ? BOM : "")

@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Says where a path leads, keeps changes inside the workspace, and closes midturn's own files. */
+/** Says where a path leads, keeps changes inside the workspace, and refuses midturn's own files. */
 public final class WorkspaceBoundary {
   private static final int MAX_PATH_CHARS = 4096;
 

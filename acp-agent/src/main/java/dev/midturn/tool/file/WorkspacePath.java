@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param real with every link resolved
  * @param shown under the root as the editor spells it
  * @param name relative to the workspace's main folder if it is in there, and otherwise absolute
- * @param asked the way that was asked for, links and all
+ * @param asked as the call named it, with no link resolved
  */
 public record WorkspacePath(Path real, Path shown, String name, Path asked, Zone zone) {
   /** Where it lies. */

@@ -70,7 +70,7 @@ record CallResult(
         .withImages(images);
   }
 
-  /** A link, or a block of a kind that is not known, says most as the JSON that it is. */
+  /** A link, or a block of an unknown kind, is given to the model as its JSON. */
   private static String describe(JsonElement json, List<ContentBlock.Image> images) {
     try {
       Block block = Json.bind(json, Block.class, "content");

@@ -87,7 +87,7 @@ final class McpConnection {
 
   private final McpJsonMapper mapper = McpJsonDefaults.getMapper();
 
-  /** Fails, with the reason, when the server has gone. */
+  /** Never succeeds. It fails, with the reason, when the server has gone. */
   private final CompletableFuture<Void> alive = new CompletableFuture<>();
 
   private final AtomicBoolean toolsChanged = new AtomicBoolean();
@@ -277,7 +277,7 @@ final class McpConnection {
     if (failure instanceof McpTransportSessionNotFoundException) {
       expiredAtOnce = System.nanoTime() - openedAt < AT_ONCE.toNanos();
       expired = true;
-      // Later, so that a call which was itself refused learns that first, and can be sent again.
+      // The delay lets a call that was itself refused fail as expired, so that it is sent again.
       CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS)
           .execute(() -> alive.completeExceptionally(new IOException("it ended the session.")));
     } else if (!greeted && String.valueOf(failure.getMessage()).startsWith("Bad Request")) {
@@ -285,7 +285,7 @@ final class McpConnection {
     } else if (String.valueOf(failure.getMessage()).matches("(?s).{0,40}JSON-?RPC.*")) {
       alive.completeExceptionally(new IOException("it sent a message that cannot be read."));
     } else if (!isLost() && probing.compareAndSet(false, true)) {
-      // A proxy may have cut an idle stream. Whether the server is still there tells.
+      // A proxy may only have cut an idle stream, so a ping checks whether the server is gone.
       versioned(session.sendRequest(McpSchema.METHOD_PING, Map.of(), ANY))
           .onErrorComplete(McpError.class)
           .doFinally(signal -> probing.set(false))

@@ -42,7 +42,7 @@ final class McpSupervisor {
   private final ProcessLauncher launcher;
   private final AbortSignal closed = new AbortSignal();
 
-  /** The troubles that the user has heard of. */
+  /** The problems that were already reported, so that each is reported once. */
   private final Set<String> told = ConcurrentHashMap.newKeySet();
 
   @GuardedBy("this")
@@ -62,10 +62,10 @@ final class McpSupervisor {
     return server.written().name();
   }
 
-  /** Starts to mend a lost connection, or to list tools that have changed. It does not block. */
+  /** Starts to reconnect a lost server, or to list tools that have changed. It does not block. */
   synchronized void refresh() {
     if (attempt.outcome().isCompletedExceptionally()) {
-      // Not before the user has heard why it failed.
+      // Retry only once the failure has been reported, or its reason would be lost.
       if (unavailable) {
         attempt = start(this::connect, RETRY_TIMEOUT);
       }
@@ -102,7 +102,7 @@ final class McpSupervisor {
     }
   }
 
-  /** A call is sent twice only if the server refused it unseen, so it never takes effect twice. */
+  /** A call is sent again only if its session had expired, so it never takes effect twice. */
   CallResult call(String tool, String arguments, AbortSignal abort) throws ToolException {
     try {
       try {

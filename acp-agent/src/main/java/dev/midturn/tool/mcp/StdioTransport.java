@@ -89,7 +89,7 @@ final class StdioTransport implements McpClientTransport {
       process.getOutputStream().write((mapper.writeValueAsString(message) + "\n").getBytes(UTF_8));
       process.getOutputStream().flush();
     } catch (IOException e) {
-      // The reader finds the same loss, and can say why.
+      // The reading thread also finds the server gone, and reports it with its stderr.
     }
   }
 

@@ -95,7 +95,7 @@ public final class Circumstances {
   }
 
   /**
-   * The model may have lost some of the news, so all that differs from the prompt is told again.
+   * After an undo or a compaction, everything that differs from the system prompt is told again.
    */
   public synchronized void retell() {
     List<String> certain = new ArrayList<>(told);

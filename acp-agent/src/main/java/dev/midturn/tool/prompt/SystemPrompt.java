@@ -25,7 +25,7 @@ public final class SystemPrompt {
 
   private SystemPrompt() {}
 
-  /** What is shared by the most sessions comes first, as a cache matches from the start. */
+  /** The text that most sessions share comes first, because a prompt cache matches by prefix. */
   public static String of(
       WorkspaceBoundary boundary,
       Path configFile,

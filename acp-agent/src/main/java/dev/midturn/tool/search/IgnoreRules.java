@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The .gitignore files in force in one folder, the nearest first.
  *
- * @param strip how much of a path lies above the folder of {@code node}, if that is in the
- *     workspace
- * @param prefix the way from that folder down to the workspace, if it is above
+ * @param strip for rules in the workspace, how many characters to drop from a path to make it
+ *     relative to their folder
+ * @param prefix for rules above the workspace, the path from their folder down to it
  */
 record IgnoreRules(IgnoreNode node, int strip, String prefix, @Nullable IgnoreRules outer) {
   private static final int MAX_FILE_BYTES = 1 << 20;

@@ -94,7 +94,7 @@ final class LineFinder {
   private boolean find(FileTree.Entry file, boolean consented, InputStream in, int firstLength)
       throws IOException {
     int length = firstLength;
-    // First, or whether a key is mentioned would tell what it holds.
+    // This comes before matching, or a skipped file would reveal that it holds the pattern.
     if (!consented && SecretFiles.startsWithPrivateKey(block, length)) {
       omissions.add(Reason.SECRET, file.name());
       return true;

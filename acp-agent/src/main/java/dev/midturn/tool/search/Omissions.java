@@ -29,7 +29,7 @@ final class Omissions {
     private final String heading;
     private final String advice;
 
-    /** False for what any search leaves out, which is worth a line only if nothing was found. */
+    /** False for routine omissions, which are mentioned only if nothing was found. */
     private final boolean alwaysTold;
 
     Reason(String heading, String advice, boolean alwaysTold) {
@@ -39,7 +39,9 @@ final class Omissions {
     }
   }
 
-  /** The shortest names, which do not depend on which thread came first, and a count of all. */
+  /**
+   * A count, and a few names. The shortest are kept, so thread timing does not change the result.
+   */
   private static final class Sample {
     private final NavigableSet<String> names =
         new TreeSet<>(Comparator.comparingInt(String::length).thenComparing(String::compareTo));

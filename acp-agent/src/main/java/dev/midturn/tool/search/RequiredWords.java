@@ -18,7 +18,7 @@ final class RequiredWords {
 
   private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[a-zA-Z]*i");
 
-  /** Dotted and dotless i, long s and the Kelvin sign are other cases of ASCII letters. */
+  /** When case is ignored, dotted and dotless i, long s and the Kelvin sign match ASCII letters. */
   private static final List<Word> CASES_OF_ASCII =
       Stream.of("\u0130", "\u0131", "\u017f", "\u212a").map(Word::exactly).toList();
 

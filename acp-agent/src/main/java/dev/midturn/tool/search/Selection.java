@@ -71,7 +71,10 @@ record Selection(WorkspaceBoundary boundary, Glob glob, String prefix, boolean o
         .with(Tool.Trait.READS_OUTSIDE);
   }
 
-  /** Null if it is no path, or is closed. The walk then says what it had to leave out. */
+  /**
+   * Null if it is not a valid path, or tools may not use it. The walk then says what it had to
+   * leave out.
+   */
   private static @Nullable WorkspacePath locate(String path, WorkspaceBoundary boundary) {
     try {
       return boundary.locate(path);

@@ -58,7 +58,10 @@ final class TimedScan {
     }
   }
 
-  /** With all of them busy, the job's own thread does the part, and so cannot run ahead. */
+  /**
+   * When all of these threads are busy, the walking thread does the work itself, so it cannot run
+   * ahead.
+   */
   private final ExecutorService helpers =
       new ThreadPoolExecutor(
           0,
@@ -112,7 +115,7 @@ final class TimedScan {
     parts.add(CompletableFuture.runAsync(part, helpers));
   }
 
-  /** Unwinds the job once nobody waits for it. */
+  /** Throws once the scan has been aborted or has timed out, which ends the job. */
   void check() {
     if (stopped) {
       throw new AbortSignal.Aborted();

@@ -42,7 +42,9 @@ public final class KeyReader {
     }
   }
 
-  /** A terminal that does not mark pastes gives them away by more text right behind a line end. */
+  /**
+   * Where a terminal does not mark pastes, text that follows a line end at once is taken as one.
+   */
   private void burst(int first) throws IOException {
     StringBuilder read = new StringBuilder().append((char) first);
     while (isPlain(peek(BURST_MILLIS))) {
@@ -110,7 +112,8 @@ public final class KeyReader {
   }
 
   /**
-   * The next character, or -1 if none comes in time. JLine's reader pays a thread switch for each.
+   * The next character, or -1 if none comes in time. JLine's timed read is not used, because it
+   * costs a thread switch for each character.
    */
   private int peek(long millis) throws IOException {
     long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);

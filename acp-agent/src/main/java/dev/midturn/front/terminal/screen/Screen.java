@@ -7,7 +7,7 @@ import org.jline.terminal.Size;
 import org.jline.utils.AttributedString;
 import org.jspecify.annotations.Nullable;
 
-/** Prints rows for good, and keeps a frame under them that it redraws in place. */
+/** Prints rows into the scrollback, and keeps a frame under them that it redraws in place. */
 public final class Screen {
   /**
    * Rows that fit on the screen, each in one line.
@@ -23,13 +23,14 @@ public final class Screen {
         new Frame(List.of(AttributedString.EMPTY), 0, AttributedString.EMPTY, true);
   }
 
-  /** A terminal that knows these shows a frame only when it is whole. */
+  /** Synchronized output: a terminal that supports it shows a frame only when it is complete. */
   private static final String HOLD = "\033[?2026h\033[?25l";
 
   private static final String RELEASE = "\033[?2026l";
 
   /**
-   * From the second column, since tmux saves a screen that is erased from its corner as history.
+   * Erases from the second column on, since tmux copies the screen to its history if it is erased
+   * from the top left corner.
    */
   private static final String ERASE_DOWN = "\033[2K\033[C\033[J\r";
 
@@ -93,7 +94,7 @@ public final class Screen {
     StringBuilder out =
         new StringBuilder(HOLD).append(up(linesAboveCursor() - kept)).append(ERASE_DOWN);
     printed.forEach(row -> out.append(ansi.of(row)).append("\r\n"));
-    // A terminal may take an emoji for wider than we do. Unwrapped, a row is one line all the same.
+    // Wrapping is off, so a row stays one line even if the terminal draws an emoji wider.
     out.append("\033[?7l")
         .append(frame.rows().stream().skip(kept).map(ansi::of).collect(joining("\r\n")))
         .append(up(frame.rows().size() - 1 - frame.cursorRow()))

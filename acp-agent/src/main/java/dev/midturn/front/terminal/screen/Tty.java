@@ -76,7 +76,7 @@ public final class Tty implements AutoCloseable {
     }
   }
 
-  /** One that nobody sees, which is typed on through {@code keys}. */
+  /** A terminal that discards its output and reads its input from {@code keys}. */
   public static Tty unseen(InputStream keys) throws IOException {
     return new Tty(
         new DumbTerminal(
