@@ -27,7 +27,8 @@ final class ConfigFile {
   static List<String> lines(Path file) {
     try {
       if (Files.size(file) > MAX_BYTES) {
-        throw new ConfigException(file + " is larger than 1 MiB, so it is no config file");
+        throw new ConfigException(
+            file + " is larger than 1 MiB, which is too large for a config file");
       }
       return new String(Files.readAllBytes(file), UTF_8).lines().toList();
     } catch (NoSuchFileException e) {

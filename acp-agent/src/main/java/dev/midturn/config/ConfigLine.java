@@ -29,7 +29,8 @@ sealed interface ConfigLine {
     if (line.startsWith(";") || line.startsWith("//")) {
       return new Blank();
     }
-    line = line.replaceFirst("(^|\\s)#.*", "").strip();
+    // A # starts a comment, unless it is in quotes or in the middle of a word.
+    line = line.replaceAll("((?<!\\w)(?:\"[^\"]*\"|'[^']*'))|(?:^|\\s)#.*", "$1").strip();
     if (line.isEmpty()) {
       return new Blank();
     }

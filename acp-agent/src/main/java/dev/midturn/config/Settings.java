@@ -192,7 +192,7 @@ public final class Settings {
     String problem =
         Provider.of(choice.name()) == null
             ? "\"%s\" is not a model. Run `midturn setup`, or pass --model PROVIDER/NAME."
-            : "%1$s has no address, and another model of its provider has one of its own. Put a base-url under [%1$s] in the config file.";
+            : "%1$s has no address. Another model of its provider has a base-url, and midturn does not guess which server is meant. Put a base-url under [%1$s] in the config file.";
     try {
       ModelSettings model = model(choice);
       if (model != null) {

@@ -72,14 +72,14 @@ public final class ModelReport {
     Prices prices = facts.prices();
     return String.format(
             Locale.ROOT,
-            "a window of %,d tokens%s, ",
+            "a context window of %,d tokens%s, ",
             requireNonNullElse(facts.window(), model.endpoint().provider().defaultWindow()),
             facts.window() == null ? " (assumed)" : "")
         + (prices == null
             ? "no known price"
             : String.format(
                 Locale.ROOT,
-                "$%.2f in and $%.2f out per million",
+                "$%.2f in and $%.2f out per million tokens",
                 prices.input(),
                 prices.output()));
   }

@@ -101,6 +101,7 @@ final class ServerMenu {
       if (names(typed, PROVIDERS.size(), LOCAL)) {
         return null;
       }
+      user.say("Type a number or a name from the list.");
     }
   }
 

@@ -100,11 +100,16 @@ public final class Setup {
     user.say("It has " + ModelReport.describe(model, known) + ".");
     ApiKey key = model.endpoint().key();
     if (key.secret() != null && key.variable() != null) {
-      user.say("The key stays in " + key.variable() + ", so your editor needs it too.");
+      user.say(
+          "The key was not saved. It is read from "
+              + key.variable()
+              + ", so set that wherever midturn starts, also for your editor.");
     }
     for (Option option : List.of(Option.MODEL, Option.BASE_URL)) {
       if (!env.getOrDefault(option.variable(), "").isBlank()) {
-        user.say(option.variable() + " is set, and goes before the file.");
+        user.say(
+            option.variable()
+                + " is set, and overrides what was saved. Unset it to use this model.");
       }
     }
   }

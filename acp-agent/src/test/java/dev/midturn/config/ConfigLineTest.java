@@ -11,4 +11,10 @@ class ConfigLineTest {
     assertThat(ConfigLine.parse("model = a\u3000#b"))
         .isEqualTo(new ConfigLine.Setting("model", "a\u3000#b"));
   }
+
+  @Test
+  void aCommentMarkInQuotesIsPartOfTheValue() {
+    assertThat(ConfigLine.parse("command = serve --channel ' #dev' # it's ours"))
+        .isEqualTo(new ConfigLine.Setting("command", "serve --channel ' #dev'"));
+  }
 }

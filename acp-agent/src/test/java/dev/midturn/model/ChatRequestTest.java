@@ -198,7 +198,10 @@ class ChatRequestTest extends ModelFixture {
     assertThat(sent(0).get("cache_control")).isEqualTo(json("{'type':'ephemeral'}"));
     assertThat(sent(0).get("reasoning_effort").getAsString()).isEqualTo("high");
     assertThat(sent(1).keySet()).doesNotContain("reasoning_effort");
-    assertThat(notices).singleElement().asString().endsWith("Going on without an effort.");
+    assertThat(notices)
+        .singleElement()
+        .asString()
+        .endsWith("Going on with the provider's default effort.");
   }
 
   @ParameterizedTest

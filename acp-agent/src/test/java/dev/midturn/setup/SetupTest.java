@@ -68,7 +68,7 @@ class SetupTest {
         .containsExactly("/v1/models", "/v1/chat/completions");
     assertThat(saved().name()).isEqualTo("openai/big-2");
     assertThat(screen.toString(UTF_8))
-        .contains("a window of 64,000 tokens", "`midturn models` tries again");
+        .contains("a context window of 64,000 tokens", "`midturn models` tries again");
     assertThat(saved().endpoint().key().secret()).isEqualTo("secret-key");
     assertThat(screen.toString(UTF_8))
         .containsPattern("<hidden>API key.*</hidden>")

@@ -149,6 +149,9 @@ final class Catalogue {
 
   private static String download(URI url, @Nullable Value proxy) throws IOException, Failure {
     if (url.getScheme().equals("file")) {
+      if (!Files.isRegularFile(Path.of(url))) {
+        throw new IOException("there is no such file");
+      }
       return Files.readString(Path.of(url));
     }
     Request request =

@@ -72,7 +72,8 @@ public final class CallDraft implements PartDraft {
     String json = asMeant(arguments.toString());
     String defect = null;
     if (cutShort || pending) {
-      defect = "The response was cut off inside this call, so it was not run. Send less at once.";
+      defect =
+          "Your response reached its output limit inside this call, so the call was cut off and not run. Make smaller calls, such as a short file and then edits that add to it.";
     } else if (!named) {
       defect =
           "\""

@@ -122,7 +122,7 @@ public final class ResponseDraft {
   private void count(int chars) throws Failure {
     size += chars;
     if (size > MAX_CHARS) {
-      throw new Failure(Failure.Kind.UNUSABLE, "its response has no end in sight, at over 8 MiB");
+      throw new Failure(Failure.Kind.UNUSABLE, "its response is over 8 MiB and has not ended");
     }
   }
 }

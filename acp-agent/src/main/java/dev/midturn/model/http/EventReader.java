@@ -68,7 +68,8 @@ public final class EventReader {
         return line;
       } else if (!started && (line.startsWith("<") || line.equals("{"))) {
         throw new Failure(
-            Failure.Kind.UNUSABLE, "it sent a whole page and not a stream; check --base-url");
+            Failure.Kind.UNUSABLE,
+            "it sent a web page or a plain document, not a stream of events; check --base-url");
       }
       started |= !line.isEmpty();
     }

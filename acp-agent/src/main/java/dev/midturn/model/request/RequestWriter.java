@@ -61,7 +61,7 @@ public final class RequestWriter {
       offered = OfferedTools.of(tools, restrictions);
       if (!offered.overLimit().isEmpty()) {
         notices.accept(
-            "%s takes %d tools, so these are left out: %s."
+            "%s takes at most %d tools, so these are left out: %s."
                 .formatted(model, restrictions.maxTools(), String.join(", ", offered.overLimit())));
       }
     }

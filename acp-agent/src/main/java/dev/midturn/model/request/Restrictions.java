@@ -98,7 +98,7 @@ public record Restrictions(Wire wire, boolean takesImages, int maxTools, Refused
       return update(
           next,
           instead == null
-              ? "Going on without an effort."
+              ? "Going on with the provider's default effort."
               : "Going on with the effort " + Json.nameOf(instead) + ".");
     } else if (takesImages && IMAGES.matcher(complaint).find()) {
       List<Integer> images = suspectImages(sent.messages(), model);

@@ -15,10 +15,10 @@ public record EditFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
   private static final Spec SPEC =
       new Spec(
           "edit_file",
-          "Replace pieces of a file, in order, all or none. Each old_text must occur exactly once, white space included, unless replace_all is set.",
+          "Replace pieces of a file. Edits apply in order, and if one fails none is made. Each old_text must occur exactly once, white space included, unless replace_all is set.",
           """
           {"type":"object","required":["path","edits"],"properties":{
-           "path":{"type":"string","description":"Relative to the workspace"},
+           "path":{"type":"string","description":"Absolute, or relative to the workspace"},
            "edits":{"type":"array","items":{"type":"object","required":["old_text","new_text"],"properties":{
             "old_text":{"type":"string"},
             "new_text":{"type":"string"},
@@ -65,7 +65,8 @@ public record EditFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
     // Even whether old_text occurs would tell the model something of a secret.
     if (boundary.secrets().includes(path) && !seen.hasOpened(path, text)) {
       throw new ToolException(
-          path.name() + " may hold secrets. Read it as it is now first, which asks the user.");
+          path.name()
+              + " may hold secrets. Before you edit it, read its current text with read_file, which asks the user.");
     }
     ChangedLines lines = new ChangedLines();
     for (int i = 0; i < edits.size(); i++) {

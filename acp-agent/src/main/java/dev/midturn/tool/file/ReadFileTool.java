@@ -31,9 +31,9 @@ public record ReadFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
           "Read a text file or an image. Each line comes after its number and a tab, which are not in the file. A long file comes in parts.",
           """
           {"type":"object","required":["path"],"properties":{
-           "path":{"type":"string","description":"Relative to the workspace"},
+           "path":{"type":"string","description":"Absolute, or relative to the workspace"},
            "offset":{"type":"integer","description":"The first line to read, counting from 1"},
-           "limit":{"type":"integer","description":"How many lines to read"}}}
+           "limit":{"type":"integer","description":"How many lines to read; 2000 by default"}}}
           """,
           Effect.READ);
 
@@ -77,7 +77,9 @@ public record ReadFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
             context -> {
               try {
                 if (!boundary.locate(args.path()).equals(path)) {
-                  throw new ToolException(path.name() + " now leads elsewhere. Read it again.");
+                  throw new ToolException(
+                      path.name()
+                          + " was replaced by a link while this call waited. Read it again.");
                 }
                 Optional<Output> image = ImageFile.read(path);
                 return image.isPresent() ? image.get() : Output.of(read(path, first, limit, abort));

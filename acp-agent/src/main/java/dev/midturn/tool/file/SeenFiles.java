@@ -96,7 +96,7 @@ public final class SeenFiles {
       return;
     } else if (onTheWay.containsKey(file.real())) {
       problem =
-          "You wrote this before you had seen what you read of %s, so nothing was written. Look at that and write again";
+          "This call came in the same response as your read of %s, before you had seen the file, so nothing was written. Check what the read returned and write again";
     } else if (version == null) {
       problem = "%s exists and you have not read it, so nothing was written. Read it first";
     } else if (!current) {

@@ -191,7 +191,8 @@ public final class TextFiles {
       try (InputStream in = Files.newInputStream(file.real(), LinkOption.NOFOLLOW_LINKS)) {
         byte[] bytes = in.readNBytes(MAX_BYTES + 1);
         if (bytes.length > MAX_BYTES) {
-          throw new ToolException(file.name() + " is over 4 MiB. Change it with a command.");
+          throw new ToolException(
+              file.name() + " is over 4 MiB, too large for this tool. Change it with a command.");
         }
         return bytes;
       }
@@ -212,7 +213,7 @@ public final class TextFiles {
       if (TextEncoding.isBinary(start, start.length)) {
         throw new ToolException(
             file.name()
-                + " is a binary file: it holds NUL bytes. A search that names it finds text in it.");
+                + " is a binary file: it holds NUL bytes. To find text in it, use search with its path as the glob.");
       }
     }
   }
@@ -225,7 +226,7 @@ public final class TextFiles {
 
   private static ToolException changedMeanwhile(WorkspacePath file) {
     return new ToolException(
-        file.name() + " changed after the diff was made, so nothing was written. Read it again.");
+        file.name() + " changed while this call waited, so nothing was written. Read it again.");
   }
 
   private static <T> T await(CompletableFuture<T> answer, WorkspacePath file, AbortSignal abort)

@@ -76,7 +76,10 @@ public final class WorkspaceBoundary {
     String quoted = Excerpt.abbreviate(path, 300);
     try {
       WorkspacePath place = place(asStored(Spelling.asPath(path, places.userHome())));
-      if (ownPaths().stream().anyMatch(place.real()::startsWith)) {
+      if (place.real().startsWith(PROCESSES)) {
+        throw new ToolException(
+            quoted + " is in /proc, which shows keys, so the file tools may not use it.");
+      } else if (ownPaths().stream().anyMatch(place.real()::startsWith)) {
         throw new ToolException(quoted + " belongs to midturn itself, and tools may not use it.");
       }
       return place;
@@ -84,7 +87,7 @@ public final class WorkspaceBoundary {
       throw new ToolException("That is not a valid path: " + e.getReason() + ".");
     } catch (IOException e) {
       throw new ToolException(
-          quoted + " leads through a broken link, or a folder that is missing or closed.");
+          quoted + " leads through a broken link, or a folder that is missing or not readable.");
     }
   }
 

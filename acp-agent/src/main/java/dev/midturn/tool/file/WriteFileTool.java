@@ -16,7 +16,7 @@ public record WriteFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFil
           "Create a file, with any missing folders, or replace all of one that you have read.",
           """
           {"type":"object","required":["path","content"],"properties":{
-           "path":{"type":"string","description":"Relative to the workspace"},
+           "path":{"type":"string","description":"Absolute, or relative to the workspace"},
            "content":{"type":"string"}}}
           """,
           Effect.EDIT);

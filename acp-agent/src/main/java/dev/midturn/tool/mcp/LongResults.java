@@ -24,7 +24,7 @@ final class LongResults implements Tool {
           "Read on in an MCP tool's result that was too long to give at once.",
           """
           {"type":"object","required":["id","offset"],"properties":{
-           "id":{"type":"integer"},
+           "id":{"type":"integer","description":"From the note at the end of the last part"},
            "offset":{"type":"integer","description":"In characters"}}}
           """,
           Effect.READ);

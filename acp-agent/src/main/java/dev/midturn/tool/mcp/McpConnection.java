@@ -39,6 +39,8 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -58,6 +60,7 @@ final class McpConnection {
   private static final Map<String, String> CLIENT =
       Map.of("name", "midturn", "version", Version.current());
   private static final String DISCOVER = "server/discover";
+  private static final Pattern HTTP_STATUS = Pattern.compile("Status code: ?(40[45])");
   private static final int MAX_ROUNDS = 10;
 
   /** A server of the older revisions may never answer {@code server/discover}. */
@@ -76,7 +79,7 @@ final class McpConnection {
   /** The server refused a request because it no longer knows the session, so nothing was done. */
   static final class Expired extends Exception {
     Expired() {
-      super("it does not know the session that it began.");
+      super("it has forgotten the MCP session.");
     }
   }
 
@@ -243,6 +246,10 @@ final class McpConnection {
       return Excerpt.abbreviate(
           error.getMessage() + "\n" + error.getJsonRpcError().data(), OutputLimit.CHARS);
     }
+    Matcher status = HTTP_STATUS.matcher(String.valueOf(cause.getMessage()));
+    if (cause instanceof McpTransportException && status.find()) {
+      return "it answered " + status.group(1) + "; check its address.";
+    }
     return Excerpt.abbreviate(
         requireNonNullElse(cause.getMessage(), cause.toString()),
         cause instanceof McpError ? OutputLimit.CHARS : 1000);
@@ -309,7 +316,8 @@ final class McpConnection {
       }
     }
     if (!(server instanceof McpServer.Http http)) {
-      throw new ToolException("it uses SSE, and midturn speaks stdio and streamable HTTP.");
+      throw new ToolException(
+          "it is set up with the old SSE transport. Use its streamable HTTP address, which usually ends in /mcp.");
     }
     if (mode == Mode.STATELESS) {
       return new StatelessHttpTransport(http, mapper);

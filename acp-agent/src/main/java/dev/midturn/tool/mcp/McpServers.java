@@ -32,15 +32,17 @@ public final class McpServers implements Toolbox {
     List<Tool> tools = new ArrayList<>();
     Set<String> names = new HashSet<>();
     for (McpSupervisor server : servers) {
-      server
-          .await(notices, abort)
-          .ifPresent(
-              ready -> {
-                instructions.append(section(server, ready.instructions(), notices));
-                for (ToolListing.Offer offer : ready.listing().tools()) {
-                  tools.add(new McpTool(server, offer, longResults, names));
-                }
-              });
+      McpSupervisor.Ready ready = server.await(notices, abort).orElse(null);
+      if (ready == null) {
+        instructions.append(
+            "\nThe MCP server \"%s\" is not available in this turn. If the task needs its tools, say so.\n"
+                .formatted(server.name()));
+        continue;
+      }
+      instructions.append(section(server, ready.instructions(), notices));
+      for (ToolListing.Offer offer : ready.listing().tools()) {
+        tools.add(new McpTool(server, offer, longResults, names));
+      }
     }
     if (!tools.isEmpty()) {
       tools.add(longResults);

@@ -91,7 +91,8 @@ public final class Circumstances {
     told = now;
     return changed.isEmpty()
         ? Optional.empty()
-        : Optional.of("This has changed:\n" + String.join("\n", changed));
+        : Optional.of(
+            "These lines of the system prompt have changed:\n" + String.join("\n", changed));
   }
 
   /**

@@ -51,7 +51,8 @@ final class FileTree {
     Path root = boundary.resolve(".").real();
     List<Path> own = boundary.ownPaths();
     Deque<Folder> folders =
-        new ArrayDeque<>(List.of(new Folder(root, "", IgnoreRules.above(root))));
+        new ArrayDeque<>(
+            List.of(new Folder(root, "", IgnoreRules.above(root, boundary.places().userHome()))));
     while (!folders.isEmpty()) {
       Folder folder = folders.remove();
       List<Path> children = children(folder);
@@ -59,7 +60,7 @@ final class FileTree {
       for (Path path : children) {
         scan.check();
         String simpleName = String.valueOf(path.getFileName());
-        Entry entry = entry(path, folder.name().concat(simpleName));
+        Entry entry = entry(path, folder.name() + simpleName);
         if (entry == null || (simpleName.equals(".git") && !entry.named())) {
           continue;
         }
@@ -68,7 +69,7 @@ final class FileTree {
           noteLinkedFolder(entry, scan);
           continue;
         }
-        String shown = isFolder ? entry.name().concat("/") : entry.name();
+        String shown = isFolder ? entry.name() + "/" : entry.name();
         boolean ignored = rules.ignores(entry.name(), isFolder);
         if (own.contains(entry.path())) {
           omissions.add(Reason.MIDTURNS_OWN, shown);

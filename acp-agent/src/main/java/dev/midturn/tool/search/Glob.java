@@ -99,7 +99,8 @@ final class Glob {
     }
     if (glob.startsWith("/") || List.of(glob.split("/", -1)).contains("..")) {
       throw new ToolException(
-          glob + " cannot be followed: it leads to a closed folder, or has .. after a wildcard.");
+          glob
+              + " cannot be followed: it leads to a folder that tools may not read, or has .. after a wildcard.");
     }
     return glob.replaceFirst("/+$", "");
   }

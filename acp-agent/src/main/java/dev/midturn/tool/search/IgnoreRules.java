@@ -3,6 +3,7 @@ package dev.midturn.tool.search;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.tool.file.GitRepository;
+import dev.midturn.tool.file.Places;
 import dev.midturn.tool.file.TextStyle;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -11,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.eclipse.jgit.ignore.IgnoreNode;
 import org.jspecify.annotations.Nullable;
 
@@ -23,20 +26,31 @@ import org.jspecify.annotations.Nullable;
  */
 record IgnoreRules(IgnoreNode node, int strip, String prefix, @Nullable IgnoreRules outer) {
   private static final int MAX_FILE_BYTES = 1 << 20;
+  private static final int MAX_INCLUDE_DEPTH = 3;
+
+  /** The ignore file, or another config file that is included whatever the repository. */
+  private static final Pattern PATH_SETTING =
+      Pattern.compile(
+          "(?im)(?:^[ \\t]*(?=excludesFile)|^[ \\t]*\\[include]\\s*)(excludesFile|path)[ \\t]*=[ \\t]*\"?([^\"#;\\r\\n\\x00]+)");
 
   static IgnoreRules none() {
     return new IgnoreRules(new IgnoreNode(), 0, "", null);
   }
 
-  /** The rules that reach {@code root} from the repository that it is in. */
-  static IgnoreRules above(Path root) {
+  /**
+   * The rules that reach {@code root} from the repository that it is in, and from the user's git
+   * settings.
+   */
+  static IgnoreRules above(Path root, Path home) {
     GitRepository around = GitRepository.around(root);
     if (around == null) {
       return none();
     }
     Path repository = around.root();
     IgnoreRules rules =
-        none().with(repository.resolve(".git/info/exclude"), 0, way(repository, root));
+        none()
+            .with(Places.realOrSame(usersIgnoreFile(home)), 0, way(repository, root))
+            .with(around.commonFolder().resolve("info/exclude"), 0, way(repository, root));
     for (int depth = repository.getNameCount(); depth < root.getNameCount(); depth++) {
       Path folder = depth == 0 ? repository : root.getRoot().resolve(root.subpath(0, depth));
       rules = rules.with(folder.resolve(".gitignore"), 0, way(folder, root));
@@ -54,7 +68,7 @@ record IgnoreRules(IgnoreNode node, int strip, String prefix, @Nullable IgnoreRu
   /** {@code path} is relative to the workspace. */
   boolean ignores(String path, boolean isFolder) {
     for (IgnoreRules rules = this; rules != null; rules = rules.outer) {
-      String relative = rules.prefix.concat(path.substring(rules.strip));
+      String relative = rules.prefix + path.substring(rules.strip);
       Boolean verdict = rules.node.checkIgnored(relative, isFolder);
       if (verdict != null) {
         return verdict;
@@ -74,6 +88,35 @@ record IgnoreRules(IgnoreNode node, int strip, String prefix, @Nullable IgnoreRu
       return new IgnoreRules(parsed, strip, prefix, this);
     } catch (IOException e) {
       return this; // As git does.
+    }
+  }
+
+  /** The last {@code core.excludesFile} of the user's settings, or else git's default. */
+  private static Path usersIgnoreFile(Path home) {
+    return Stream.of(".config/git/config", ".gitconfig")
+        .flatMap(config -> ignoreFilesNamedIn(home.resolve(config), home, MAX_INCLUDE_DEPTH))
+        .reduce(home.resolve(".config/git/ignore"), (earlier, later) -> later);
+  }
+
+  private static Stream<Path> ignoreFilesNamedIn(Path config, Path home, int depth) {
+    try {
+      String text = depth > 0 && Files.isRegularFile(config) ? Files.readString(config) : "";
+      return PATH_SETTING
+          .matcher(text)
+          .results()
+          .flatMap(
+              setting -> {
+                String typed = setting.group(2).strip();
+                Path named =
+                    typed.startsWith("~/")
+                        ? home.resolve(typed.substring(2))
+                        : config.resolveSibling(typed);
+                return setting.group(1).equalsIgnoreCase("path")
+                    ? ignoreFilesNamedIn(named, home, depth - 1)
+                    : Stream.of(named);
+              });
+    } catch (IOException e) {
+      return Stream.of();
     }
   }
 

@@ -16,7 +16,7 @@ public record ListFilesTool(WorkspaceBoundary boundary) implements Tool {
   private static final Spec SPEC =
       new Spec(
           "list_files",
-          "List the workspace's files, leaving out what git ignores unless the pattern names it.",
+          "List files at any depth, up to 1,000. Leaves out what git ignores, unless the pattern names it.",
           """
           {"type":"object","properties":{
            "pattern":{"type":"string","description":"A folder, or a glob such as *.md or src/**/*.ts"}}}
@@ -54,7 +54,10 @@ public record ListFilesTool(WorkspaceBoundary boundary) implements Tool {
     if (!finished) {
       lines.add("[The listing took too long and was stopped, so it is not complete.]");
     } else if (found.leftOut() > 0) {
-      lines.add("[" + found.leftOut() + " more files, none less deep. Narrow the pattern.]");
+      lines.add(
+          "["
+              + found.leftOut()
+              + " more files are left out, the most deeply nested ones. Narrow the pattern.]");
     } else if (lines.isEmpty()) {
       lines.add(notes.isEmpty() ? "No files match." : "No files match in what was listed.");
     }

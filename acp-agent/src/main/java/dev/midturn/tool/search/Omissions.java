@@ -14,7 +14,7 @@ import java.util.TreeSet;
 final class Omissions {
   private static final int MAX_NAMES = 8;
   private static final int MAX_NAME_CHARS = 100;
-  private static final String NAME_IT = " Name one by its path to look into it.";
+  private static final String NAME_IT = " To include one, call again with its path.";
 
   enum Reason {
     IGNORED("Left out, as git ignores them", NAME_IT, false),
@@ -22,7 +22,9 @@ final class Omissions {
     BINARY("Not searched, as they are binary", NAME_IT, false),
     MIDTURNS_OWN("Left out, as they are midturn's own", "", false),
     SECRET(
-        "Not searched, as they may hold secrets", " Name one by its path to ask the user.", true),
+        "Not searched, as they may hold secrets",
+        " To search one, give its path as the glob, which asks the user.",
+        true),
     UNREADABLE("Could not be read", "", true),
     NOT_UTF8("Not UTF-8, so only their ASCII is matched and shown correctly", "", true);
 

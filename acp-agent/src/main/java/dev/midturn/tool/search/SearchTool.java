@@ -25,13 +25,13 @@ public record SearchTool(WorkspaceBoundary boundary, Duration timeLimit) impleme
   private static final Spec SPEC =
       new Spec(
           "search",
-          "Find lines that match a regular expression, as path:line:text. Leaves out binary files"
+          "Find up to 200 lines that match a regular expression, as path:line:text. Leaves out binary files"
               + " and what git ignores, unless the glob names them.",
           """
           {"type":"object","required":["pattern"],"properties":{
            "pattern":{"type":"string","description":"Java syntax; start with (?i) to ignore case"},
            "glob":{"type":"string","description":"A file, a folder, or a glob such as *.md"},
-           "context":{"type":"integer","description":"Lines to show around each match, up to 20"}}}
+           "context":{"type":"integer","description":"Lines to show around each match, as path-line-text; up to 20"}}}
           """,
           Effect.READ);
 

@@ -139,8 +139,8 @@ class ProvidersIT extends BlackBox {
     Child listing = midturn("models", "anthropic", "--catalogue-url", catalogue.toString());
     assertThat(listing.output().lines())
         .contains(
-            "  anthropic/claude  a window of 1,000,000 tokens, $5.00 in and $25.00 out per million",
-            "  anthropic/scripted  a window of 200,000 tokens (assumed), no known price");
+            "  anthropic/claude  a context window of 1,000,000 tokens, $5.00 in and $25.00 out per million tokens",
+            "  anthropic/scripted  a context window of 200,000 tokens (assumed), no known price");
   }
 
   private AcpClient start(String... options) {

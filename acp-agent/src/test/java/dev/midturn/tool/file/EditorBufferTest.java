@@ -71,7 +71,8 @@ class EditorBufferTest extends ToolFixture {
     read("a");
     Tool.Action action = prepare("write_file", "path", "a", "content", "model's");
     buffers.put(file, "two");
-    assertThatThrownBy(() -> action.run(context)).hasMessageContaining("changed after the diff");
+    assertThatThrownBy(() -> action.run(context))
+        .hasMessageContaining("changed while this call waited");
     buffers.put(file, "one");
     write("a", "one");
     action.run(context);

@@ -154,7 +154,8 @@ class FileToolsTest extends ToolFixture {
     read("existing");
     Tool.Action action = prepare("write_file", "path", name, "content", "model's");
     Path file = write(name, "user's");
-    assertThatThrownBy(() -> action.run(context)).hasMessageContaining("changed after the diff");
+    assertThatThrownBy(() -> action.run(context))
+        .hasMessageContaining("changed while this call waited");
     assertThat(file).hasContent("user's");
   }
 

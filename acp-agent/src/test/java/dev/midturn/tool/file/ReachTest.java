@@ -47,9 +47,9 @@ class ReachTest extends ToolFixture {
         .doesNotContain("hunter2")
         .contains("lib/.env", "midturn's own");
     for (String path : List.of("../home/config", "/proc/self/environ")) {
-      assertThatThrownBy(() -> read(path)).hasMessageContaining("belongs to midturn");
+      assertThatThrownBy(() -> read(path)).hasMessageContaining("tools may not use it");
       assertThatThrownBy(() -> run("search", "pattern", ".", "glob", path))
-          .hasMessageContaining("closed");
+          .hasMessageContaining("may not read");
     }
   }
 

@@ -217,7 +217,7 @@ class HttpServerTest extends ToolFixture {
     server.initializeStatus = 503;
     workspace = new Workspace(root, List.of(server.address()), null, null);
     awaitNotice("is not available");
-    equip();
+    assertThat(equip().systemPrompt()).contains("\"web\" is not available in this turn");
 
     server.initializeStatus = 200;
     while (equip().tools().stream().noneMatch(tool -> tool.spec().name().equals(TOOL))) {

@@ -87,7 +87,7 @@ class McpTest extends ToolFixture {
         .anyMatch(notice -> notice.contains("\"slow\" is slow to start"))
         .anyMatch(notice -> notice.matches("(?s).*\"missing\".*no-such-program.*not found.*"))
         .anyMatch(notice -> notice.matches(".*\"down\".*nothing answers.*"))
-        .anyMatch(notice -> notice.matches(".*\"old\".*uses SSE.*"));
+        .anyMatch(notice -> notice.matches(".*\"old\".*old SSE transport.*"));
     closeToolbox();
     awaitEnd(Files.readString(root.resolve("pid")).strip());
   }

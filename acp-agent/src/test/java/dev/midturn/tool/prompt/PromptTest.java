@@ -67,7 +67,8 @@ class PromptTest extends ToolFixture {
 
     now.set(now.get().plusSeconds(1));
 
-    assertThat(circumstances.news()).hasValue("This has changed:\nDate (UTC): 2030-03-01");
+    assertThat(circumstances.news())
+        .hasValue("These lines of the system prompt have changed:\nDate (UTC): 2030-03-01");
   }
 
   @ParameterizedTest

@@ -129,7 +129,8 @@ class SearchTest extends ToolFixture {
     write("z", "hit");
     assertThat(run("list_files").lines())
         .hasSize(1001)
-        .endsWith("z", "[11 more files, none less deep. Narrow the pattern.]");
+        .endsWith(
+            "z", "[11 more files are left out, the most deeply nested ones. Narrow the pattern.]");
     assertThat(run("search", "pattern", "hit").lines())
         .hasSize(201)
         .last()
