@@ -43,7 +43,7 @@ public final class UiLoop implements Executor {
   /** Ends {@link #run}, from any thread. The first exit code counts. */
   public void quit(int exitCode) {
     exit.complete(exitCode);
-    room.release(); // The agent's last words must not wait for a loop that has ended.
+    room.release(); // Otherwise a thread could wait for ever on the ended loop.
     execute(() -> {});
   }
 
