@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -59,18 +60,38 @@ public final class StoredJournal {
    */
   public Deque<JournalEntry.Said> messagesSince(Predicate<Entry> first) {
     Deque<JournalEntry.Said> messages = new ArrayDeque<>();
-    for (var ranges = path(0, Long.MAX_VALUE).descendingIterator(); ranges.hasNext(); ) {
+    var unused =
+        searchBack(
+            Long.MAX_VALUE,
+            row -> {
+              messages.addFirst((JournalEntry.Said) row.entry());
+              return first.test(messages.getFirst().entry());
+            });
+    return messages;
+  }
+
+  /** The place of the message before the last {@code count} on the path to {@code leaf}, or 0. */
+  public long placeBefore(int count, long leaf) {
+    AtomicInteger passed = new AtomicInteger();
+    return searchBack(leaf, row -> passed.getAndIncrement() == count)
+        .map(JournalRow::seq)
+        .orElse(0L);
+  }
+
+  /** Tests the messages on the path to {@code leaf}, the latest first, until one is wanted. */
+  private Optional<JournalRow<JournalEntry>> searchBack(
+      long leaf, Predicate<JournalRow<JournalEntry>> wanted) {
+    for (var ranges = path(0, leaf).descendingIterator(); ranges.hasNext(); ) {
       Range range = ranges.next();
       for (var row = last(JournalEntry.SAID, range.upTo());
           row.isPresent() && row.get().seq() > range.after();
           row = last(JournalEntry.SAID, row.get().seq() - 1)) {
-        messages.addFirst((JournalEntry.Said) row.get().entry());
-        if (first.test(messages.getFirst().entry())) {
-          return messages;
+        if (wanted.test(row.get())) {
+          return row;
         }
       }
     }
-    return messages;
+    return Optional.empty();
   }
 
   /** The number of the latest message on any branch. */

@@ -291,9 +291,18 @@ public final class Session implements AutoCloseable {
     return parts.journal.snapshot();
   }
 
-  /** Retells history as it was at {@code snapshot}, without the step in progress. */
-  public void replay(Journal.Snapshot snapshot, Consumer<Event> listener) {
-    parts.journal.stored().replay(0, snapshot.settled(), listener);
+  /**
+   * Retells history from the event {@code after} to {@code snapshot}, without the step in progress.
+   */
+  public void replay(long after, Journal.Snapshot snapshot, Consumer<Event> listener) {
+    parts.journal.stored().replay(after, snapshot.settled(), listener);
+  }
+
+  /**
+   * The event that the last {@code messages} of history follow; 0 if there are no more than that.
+   */
+  public long placeBefore(int messages, Journal.Snapshot snapshot) {
+    return parts.journal.stored().placeBefore(messages, snapshot.settled());
   }
 
   /** Reads the journal from the event {@code after} on, at the caller's own pace. */

@@ -21,9 +21,9 @@ public final class AcpEndpoint implements AutoCloseable {
     return new AcpEndpoint(connection, host, new Scope.Local(), version);
   }
 
-  /** One of many clients of a server, whose workspace and approval policy rule. */
+  /** One of many clients of a server. */
   public static AcpEndpoint served(
-      Connection connection, SessionHost host, Scope.Served scope, String version) {
+      Connection connection, SessionHost host, Scope scope, String version) {
     return new AcpEndpoint(connection, host, scope, version);
   }
 

@@ -68,7 +68,7 @@ public final class ConfigOptions {
                 .map(
                     name -> new Choice(name, name.equals(Settings.DEMO) ? "demo (scripted)" : name))
                 .toList()));
-    if (scope instanceof Scope.Local) {
+    if (!(scope instanceof Scope.Served)) {
       selectors.add(
           new Select(
               APPROVAL,

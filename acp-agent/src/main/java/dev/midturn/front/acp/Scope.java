@@ -16,7 +16,13 @@ public sealed interface Scope {
    */
   record Served(Path workspace, boolean keepsPosition) implements Scope {}
 
+  /**
+   * A client of {@code midturn web}. It has all of the user's sessions, each in the folder where it
+   * is, and chooses the folder of a new one. Other clients may share them.
+   */
+  record AllFolders() implements Scope {}
+
   default Cursor.Reader reader() {
-    return this instanceof Served ? Cursor.Reader.REMOTE : Cursor.Reader.LOCAL;
+    return this instanceof Local ? Cursor.Reader.LOCAL : Cursor.Reader.REMOTE;
   }
 }

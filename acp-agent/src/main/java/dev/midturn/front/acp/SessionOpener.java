@@ -55,6 +55,16 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
 
   /** Replays history, and goes on from the step in progress. */
   public void load(SessionId id, Place place, Reply<?> reply, Consumer<SessionView> greet) {
+    load(id, place, null, reply, greet);
+  }
+
+  /** With a number of {@code lastMessages}, only those are replayed. */
+  public void load(
+      SessionId id,
+      Place place,
+      @Nullable Integer lastMessages,
+      Reply<?> reply,
+      Consumer<SessionView> greet) {
     open(
         id,
         place,
@@ -62,7 +72,9 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
         session -> {
           SessionView view =
               front.sessions().find(id).orElseGet(() -> attach(session, session.lastSeq()));
-          view.replay(failure -> reply.completeExceptionally(Errors.STANDARD.translate(failure)));
+          view.replay(
+              lastMessages,
+              failure -> reply.completeExceptionally(Errors.STANDARD.translate(failure)));
           greet.accept(view);
         });
   }
@@ -91,7 +103,11 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
 
   private void open(SessionId id, Place place, Reply<?> reply, Consumer<Session> join) {
     front.requireInScope(id);
-    Workspace workspace = workspace(place, () -> id);
+    Workspace workspace =
+        front.scope() instanceof Scope.AllFolders
+            ? Workspace.at(
+                front.host().stored(id).orElseThrow(() -> Refusal.unknownSession(id)).workspace())
+            : workspace(place, () -> id);
     signIn.require();
     if (front.isLocal()) {
       front.host().find(id).ifPresent(open -> closeIfRootsDiffer(open, workspace));
@@ -125,15 +141,18 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
   }
 
   private Workspace workspace(Place place, Supplier<SessionId> session) {
-    return front.scope() instanceof Scope.Served served
-        ? Workspace.at(served.workspace())
-        : front
-            .peer()
-            .workspace(
-                Folders.absolute(place.cwd(), "cwd"),
-                requireNonNullElse(place.mcpServers(), List.of()),
-                session)
-            .withAdditionalRoots(additionalRoots(place));
+    if (front.scope() instanceof Scope.Served served) {
+      return Workspace.at(served.workspace());
+    } else if (front.scope() instanceof Scope.AllFolders) {
+      return Workspace.at(Folders.absolute(place.cwd(), "cwd"));
+    }
+    return front
+        .peer()
+        .workspace(
+            Folders.absolute(place.cwd(), "cwd"),
+            requireNonNullElse(place.mcpServers(), List.of()),
+            session)
+        .withAdditionalRoots(additionalRoots(place));
   }
 
   private static List<Path> additionalRoots(Place place) {

@@ -249,6 +249,27 @@ class V2FrontTest extends MockedHost {
   }
 
   @Test
+  void aResumeCanReplayOnlyTheLastMessagesAndSaysIfItLeftSomeOut() throws Exception {
+    script(says("done"));
+    prompt("start", "k");
+    editor.await("end_turn");
+    String resume = "{'sessionId':?,'cwd':?,'replayFrom':{'type':'_midturn/last','messages':%d}}";
+
+    connect();
+    editor.call("session/resume", resume.formatted(1), id, folder);
+    assertThat(editor.heard())
+        .containsSubsequence("notice_earlier", "done", "replay_complete")
+        .doesNotContain("msg_1");
+
+    connect();
+    editor.call("session/resume", resume.formatted(2), id, folder);
+    assertThat(editor.heard())
+        .containsSubsequence("msg_1", "done")
+        .doesNotContain("notice_earlier");
+    assertThat(editor.call("session/resume", resume.formatted(0), id, folder)).contains("-32602");
+  }
+
+  @Test
   void aSteerWithdrawsAQuestionAndADismissalOnlyDenies() throws Exception {
     toolPrintsAndWaits(new CompletableFuture<>(), new CompletableFuture<>());
     script(callsTheTool(), callsTheTool(), says("done"));

@@ -46,6 +46,16 @@ public interface SessionsV2 {
   sealed interface ReplayFrom {
     @Tag("start")
     record Start() implements ReplayFrom {}
+
+    /** midturn's own: only the last {@code messages}, among which tool results count. */
+    @Tag("_midturn/last")
+    record Last(int messages) implements ReplayFrom {
+      public Last {
+        if (messages < 1) {
+          throw new IllegalArgumentException("messages must be 1 or more");
+        }
+      }
+    }
   }
 
   record Resumed(

@@ -87,7 +87,11 @@ public final class V2Methods implements AgentV2 {
           if (request.replayFrom() == null) {
             opener.resume(id, place, request.meta(), reply, view -> resumed(view, reply));
           } else {
-            opener.load(id, place, reply, view -> resumed(view, reply));
+            Integer last =
+                request.replayFrom() instanceof SessionsV2.ReplayFrom.Last it
+                    ? it.messages()
+                    : null;
+            opener.load(id, place, last, reply, view -> resumed(view, reply));
           }
         });
   }

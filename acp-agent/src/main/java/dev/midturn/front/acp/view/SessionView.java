@@ -9,6 +9,7 @@ import dev.midturn.journal.Journal;
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.session.Event;
 import dev.midturn.session.Options;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * order. What it remembers is touched only on its feed's thread.
  */
 public final class SessionView {
+  /** The notice that opens a replay which has left messages out. */
+  private static final MessageId EARLIER = new MessageId("notice_earlier");
+
   private final Session session;
   private final Bookmark bookmark;
   private final Updates updates;
@@ -131,14 +135,18 @@ public final class SessionView {
     postings.forEach(posting -> posting.inserted().cancel(false));
   }
 
-  /** Shows all of history, the latest usage and the step in progress. */
-  public void replay(Consumer<Throwable> onFailure) {
+  /** Shows history, or only its {@code lastMessages}, the latest usage and the step in progress. */
+  public void replay(@Nullable Integer lastMessages, Consumer<Throwable> onFailure) {
     Journal.Snapshot now = session.snapshot();
     feed.then(
         () -> {
           try {
             updates.replaying();
-            session.replay(now, renderer::render);
+            long after = lastMessages == null ? 0 : session.placeBefore(lastMessages, now);
+            if (after > 0) {
+              updates.say(EARLIER, "Earlier messages are not shown.");
+            }
+            session.replay(after, now, renderer::render);
             updates.replayed();
             session.findLast(Event.UsageChanged.class, any -> true).ifPresent(renderer::render);
           } catch (RuntimeException | OutOfMemoryError e) {
