@@ -35,6 +35,21 @@ final class ConnectOptions {
       description = "With --connect: trust the certificates in this PEM file.")
   private @Nullable Path caCert;
 
+  @Option(
+      names = "--zcoder",
+      hidden = true,
+      description = "With --connect: speak zcoder's protocol even to a midturn server.")
+  private boolean zcoder;
+
+  /** The {@code midturn} command that reaches the same agent. */
+  String commandLine() {
+    return "midturn"
+        + (target == null ? "" : " --connect " + ShellWords.quote(target))
+        + (tokenFile == null ? "" : " --token-file " + ShellWords.quote(tokenFile.toAbsolutePath()))
+        + (caCert == null ? "" : " --ca-cert " + ShellWords.quote(caCert.toAbsolutePath()))
+        + (zcoder ? " --zcoder" : "");
+  }
+
   @Nullable String target() {
     return target;
   }
@@ -45,7 +60,7 @@ final class ConnectOptions {
 
   /** Also true for the other flags alone: a forgotten --connect must not start a local agent. */
   boolean isGiven() {
-    return target != null || tokenFile != null || caCert != null;
+    return target != null || tokenFile != null || caCert != null || zcoder;
   }
 
   /**
@@ -60,7 +75,7 @@ final class ConnectOptions {
     } catch (IllegalArgumentException | IOException e) {
       return Stderr.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.USAGE);
     }
-    agent.serve(in, out);
+    (zcoder ? agent : agent.overBestProtocol()).serve(in, out);
     return CommandLine.ExitCode.OK;
   }
 

@@ -1,18 +1,20 @@
 package dev.midturn.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.midturn.front.headless.Format;
 import dev.midturn.front.headless.HeadlessRun;
+import dev.midturn.front.headless.PipedInput;
 import dev.midturn.inbox.Refusal;
+import dev.midturn.inbox.SlashCommand;
 import dev.midturn.inbox.StoredSession;
+import dev.midturn.inbox.Typed;
 import dev.midturn.port.Workspace;
+import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.SessionId;
-import dev.midturn.protocol.rpc.LineTransport;
 import dev.midturn.session.Session;
 import dev.midturn.session.SessionHost;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,6 +44,9 @@ final class RunCommand implements Callable<Integer> {
   /** A signalled run has two seconds to write its result and exit (S8). */
   private static final Duration EXIT_TIMEOUT = Duration.ofMillis(1_700);
 
+  private static final int FILE_TYPE_BITS = 0xF000;
+  private static final int CHARACTER_DEVICE = 0x2000;
+
   @Option(
       names = {"-p", "--prompt"},
       paramLabel = "TEXT",
@@ -57,9 +62,9 @@ final class RunCommand implements Callable<Integer> {
 
   @Option(
       names = "--input-format",
-      paramLabel = "text|ndjson",
+      paramLabel = "text|ndjson|none",
       description =
-          "Read stdin: as text to add to the prompt, or as control frames that steer the turn.")
+          "What stdin is: text to wait for and add to the prompt, control frames that steer the turn, or nothing to read. By default, piped text is added.")
   private @Nullable String inputFormat;
 
   @Option(
@@ -90,8 +95,8 @@ final class RunCommand implements Callable<Integer> {
     boolean steered = "ndjson".equals(inputFormat);
     if (format == null) {
       return usage("--output-format must be one of: text, json, stream-json");
-    } else if (inputFormat != null && !steered && !inputFormat.equals("text")) {
-      return usage("--input-format must be one of: text, ndjson");
+    } else if (inputFormat != null && !List.of("text", "ndjson", "none").contains(inputFormat)) {
+      return usage("--input-format must be one of: text, ndjson, none");
     } else if (steered && format != Format.STREAM_JSON) {
       return usage("--input-format ndjson needs --output-format stream-json");
     } else if (!remoteOptions.isEmpty()) {
@@ -101,18 +106,53 @@ final class RunCommand implements Callable<Integer> {
     } else if (prompt.isBlank()) {
       return usage("-p needs a prompt that is not empty");
     }
-    String whole = prompt;
-    if ("text".equals(inputFormat)) {
-      byte[] piped = System.in.readNBytes(LineTransport.MAX_FRAME_BYTES + 1);
-      if (piped.length > LineTransport.MAX_FRAME_BYTES) {
-        return Stderr.fail("The text on stdin is over the limit of 32 MiB", HeadlessRun.TOO_LONG);
-      }
-      whole += piped.length == 0 ? "" : "\n\n" + new String(piped, UTF_8);
+    // Text that is added to a command would be run as part of it.
+    Typed meaning = Typed.read(ContentBlock.text(prompt));
+    boolean takesText =
+        meaning instanceof Typed.Words
+            || (meaning instanceof Typed.Slash slash && slash.command() == SlashCommand.GOAL);
+    if ("text".equals(inputFormat) && !takesText) {
+      return usage(
+          "--input-format text adds to a message for the model, and the prompt is a command");
+    } else if ("text".equals(inputFormat) || (inputFormat == null && takesText && isPiped())) {
+      return runWithStdin(format);
     }
-    return run(whole, format, steered ? System.in : null);
+    return run(prompt, format, steered ? System.in : null, null);
   }
 
-  private int run(String text, Format format, @Nullable InputStream control) throws IOException {
+  private int runWithStdin(Format format) throws IOException {
+    PipedInput piped = PipedInput.from(System.in);
+    if (inputFormat == null) {
+      piped.awaitEndOrSilence();
+    } else {
+      piped.awaitEnd();
+    }
+    if (!piped.hasEnded()) {
+      Stderr.tell(
+          "Stdin is open but silent, so the run starts without waiting for its end. --input-format text waits, and none skips stdin.");
+    }
+    String text;
+    try {
+      text = piped.take();
+    } catch (IOException e) {
+      return Stderr.fail(String.valueOf(e.getMessage()), HeadlessRun.TOO_LONG);
+    }
+    return run(text.isBlank() ? prompt : prompt + "\n\n" + text, format, null, piped);
+  }
+
+  /** A terminal and /dev/null are character devices. */
+  private static boolean isPiped() {
+    try {
+      return ((int) Files.getAttribute(Path.of("/dev/stdin"), "unix:mode") & FILE_TYPE_BITS)
+          != CHARACTER_DEVICE;
+    } catch (IOException closed) {
+      return false;
+    }
+  }
+
+  private int run(
+      String text, Format format, @Nullable InputStream control, @Nullable PipedInput piped)
+      throws IOException {
     CompletableFuture<Integer> exit = new CompletableFuture<>();
     int exitCode = HeadlessRun.FAILED;
     try (SessionHost host = options.midturn().open()) {
@@ -120,10 +160,7 @@ final class RunCommand implements Callable<Integer> {
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(session, exit)));
       exitCode =
           new HeadlessRun(session, format, AcpCommand.claimStdout(), Stderr::tell)
-              .run(text, control);
-      if (inputFormat == null && System.in.available() > 0) {
-        Stderr.tell("The text on stdin was not read. --input-format text adds it to the prompt.");
-      }
+              .run(text, control, piped);
     } catch (Refusal refusal) {
       boolean misused =
           refusal.reason() == Refusal.Reason.NO_MODEL

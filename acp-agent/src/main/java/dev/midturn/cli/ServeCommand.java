@@ -119,6 +119,14 @@ final class ServeCommand implements Callable<Integer> {
                 site.tls() == null ? "http" : "https",
                 shownHost,
                 server.port()));
+    System.out.println(
+        Printable.of(
+            "To connect: midturn --connect %s://%s:%d --token-file %s"
+                .formatted(
+                    site.tls() == null ? "ws" : "wss",
+                    site.host().isAnyLocalAddress() ? "THIS-MACHINE" : shownHost,
+                    server.port(),
+                    ShellWords.quote(requireNonNull(tokenFile).toAbsolutePath()))));
     Thread.currentThread().join(); // Until a signal ends the process.
     return CommandLine.ExitCode.OK;
   }

@@ -145,6 +145,7 @@ final class TerminalCommand implements Callable<Integer> {
         new TerminalClient.Options(
             new TerminalFiles(Path.of("").toAbsolutePath(), own),
             server,
+            connect.commandLine(),
             SessionFiles.folder(home.dataDir()),
             choice,
             onEscape,

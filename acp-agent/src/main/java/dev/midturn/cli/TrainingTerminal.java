@@ -38,6 +38,7 @@ final class TrainingTerminal {
               new TerminalClient.Options(
                   new TerminalFiles(folder, List.of()),
                   null,
+                  "midturn",
                   folder,
                   new SessionChoice.New(),
                   Escape.SEND,

@@ -26,7 +26,8 @@ public enum Option {
   MAX_TOKENS("N", "Tokens that one turn may use."),
   MAX_COST("X", "US dollars that one turn may cost."),
   MAX_PENDING("N", "Inputs that may wait in a session (default: 100)."),
-  MAX_RECEIPTS("N", "Inputs that a session may accept in all (default: 1000)."),
+  MAX_RECEIPTS(
+      "N", "Inputs after which a session refuses those in zcoder's protocol (default: 1000)."),
   CONTEXT_WINDOW("N", "Tokens that the model can hold."),
   IDLE_TIMEOUT("SECONDS", "How long the model server may stay silent (default: 600)."),
   CATALOGUE_URL("URL", "Where `setup` and `models` get limits and prices (default: models.dev).");

@@ -166,7 +166,7 @@ public final class Inbox {
       throw Refusal.notOpen(open);
     }
     Limits limits = room.limits();
-    if (room.receipts() >= limits.maxReceipts()) {
+    if (submission.capped() && room.receipts() >= limits.maxReceipts()) {
       throw new Refusal(
           Reason.RECEIPT_LIMIT,
           "This session has reached its limit of %d receipts; start a new session or raise --max-receipts"

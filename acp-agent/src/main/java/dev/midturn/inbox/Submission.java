@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id sending the same id again is a retry (A3)
  * @param turn the turn it is meant for; null for the open one or, on a retry, the one that took it
+ * @param capped whether it is refused once the session has had {@link Limits#maxReceipts} inputs,
+ *     as zcoder's protocol demands
  * @param timing null for the {@code steer-timing} that the session runs with
  */
 public record Submission(
@@ -19,7 +21,8 @@ public record Submission(
     Mode mode,
     List<ContentBlock> content,
     Reading reading,
-    @Nullable Timing timing) {
+    @Nullable Timing timing,
+    boolean capped) {
 
   /** How the text is to be taken. */
   public enum Reading {
@@ -33,6 +36,16 @@ public record Submission(
 
   public Submission {
     content = List.copyOf(content);
+  }
+
+  public Submission(
+      InputId id,
+      @Nullable TurnId turn,
+      Mode mode,
+      List<ContentBlock> content,
+      Reading reading,
+      @Nullable Timing timing) {
+    this(id, turn, mode, content, reading, timing, false);
   }
 
   /** Input that lets the step in progress finish. */
@@ -55,16 +68,16 @@ public record Submission(
 
   /** The same input for one turn only, so that it is refused if another is open by then. */
   public Submission to(TurnId target) {
-    return new Submission(id, target, mode, content, reading, timing);
+    return new Submission(id, target, mode, content, reading, timing, capped);
   }
 
   public Submission withTiming(Timing other) {
-    return new Submission(id, turn, mode, content, reading, other);
+    return new Submission(id, turn, mode, content, reading, other, capped);
   }
 
   /** The same input with the timing that the user has chosen for what they type. */
   public Submission fromPerson() {
-    return new Submission(id, turn, mode, content, reading, null);
+    return new Submission(id, turn, mode, content, reading, null, capped);
   }
 
   Input.Kind kind() {

@@ -62,17 +62,17 @@ class HoldTest {
     assertThat(statuses())
         .containsExactly(
             Entry.Status.SUCCEEDED, Entry.Status.SUCCEEDED, Entry.Status.HELD, Entry.Status.HELD);
-    assertThat(next.results().get(2)).contains("Held", "run_held", "\"push\"");
+    assertThat(next.results().get(2)).contains("Held", "run_held", "h1 (run_command)");
     assertThat(next.tools()).isEqualTo(first.tools()).contains("run_held");
     assertRan("test");
   }
 
   @Test
   void heldCallsRunAsWrittenInOrderAndAtMostOnce() {
-    hold("a", "b", "c").call("run_held", "{\"ids\":[\"c\",\"a\"]}");
-    rig.asked().call("run_held", "{\"ids\":[\"a\",\"b\"]}");
+    hold("a", "b", "c").call("run_held", "{\"ids\":[\"h3\",\"h1\"]}");
+    rig.asked().call("run_held", "{\"ids\":[\"h1\",\"h2\"]}");
     Rig.Asked refused = rig.asked();
-    assertThat(refused.results()).last().asString().endsWith("only: b");
+    assertThat(refused.results()).last().asString().endsWith("only: h2 (run_command)");
     refused.call("run_held", "{}");
     rig.asked().call("run_held", "{}");
     assertThat(rig.asked().results()).last().asString().startsWith("No call is held");
@@ -82,6 +82,33 @@ class HoldTest {
     assertThat(reloaded)
         .filteredOn(Event.ToolFinished.class::isInstance)
         .isEqualTo(bodies(Event.ToolFinished.class));
+  }
+
+  @Test
+  void aReleaseWithoutIdsLeavesWhatAnEarlierSteerHeld() {
+    Rig.Asked asked = hold("push");
+    steer("how long will it take?", Timing.HOLD);
+    asked.run("test");
+
+    rig.asked().call("run_held", "{}");
+    Rig.Asked next = rig.asked();
+    assertRan("test");
+
+    next.call("run_held", "{\"ids\":[\"h1\"]}");
+    rig.asked();
+    assertRan("test", "push");
+  }
+
+  @Test
+  void aReleaseWithoutIdsRunsNothingAfterASteerThatHeldNothing() {
+    Rig.Asked asked = hold("push");
+    steer("carry on", Timing.HOLD);
+    asked.call("look", "{}");
+
+    rig.asked().call("run_held", "{}");
+
+    assertThat(rig.asked().results()).last().asString().endsWith("give its id: h1 (run_command)");
+    assertRan();
   }
 
   @Test

@@ -38,7 +38,10 @@ final class ReferenceQueue {
   final List<Item> items = new ArrayList<>();
   final List<String> history = new ArrayList<>();
   final List<String> ran = new ArrayList<>();
+
+  /** What the latest steer has held, which is all that a release without ids covers. */
   private final List<String> held = new ArrayList<>();
+
   boolean running;
   boolean unanswered;
   boolean allSteers = true;
@@ -72,16 +75,17 @@ final class ReferenceQueue {
   }
 
   void modelRanACommand(String command) {
-    (hasSteer(Timing.HOLD) ? held : ran).add(command);
+    boolean holding = hasSteer(Timing.HOLD);
     modelCalledATool();
+    (holding ? held : ran).add(command);
   }
 
   void modelReleased() {
-    if (!hasSteer(Timing.HOLD)) {
-      ran.addAll(held);
-      held.clear();
-    }
+    boolean holding = hasSteer(Timing.HOLD);
+    List<String> released = List.copyOf(held);
+    held.clear();
     modelCalledATool();
+    (holding ? held : ran).addAll(released);
   }
 
   /** Delivers steers for as long as an urgent one waits. True if that cut a request short. */
@@ -191,6 +195,7 @@ final class ReferenceQueue {
     for (Item item : chosen) {
       steered = item.steer && item.place == Place.WAITING;
       item.place = Place.CONSUMED;
+      held.clear();
       history.add(item.text);
       if (item.shell) {
         ran.add(item.text.substring(1));

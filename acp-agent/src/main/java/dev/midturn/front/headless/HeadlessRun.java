@@ -69,15 +69,24 @@ public final class HeadlessRun {
    * @param control where control frames come from, if they do
    */
   public int run(String prompt, @Nullable InputStream control) {
+    return run(prompt, control, null);
+  }
+
+  /** As {@link #run(String, InputStream)}, with piped text that may still be arriving. */
+  public int run(String prompt, @Nullable InputStream control, @Nullable PipedInput piped) {
     CompletableFuture<Integer> exitCode = new CompletableFuture<>();
     try (Subscription denials = session.subscribe(this::deny);
         Feed feed = session.follow(session.lastSeq(), Cursor.Reader.LOCAL, this::hear)) {
       session.inOrder(
           () -> {
             CompletableFuture<Outcome> outcome = send(prompt, control, feed);
+            if (piped != null) {
+              CompletableFuture.runAsync(() -> piped.steerWhenEnded(session));
+            }
             return outcome.thenAccept(
                 ended ->
-                    feed.then(() -> exitCode.completeAsync(() -> finish(ended), Runnable::run)));
+                    feed.then(
+                        () -> exitCode.completeAsync(() -> finish(ended, piped), Runnable::run)));
           });
       return exitCode.join();
     }
@@ -133,8 +142,8 @@ public final class HeadlessRun {
     }
   }
 
-  private int finish(Outcome outcome) {
-    Verdict.Exit exit = verdict.on(outcome);
+  private int finish(Outcome outcome, @Nullable PipedInput piped) {
+    Verdict.Exit exit = verdict.on(outcome, piped != null && piped.hasUnsent());
     int exitCode = exit.code();
     String reason = TansrInputs.reason(outcome.reason());
     KernelEvents.Tokens usage = KernelEvents.Tokens.of(outcome.spending().usage());

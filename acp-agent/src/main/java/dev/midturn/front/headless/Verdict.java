@@ -59,9 +59,13 @@ final class Verdict {
     }
   }
 
-  Exit on(Outcome outcome) {
+  Exit on(Outcome outcome, boolean inputUnread) {
     return switch (outcome.reason()) {
-      case COMPLETED -> ofCompletedTurn();
+      case COMPLETED ->
+          inputUnread
+              ? failed(
+                  "The model did not get all of the text on stdin, which had not ended in time. Pass --input-format text to wait for its end.")
+              : ofCompletedTurn();
       case OUTPUT_LIMIT -> failed("The answer is not complete: the model's output limit cut it.");
       case REFUSAL -> failed("The model refused, or its provider filtered the answer.");
       case MODEL_ERROR, INTERNAL_ERROR, GOAL_BLOCKED ->

@@ -12,13 +12,18 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import okhttp3.ConnectionSpec;
 import okhttp3.Dispatcher;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
+import okhttp3.Response;
+import okhttp3.WebSocket;
+import okhttp3.WebSocketListener;
 import okhttp3.tls.HandshakeCertificates;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +38,20 @@ public record RemoteAgent(
    * OkHttp warns of a leak after some broken WebSockets, and the warning would garble a terminal.
    */
   private static final Logger OKHTTP_LOG = Logger.getLogger(OkHttpClient.class.getName());
+
+  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(5);
+
+  /**
+   * The same server at its WebSocket, if it has one. Only there does a midturn server offer all
+   * that it can do; zcoder has none, and a proxy may pass none.
+   */
+  public RemoteAgent overBestProtocol() {
+    RemoteServer socket =
+        new RemoteServer(server.target().webSocket(), server.token(), server.timeouts());
+    return server.target().isWebSocket() || !takesUpgrade(socket)
+        ? this
+        : new RemoteAgent(socket, trust, version);
+  }
 
   /** Serves until the input ends. Running turns are the server's, and go on. */
   public void serve(InputStream in, OutputStream out) throws IOException {
@@ -50,6 +69,33 @@ public record RemoteAgent(
       } finally {
         transport.closeOutput(RemoteServer.EXIT_TIMEOUT);
       }
+    }
+  }
+
+  private boolean takesUpgrade(RemoteServer socket) {
+    CompletableFuture<Boolean> opened = new CompletableFuture<>();
+    WebSocket probe =
+        http()
+            .newWebSocket(
+                socket.upgradeRequest().build(),
+                new WebSocketListener() {
+                  @Override
+                  public void onOpen(WebSocket open, Response response) {
+                    opened.complete(true);
+                  }
+
+                  @Override
+                  public void onFailure(
+                      WebSocket failed, Throwable failure, @Nullable Response response) {
+                    opened.complete(false);
+                  }
+                });
+    try {
+      return opened
+          .completeOnTimeout(false, PROBE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+          .join();
+    } finally {
+      probe.cancel();
     }
   }
 
@@ -73,8 +119,8 @@ public record RemoteAgent(
             .readTimeout(Duration.ZERO)
             .writeTimeout(Duration.ZERO)
             .followRedirects(false)
-            .retryOnConnectionFailure(
-                false); // RetryPolicy knows which requests are safe to repeat.
+            // RetryPolicy knows which requests are safe to repeat.
+            .retryOnConnectionFailure(false);
     if (trust != null) {
       http.sslSocketFactory(trust.sslSocketFactory(), trust.trustManager());
     } else if (server.target().isEncrypted()) {

@@ -4,6 +4,7 @@ import dev.midturn.front.shared.Link;
 import dev.midturn.front.shared.Token;
 import dev.midturn.protocol.rpc.RpcException;
 import java.time.Duration;
+import okhttp3.Request;
 
 /** A server, and how to reach it. */
 public record RemoteServer(ServerAddress target, Token token, Timeouts timeouts) {
@@ -29,5 +30,12 @@ public record RemoteServer(ServerAddress target, Token token, Timeouts timeouts)
         "The server at "
             + target
             + " refused the token. --token-file must name a copy of the server's token file");
+  }
+
+  /** The request that opens its WebSocket. */
+  public Request.Builder upgradeRequest() {
+    return new Request.Builder()
+        .url(target.toString())
+        .header("Authorization", token.authorization());
   }
 }

@@ -43,6 +43,11 @@ public record ServerAddress(URI uri) {
     }
   }
 
+  /** Where a midturn server at this address serves ACP. */
+  ServerAddress webSocket() {
+    return isWebSocket() ? this : parse(toString().replaceFirst("^http", "ws") + "/acp");
+  }
+
   boolean isWebSocket() {
     return uri.getScheme().startsWith("ws");
   }

@@ -4,7 +4,7 @@ import dev.midturn.concurrent.Ticker;
 import dev.midturn.front.server.tansr.TansrRoutes;
 import dev.midturn.front.server.websocket.AcpSockets;
 import dev.midturn.front.server.zcoder.ZcoderRoutes;
-import dev.midturn.protocol.rpc.LineTransport;
+import dev.midturn.protocol.rpc.FrameLimit;
 import dev.midturn.session.SessionHost;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
@@ -107,7 +107,7 @@ public final class Server implements AutoCloseable {
         });
     javalin.jetty.modifyWebSocketServletFactory(
         factory -> {
-          factory.setMaxTextMessageSize(LineTransport.MAX_FRAME_BYTES);
+          factory.setMaxTextMessageSize(FrameLimit.bytes());
           factory.setIdleTimeout(IDLE_TIMEOUT);
         });
 

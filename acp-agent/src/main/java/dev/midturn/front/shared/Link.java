@@ -3,7 +3,7 @@ package dev.midturn.front.shared;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.concurrent.SerialQueues;
-import dev.midturn.protocol.rpc.LineTransport;
+import dev.midturn.protocol.rpc.FrameLimit;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -248,7 +248,7 @@ public final class Link implements AutoCloseable {
   private void deliver(String text, boolean last) {
     try {
       // A frame past the limit is cut off, and the receiver then refuses it as broken JSON.
-      if (partial.size() <= LineTransport.MAX_FRAME_BYTES / (PART_CHARS - 1)) {
+      if (partial.size() <= FrameLimit.bytes() / (PART_CHARS - 1)) {
         partial.add(text);
       }
       if (last) {

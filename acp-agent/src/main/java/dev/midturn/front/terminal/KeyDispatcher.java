@@ -5,16 +5,24 @@ import dev.midturn.front.terminal.agent.PermissionPrompt;
 import dev.midturn.front.terminal.editor.InputEditor;
 import dev.midturn.front.terminal.overlay.Overlay;
 import dev.midturn.front.terminal.screen.Key;
+import dev.midturn.front.terminal.screen.Style;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * What each key does. It goes to the first of these that wants it: an open overlay, a question with
  * the focus, the completions, the editor.
  */
 final class KeyDispatcher {
+  /**
+   * What other programs take as an answer. "No" is left out: as a steer it holds the call, as
+   * meant.
+   */
+  private static final Pattern SHORT_ANSWER = Pattern.compile("(?i)[yna]|yes|ok|always");
+
   private final TerminalState state;
   private final InputSender sender;
   private final DraftRouter router;
@@ -45,8 +53,8 @@ final class KeyDispatcher {
 
   void press(Key key) {
     if (key.action() == Key.Action.INTERRUPT) {
-      interrupt(); // This key never waits for an answer, so that it is a way out when the agent
-      // hangs.
+      // This key never waits for an answer, so that it is a way out when the agent hangs.
+      interrupt();
     } else if (key.action() != Key.Action.UNKNOWN) {
       aboutToQuit = false;
       waiting.add(key);
@@ -95,7 +103,15 @@ final class KeyDispatcher {
 
   private void obeyInEditor(Key key) {
     InputEditor editor = state.editor();
-    if (key.sends()) {
+    if (key.sends() && isMeantAsAnswer(editor.text())) {
+      editor.clear();
+      state.permission().takeFocus();
+      state
+          .transcript()
+          .notice(
+              Style.WARNING,
+              "Not sent. To answer, press an option's number and Enter. Any other text steers.");
+    } else if (key.sends()) {
       router.send(key.action() == Key.Action.FOLLOW_UP);
     } else if (key.action() == Key.Action.ESCAPE && state.queuedDraft().isOpen()) {
       state.queuedDraft().close();
@@ -113,13 +129,18 @@ final class KeyDispatcher {
       editor.edit(key);
     }
     if (key.sends() || key.action() == Key.Action.UP || key.action() == Key.Action.DOWN) {
-      state
-          .completions()
-          .dismiss(); // An open menu would take the next Up, which is meant for the history.
+      // An open menu would take the next Up, which is meant for the history.
+      state.completions().dismiss();
     }
     if (editor.isEmpty() && !key.sends()) {
       editor.forgetProblem();
     }
+  }
+
+  private boolean isMeantAsAnswer(String text) {
+    return state.permission().isOpen()
+        && !state.queuedDraft().isOpen()
+        && SHORT_ANSWER.matcher(text.strip()).matches();
   }
 
   private void stopStep() {

@@ -55,11 +55,13 @@ public final class TerminalClient {
    * How to run it.
    *
    * @param server the address of a remote agent; null for one on this machine
+   * @param command the command line that reaches the same agent, to which a session can be added
    * @param historyFolder where typed input is kept, in files whose names start with a session's id
    */
   public record Options(
       LocalFiles files,
       @Nullable String server,
+      String command,
       Path historyFolder,
       SessionChoice session,
       Escape escape,
@@ -294,7 +296,12 @@ public final class TerminalClient {
   /** Leaves the transcript on the screen, with whatever would otherwise vanish with the panel. */
   private void printFinalRows() {
     TranscriptView transcript = state.transcript();
-    transcript.endTurn();
+    boolean goesOn = options.isRemote() && state.turn().isRunning() && !state.turn().isStopping();
+    if (goesOn) {
+      transcript.leaveTurn();
+    } else {
+      transcript.endTurn();
+    }
     state.queuedDraft().handBack();
     String draft = state.editor().text();
     if (!draft.isBlank()) {
@@ -304,12 +311,13 @@ public final class TerminalClient {
     }
     if (state.turn().isOpen() && transcript.hasMessages()) {
       int queued = state.turn().queue().size();
+      String left =
+          (goesOn ? "The turn goes on without you. " : "")
+              + (queued == 0 ? "" : Rows.count(queued, "input") + " still queued. ");
       transcript.add(
           List.of(
-              Style.FAINT.of(
-                  (queued == 0 ? "" : Rows.count(queued, "input") + " still queued. ")
-                      + "Reopen it with --session "
-                      + state.turn().session())));
+              Style.FAINT.of(left + "To come back:"),
+              Style.FAINT.of(options.command() + " --session " + state.turn().session())));
     }
     window.closePanel();
   }

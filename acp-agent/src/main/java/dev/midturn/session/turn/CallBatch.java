@@ -14,19 +14,18 @@ import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.protocol.id.ToolCallId;
-import dev.midturn.protocol.json.Json;
 import dev.midturn.session.Event;
 import dev.midturn.session.ToolRow;
 import dev.midturn.session.context.Compactor;
 import dev.midturn.session.goal.GoalPursuit;
 import dev.midturn.session.state.History;
 import dev.midturn.session.state.Sequencer;
+import dev.midturn.session.turn.HeldCalls.Held;
 import dev.midturn.session.turn.ToolRunner.Prepared;
 import dev.midturn.session.turn.ToolRunner.Ready;
 import dev.midturn.session.turn.ToolRunner.Rejected;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.BooleanSupplier;
@@ -54,7 +53,7 @@ public final class CallBatch {
   private final Compactor compactor;
   private final StopSwitch stop;
   private final BooleanSupplier canAnswer;
-  private final HeldCalls held = new HeldCalls();
+  private final HeldCalls heldCalls = new HeldCalls();
   private End end = End.RAN;
 
   /** {@code canAnswer} says whether the turn's budgets allow another request. */
@@ -95,7 +94,15 @@ public final class CallBatch {
 
   /** The task has ended, so its held calls can no longer be released (H5). */
   void lapseHeldCalls() {
-    held.lapse();
+    heldCalls.lapse();
+  }
+
+  /**
+   * A steer has landed between batches, so a release without ids no longer means the held calls
+   * (H4).
+   */
+  void steeredAgain() {
+    heldCalls.steeredAgain();
   }
 
   private static Message.Call vet(Message.Call call, Model.Response response) {
@@ -112,11 +119,11 @@ public final class CallBatch {
       boolean last = open.size() == 1;
       if (HeldCalls.isRelease(call)) {
         Entry.Result result = compactor.fit(release(id, call), last);
-        if (result.status() != Status.HELD || !hold(unusedId -> result, vet)) {
+        if (result.status() != Status.HELD || !hold(ToolRow.bare(id, call), held -> result, vet)) {
           history.append(result);
         }
       } else {
-        attempt(id, call, row -> hold(heldId -> HeldCalls.result(row, heldId), vet))
+        attempt(id, call, row -> hold(row, held -> HeldCalls.result(row, held), vet))
             .ifPresent(result -> history.append(compactor.fit(result, last)));
       }
     }
@@ -146,24 +153,21 @@ public final class CallBatch {
 
   /** Holds all open calls. False if no steer holds them any longer, or the step is stopped. */
   private boolean hold(
-      Function<String, Entry.Result> resultOfFirst, UnaryOperator<Message.Call> vet) {
-    List<History.OpenCall> open = history.openCalls();
-    Map<String, Message.Call> named =
-        held.name(open.stream().map(call -> vet.apply(call.call())).toList());
+      ToolRow first, Function<Held, Entry.Result> resultOfFirst, UnaryOperator<Message.Call> vet) {
+    List<Held> named = new ArrayList<>();
     List<Entry.Result> results = new ArrayList<>();
-    named.forEach(
-        (id, call) ->
-            results.add(
-                results.isEmpty()
-                    ? resultOfFirst.apply(id)
-                    : HeldCalls.result(
-                        gate.prepare(open.get(results.size()).rowId(), call, stop.signal()).row(),
-                        id)));
+    for (History.OpenCall open : history.openCalls()) {
+      Message.Call call = vet.apply(open.call());
+      ToolRow row = named.isEmpty() ? first : gate.prepare(open.rowId(), call, stop.signal()).row();
+      Held next = heldCalls.name(call, row);
+      results.add(named.isEmpty() ? resultOfFirst.apply(next) : HeldCalls.result(row, next));
+      named.add(next);
+    }
     boolean deliver = canAnswer.getAsBoolean();
     boolean holding =
         order.call(() -> !stop.signal().isRaised() && delivery.hold(results, deliver));
     if (holding) {
-      held.hold(named);
+      heldCalls.hold(named);
       end = deliver ? End.STEERED : End.HELD;
     }
     return holding;
@@ -174,9 +178,9 @@ public final class CallBatch {
     ToolRow row =
         ToolRow.bare(releaseId, release)
             .showing(Tool.Preview.titled("Run the held calls", ToolKind.OTHER));
-    List<String> ids;
+    List<Held> chosen;
     try {
-      ids = held.chosenBy(release);
+      chosen = heldCalls.chosenBy(release);
     } catch (ToolException e) {
       journal.append(new Event.ToolProposed(row));
       return row.ending(Status.FAILED, e.getMessage());
@@ -185,19 +189,19 @@ public final class CallBatch {
     List<ContentBlock.Image> images = new ArrayList<>();
     boolean succeeded = true;
     boolean heldAgain = false;
-    for (String id : ids) {
-      Message.Call call = held.get(id);
-      ToolCallId rowId = new ToolCallId(row.id().value() + "_" + ids.indexOf(id));
+    for (Held held : chosen) {
+      Message.Call call = held.call();
+      ToolCallId rowId = new ToolCallId(row.id().value() + "_" + chosen.indexOf(held));
       Optional<Entry.Result> ran =
-          heldAgain ? Optional.empty() : attempt(rowId, call, shown -> holdAgain(shown, id));
+          heldAgain ? Optional.empty() : attempt(rowId, call, shown -> holdAgain(shown, held));
       heldAgain = ran.isEmpty();
       ran.ifPresent(
           result -> {
-            held.remove(id);
+            heldCalls.remove(held);
             history.append(new Entry.Released(call.name(), call.arguments(), result));
           });
-      Entry.Result result = ran.orElse(HeldCalls.result(ToolRow.bare(rowId, call), id));
-      text.add(call.name() + " (id " + Json.write(id) + "):\n" + result.text());
+      Entry.Result result = ran.orElse(HeldCalls.result(ToolRow.bare(rowId, call), held));
+      text.add(held.label() + ":\n" + result.text());
       images.addAll(requireNonNullElse(result.images(), List.of()));
       succeeded &= result.status() == Status.SUCCEEDED;
     }
@@ -207,10 +211,10 @@ public final class CallBatch {
         row.id(), row.preview(), status, text.toString(), null, images.isEmpty() ? null : images);
   }
 
-  private boolean holdAgain(ToolRow row, String id) {
+  private boolean holdAgain(ToolRow row, Held held) {
     boolean holding = order.call(delivery::isHolding);
     if (holding) {
-      history.append(new Entry.Released(row.name(), row.arguments(), HeldCalls.result(row, id)));
+      history.append(new Entry.Released(row.name(), row.arguments(), HeldCalls.result(row, held)));
     }
     return holding;
   }

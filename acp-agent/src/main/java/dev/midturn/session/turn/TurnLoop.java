@@ -135,7 +135,12 @@ public final class TurnLoop {
 
   private State takeSteers() {
     steps.model().prepare();
-    return unlessStopped(delivery::takeSteers) ? State.STEERED : State.IN_TASK;
+    return unlessStopped(delivery::takeSteers) ? steered() : State.IN_TASK;
+  }
+
+  private State steered() {
+    steps.calls().steeredAgain();
+    return State.STEERED;
   }
 
   private State withNews(State state) {
@@ -187,7 +192,7 @@ public final class TurnLoop {
               return taken;
             });
     if (next instanceof Delivery.Next.Messages messages && messages.steered()) {
-      return State.STEERED;
+      return steered();
     }
     steps.calls().lapseHeldCalls();
     if (next instanceof Delivery.Next.Messages) {

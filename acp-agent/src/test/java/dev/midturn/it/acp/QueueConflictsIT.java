@@ -49,6 +49,12 @@ class QueueConflictsIT extends BlackBox {
     assertRefused(inbox.drop(command), -32000, "already_started");
     inbox.drop(inbox.steer("third")).result();
     Call spent = inbox.send(inbox.draft("fourth"));
+    if (dialect == Dialect.MIDTURN) {
+      assertThat(spent.result().get("state").text())
+          .as("only zcoder's protocol has a total")
+          .isEqualTo("accepted");
+      return;
+    }
     assertRefused(spent, -32000, "receipt_limit");
     assertThat(spent.error().get("message").text())
         .contains("3")

@@ -17,10 +17,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RunIT extends BlackBox {
+  /** Nothing is piped in, unless the arguments name an input format. */
   private Child run(String... arguments) {
-    return stage.spawn(
-        Midturn.onModel(
-            stage, Stream.concat(Stream.of("run"), Stream.of(arguments)).toArray(String[]::new)));
+    Child child =
+        stage.spawn(
+            Midturn.onModel(
+                stage,
+                Stream.concat(Stream.of("run"), Stream.of(arguments)).toArray(String[]::new)));
+    if (!List.of(arguments).contains("--input-format")) {
+      child.closeInput();
+    }
+    return child;
   }
 
   /**

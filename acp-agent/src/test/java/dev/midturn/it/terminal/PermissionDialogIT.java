@@ -137,4 +137,19 @@ class PermissionDialogIT extends AtTerminal {
     assertThat(terminal.awaitText("↳ steer: 2 more points").text()).contains("Allow?");
     assertThat(stage.read("ran")).isEmpty();
   }
+
+  @Test
+  void aYesInWordsIsNotSentAndTheHintSaysHowToAnswer() {
+    PseudoTerminal terminal = open();
+    startTurn(terminal).run("echo x > ran");
+    terminal.awaitText(READY);
+
+    terminal.send("y", ENTER);
+    terminal.awaitText("press an option's number");
+    terminal.awaitText(READY);
+    terminal.press(ENTER);
+
+    assertThat(model.next().shape()).endsWith("assistant", "tool");
+    assertThat(stage.read("ran")).isEqualTo("x\n");
+  }
 }

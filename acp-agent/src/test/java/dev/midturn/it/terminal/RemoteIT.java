@@ -30,7 +30,7 @@ class RemoteIT extends AtTerminal {
 
   @Test
   void overTheBridgeItQueuesAndOffersOnlyTheKeysThatWork() {
-    PseudoTerminal terminal = connect(serve());
+    PseudoTerminal terminal = connect(serve(), "--zcoder");
     terminal.awaitText("Ready");
     Exchange first = startTurn(terminal);
     terminal.send("later", CTRL_G);
@@ -65,12 +65,20 @@ class RemoteIT extends AtTerminal {
 
   @Test
   void overAWebSocketATurnOutlivesTheClientAndIsJoinedAgain() {
-    String target = "ws://" + serve();
+    String target = "http://" + serve();
     PseudoTerminal left = connect(target);
     left.awaitText("Ready");
     Exchange first = startTurn(left);
     left.press(CTRL_D);
     assertThat(left.awaitRestored()).isZero();
+    assertThat(left.written())
+        .contains(
+            "The turn goes on without you",
+            "midturn --connect "
+                + target
+                + " --token-file "
+                + Served.tokenFile(stage)
+                + " --session ");
 
     PseudoTerminal joined = connect(target, "--continue");
     assertThat(joined.awaitText("Working").lines()).contains("› start", "Thinking it over");
@@ -130,7 +138,7 @@ class RemoteIT extends AtTerminal {
   @Test
   void overTheBridgeWhatCannotWorkSaysWhy() {
     stage.write("notes.txt", "the contents");
-    PseudoTerminal terminal = connect(serve());
+    PseudoTerminal terminal = connect(serve(), "--zcoder");
     terminal.awaitText("Ready");
     Map.of(
             "/model", "cannot change the model",
@@ -196,5 +204,21 @@ class RemoteIT extends AtTerminal {
     assertThat(terminal.child().awaitExit()).isEqualTo(2);
     terminal.awaitText("token");
     assertThat(terminal.written()).doesNotContain("\033");
+  }
+
+  @Test
+  void aCommandThatGoesOnAtTheServerIsNotShownAsFailed() {
+    PseudoTerminal terminal = connect(serve());
+    terminal.awaitText("Ready");
+    startTurn(terminal).run("sleep 600");
+    terminal.awaitText("▸ 1 Allow");
+    terminal.press(ENTER);
+    terminal.awaitGone("Allow?");
+
+    terminal.press(CTRL_D);
+
+    assertThat(terminal.awaitText("To come back").text())
+        .contains("… $ sleep 600  still running")
+        .doesNotContain("✗");
   }
 }

@@ -81,11 +81,6 @@ public final class Connection implements AutoCloseable {
     }
   }
 
-  /** Answers a frame that the transport could not hand over, such as one past its size limit. */
-  public void refuse(RpcException error) {
-    frames.accept(Frames.failure(null, error));
-  }
-
   /** Fails the requests that the peer has not answered, and any later ones. */
   @Override
   public void close() {

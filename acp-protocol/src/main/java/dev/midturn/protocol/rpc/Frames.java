@@ -3,10 +3,15 @@ package dev.midturn.protocol.rpc;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
+import com.google.gson.stream.JsonReader;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
 import dev.midturn.protocol.json.WriteNull;
+import java.io.IOException;
+import java.io.StringReader;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
 import org.eclipse.lsp4j.jsonrpc.messages.Message;
 import org.eclipse.lsp4j.jsonrpc.messages.NotificationMessage;
@@ -114,6 +119,20 @@ public final class Frames {
     response.setResult(result);
     response.setError(error);
     return response;
+  }
+
+  /** The id of the request that begins with {@code start}, if it comes before the parameters. */
+  static @Nullable JsonElement requestIdIn(String start) {
+    JsonObject head = new JsonObject();
+    try (JsonReader reader = new JsonReader(new StringReader(start))) {
+      reader.beginObject();
+      while (!(head.has("id") && head.has("method"))) {
+        head.add(reader.nextName(), JsonParser.parseReader(reader));
+      }
+      return idAsJson(readId(head.get("id")));
+    } catch (IOException | JsonParseException | IllegalStateException | MalformedException e) {
+      return null;
+    }
   }
 
   static JsonElement idAsJson(@Nullable Either<String, Number> id) {

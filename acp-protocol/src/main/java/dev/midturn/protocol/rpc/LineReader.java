@@ -15,10 +15,12 @@ public final class LineReader {
     record Text(String text) implements Line {}
 
     /** Reported as soon as the limit is passed; the rest of the line is then skipped. */
-    record TooLong() implements Line {}
+    record TooLong(String start) implements Line {}
 
     record NotUtf8() implements Line {}
   }
+
+  private static final int KEPT_START = 1024;
 
   private final InputStream in;
   private final int maxBytes;
@@ -47,7 +49,8 @@ public final class LineReader {
         skipping = !complete;
       } else if (line.size() + (end - start) > maxBytes + 1L) { // One more for a CR.
         skipping = !complete;
-        return new Line.TooLong();
+        line.write(buffer, start, Math.min(end - start, KEPT_START));
+        return tooLong(line.toByteArray(), 0, line.size());
       } else if (complete && line.size() == 0) {
         return decode(buffer, start, end - start);
       } else {
@@ -66,10 +69,14 @@ public final class LineReader {
     return limit > 0;
   }
 
+  private static Line tooLong(byte[] bytes, int start, int length) {
+    return new Line.TooLong(new String(bytes, start, Math.min(length, KEPT_START), UTF_8));
+  }
+
   private Line decode(byte[] bytes, int start, int count) {
     int length = count > 0 && bytes[start + count - 1] == '\r' ? count - 1 : count;
     if (length > maxBytes) {
-      return new Line.TooLong();
+      return tooLong(bytes, start, length);
     }
     String text = new String(bytes, start, length, UTF_8);
     // What is not UTF-8 has been replaced by U+FFFD, and does not encode back to the same bytes.

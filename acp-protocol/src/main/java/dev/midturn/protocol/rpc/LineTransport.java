@@ -8,8 +8,6 @@ import java.util.function.Consumer;
 
 /** ACP's stdio transport: a {@link Connection} with one frame on each line. */
 public final class LineTransport {
-  public static final int MAX_FRAME_BYTES = 32 * 1024 * 1024;
-
   private final InputStream in;
   private final LineWriter writer;
   private final Connection connection;
@@ -28,23 +26,31 @@ public final class LineTransport {
   public void listen() throws IOException {
     // This thread answers bad frames itself, and must still get to a cancel behind them.
     writer.reserveRoomForThisThread();
-    readFrames(in, connection::receive, connection::refuse);
+    readFrames(in, connection::receive, writer);
   }
 
-  /** Reads to the end of {@code in}. A line that cannot be a frame goes to {@code refusals}. */
-  public static void readFrames(
-      InputStream in, Consumer<String> frames, Consumer<RpcException> refusals) throws IOException {
-    LineReader reader = new LineReader(in, MAX_FRAME_BYTES);
+  /**
+   * Reads to the end of {@code in}. The error response to a line that cannot be a frame goes to
+   * {@code refusals}.
+   */
+  public static void readFrames(InputStream in, Consumer<String> frames, Consumer<String> refusals)
+      throws IOException {
+    LineReader reader = new LineReader(in, FrameLimit.bytes());
     for (LineReader.Line line = reader.next(); line != null; line = reader.next()) {
       if (line instanceof LineReader.Line.Text frame) {
         if (!frame.text().isBlank()) {
           frames.accept(frame.text());
         }
-      } else if (line instanceof LineReader.Line.TooLong) {
+      } else if (line instanceof LineReader.Line.TooLong cut) {
         refusals.accept(
-            new RpcException(RpcException.INVALID_REQUEST, "The line is over the limit of 32 MiB"));
+            Frames.failure(
+                Frames.requestIdIn(cut.start()),
+                new RpcException(
+                    RpcException.INVALID_REQUEST, "The line is over " + FrameLimit.describe())));
       } else {
-        refusals.accept(new RpcException(RpcException.PARSE_ERROR, "The line is not valid UTF-8"));
+        refusals.accept(
+            Frames.failure(
+                null, new RpcException(RpcException.PARSE_ERROR, "The line is not valid UTF-8")));
       }
     }
   }

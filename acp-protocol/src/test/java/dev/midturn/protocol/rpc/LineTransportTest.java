@@ -18,7 +18,7 @@ class LineTransportTest {
     ByteArrayOutputStream in = new ByteArrayOutputStream();
     in.writeBytes("\r\n{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"é\"}\r\n".getBytes(UTF_8));
     in.writeBytes(new byte[] {'"', (byte) 0xff, '"', '\n'});
-    in.writeBytes(new byte[LineTransport.MAX_FRAME_BYTES + 2]);
+    in.writeBytes(new byte[FrameLimit.bytes() + 2]);
     in.writeBytes("\n{\"jsonrpc\":\"2.0\",\"id\":2,\"method\":\"last\"}".getBytes(UTF_8));
     ByteArrayOutputStream out = new ByteArrayOutputStream();
 
@@ -46,7 +46,7 @@ class LineTransportTest {
         .containsExactly(
             new Line.Text("abcd"),
             new Line.Text("abcd"),
-            new Line.TooLong(),
+            new Line.TooLong("abcde"),
             new Line.Text("ok"),
             null);
   }
@@ -66,6 +66,6 @@ class LineTransportTest {
             return length;
           }
         };
-    assertThat(new LineReader(endless, 100_000).next()).isEqualTo(new Line.TooLong());
+    assertThat(new LineReader(endless, 100_000).next()).isInstanceOf(Line.TooLong.class);
   }
 }

@@ -70,6 +70,7 @@ public final class Served {
 
   /**
    * {@code midturn acp --connect} to a port of this machine, in a folder that is not the server's.
+   * A scheme of HTTP stays on zcoder's protocol.
    */
   public static Launcher connecting(String scheme, int port, String... options) {
     return stage -> {
@@ -81,6 +82,9 @@ public final class Served {
                   scheme + "127.0.0.1:" + port,
                   "--token-file",
                   tokenFile(stage).toString()));
+      if (!scheme.startsWith("ws")) {
+        command.add("--zcoder");
+      }
       command.addAll(List.of(options));
       return stage.spawn(stage.folder("laptop"), command);
     };

@@ -36,11 +36,7 @@ final class LinkSocket extends WebSocketListener implements Link.Socket {
    * {@code resumes}.
    */
   boolean open(OkHttpClient http, String id, boolean resumes) throws IOException {
-    Request.Builder upgrade =
-        new Request.Builder()
-            .url(remote.target().toString())
-            .header("Authorization", remote.token().authorization())
-            .header(Link.HEADER, id);
+    Request.Builder upgrade = remote.upgradeRequest().header(Link.HEADER, id);
     if (resumes) {
       upgrade.header(Link.RESUMES_HEADER, "true");
     }

@@ -71,9 +71,7 @@ public final class Relay {
     try (Ticker heart = new Ticker("relay-heartbeat")) {
       heart.every(Link.HEARTBEAT, () -> current.beat());
       LineTransport.readFrames(
-          in,
-          frame -> fromEditor.general().execute(() -> forward(frame)),
-          error -> editor.accept(Frames.failure(null, error)));
+          in, frame -> fromEditor.general().execute(() -> forward(frame)), editor);
     } finally {
       finish(connector);
     }

@@ -8,6 +8,7 @@ import dev.midturn.inbox.InputQueue;
 import dev.midturn.inbox.Mode;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Submission;
+import dev.midturn.inbox.Timing;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.dialect.ZcoderInput;
 import dev.midturn.protocol.id.InputId;
@@ -56,7 +57,14 @@ public final class ZcoderInputs {
                 () ->
                     invalid(
                         "text must have 1 to " + ZcoderInput.MAX_TEXT_BYTES + " bytes of UTF-8"));
-    return new Submission(id, turn, mode, ContentBlock.text(text), Submission.Reading.TYPED);
+    return new Submission(
+        id,
+        turn,
+        mode,
+        ContentBlock.text(text),
+        Submission.Reading.TYPED,
+        Timing.AFTER_BATCH,
+        true);
   }
 
   private static InputId id(ZcoderInput.Request request) {

@@ -107,6 +107,11 @@ public final class PermissionPrompt {
     readyAt = System.nanoTime() + NOTICE_NANOS;
   }
 
+  public void takeFocus() {
+    focused = true;
+    holdOff();
+  }
+
   public void giveUpFocus() {
     focused = false;
     releaseDigit();

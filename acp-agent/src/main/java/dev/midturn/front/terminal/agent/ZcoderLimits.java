@@ -8,6 +8,6 @@ public final class ZcoderLimits {
   public static String lacks(String ability) {
     return "This server's protocol, zcoder's, cannot "
         + ability
-        + ". A midturn server can, at its ws:// address.";
+        + ". A midturn server can, unless a proxy in between passes no WebSockets.";
   }
 }

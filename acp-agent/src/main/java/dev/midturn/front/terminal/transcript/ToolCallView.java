@@ -127,10 +127,7 @@ final class ToolCallView {
   /** For the transcript. Output is cut to its end, unless the user ran the command to see it. */
   List<AttributedString> finished(boolean usersOwn, int width) {
     if (held) {
-      AttributedString why = Style.WARNING.of("  held, not run");
-      return List.of(
-          Rows.join(
-              Rows.clip(Rows.join(Style.WARNING.of("‖ "), heading()), width - why.length()), why));
+      return marked(Style.WARNING, "‖ ", "held, not run", width);
     }
     boolean succeeded = status == ToolStatus.COMPLETED;
     List<DiffView> diffs = succeeded ? diffs() : List.of();
@@ -162,6 +159,17 @@ final class ToolCallView {
       rows.addAll(Rows.last(all, kept));
     }
     return rows;
+  }
+
+  /** For the transcript, while the call goes on out of sight. */
+  List<AttributedString> unfinished(String state, int width) {
+    return marked(Style.ACCENT, "… ", state, width);
+  }
+
+  private List<AttributedString> marked(Style style, String mark, String remark, int width) {
+    AttributedString why = style.of("  " + remark);
+    return List.of(
+        Rows.join(Rows.clip(Rows.join(style.of(mark), heading()), width - why.length()), why));
   }
 
   private static void more(int left, List<AttributedString> rows) {

@@ -200,6 +200,13 @@ public final class TranscriptView {
     List.copyOf(calls.keySet()).forEach(this::finish);
   }
 
+  /** The user leaves a turn that goes on, so its open calls have neither succeeded nor failed. */
+  public void leaveTurn() {
+    calls.values().forEach(call -> add(call.unfinished("still running", width.getAsInt())));
+    calls.clear();
+    endTurn();
+  }
+
   /** The rows that are still changing. */
   public List<AttributedString> live(String spinner) {
     List<AttributedString> rows =
