@@ -97,6 +97,10 @@ public interface Tool {
       return new Action(preview, scope, scopeKey, work, Set.copyOf(more), yieldsTo, letGo);
     }
 
+    public Action doing(Work other) {
+      return new Action(preview, scope, scopeKey, other, traits, yieldsTo, letGo);
+    }
+
     public Action yielding(Yield to, Runnable letGo) {
       return new Action(preview, scope, scopeKey, work, traits, to, letGo);
     }

@@ -14,7 +14,9 @@ import dev.midturn.inbox.Store;
 import dev.midturn.model.ModelCheck;
 import dev.midturn.model.facts.KnownModels;
 import dev.midturn.port.ModelException;
+import dev.midturn.port.Workspace;
 import dev.midturn.store.SqliteStore;
+import dev.midturn.tool.Toolboxes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -54,6 +56,7 @@ public final class Doctor {
     return passes("config", this::checkConfig)
         && passes("key", this::checkKey)
         && passes("store", this::checkStore)
+        && reportSandbox(scratch)
         && passes("model", this::checkModel)
         && passes("tool call", () -> task.runUntilAnswered(midturn()))
         && passes("steer", task::checkSteer);
@@ -69,6 +72,16 @@ public final class Doctor {
       lines.accept("FAILED  %-10s %s".formatted(aboutKey ? "key" : name, e.getMessage()));
       return false;
     }
+  }
+
+  /** A session works without a sandbox, so a missing one stops nothing. */
+  private boolean reportSandbox(Path scratch) {
+    lines.accept(
+        new Toolboxes(midturn().settings(), env)
+            .sandboxObstacle(Workspace.at(scratch))
+            .map(why -> "MISSING sandbox    Each command will ask first. " + why)
+            .orElse("ok      sandbox    commands run in one"));
+    return true;
   }
 
   private String checkConfig() throws Finding, ModelException {

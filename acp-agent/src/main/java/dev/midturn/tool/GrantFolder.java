@@ -18,8 +18,10 @@ import java.util.stream.Stream;
 /**
  * A workspace's grants, as one empty file each in a folder of midturn's own. So several processes
  * can add and revoke them with no lock.
+ *
+ * @param kind what they are grants of; empty for the prefixes of commands
  */
-record GrantFolder(Path dataDir, Path workspace) implements Grants {
+record GrantFolder(Path dataDir, Path workspace, String kind) implements Grants {
   @Override
   public List<String> list() {
     try (Stream<Path> files = Files.list(folder())) {
@@ -53,6 +55,6 @@ record GrantFolder(Path dataDir, Path workspace) implements Grants {
 
   private Path folder() throws IOException {
     UUID name = UUID.nameUUIDFromBytes(workspace.toRealPath().toString().getBytes(UTF_8));
-    return dataDir.resolve("permissions").resolve(name.toString());
+    return dataDir.resolve("permissions").resolve(kind.isEmpty() ? "" + name : name + "." + kind);
   }
 }

@@ -6,6 +6,7 @@ import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Grants;
 import dev.midturn.port.Jobs;
+import dev.midturn.port.SandboxPermissions;
 import dev.midturn.port.Skill;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
@@ -31,6 +32,7 @@ import dev.midturn.tool.prompt.SkillFile;
 import dev.midturn.tool.prompt.SystemPrompt;
 import dev.midturn.tool.prompt.UncommittedFiles;
 import dev.midturn.tool.sandbox.Sandbox;
+import dev.midturn.tool.sandbox.WorkspaceCache;
 import dev.midturn.tool.search.ListFilesTool;
 import dev.midturn.tool.search.SearchTool;
 import java.nio.file.Path;
@@ -38,6 +40,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** One session's built-in tools and MCP servers, and all that they remember between calls. */
@@ -59,10 +62,18 @@ final class SessionToolbox implements Toolbox {
   SessionToolbox(Workspace workspace, Places places, Settings settings, Map<String, String> env) {
     ChildEnvironment environment = new ChildEnvironment(env, settings.secrets());
     home = settings.home();
-    SecretFiles secrets = new SecretFiles();
+    WorkspaceCache cache = WorkspaceCache.of(home.cacheDir(), places.root());
+    SecretFiles secrets = new SecretFiles(cache.agentFiles());
     ProcessLauncher launcher =
         new ProcessLauncher(places.root(), environment, () -> writable(places, settings));
-    sandbox = new Sandbox(places, settings, secrets, launcher);
+    sandbox =
+        new Sandbox(
+            places,
+            settings,
+            secrets,
+            launcher,
+            cache,
+            kind -> new GrantFolder(home.dataDir(), places.root(), kind));
     boundary = new WorkspaceBoundary(places, secrets, sandbox);
     files = new TextFiles(workspace, boundary);
     builtIn =
@@ -72,7 +83,7 @@ final class SessionToolbox implements Toolbox {
             new EditFileTool(boundary, files, seen),
             new ListFilesTool(boundary),
             new SearchTool(boundary),
-            new ShellTool(launcher, sandbox, jobs),
+            new ShellTool(launcher, sandbox, jobs, boundary),
             new JobTool(jobs),
             new UpdatePlanTool());
     servers = new McpServers(ServerSettings.of(workspace, settings, env, environment), launcher);
@@ -90,12 +101,14 @@ final class SessionToolbox implements Toolbox {
   public Equipment equip(Consumer<String> notices, AbortSignal abort) {
     files.turnStarted();
     turnNotices = notices;
-    sandbox.reportTo(notices);
     List<SkillFile> skills = SkillFile.findAll(boundary, notices);
-    boundary.setSkillFolders(skills.stream().map(SkillFile::folder).toList());
+    List<Path> skillFolders = skills.stream().map(SkillFile::folder).toList();
+    boundary.setSkillFolders(skillFolders);
+    sandbox.turnStarted(skillFolders, notices);
     Equipment served = servers.equip(notices, abort);
     List<Tool> tools = new ArrayList<>(builtIn);
     tools.replaceAll(folderInstructions::watching);
+    tools.replaceAll(tool -> new ObservedTool(tool, sandbox::enter));
     tools.addAll(served.tools());
     String prompt = SystemPrompt.of(boundary, home.configFile(), skills, notices);
     uncommitted.turnStarted(abort);
@@ -109,6 +122,7 @@ final class SessionToolbox implements Toolbox {
     circumstances.news().ifPresent(news::add);
     uncommitted.news().ifPresent(news::add);
     news.addAll(folderInstructions.news(turnNotices));
+    news.addAll(sandbox.news());
     news.addAll(jobs.news());
     return news;
   }
@@ -125,6 +139,7 @@ final class SessionToolbox implements Toolbox {
     circumstances.retell();
     uncommitted.retell();
     folderInstructions.forget();
+    sandbox.retell();
     jobs.retell();
   }
 
@@ -141,7 +156,16 @@ final class SessionToolbox implements Toolbox {
 
   @Override
   public Grants grants() {
-    return new GrantFolder(home.dataDir(), boundary.root());
+    return new GrantFolder(home.dataDir(), boundary.root(), "");
+  }
+
+  @Override
+  public SandboxPermissions sandboxPermissions() {
+    return sandbox;
+  }
+
+  Optional<String> sandboxObstacle() {
+    return sandbox.obstacle();
   }
 
   @Override

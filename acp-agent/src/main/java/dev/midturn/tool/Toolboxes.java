@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Gives each session the built-in tools, confined to its workspace, and its MCP servers' tools. */
 public final class Toolboxes implements Toolbox.Factory {
@@ -30,8 +31,19 @@ public final class Toolboxes implements Toolbox.Factory {
     ownPaths.addAll(secrets);
   }
 
+  /** Tries a sandbox in {@code workspace}, and says why there is none and how to get one. */
+  public Optional<String> sandboxObstacle(Workspace workspace) {
+    try (SessionToolbox toolbox = toolboxFor(workspace)) {
+      return toolbox.sandboxObstacle();
+    }
+  }
+
   @Override
   public Toolbox open(Workspace workspace) {
+    return toolboxFor(workspace);
+  }
+
+  private SessionToolbox toolboxFor(Workspace workspace) {
     Places places =
         new Places(
             workspace.root(),

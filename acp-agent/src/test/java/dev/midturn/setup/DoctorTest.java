@@ -14,6 +14,8 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -41,8 +43,22 @@ class DoctorTest {
     server.events(READS);
     server.says("Marzipan. Pineapple.");
     assertThat(run()).isTrue();
-    assertThat(lines).hasSize(6).allMatch(line -> line.startsWith("ok"));
+    assertThat(lines)
+        .filteredOn(line -> !line.contains(" sandbox "))
+        .hasSize(6)
+        .allMatch(line -> line.startsWith("ok"));
     assertThat(server.received().get(2).body()).containsSubsequence("marzipan", "pineapple");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aMissingSandboxIsReportedWithItsRemedyAndStopsNothing() {
+    server.reply(404, "no such model");
+    new Doctor(flags, Map.of("MIDTURN_HOME", home.toString(), "PATH", "/none"), lines::add)
+        .run(scratch);
+
+    assertThat(lines.get(3)).startsWith("MISSING sandbox").contains("apt install bubblewrap");
+    assertThat(lines.get(4)).startsWith("FAILED  model");
   }
 
   @Test

@@ -34,7 +34,8 @@ public final class Approvals {
   /** An "always" that lasts for the session. {@code scope} is how its question put it. */
   public record Grant(String tool, String scopeKey, String scope) {}
 
-  private record UsersCommand(String command, @SerializedName("outside_sandbox") boolean outside) {}
+  private record UsersCommand(
+      String command, @SerializedName("outside_sandbox") boolean outside, String reason) {}
 
   private final Journal journal;
   private final Toolbox toolbox;
@@ -101,7 +102,8 @@ public final class Approvals {
       return ToolRow.shellCall(command.text());
     }
     usersOwnCalls.add(ToolRow.shellId(command));
-    return new Message.Call("", Tool.SHELL, Json.write(new UsersCommand(line, true)), null);
+    return new Message.Call(
+        "", Tool.SHELL, Json.write(new UsersCommand(line, true, "The user typed it.")), null);
   }
 
   /** Returns why the call must not run, or nothing if it may. */

@@ -32,7 +32,12 @@ record FileChange(WorkspacePath file, FileSnapshot before, String after, String 
             "changes to " + file.name(),
             file.real().toString(),
             context -> {
+              // An edit of the user's secret does not make that the agent's own.
+              boolean agentsOwn = old == null || !files.secrets().includes(file);
               files.replace(file, before, after, abort);
+              if (agentsOwn) {
+                files.secrets().writtenByAgent(file.real());
+              }
               seen.changed(file, old, after);
               return Tool.Output.of(report);
             });

@@ -36,6 +36,9 @@ public record GitRepository(Path root) {
   private static final Pattern PATH_SETTING =
       Pattern.compile("(?im)^[ \\t]*(hooks)?path[ \\t]*=[ \\t]*\"?([^\"#;\\r\\n\\x00]+)");
 
+  private static final Pattern WORK_TREE_SETTING =
+      Pattern.compile("(?im)^[ \\t]*worktree[ \\t]*=[ \\t]*\"?([^\"\\r\\n]+)");
+
   private record Operation(String marker, String name) {}
 
   private static final List<Operation> OPERATIONS =
@@ -150,9 +153,21 @@ public record GitRepository(Path root) {
   public boolean isLinkedWorkTree() {
     Path folder = Places.realOrSame(gitFolder());
     Path back = folder.resolve(text(folder.resolve("gitdir")).strip());
+    Path common = Places.realOrSame(commonFolder());
     return !folder.startsWith(root)
-        && folder.startsWith(Places.realOrSame(commonFolder()))
+        && common.resolve("worktrees").equals(folder.getParent())
+        && Files.isDirectory(common.resolve("objects"))
         && Places.realOrSame(back).equals(root.resolve(".git"));
+  }
+
+  /** Whether {@code .git} names a folder elsewhere whose config names this work tree. */
+  public boolean isSubmodule() {
+    Path folder = Places.realOrSame(gitFolder());
+    Matcher back = WORK_TREE_SETTING.matcher(text(folder.resolve("config")));
+    return !folder.startsWith(root)
+        && Places.realOrSame(commonFolder()).equals(folder)
+        && back.find()
+        && Places.realOrSame(folder.resolve(back.group(1).strip())).equals(root);
   }
 
   /** What linked work trees share. */
@@ -160,7 +175,7 @@ public record GitRepository(Path root) {
     return gitFolder().resolve(text(gitFolder().resolve("commondir")).strip());
   }
 
-  private boolean usesSha256() {
+  public boolean usesSha256() {
     return text(commonFolder().resolve("config")).contains("objectformat = sha256");
   }
 

@@ -8,8 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one definition of the files that usually hold secrets. Their text reaches the model only with
@@ -120,6 +122,18 @@ public final class SecretFiles {
             return LOCAL_SETTINGS.match(name) || isCredential("/" + name) || mayBeKey(name);
           });
 
+  private final @Nullable AgentFiles agentFiles;
+
+  /** For a use in which the agent writes nothing. */
+  public SecretFiles() {
+    agentFiles = null;
+  }
+
+  /** The folder {@code agentFiles} remembers which files the agent wrote itself. */
+  public SecretFiles(Path agentFiles) {
+    this.agentFiles = new AgentFiles(agentFiles);
+  }
+
   /** Goes by the file's content, its own name and the name that it was asked for by. */
   public boolean includes(WorkspacePath file) {
     if (includesByName(file.real(), file.real()) || includesByName(file.asked(), file.real())) {
@@ -129,7 +143,7 @@ public final class SecretFiles {
     }
     try (InputStream in = TextEncoding.openAsUtf8(file.real())) {
       byte[] start = in.readNBytes(SNIFFED_BYTES);
-      return startsWithPrivateKey(start, start.length);
+      return startsWithPrivateKey(start, start.length) && !isAgents(file.real());
     } catch (IOException e) {
       return false; // Nor can anything else read it.
     }
@@ -138,12 +152,15 @@ public final class SecretFiles {
   /** Whether the file at {@code real} is secret, given that it is reached as {@code path}. */
   public boolean includesByName(Path path, Path real) {
     String name = path.toString().toLowerCase(Locale.ROOT);
-    return isCredential(name) || (LOCAL_SETTINGS.match(name) && !isInGit(real));
+    return isCredential(name)
+        ? !isAgents(real)
+        : LOCAL_SETTINGS.match(name) && !isKnownToAgent(real);
   }
 
   /**
-   * Whether a file of {@code size} bytes should be kept from commands, unless {@link #isInGit}.
-   * This is asked of every file, so it opens only likely keys. Programs need their certificates.
+   * Whether a file of {@code size} bytes should be kept from commands, unless {@link
+   * #isKnownToAgent}. This is asked of every file, so it opens only likely keys. Programs need
+   * their certificates.
    */
   public static boolean looksSecret(Path file, long size) {
     String name = file.toString().toLowerCase(Locale.ROOT);
@@ -158,11 +175,36 @@ public final class SecretFiles {
             && hasPrivateKey(start(file, SNIFFED_BYTES)));
   }
 
-  /** Whether anyone who can read the repository can read {@code file}, so that it is no secret. */
-  public boolean isInGit(Path file) {
-    return TEMPLATE_ENDINGS.stream().anyMatch(file.toString()::endsWith)
-        ? tracked.lists(file)
-        : tracked.holds(file);
+  /**
+   * Whether {@code file} has the name of local settings, such as {@code .env}, and not of a key.
+   */
+  public static boolean isLocalSettings(Path file) {
+    String name = file.toString().toLowerCase(Locale.ROOT);
+    return LOCAL_SETTINGS.match(name) && !isCredential(name);
+  }
+
+  /** Whether {@code file} is no secret after all, because git holds it or the agent wrote it. */
+  public boolean isKnownToAgent(Path file) {
+    return (TEMPLATE_ENDINGS.stream().anyMatch(file.toString()::endsWith)
+            && tracked.blob(file).isPresent())
+        || tracked.holds(file)
+        || isAgents(file);
+  }
+
+  /** The id of the version of {@code file} that git's index has. */
+  public Optional<String> trackedBlob(Path file) {
+    return tracked.blob(file);
+  }
+
+  /** Takes note that all that {@code file} now holds came from the agent. */
+  public void writtenByAgent(Path file) {
+    if (agentFiles != null && looksSecret(file, file.toFile().length())) {
+      agentFiles.add(file);
+    }
+  }
+
+  private boolean isAgents(Path file) {
+    return agentFiles != null && agentFiles.contains(file);
   }
 
   private static boolean isCredential(String name) {

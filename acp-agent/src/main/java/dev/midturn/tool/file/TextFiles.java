@@ -38,6 +38,10 @@ public final class TextFiles {
     this.boundary = boundary;
   }
 
+  SecretFiles secrets() {
+    return boundary.secrets();
+  }
+
   /** Whether a change to {@code file} could make another program run something by itself. */
   boolean runsLater(WorkspacePath file) {
     return file.zone() == WorkspacePath.Zone.WORKSPACE

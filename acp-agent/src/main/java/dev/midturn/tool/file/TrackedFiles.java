@@ -1,20 +1,18 @@
 package dev.midturn.tool.file;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Knows which files git holds, which anyone who can read the repository can therefore read. An
@@ -22,15 +20,14 @@ import org.jspecify.annotations.Nullable;
  * the file's content is.
  */
 final class TrackedFiles {
-  private static final int MAX_BYTES = 1 << 20;
-  private static final int SHA1_BYTES = 20;
-
-  private record Index(FileTime written, Map<String, byte[]> blobs) {}
+  /** {@code blobs} has the id of each file's content. */
+  private record Index(
+      FileTime written, boolean sha256, Map<Path, String> blobs, Set<String> ids) {}
 
   private final Predicate<String> ofInterest;
   private final Map<GitRepository, Index> indexes = new ConcurrentHashMap<>();
 
-  /** These stay known when they are edited, or they could not be staged again. */
+  /** Files that git was seen to hold. An edit must not hide one, or it could not be staged. */
   private final Set<Path> proven = ConcurrentHashMap.newKeySet();
 
   /** Only paths that are {@code ofInterest} will be asked about. */
@@ -38,55 +35,53 @@ final class TrackedFiles {
     this.ofInterest = ofInterest;
   }
 
-  /** Whether the index names {@code file} at all. */
-  boolean lists(Path file) {
-    return blob(file) != null;
+  /** The id of the content that the index has for {@code file}. */
+  Optional<String> blob(Path file) {
+    return indexFor(file).map(index -> index.blobs().get(file));
   }
 
-  /** Whether git has the content that {@code file} has, or had earlier in this session. */
+  /**
+   * Whether git has the content of {@code file} under any name, or had it under its own earlier in
+   * this session.
+   */
   boolean holds(Path file) {
-    byte[] blob = blob(file);
-    if (blob != null && !proven.contains(file) && hasContent(file, blob)) {
+    Index index = indexFor(file).orElse(null);
+    if (index == null) {
+      return false;
+    }
+    String own = index.blobs().get(file);
+    if (own != null && proven.contains(file)) {
+      return true;
+    }
+    List<String> ids =
+        BlobIds.content(file).map(it -> BlobIds.ofCheckout(it, index.sha256())).orElse(List.of());
+    if (own != null && ids.contains(own)) {
       proven.add(file);
     }
-    return blob != null && proven.contains(file);
+    return ids.stream().anyMatch(index.ids()::contains);
   }
 
-  private byte @Nullable [] blob(Path file) {
+  private Optional<Index> indexFor(Path file) {
     GitRepository repository = GitRepository.around(file);
     if (repository == null) {
-      return null;
+      return Optional.empty();
     }
     try {
       FileTime written = Files.getLastModifiedTime(repository.index());
       Index known = indexes.get(repository);
       if (known == null || !known.written().equals(written)) {
-        known = new Index(written, repository.tracked(ofInterest));
+        Map<Path, String> blobs = new HashMap<>();
+        repository
+            .tracked(ofInterest)
+            .forEach(
+                (name, id) ->
+                    blobs.put(repository.root().resolve(name), HexFormat.of().formatHex(id)));
+        known = new Index(written, repository.usesSha256(), blobs, Set.copyOf(blobs.values()));
         indexes.put(repository, known);
       }
-      return known.blobs().get(repository.root().relativize(file).toString());
+      return Optional.of(known);
     } catch (IOException | InvalidPathException e) {
-      return null; // In doubt, the user is asked.
+      return Optional.empty(); // In doubt, the user is asked.
     }
-  }
-
-  private static boolean hasContent(Path file, byte[] blob) {
-    try {
-      if (!Files.isRegularFile(file) || Files.size(file) > MAX_BYTES) {
-        return false;
-      }
-      byte[] content = Files.readAllBytes(file);
-      // Git may have changed the line ends as it checked the file out.
-      byte[] withLf = new String(content, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1);
-      return isBlob(content, blob) || isBlob(withLf, blob);
-    } catch (IOException | NoSuchAlgorithmException e) {
-      return false;
-    }
-  }
-
-  private static boolean isBlob(byte[] content, byte[] id) throws NoSuchAlgorithmException {
-    MessageDigest digest = MessageDigest.getInstance(id.length == SHA1_BYTES ? "SHA-1" : "SHA-256");
-    digest.update(("blob " + content.length + "\0").getBytes(ISO_8859_1));
-    return Arrays.equals(digest.digest(content), id);
   }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A command that has been started, with its output. A thread of its own holds it to its limits. */
 final class Command {
-  /** How much of the end of its output can be read again. */
+  /** How much of the end of the output is kept for the job tool to read. */
   private static final int KEPT_CHARS = 2_000_000;
 
   private static final long MAX_OUTPUT_CHARS = 256L << 20;
@@ -30,7 +30,7 @@ final class Command {
   private final String line;
   private final ProcessGroup group;
   private final @Nullable Duration timeout;
-  private final Confinement.Diagnosis diagnosis;
+  private final Confinement.Supervisor supervisor;
   private final long started = System.nanoTime();
   private final TerminalOutput output = new TerminalOutput(KEPT_CHARS);
   private final CompletableFuture<Ending> ending = new CompletableFuture<>();
@@ -40,20 +40,20 @@ final class Command {
       String line,
       ProcessGroup group,
       @Nullable Duration timeout,
-      Confinement.Diagnosis diagnosis) {
+      Confinement.Supervisor supervisor) {
     this.line = line;
     this.group = group;
     this.timeout = timeout;
-    this.diagnosis = diagnosis;
+    this.supervisor = supervisor;
   }
 
   static Command watch(
       String line,
       ProcessGroup group,
       @Nullable Duration timeout,
-      Confinement.Diagnosis diagnosis) {
-    Command command = new Command(line, group, timeout, diagnosis);
-    Daemons.start("command", command::see);
+      Confinement.Supervisor supervisor) {
+    Command command = new Command(line, group, timeout, supervisor);
+    Daemons.start("command", command::follow);
     return command;
   }
 
@@ -107,7 +107,7 @@ final class Command {
     }
   }
 
-  private void see() {
+  private void follow() {
     Process process = group.leader();
     Thread reader = output.drain(process.getInputStream());
     try {
@@ -119,7 +119,7 @@ final class Command {
         why = new Ending("Exit status " + process.exitValue() + ".", process.exitValue() != 0);
       }
       ending.complete(
-          new Ending(why.text() + diagnosis.of(why.failed(), output.text()), why.failed()));
+          new Ending(why.text() + supervisor.conclude(why.failed(), output.text()), why.failed()));
     } catch (InterruptedException | RuntimeException e) {
       group.stop();
       ending.complete(new Ending("Was stopped: " + e, true));
@@ -132,6 +132,7 @@ final class Command {
     long silentSince = started;
     while (!process.waitFor(CHECK_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)
         && stopped.get() == null) {
+      supervisor.poll(output::text);
       long now = System.nanoTime();
       if (output.received() > received) {
         received = output.received();

@@ -23,9 +23,15 @@ import org.jspecify.annotations.Nullable;
  * kernel closes it however the agent dies, and the agent closes it to stop the program.
  */
 public final class ProcessLauncher {
-  /** TERM first lets git and the like remove their locks; pkill reaches groups made inside. */
+  /** Apple's pkill cannot pick a session, so Perl asks for each process's with getsid(2). */
+  private static final String TERMINATE_SESSION =
+      System.getProperty("os.name").startsWith("Mac")
+          ? "/usr/bin/perl -e 'kill TERM => grep { syscall(310, $_) == $ARGV[0] } map { 0 + $_ } `/bin/ps -axo pid=`' $$"
+          : "command -p pkill -TERM -s $$";
+
+  /** TERM first lets git and the like remove their locks. The session holds groups made inside. */
   private static final String END_GROUP =
-      "kill -TERM -$$; command -p pkill -TERM -s $$; command -p sleep 0.02; kill -KILL -$$";
+      "kill -TERM -$$; " + TERMINATE_SESSION + "; command -p sleep 0.02; kill -KILL -$$";
 
   /** Runs as the group's leader, and becomes the program. */
   private static final String WITHOUT_INPUT =
@@ -75,6 +81,14 @@ public final class ProcessLauncher {
     program.addAll(List.of(requireNonNullElse(find("bash", "/bin"), "/bin/sh"), "-c", command));
     return new ProcessGroup(
         watched(WITHOUT_INPUT, program, variables).redirectErrorStream(true).start());
+  }
+
+  /** Runs {@code command} under {@code wrapper} with the system's own shell and no variables. */
+  public ProcessGroup plainShell(List<String> wrapper, String command) throws IOException {
+    List<String> program = new ArrayList<>(wrapper);
+    program.addAll(List.of("/bin/sh", "-c", command));
+    return new ProcessGroup(
+        watched(WITHOUT_INPUT, program, Map.of()).redirectErrorStream(true).start());
   }
 
   /** Starts a program of midturn's own that ends by itself when its input does. */
@@ -155,6 +169,11 @@ public final class ProcessLauncher {
     }
     variables.put("PERL_BADLANG", "0"); // Or it warns of a locale that is not installed.
     return List.of(perl, "-e", PERL_SETSID);
+  }
+
+  /** The user's PATH, less the folders in which a sandboxed command could plant a program. */
+  public String safeSearchPath() {
+    return new SearchPath(environment.searchPath(), writable.get()).toString();
   }
 
   /** Looks on the PATH, and then in {@code usualFolder}. */

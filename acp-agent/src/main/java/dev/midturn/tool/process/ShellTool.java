@@ -13,21 +13,28 @@ import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.tool.Arguments;
 import dev.midturn.tool.OutputLimit;
+import dev.midturn.tool.file.GitRepository;
+import dev.midturn.tool.file.WorkspaceBoundary;
+import dev.midturn.tool.file.WorkspacePath;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a shell command, and waits for it unless it is to be a job. */
-public record ShellTool(ProcessLauncher launcher, Confinement sandbox, JobTable jobs)
+public record ShellTool(
+    ProcessLauncher launcher, Confinement sandbox, JobTable jobs, WorkspaceBoundary boundary)
     implements Tool {
   private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
   private static final int MAX_SECONDS = 3600;
   private static final int MAX_COMMAND_BYTES = 100_000;
   private static final int MAX_TITLE_CHARS = 200;
+  private static final int MAX_REASON_CHARS = 300;
   private static final Duration PROGRESS_INTERVAL = Duration.ofMillis(100);
   private static final Spec SPEC =
       new Spec(
@@ -39,7 +46,8 @@ public record ShellTool(ProcessLauncher launcher, Confinement sandbox, JobTable 
            "command":{"type":"string"},
            "timeout_seconds":{"type":"integer","description":"300 by default, 3600 at most"},
            "background":{"type":"boolean","description":"Run it as a job, such as a server, with no default timeout. Use no &"},
-           "outside_sandbox":{"type":"boolean","description":"Asks the user; only if it cannot work in the sandbox"}}}
+           "outside_sandbox":{"type":"boolean","description":"Asks the user; only if it cannot work in the sandbox"},
+           "reason":{"type":"string","description":"With outside_sandbox: why, for the user"}}}
           """,
           Effect.EXECUTE);
 
@@ -47,7 +55,8 @@ public record ShellTool(ProcessLauncher launcher, Confinement sandbox, JobTable 
       String command,
       @SerializedName("timeout_seconds") @Nullable Integer timeoutSeconds,
       @Nullable Boolean background,
-      @SerializedName("outside_sandbox") @Nullable Boolean outsideSandbox) {
+      @SerializedName("outside_sandbox") @Nullable Boolean outsideSandbox,
+      @Nullable String reason) {
     Args {
       if (command.isBlank() || command.indexOf('\0') >= 0) {
         throw new IllegalArgumentException("command must not be empty or hold a NUL character");
@@ -60,6 +69,10 @@ public record ShellTool(ProcessLauncher launcher, Confinement sandbox, JobTable 
 
     boolean isJob() {
       return requireNonNullElse(background, false);
+    }
+
+    boolean wantsOutside() {
+      return requireNonNullElse(outsideSandbox, false);
     }
 
     @Nullable Duration timeout() {
@@ -87,49 +100,127 @@ public record ShellTool(ProcessLauncher launcher, Confinement sandbox, JobTable 
       jobs.requireRoom();
     }
     boolean sandboxActive = sandbox.isActive();
-    boolean confined = sandboxActive && !requireNonNullElse(args.outsideSandbox(), false);
-    // A grant lets a command run unconfined, so a question about a confined one must not make one.
-    Optional<String> prefix = confined ? Optional.empty() : CommandPrefix.of(args.command());
-    CompletableFuture<Void> letGo = new CompletableFuture<>();
-    Action action =
-        new Action(
-                preview(args, sandboxActive && !confined),
-                prefix
-                    .map(start -> "“" + start + " …” in this workspace")
-                    .orElse("this exact command"),
-                prefix.orElse(args.command()),
-                context -> run(args, confined, letGo, context::progress, abort))
-            .yielding(Yield.TO_URGENT_STEER, () -> letGo.complete(null));
-    if (confined) {
-      return action.with(Trait.SANDBOXED);
+    boolean confined = sandboxActive && !args.wantsOutside();
+    if (sandboxActive && !confined && requireNonNullElse(args.reason(), "").isBlank()) {
+      throw new ToolException("outside_sandbox needs a reason, which the user is shown.");
     }
-    return prefix.isPresent() ? action.with(Trait.REMEMBERED) : action;
+    Run run = new Run(args, confined);
+    return (confined
+            ? new Action(preview(args, false), "this exact command", args.command(), run)
+                .with(Trait.SANDBOXED)
+            : unconfined(args.command(), preview(args, sandboxActive), run))
+        .yielding(Yield.TO_URGENT_STEER, () -> run.letGo.complete(null));
+  }
+
+  /**
+   * Under {@code auto} the model changes the workspace unasked. So what "always" allows there must
+   * not depend on the workspace's files, or must end when they change.
+   */
+  private Action unconfined(String command, Preview preview, Work work) {
+    OptionalLong changes = sandbox.unaskedChanges();
+    Optional<CommandPrefix> prefix =
+        CommandPrefix.of(command, this::isHarmlessPath)
+            .filter(it -> changes.isEmpty() || !it.runsWorkspaceCode())
+            // Outside a repository, git diff compares whole folders, secrets and all.
+            .filter(
+                it ->
+                    !it.text().equals("git diff") || GitRepository.around(boundary.root()) != null);
+    if (prefix.isPresent()) {
+      String start = prefix.get().text();
+      return new Action(preview, "“" + start + " …” in this workspace", start, work)
+          .with(Trait.REMEMBERED);
+    }
+    return changes.isEmpty()
+        ? new Action(preview, "this exact command", command, work)
+        : new Action(
+            preview,
+            "this exact command, until the agent changes files",
+            command + "\n" + changes.getAsLong(),
+            work);
+  }
+
+  private boolean isHarmlessPath(String word) {
+    try {
+      WorkspacePath path = boundary.locate(word);
+      return path.zone() == WorkspacePath.Zone.WORKSPACE && !boundary.secrets().includes(path);
+    } catch (ToolException e) {
+      return false;
+    }
   }
 
   private static Preview preview(Args args, boolean leavesSandbox) {
     String command = args.command().strip();
     String line = Excerpt.abbreviate(command, MAX_TITLE_CHARS).replaceAll("\\s*\\R\\s*", " ⏎ ");
     // What is approved must be seen whole.
-    List<ToolCallContent> content =
-        line.equals(command)
-            ? List.of()
-            : List.of(ToolCallContent.text(Markdown.fenced(args.command())));
+    List<ToolCallContent> content = new ArrayList<>();
+    if (!line.equals(command)) {
+      content.add(ToolCallContent.text(Markdown.fenced(args.command())));
+    }
+    String reason = args.reason();
+    if (leavesSandbox && reason != null) {
+      content.add(
+          ToolCallContent.text(
+              Markdown.fenced("Reason: " + Excerpt.abbreviate(reason.strip(), MAX_REASON_CHARS))));
+    }
     String title =
         (leavesSandbox ? "Outside the sandbox: " : "")
             + line
             + (args.isJob() ? " (in the background)" : "");
-    return new Preview(title, ToolKind.EXECUTE, List.of(), content);
+    return new Preview(title, ToolKind.EXECUTE, List.of(), List.copyOf(content));
   }
 
-  private Output run(
+  /** One call. A confined command is planned in the set-up, so that a steer can still hold it. */
+  private final class Run implements Work {
+    private final Args args;
+    private final boolean confined;
+    private final CompletableFuture<Void> letGo = new CompletableFuture<>();
+    private Confinement.@Nullable Planned planned;
+
+    Run(Args args, boolean confined) {
+      this.args = args;
+      this.confined = confined;
+    }
+
+    @Override
+    public void setUp(Context context) {
+      try {
+        planned = plan(context);
+      } catch (IOException e) {
+        planned =
+            () -> {
+              throw e;
+            };
+      }
+    }
+
+    @Override
+    public Output run(Context context) throws ToolException {
+      try {
+        Confinement.Planned ready = planned == null ? plan(context) : planned;
+        context.abort().check();
+        Confinement.Started started = ready.start();
+        Command command =
+            Command.watch(args.command(), started.group(), args.timeout(), started.supervisor());
+        return await(command, args, letGo, context::progress, context.abort());
+      } catch (IOException e) {
+        throw new ToolException("The command could not be started: " + e.getMessage());
+      }
+    }
+
+    private Confinement.Planned plan(Context context) throws IOException {
+      String line = args.command();
+      return confined
+          ? sandbox.plan(new Confinement.Request(line, args.isJob(), List.of()), context.abort())
+          : () -> new Confinement.Started(launcher.shell(line), Confinement.Supervisor.NONE);
+    }
+  }
+
+  private Output await(
+      Command command,
       Args args,
-      boolean confined,
       CompletableFuture<Void> letGo,
       Consumer<String> progress,
-      AbortSignal abort)
-      throws ToolException {
-    abort.check();
-    Command command = start(args, confined, abort);
+      AbortSignal abort) {
     if (args.isJob()) {
       return Output.of(
           "Started as job " + jobs.adopt(command) + ". You will be told when it ends.");
@@ -148,19 +239,6 @@ public record ShellTool(ProcessLauncher launcher, Confinement sandbox, JobTable 
         command.output().read(text -> takeUnread(text, id)) + command.state(),
         command.hasFailed(),
         null);
-  }
-
-  private Command start(Args args, boolean confined, AbortSignal abort) throws ToolException {
-    String line = args.command();
-    try {
-      Confinement.Started started =
-          confined
-              ? sandbox.start(line, abort)
-              : new Confinement.Started(launcher.shell(line), (failed, output) -> "");
-      return Command.watch(line, started.group(), args.timeout(), started.diagnosis());
-    } catch (IOException e) {
-      throw new ToolException("The command could not be started: " + e.getMessage());
-    }
   }
 
   /** Reports progress until the command has ended or is let go. On any failure it is stopped. */

@@ -39,23 +39,12 @@ public final class Circumstances {
     this.clock = clock;
   }
 
-  /**
-   * What the model may do under {@code policy}, given the description of a sandbox, if there is
-   * one.
-   */
-  public static String permissions(ApprovalPolicy policy, Supplier<Optional<String>> sandbox) {
-    String editsOnly = "reading and editing in the workspace. Each command asks the user.";
+  /** What the model may do under {@code policy}, given what it should know of the sandbox. */
+  public static String permissions(ApprovalPolicy policy, Supplier<String> sandbox) {
     return switch (policy) {
-      case AUTO ->
-          sandbox
-              .get()
-              .map(
-                  own ->
-                      "reading and editing in the workspace, and commands, which run in a sandbox: it has no network, writes only to the workspace, and hides secrets and personal files. "
-                          + own)
-              .orElse(editsOnly);
+      case AUTO -> "reading and editing in the workspace. " + sandbox.get();
       case ASK -> "reading in the workspace. Each edit and command asks the user.";
-      case EDITS -> editsOnly;
+      case EDITS -> "reading and editing in the workspace. Each command asks the user.";
       case ALL -> "everything, with no sandbox, so take care.";
       case NONE -> "reading in the workspace. All else is denied.";
     };

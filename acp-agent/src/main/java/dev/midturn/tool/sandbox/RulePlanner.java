@@ -1,33 +1,49 @@
 package dev.midturn.tool.sandbox;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.midturn.config.OwnerOnly;
 import dev.midturn.config.Settings;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.tool.file.GitRepository;
 import dev.midturn.tool.file.Places;
 import dev.midturn.tool.file.SecretFiles;
+import dev.midturn.tool.sandbox.FileRules.Access;
+import dev.midturn.tool.sandbox.FolderSurvey.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Works out the {@link FileRules} for the next command, from the disk as it is now. */
+/** Works out what the next command may see and change, from the disk as it is now. */
 final class RulePlanner {
-  /** Where other programs keep their sockets and their temporary files. */
-  private static final List<String> SHARED_FOLDERS =
-      List.of("/tmp", "/var/tmp", "/run", "/var/run", "/var/folders");
+  /** What only root could read among the system's settings. */
+  private static final List<String> SYSTEM_SECRETS =
+      List.of("/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/ssh", "/etc/ssl/private");
+
+  /**
+   * The rules and the environment of one command.
+   *
+   * @param hidden the secrets in the workspace that it cannot read
+   * @param masksTrackedFiles whether it finds git's version in the place of one of those
+   */
+  record Plan(
+      FileRules rules,
+      Map<String, String> variables,
+      WorkspaceSurvey survey,
+      List<Path> hidden,
+      boolean masksTrackedFiles) {}
 
   private final Places places;
   private final Settings settings;
   private final SecretFiles secrets;
-  private final HomeRules home;
-  private final FolderSurvey survey = new FolderSurvey();
+  private final Layout layout;
+  private final HostPrograms programs;
+  private final Map<String, String> variables;
+  private final FolderSurvey workspaceFolders = new FolderSurvey();
+  private final FolderSurvey otherFolders = new FolderSurvey();
 
   /** Resolved once, so that no command can put a link in the place of one. */
   private final List<Path> roots;
@@ -36,109 +52,178 @@ final class RulePlanner {
   private final List<Path> readable;
 
   RulePlanner(
-      Places places, Settings settings, SecretFiles secrets, Map<String, String> variables) {
+      Places places, Settings settings, SecretFiles secrets, Layout layout, HostPrograms programs) {
     this.places = places;
     this.settings = settings;
     this.secrets = secrets;
-    this.home = new HomeRules(Places.realOrSame(places.userHome()), variables);
+    this.layout = layout;
+    this.programs = programs;
+    this.variables = programs.launcher().environment().ofCommand();
     this.roots = places.realRoots();
     this.writable = settings.sandboxWrite().stream().map(Places::realOrSame).toList();
     this.readable = settings.sandboxRead().stream().map(Places::realOrSame).toList();
   }
 
-  synchronized FileRules plan(AbortSignal abort) throws IOException {
-    survey.nextRound();
-    FileRules rules = new FileRules();
-    SHARED_FOLDERS.forEach(folder -> rules.hide(Path.of(folder)));
-    home.hidePersonalFiles(rules);
-    unmoved(Stream.concat(roots.stream(), writable.stream())).forEach(rules::allowWriting);
-    List<FolderSurvey.Find> finds = new ArrayList<>(home.revealTools(rules, survey, abort));
-    List<Path> surveyed = new ArrayList<>(roots);
-    for (Path root : roots) {
-      GitRepository repository = GitRepository.around(root);
-      if (repository != null && !home.home().startsWith(repository.root())) {
-        surveyed.add(repository.root());
-        revealGitFolder(repository, rules);
-      }
-    }
-    surveyed.addAll(readable);
+  synchronized WorkspaceSurvey survey(AbortSignal abort) {
+    workspaceFolders.nextRound();
+    List<Path> shown = new ArrayList<>(roots);
+    repositoriesAroundRoots().forEach(repository -> shown.add(repository.root()));
+    shown.addAll(readable);
+    List<Path> tops = outermost(unmoved(shown).filter(Files::isDirectory).toList());
     List<Path> own = places.realOwnPaths();
-    for (Path top : outermost(unmoved(surveyed.stream()).toList())) {
-      rules.reveal(top);
-      finds.addAll(survey.walk(top, folder -> !own.contains(folder), abort));
+    List<FolderSurvey.Find> finds = new ArrayList<>();
+    for (Path top : tops) {
+      finds.addAll(workspaceFolders.walk(top, folder -> !own.contains(folder), abort));
     }
-    for (FolderSurvey.Find find : finds) {
-      guard(find, rules);
-    }
-    places.programFolders().forEach(rules::protect);
-    Redaction.ofGitConfig(home.home().resolve(".gitconfig"), rules);
-    Redaction.ofGitConfig(home.home().resolve(".config/git/config"), rules);
-    hideOwnFiles(own, rules);
-    return rules;
+    List<Path> secret =
+        finds.stream()
+            .filter(find -> find.kind() == Kind.SECRET)
+            .map(find -> Places.realOrSame(find.path()))
+            .distinct()
+            .filter(file -> !readable.contains(file) && !secrets.isKnownToAgent(file))
+            .toList();
+    return new WorkspaceSurvey(tops, finds, secret);
   }
 
-  private void guard(FolderSurvey.Find find, FileRules rules) throws IOException {
-    Path path = find.path();
-    switch (find.kind()) {
-      case SECRET -> {
-        if (path.endsWith(".m2/settings.xml")) {
-          rules.protect(path);
-          Redaction.ofMavenSettings(path, rules);
-        } else if (!secrets.isInGit(Places.realOrSame(path))) {
-          rules.hide(path);
-        }
-      }
-      case SOCKET -> {
-        // The workspace's own are left to the system, which knows those that others listen on.
-        if (rules.at(path) != FileRules.Access.WRITE) {
-          rules.hide(path);
-        }
-      }
-      case AUTO_RUN -> rules.protect(path);
-      case GIT -> guardRepository(path, rules);
-      case LINK -> {}
-    }
+  /** The secrets that are local settings of the workspace, by the names under which it has them. */
+  List<Path> localSettings(WorkspaceSurvey survey) {
+    return survey
+        .all(Kind.SECRET)
+        .filter(file -> SecretFiles.isLocalSettings(file) && isInWorkspace(file))
+        .filter(file -> survey.secrets().contains(Places.realOrSame(file)))
+        .filter(file -> isSettingsInSight(Places.realOrSame(file), survey))
+        .toList();
   }
 
-  private static void guardRepository(Path dotGit, FileRules rules) throws IOException {
-    GitRepository repository = new GitRepository(requireNonNull(dotGit.getParent()));
-    Path folder = Places.realOrSame(repository.gitFolder());
-    Path hooks = folder.resolve("hooks");
-    Path config = folder.resolve("config");
-    if (!Files.isDirectory(dotGit)) {
-      rules.protect(dotGit);
+  /** The files and folders that other programs run by themselves. They need not exist. */
+  List<Path> autoRunEntries(WorkspaceSurvey survey, List<GitRepository> repositories) {
+    return Stream.of(
+            survey.all(Kind.AUTO_RUN),
+            places.programFolders().stream(),
+            repositories.stream().flatMap(RepositoryRules::controlFilesInWorkTree))
+        .flatMap(entries -> entries)
+        .toList();
+  }
+
+  synchronized Plan plan(
+      WorkspaceSurvey survey,
+      boolean withLocalSettings,
+      List<Path> skills,
+      int proxyPort,
+      AbortSignal abort)
+      throws IOException {
+    otherFolders.nextRound();
+    FileRules rules = layout.baseRules();
+    SYSTEM_SECRETS.forEach(path -> rules.hide(Path.of(path)));
+    showWorkspace(survey, rules);
+    showSkills(skills, rules, abort);
+    Toolchains toolchains = new Toolchains(layout.userHome(), variables, rules);
+    toolchains.reveal(otherFolders, abort);
+
+    List<Path> hidden = new ArrayList<>(survey.secrets());
+    if (withLocalSettings) {
+      localSettings(survey).forEach(file -> hidden.remove(Places.realOrSame(file)));
     }
-    if (Files.isSymbolicLink(hooks) || Files.isSymbolicLink(config)) {
-      rules.protect(folder); // A link cannot be protected, only what it leads to or lies in.
-    } else if (rules.at(folder) == FileRules.Access.WRITE
-        && Files.exists(config)
-        && Files.notExists(hooks)
-        && Files.isWritable(folder)) {
-      Files.createDirectory(hooks);
+    ToolSettings tools = new ToolSettings(layout, toolchains);
+    tools.copy(proxyPort);
+    new GitSettings(layout, tools, toolchains, ignoreLines(hidden)).copy();
+    Map<String, String> environment = Variables.of(variables, layout, rules, proxyPort);
+    environment.putAll(tools.showCaches());
+
+    for (GitRepository repository : survey.repositories()) {
+      new RepositoryRules(repository, rules).guard();
+      GitSettings.redact(
+          Places.realOrSame(repository.commonFolder().resolve("config")), rules, layout);
     }
-    if (Files.exists(config)
-        && Files.notExists(folder.resolve("commondir"), LinkOption.NOFOLLOW_LINKS)) {
-      rules.forbid(
-          folder.resolve("commondir")); // It would give git another config and other hooks.
+    // The workspace's own sockets are left to the system, which knows those that others listen on.
+    survey.all(Kind.SOCKET).filter(it -> rules.at(it) != Access.WRITE).forEach(rules::hide);
+    boolean masksTrackedFiles = false;
+    for (Path file : hidden) {
+      masksTrackedFiles |= hideSecret(file, rules);
     }
-    repository.controlFiles().forEach(rules::protect);
-    Redaction.ofGitConfig(repository.commonFolder().resolve("config"), rules);
+    tools.show();
+    hideOwnFiles(rules);
+    List<Path> unreadable =
+        survey
+            .all(Kind.SECRET)
+            .filter(file -> isInWorkspace(file) && Files.isRegularFile(file))
+            .filter(file -> !rules.isVisible(Places.realOrSame(file)))
+            .toList();
+    return new Plan(rules, environment, survey, unreadable, masksTrackedFiles);
+  }
+
+  private void showWorkspace(WorkspaceSurvey survey, FileRules rules) {
+    unmoved(roots).forEach(rules::allowWriting);
+    unmoved(writable).forEach(rules::allowWriting);
+    survey.tops().forEach(rules::reveal);
+    unmoved(readable).forEach(rules::reveal);
+    // Commands also know these by the names that the user gave them, links and all.
+    Stream.of(
+            List.of(places.root(), places.userHome()),
+            places.additionalRoots(),
+            settings.sandboxWrite(),
+            settings.sandboxRead())
+        .flatMap(List::stream)
+        .forEach(rules::follow);
+    repositoriesAroundRoots()
+        .forEach(repository -> new RepositoryRules(repository, rules).openFolderElsewhere());
+  }
+
+  private void showSkills(List<Path> skills, FileRules rules, AbortSignal abort) {
+    for (Path skill : skills) {
+      if (!rules.isVisible(skill) && !layout.userHome().startsWith(skill)) {
+        rules.reveal(skill);
+        for (String shelf : List.of(".agents/skills", ".claude/skills")) {
+          rules.follow(layout.userHome().resolve(shelf).resolve("" + skill.getFileName()));
+        }
+        otherFolders.walk(skill, folder -> true, abort).stream()
+            .filter(find -> find.kind() == Kind.SECRET)
+            .forEach(find -> rules.hide(find.path()));
+      }
+    }
   }
 
   /**
-   * A linked work tree keeps its history elsewhere. The way there is believed only if it is mutual.
+   * Git fails on a tracked file that it cannot read, so it finds its own version of that. Returns
+   * whether this is such a file.
    */
-  private static void revealGitFolder(GitRepository repository, FileRules rules) {
-    if (repository.isLinkedWorkTree()) {
-      rules.reveal(repository.commonFolder());
+  private boolean hideSecret(Path file, FileRules rules) {
+    Optional<String> blob = secrets.trackedBlob(file);
+    GitRepository repository = GitRepository.around(file);
+    if (blob.isPresent() && repository != null && rules.isVisible(file)) {
+      try {
+        byte[] committed = programs.git(repository.root(), "cat-file", "blob", blob.get());
+        rules.replace(file, layout.keeper().fileOf(committed));
+        return true;
+      } catch (IOException e) {
+        // Then it is hidden like any other.
+      }
     }
+    rules.hide(file);
+    return false;
+  }
+
+  /** Git ignores the hidden files, so that adding or stashing all others still works. */
+  private static String ignoreLines(List<Path> hidden) {
+    StringBuilder lines = new StringBuilder();
+    for (Path file : hidden) {
+      GitRepository repository = GitRepository.around(file);
+      if (repository != null) {
+        String name = repository.root().relativize(file).toString();
+        lines
+            .append('/')
+            .append(name.replaceAll("[\\\\*?\\[ ]", "\\\\$0").replace('\n', '?'))
+            .append('\n');
+      }
+    }
+    return lines.toString();
   }
 
   /** One that is missing is made if a command could otherwise make it, with settings of its own. */
-  private void hideOwnFiles(List<Path> own, FileRules rules) throws IOException {
+  private void hideOwnFiles(FileRules rules) throws IOException {
     Path config = Places.realOrSame(settings.home().configFile());
-    for (Path path : own) {
-      if (Files.notExists(path) && rules.at(path) == FileRules.Access.WRITE) {
+    for (Path path : places.realOwnPaths()) {
+      if (Files.notExists(path) && rules.at(path) == Access.WRITE) {
         if (path.equals(config)) {
           OwnerOnly.replace(path, "");
         } else {
@@ -149,8 +234,26 @@ final class RulePlanner {
     }
   }
 
-  private static Stream<Path> unmoved(Stream<Path> real) {
-    return real.filter(path -> Files.isDirectory(path) && Places.realOrSame(path).equals(path))
+  /** A repository that holds the home folder is one of dotfiles, and no part of the project. */
+  private List<GitRepository> repositoriesAroundRoots() {
+    return roots.stream()
+        .flatMap(root -> Stream.ofNullable(GitRepository.around(root)))
+        .filter(repository -> !layout.userHome().startsWith(repository.root()))
+        .toList();
+  }
+
+  private boolean isInWorkspace(Path file) {
+    return roots.stream().anyMatch(file::startsWith);
+  }
+
+  /** A command can name a link {@code .env}, so what that leads to must be local settings too. */
+  private static boolean isSettingsInSight(Path real, WorkspaceSurvey survey) {
+    return SecretFiles.isLocalSettings(real) && survey.tops().stream().anyMatch(real::startsWith);
+  }
+
+  private static Stream<Path> unmoved(List<Path> real) {
+    return real.stream()
+        .filter(path -> Files.exists(path) && Places.realOrSame(path).equals(path))
         .sorted();
   }
 

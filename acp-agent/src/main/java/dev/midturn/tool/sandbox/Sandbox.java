@@ -1,94 +1,117 @@
 package dev.midturn.tool.sandbox;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.config.Settings;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Grants;
+import dev.midturn.port.SandboxPermissions;
+import dev.midturn.port.Tool;
 import dev.midturn.tool.file.Places;
 import dev.midturn.tool.file.PrivateTemp;
 import dev.midturn.tool.file.SecretFiles;
 import dev.midturn.tool.process.Confinement;
-import dev.midturn.tool.process.ProcessGroup;
 import dev.midturn.tool.process.ProcessLauncher;
+import dev.midturn.tool.process.Questions;
+import dev.midturn.tool.sandbox.network.HostPermissions;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A session's sandbox. It is used under the policy {@code auto}, and nothing of it starts before
  * the first command.
  */
-public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoCloseable {
-  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(10);
-
-  /**
-   * With no network these are of no use, except to be printed. A proxy would get localhost's
-   * traffic.
-   */
-  private static final Pattern WITHHELD_VARIABLE =
-      Pattern.compile(
-          "(?i)(?:.*_)?(?:\\w*(?:token|secret|password|passwd|apikey)|pass|pat|key|credentials?|auth)(?:_.*)?|(?:https?|all)_proxy");
-
-  private static final Pattern GIT_SETTING = Pattern.compile("GIT_CONFIG_KEY_\\d+");
-  private static final Pattern PASSWORD_IN_URL = Pattern.compile("://[^/@\\s:]*:[^/@\\s]+@");
-
-  /** These tools do not run without a cache that they can write to. */
-  private static final List<String> CACHE_VARIABLES =
-      List.of("GOCACHE", "UV_CACHE_DIR", "CCACHE_DIR", "ZIG_GLOBAL_CACHE_DIR");
-
-  private record Running(Enforcer enforcer, Keeper keeper, RulePlanner planner) {}
-
-  private final Places places;
-  private final Settings settings;
-  private final SecretFiles secrets;
-  private final ProcessLauncher launcher;
+public final class Sandbox
+    implements Confinement, PrivateTemp.Finder, SandboxPermissions, AutoCloseable {
+  private final SandboxParts parts;
+  private final AtomicLong changes = new AtomicLong();
   private volatile boolean wanted;
   private volatile boolean closed;
-  private volatile Consumer<String> notices = notice -> {};
-  private volatile @Nullable Running running;
+  private volatile List<Path> skills = List.of();
+  private volatile @Nullable OpenSandbox open;
 
   @GuardedBy("this")
   private @Nullable Enforcer enforcer;
 
-  /** Why there is none, once that has been found out. */
+  /** Why there is none and how to get one, once that has been found out. */
   @GuardedBy("this")
   private @Nullable String obstacle;
 
-  @GuardedBy("this")
-  private boolean obstacleTold;
-
-  public Sandbox(Places places, Settings settings, SecretFiles secrets, ProcessLauncher launcher) {
-    this.places = places;
-    this.settings = settings;
-    this.secrets = secrets;
-    this.launcher = launcher;
+  /** {@code remembered} gives the workspace's lasting permissions of one kind. */
+  public Sandbox(
+      Places places,
+      Settings settings,
+      SecretFiles secrets,
+      ProcessLauncher launcher,
+      WorkspaceCache cache,
+      Function<String, Grants> remembered) {
+    Questions questions = new Questions();
+    RunningCommands commands = new RunningCommands();
+    parts =
+        new SandboxParts(
+            places,
+            settings,
+            secrets,
+            launcher,
+            cache,
+            questions,
+            commands,
+            new HostPermissions(settings, remembered.apply("hosts"), questions, commands),
+            new LocalSettings(remembered.apply("local-settings"), questions));
   }
 
   public void setWanted(boolean wanted) {
     this.wanted = wanted;
   }
 
-  /** Where to say, once, that no sandbox can start. */
-  public void reportTo(Consumer<String> notices) {
-    this.notices = notices;
+  /** Commands may read the real folders {@code skills}. */
+  public void turnStarted(List<Path> skills, Consumer<String> notices) {
+    this.skills = skills;
+    parts.commands().reportTo(notices);
+    parts.hosts().forgetDenials();
   }
 
-  /**
-   * What the model should know of it; empty if there is none, as far as is known without trying.
-   */
-  public Optional<String> description() {
-    return enforcer().map(Enforcer::description);
+  /** Hears of each call of a built-in tool, until the result is closed. */
+  public AbortSignal.Registration enter(Tool.Effect effect, Tool.Action action, Tool.Context call) {
+    if (effect == Tool.Effect.EDIT || action.has(Tool.Trait.SANDBOXED)) {
+      changes.incrementAndGet();
+    }
+    // The calls that make way for steers are those that wait for a command.
+    return action.yieldsTo() == null ? () -> {} : parts.questions().askThrough(call);
+  }
+
+  /** What the model should know of commands under {@code auto}. This starts nothing. */
+  public synchronized String description() {
+    return enforcer()
+        .map(
+            system ->
+                "Commands too, as they run in a sandbox. They can change only the workspace, and see neither secrets nor the user's other files; ~ holds just caches. "
+                    + system.description()
+                    + " HTTP and HTTPS work, and a new host asks the user. The user can open your servers on localhost.")
+        .orElseGet(
+            () ->
+                "There is no sandbox, so each command asks the user and then runs unconfined, with all their rights. "
+                    + obstacleSoFar());
+  }
+
+  /** Tries to start, and says why that failed and what to do about it. */
+  public synchronized Optional<String> obstacle() {
+    return ensureOpen() == null ? Optional.of(obstacleSoFar()) : Optional.empty();
+  }
+
+  public List<String> news() {
+    return parts.commands().takeNews();
+  }
+
+  public void retell() {
+    parts.commands().retell();
   }
 
   @Override
@@ -96,49 +119,73 @@ public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoClose
     if (!wanted) {
       return false;
     }
-    boolean active = ensureRunning() != null;
-    untoldObstacle()
-        .ifPresent(
-            reason -> notices.accept("There is no sandbox, so each command asks first. " + reason));
-    return active;
+    Optional<String> reason = obstacle();
+    reason.ifPresent(
+        why ->
+            parts
+                .commands()
+                .tellUserOnce("There is no sandbox, so each command asks first. " + why));
+    return reason.isEmpty();
+  }
+
+  @Override
+  public OptionalLong unaskedChanges() {
+    if (!wanted) {
+      return OptionalLong.empty();
+    }
+    return OptionalLong.of(parts.commands().isIdle() ? changes.get() : changes.addAndGet(1));
+  }
+
+  @Override
+  public Planned plan(Request request, AbortSignal abort) throws IOException {
+    OpenSandbox sandbox = ensureOpen();
+    if (sandbox == null) {
+      throw new IOException("the sandbox has ended.");
+    }
+    return sandbox.plan(request, skills, abort);
   }
 
   @Override
   public Optional<PrivateTemp> around(Path path) {
     return enforcer()
         .filter(system -> wanted && system.mayBeTemp(path))
-        .map(system -> ensureRunning())
-        .map(it -> new PrivateTemp(it.enforcer().tempAsSeen(it.keeper()), it.keeper().temp()))
+        .map(system -> ensureOpen())
+        .map(it -> new PrivateTemp(it.layout.temp(), it.layout.keeper().temp()))
         .filter(temp -> path.startsWith(temp.seenAs()));
   }
 
   @Override
-  public Started start(String command, AbortSignal abort) throws IOException {
-    Running sandbox = ensureRunning();
-    if (sandbox == null) {
-      throw new IOException("the sandbox has ended.");
-    }
-    FileRules rules = sandbox.planner().plan(abort);
-    SandboxHint hint = new SandboxHint(command, rules, places.root(), places.userHome());
-    return new Started(
-        launch(sandbox, rules, command),
-        (failed, output) -> removeForbidden(rules) + hint.of(failed, output));
+  public List<Entry> list() {
+    List<Entry> entries = new ArrayList<>(parts.hosts().list());
+    parts.localSettings().entry().ifPresent(entries::add);
+    return entries;
+  }
+
+  @Override
+  public void allowHost(String host) throws IOException {
+    parts.hosts().allowHost(host);
   }
 
   @Override
   public void close() {
     closed = true;
-    Running known = running;
+    OpenSandbox known = open;
     if (known != null) {
-      known.keeper().release();
+      known.close();
     }
+  }
+
+  private synchronized String obstacleSoFar() {
+    return obstacle == null ? "The session has ended." : obstacle;
   }
 
   /** Empty if there can be no sandbox. This starts nothing. */
   private synchronized Optional<Enforcer> enforcer() {
     if (enforcer == null && obstacle == null) {
       try {
-        enforcer = findEnforcer();
+        Enforcer found = findEnforcer();
+        found.checkWorkspace(Places.realOrSame(parts.places().root()));
+        enforcer = found;
       } catch (IOException e) {
         obstacle = e.getMessage();
       }
@@ -146,134 +193,49 @@ public final class Sandbox implements Confinement, PrivateTemp.Finder, AutoClose
     return obstacle == null ? Optional.ofNullable(enforcer) : Optional.empty();
   }
 
-  private synchronized @Nullable Running ensureRunning() {
-    Running known = running;
-    if (known != null && known.keeper().process().isAlive()) {
+  private synchronized @Nullable OpenSandbox ensureOpen() {
+    OpenSandbox known = open;
+    if (known != null && known.isAlive()) {
       return known;
+    } else if (known != null) {
+      known.close();
     }
-    running = null;
+    open = null;
+    Enforcer system = enforcer().orElse(null);
     try {
-      Optional<Enforcer> system = enforcer();
-      if (system.isPresent() && !closed) {
-        running = open(system.get());
+      if (system != null && !closed) {
+        open = OpenSandbox.start(system, parts);
       }
     } catch (IOException e) {
-      obstacle = e.getMessage();
+      obstacle = "It did not start: " + reason(e, system);
     }
     if (closed) {
       close();
     }
-    return running;
+    return open;
   }
 
-  /** Why there is no sandbox, the first time that there is a reason. */
-  private synchronized Optional<String> untoldObstacle() {
-    boolean untold = !obstacleTold;
-    obstacleTold = obstacle != null;
-    return Optional.ofNullable(obstacle).filter(reason -> untold);
-  }
-
-  private Running open(Enforcer system) throws IOException {
-    try {
-      Keeper keeper = Keeper.start(launcher, system.keeperWrapper());
-      Running sandbox =
-          new Running(
-              system,
-              keeper,
-              new RulePlanner(places, settings, secrets, launcher.environment().ofCommand()));
-      try {
-        probe(sandbox);
-      } catch (IOException e) {
-        keeper.release();
-        throw e;
-      }
-      return sandbox;
-    } catch (IOException e) {
-      throw new IOException(
-          "It did not start: "
-              + e.getMessage()
-              + (system instanceof Bubblewrap
-                  ? ". Bubblewrap needs user namespaces, which containers and AppArmor often forbid."
-                  : ".")
-              + " On a machine that is a sandbox itself, pass --approve all.",
-          e);
-    }
+  /** Only what bubblewrap or nsenter says themselves points to the system's settings. */
+  private static String reason(IOException failure, @Nullable Enforcer system) {
+    String message = String.valueOf(failure.getMessage());
+    return system instanceof Bubblewrap && message.matches("(?s)(?:bwrap|nsenter):.*")
+        ? message + ". " + new Obstacles(Path.of("/")).remedy()
+        : (failure.getClass() == IOException.class ? message : failure) + ".";
   }
 
   private Enforcer findEnforcer() throws IOException {
-    if (places.includesHome()) {
+    if (parts.places().includesHome()) {
       throw new IOException(
           "The workspace takes in your home folder. Start midturn in a project's folder to get one.");
     } else if (System.getProperty("os.name").startsWith("Mac")) {
       return new Seatbelt("/usr/bin/sandbox-exec");
     }
-    String bwrap = launcher.find("bwrap", "");
-    String nsenter = launcher.find("nsenter", "/usr/bin");
+    String bwrap = parts.launcher().find("bwrap", "");
+    String nsenter = parts.launcher().find("nsenter", "/usr/bin");
     if (bwrap == null || nsenter == null) {
       throw new IOException(
           "To get one, install the packages bubblewrap and util-linux, as with `sudo apt install bubblewrap`.");
     }
     return new Bubblewrap(bwrap, nsenter);
-  }
-
-  /** Runs a command that does nothing, so that no real one is taken to have failed by itself. */
-  private void probe(Running sandbox) throws IOException {
-    ProcessGroup group = launch(sandbox, new FileRules(), "exit 0");
-    try {
-      if (!group.leader().waitFor(PROBE_TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
-        throw new IOException("it hangs");
-      } else if (group.leader().exitValue() != 0) {
-        throw new IOException(
-            requireNonNullElse(group.leader().inputReader(UTF_8).readLine(), "it gave no reason"));
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new AbortSignal.Aborted();
-    } finally {
-      group.stop();
-    }
-  }
-
-  private ProcessGroup launch(Running sandbox, FileRules rules, String command) throws IOException {
-    Path temp = sandbox.enforcer().tempAsSeen(sandbox.keeper());
-    Map<String, String> variables = launcher.environment().ofCommand();
-    variables.entrySet().removeIf(variable -> isWithheld(variable.getKey(), variable.getValue()));
-    variables.put("TMPDIR", temp.toString());
-    for (String name : CACHE_VARIABLES) {
-      String own = variables.getOrDefault(name, "");
-      if (!own.startsWith("/")
-          || rules.at(Places.realOrSame(Path.of(own))) != FileRules.Access.WRITE) {
-        variables.put(name, temp.resolve(name.toLowerCase(Locale.ROOT)).toString());
-      }
-    }
-    List<String> wrapper =
-        sandbox
-            .enforcer()
-            .wrapper(
-                rules,
-                sandbox.keeper(),
-                Places.realOrSame(places.root()),
-                variables.getOrDefault("PATH", ""));
-    return launcher.shell(wrapper, command, variables);
-  }
-
-  private static boolean isWithheld(String name, String value) {
-    return (WITHHELD_VARIABLE.matcher(name).matches() && !GIT_SETTING.matcher(name).matches())
-        || PASSWORD_IN_URL.matcher(value).find();
-  }
-
-  private static String removeForbidden(FileRules rules) {
-    StringBuilder report = new StringBuilder();
-    for (Path file : rules.forbidden()) {
-      try {
-        if (Files.deleteIfExists(file)) {
-          report.append("\n[The sandbox does not allow " + file + ", so it was removed.]");
-        }
-      } catch (IOException e) {
-        report.append(
-            "\n[The sandbox does not allow " + file + " and could not remove it. Tell the user.]");
-      }
-    }
-    return report.toString();
   }
 }

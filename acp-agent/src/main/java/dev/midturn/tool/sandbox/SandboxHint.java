@@ -17,15 +17,16 @@ record SandboxHint(String command, FileRules rules, Path folder, Path home) {
   private static final Pattern NO_NETWORK =
       Pattern.compile(
           "(?i)could(?: not|n't) resolve|name resolution|name or service not known|network is unreachable|EAI_AGAIN|ENOTFOUND|ENETUNREACH"
-              + "|UnknownHost|unknown host|dial (?:tcp|udp)|dns error|unable to resolve host|could not transfer|nodename nor servname");
-  private static final Pattern REMOTE_ADDRESS =
-      Pattern.compile("https?://(?!localhost|127\\.|0\\.0\\.0\\.0|\\[::1])");
+              + "|UnknownHost|unknown host|dial (?:tcp|udp)|dns error|unable to resolve host|nodename nor servname");
+  private static final Pattern NO_LOGIN =
+      Pattern.compile(
+          "(?i)could not read Username|authentication (?:failed|required)|\\bE?401\\b|ENEEDAUTH|unauthorized");
   private static final Pattern NO_SERVER =
       Pattern.compile(
           "(?i)connection refused|ECONNREFUSED|(?:failed to|could not|couldn't|cannot) connect|\\.sock\\b");
   private static final Pattern NO_WRITING =
       Pattern.compile(
-          "(?i)read-only file system|EROFS|resource busy|EBUSY|operation not permitted|no new privileges");
+          "(?i)read-only file system|EROFS|resource busy|EBUSY|operation not permitted|no new privileges|config, which is read-only");
   private static final Pattern NO_READING =
       Pattern.compile(
           "(?i)permission denied|EACCES|no such file|ENOENT|not found|does not exist|not permitted|unsupported file type");
@@ -36,32 +37,28 @@ record SandboxHint(String command, FileRules rules, Path folder, Path home) {
     String end =
         output.substring(
             Math.max(0, output.length() - (failed ? READ_CHARS : READ_CHARS_AFTER_SUCCESS)));
-    if (end.contains("can only add regular files")) {
-      // Advice to leave the sandbox would get the secret committed.
-      return "\n[The sandbox keeps git from adding a file that may hold secrets. Add the others by name.]";
-    }
     String cause = cause(failed, end);
     return cause == null
         ? ""
-        : "\n[The sandbox is the likely cause: "
+        : "The sandbox is the likely cause: "
             + cause
-            + ". If the task needs this, run it again with outside_sandbox, which asks the user.]";
+            + ". If the task needs this, run it again with outside_sandbox, which asks the user.";
   }
 
   private @Nullable String cause(boolean failed, String output) {
     Optional<Path> hidden =
         NO_READING.matcher(output).find() ? hiddenPathIn(output + " " + command) : Optional.empty();
     if (NO_NETWORK.matcher(output).find()) {
-      return "it has no network";
+      return "only HTTP and HTTPS through the proxy in $HTTPS_PROXY leave it, so ssh does not";
     } else if (NO_WRITING.matcher(output).find()) {
-      return "only the workspace can be changed, and not its secrets, git's config and hooks, or what editors run";
+      return "only the workspace can be changed, and not its secrets or git's config and hooks";
     } else if (hidden.isPresent()) {
       return "it hides " + hidden.get();
-    } else if (failed && REMOTE_ADDRESS.matcher(command).find()) {
-      return "it has no network";
+    } else if (failed && NO_LOGIN.matcher(output).find()) {
+      return "it holds none of the user's credentials";
     }
     return NO_SERVER.matcher(output).find()
-        ? "it reaches only servers that were started in it"
+        ? "on localhost it reaches only servers that were started in it"
         : null;
   }
 
@@ -73,7 +70,16 @@ record SandboxHint(String command, FileRules rules, Path folder, Path home) {
         .map(word -> word.startsWith("/") ? new File(word) : new File(folder.toFile(), word))
         .filter(File::exists)
         .map(file -> Places.realOrSame(file.toPath()))
-        .filter(path -> path.getNameCount() > 1 && rules.at(path) == FileRules.Access.HIDDEN)
+        .filter(path -> path.getNameCount() > 1 && isHidden(path))
         .findFirst();
+  }
+
+  /** Commands have their own version of some paths, such as those in /proc and their caches. */
+  private boolean isHidden(Path path) {
+    FileRules.Rule rule = rules.ruleFor(path);
+    return !rules.isVisible(path)
+        && !path.startsWith("/proc")
+        && !path.startsWith("/dev")
+        && !(rule != null && rule.isOwnFolder() && rule.locate(path).toFile().exists());
   }
 }

@@ -55,7 +55,7 @@ class WorkingDayIT extends BlackBox {
   }
 
   @Test
-  void aDaysWorkAsksOnceForTheNetwork() throws IOException {
+  void aDaysWorkAsksOnceForLocalSettingsAndOnceToLeaveTheSandbox() throws IOException {
     stage.write("src/greet.sh", "# Greets\necho \"Helo, $1\"\n");
     stage.write("test.sh", "sh src/greet.sh Ada | grep -x 'Hello, Ada!'\n");
     stage.write("server.pl", SERVER);
@@ -79,7 +79,15 @@ class WorkingDayIT extends BlackBox {
       assertThat(day.call("search", "pattern", "Helo", "context", 1))
           .contains("greet.sh-1-# Greets");
       assertThat(day.call("read_file", "path", "src/greet.sh")).contains("2\techo");
-      assertThat(day.run("git log --oneline && grep -rs TOKEN .; sh test.sh"))
+      day.step.call(
+          ToolUse.of(
+              "run_command", "command", "git log --oneline && grep -rs TOKEN .; sh test.sh"));
+      Question localSettings = session.client().nextQuestion();
+      assertThat(localSettings.toolCall().get("title").text()).endsWith("local settings: .env");
+      localSettings.reject();
+      day.step = model.next();
+      assertThat(day.step.request().body().toString())
+          .contains("The sandbox hides .env")
           .contains("First", "Exit status 1.")
           .doesNotContain("hunter2");
       day.call(
@@ -99,9 +107,11 @@ class WorkingDayIT extends BlackBox {
       assertThat(day.run("git add -A && git commit -qm 'Fix the greeting'"))
           .isEqualTo("Exit status 0.");
       assertThat(day.run(fetch)).contains("The sandbox is the likely cause");
-      assertThat(session.client().questionsHeld()).isZero();
+      assertThat(session.client().questionsHeld()).isOne();
 
-      day.step.call(ToolUse.of("run_command", "command", fetch, "outside_sandbox", true));
+      day.step.call(
+          ToolUse.of(
+              "run_command", "command", fetch, "outside_sandbox", true, "reason", "It must."));
       Question question = session.client().nextQuestion();
       assertThat(question.toolCall().get("title").text()).startsWith("Outside the sandbox: curl");
       question.allow();
@@ -112,7 +122,7 @@ class WorkingDayIT extends BlackBox {
       assertThat(turn.stopReason()).isEqualTo("end_turn");
       assertThat(session.client().frames().all())
           .filteredOn(frame -> frame.is("session/request_permission"))
-          .hasSize(1);
+          .hasSize(2);
       assertThat(asUser("git status -s; git log --format=%s"))
           .isEqualToIgnoringNewLines("Fix the greeting\nFirst");
     } finally {
@@ -193,7 +203,8 @@ class WorkingDayIT extends BlackBox {
   }
 
   private static ToolUse outside(String command) {
-    return ToolUse.of("run_command", "command", command, "outside_sandbox", true);
+    return ToolUse.of(
+        "run_command", "command", command, "outside_sandbox", true, "reason", "It must.");
   }
 
   @CanIgnoreReturnValue
@@ -203,7 +214,7 @@ class WorkingDayIT extends BlackBox {
     return shell.output();
   }
 
-  /** Stands for a package registry: to the sandbox, this machine's loopback is the network. */
+  /** A server on this machine's loopback, which no sandboxed command reaches. */
   private static HttpServer registry() throws IOException {
     HttpServer server =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);

@@ -92,7 +92,7 @@ class SecretFilesTest extends ToolFixture {
     write(".gitignore", ".env\n");
     for (String name :
         List.of("a", "long/".repeat(40) + "é", "web/.env", "web/.env.example", "web/id_rsa")) {
-      write(name, "TOKEN=");
+      write(name, name.endsWith(".env") ? "TOKEN=hunter2" : "TOKEN=");
     }
     assertThat(asks("web/.env.example")).isTrue();
     shell(track);

@@ -2,6 +2,7 @@ package dev.midturn.tool.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,7 +27,7 @@ class CommandPrefixTest {
           pytest -x tests/a.py                | pytest
           """)
   void aPlainCommandOfAKnownProgramHasOne(String command, String prefix) {
-    assertThat(CommandPrefix.of(command)).hasValue(prefix);
+    assertThat(prefix(command)).hasValue(prefix);
   }
 
   @ParameterizedTest
@@ -54,6 +55,24 @@ class CommandPrefixTest {
         "git -c core.fsmonitor=a status",
         "git fetch '--upload-pack'=a",
         "git diff --output=a",
+        "git push",
+        "git push origin :topic",
+        "git fetch origin main:main",
+        "git fetch --prune",
+        "git fetch https://a.example/b",
+        "git commit --amend",
+        "git commit -F /etc/passwd",
+        "git diff a /etc/passwd",
+        "git diff -O/etc/passwd",
+        "git diff -- -n /etc/passwd",
+        "git log --some-future-option",
+        "'git log'",
+        "npm install left-pad",
+        "npm audit fix",
+        "eslint --fix .",
+        "pytest --basetemp=.",
+        "mvn test -Dmaven.ext.class.path=a",
+        "make -C /etc test",
         "git push --force",
         "git push origin +main",
         "git",
@@ -76,11 +95,28 @@ class CommandPrefixTest {
         "rm -r a"
       })
   void nothingRidesOnAPrefixAndNoInterpreterIsOne(String command) {
-    assertThat(CommandPrefix.of(command)).isEmpty();
+    assertThat(prefix(command)).isEmpty();
   }
 
   @Test
   void theLongestCommandIsRead() {
-    assertThat(CommandPrefix.of("git add " + "a'b'".repeat(24_000))).hasValue("git add");
+    assertThat(prefix("git add " + "a'b'".repeat(24_000))).hasValue("git add");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "git log -3, false",
+    "git fetch origin, false",
+    "git commit -m a, true",
+    "make test, true",
+    "npm ci, true"
+  })
+  void itKnowsWhatRunsTheWorkspacesCode(String command, boolean runs) {
+    assertThat(CommandPrefix.of(command, path -> true).map(CommandPrefix::runsWorkspaceCode))
+        .hasValue(runs);
+  }
+
+  private static Optional<String> prefix(String command) {
+    return CommandPrefix.of(command, path -> !path.startsWith("/")).map(CommandPrefix::text);
   }
 }

@@ -1,0 +1,46 @@
+package dev.midturn.tool;
+
+import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Tool;
+import dev.midturn.port.ToolException;
+import java.util.Optional;
+
+/** A tool whose calls are announced to an observer while they set up and while they run. */
+record ObservedTool(Tool tool, Observer observer) implements Tool {
+  @FunctionalInterface
+  interface Observer {
+    /** The result is closed when that phase of the call ends. */
+    AbortSignal.Registration enter(Effect effect, Action action, Context context);
+  }
+
+  @Override
+  public Spec spec() {
+    return tool.spec();
+  }
+
+  @Override
+  public Optional<Tool> forReviewer() {
+    return tool.forReviewer();
+  }
+
+  @Override
+  public Action prepare(String arguments, AbortSignal abort) throws ToolException {
+    Action action = tool.prepare(arguments, abort);
+    return action.doing(
+        new Work() {
+          @Override
+          public void setUp(Context context) {
+            try (var phase = observer.enter(spec().effect(), action, context)) {
+              action.work().setUp(context);
+            }
+          }
+
+          @Override
+          public Output run(Context context) throws ToolException {
+            try (var phase = observer.enter(spec().effect(), action, context)) {
+              return action.run(context);
+            }
+          }
+        });
+  }
+}

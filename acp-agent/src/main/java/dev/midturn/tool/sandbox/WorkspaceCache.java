@@ -1,0 +1,70 @@
+package dev.midturn.tool.sandbox;
+
+import dev.midturn.config.OwnerOnly;
+import dev.midturn.tool.file.GitRepository;
+import dev.midturn.tool.file.Places;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * What the sandbox keeps for one project from session to session, above all the home folder in
+ * which its commands' tools have their caches. Projects do not share one, or a command in one could
+ * plant a library for another. The work trees of one repository do.
+ */
+public record WorkspaceCache(Path folder) {
+  private static final Duration KEPT_UNUSED = Duration.ofDays(30);
+
+  public static WorkspaceCache of(Path cacheDir, Path workspace) {
+    Path project = Places.realOrSame(workspace);
+    GitRepository repository = new GitRepository(project);
+    if (repository.isLinkedWorkTree()) {
+      project = Objects.requireNonNull(Places.realOrSame(repository.commonFolder()).getParent());
+    }
+    UUID name = UUID.nameUUIDFromBytes(project.toString().getBytes(StandardCharsets.UTF_8));
+    return new WorkspaceCache(cacheDir.resolve("sandbox").resolve(name.toString()));
+  }
+
+  /** The fingerprints of files that look like secrets, but that the agent wrote. */
+  public Path agentFiles() {
+    return folder.resolve("agent-files");
+  }
+
+  Path mountLedger() {
+    return folder.resolve("mount-points");
+  }
+
+  /** A new place for the versions of files that are put back. */
+  Path newPutBackFolder() throws IOException {
+    return Files.createTempDirectory(OwnerOnly.createFolder(folder.resolve("put-back")), "");
+  }
+
+  /** Creates the home folder if need be, marks it as in use, and returns its real path. */
+  Path openHome() throws IOException {
+    Path home = OwnerOnly.createFolder(folder.resolve("home")).toRealPath();
+    Files.setLastModifiedTime(folder, FileTime.from(Instant.now()));
+    return home;
+  }
+
+  /** Renames the caches that no session has opened for a month, and returns them for deletion. */
+  List<Path> takeExpired() throws IOException {
+    long oldest = Instant.now().minus(KEPT_UNUSED).toEpochMilli();
+    try (Stream<Path> all = Files.list(Objects.requireNonNull(folder.getParent()))) {
+      return all.filter(other -> other.toFile().lastModified() < oldest).toList().stream()
+          .flatMap(
+              other -> {
+                Path expired = other.resolveSibling("expired-" + UUID.randomUUID());
+                return other.toFile().renameTo(expired.toFile()) ? Stream.of(expired) : Stream.of();
+              })
+          .toList();
+    }
+  }
+}
