@@ -1,6 +1,6 @@
 package dev.midturn;
 
-import dev.midturn.checkpoint.GitCheckpoints;
+import dev.midturn.checkpoint.FileCheckpoints;
 import dev.midturn.config.ConfigException;
 import dev.midturn.config.Option;
 import dev.midturn.config.Settings;
@@ -134,7 +134,7 @@ public final class Midturn {
         new SqliteStore(storeFolder, settings.home().cacheDir()),
         models,
         toolboxes,
-        new GitCheckpoints(storeFolder, System.getenv()),
+        new FileCheckpoints(storeFolder, System.getenv()),
         config,
         Clock.systemUTC());
   }

@@ -12,6 +12,7 @@ import dev.midturn.journal.Feed;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Checkpoints;
+import dev.midturn.port.Jobs;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelCatalog;
@@ -55,6 +56,7 @@ public abstract class MockedHost {
   @BeforeEach
   final void openHost() {
     when(toolboxes.open(any())).thenReturn(toolbox);
+    when(toolbox.jobs()).thenReturn(Jobs.NONE);
     when(model.contextWindow()).thenReturn(100_000_000);
     when(tool.spec()).thenReturn(new Tool.Spec("work", "Works.", "{}", Tool.Effect.EXECUTE));
     when(toolbox.equip(any(), any())).thenReturn(new Toolbox.Equipment("system", List.of(tool)));

@@ -1,4 +1,4 @@
-/** Snapshots of workspaces in git repositories of midturn's own, and going back to them. */
+/** Records what the agent changes in a workspace, and takes it back. */
 @NullMarked
 package dev.midturn.checkpoint;
 

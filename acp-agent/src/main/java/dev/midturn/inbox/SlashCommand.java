@@ -9,9 +9,12 @@ public enum SlashCommand {
   QUEUE(
       "List, change or discard pending input, or deliver what is parked",
       "resume | drop N | clear | " + TypedEdit.USAGE),
-  UNDO("Take back the last message, and the changes to files since", null),
+  UNDO(
+      "Take back the last message, and the changes to files since",
+      "[--all | --edits | --keep-files]"),
   REDO("Reverse the last undo", null),
-  REWIND("List the messages to go back to, or go back to one", "N [--keep-files]"),
+  REWIND(
+      "List the messages to go back to, or go back to one", "N [--all | --edits | --keep-files]"),
   JOBS("List the commands that run in the background, or stop them", "stop ID | stop all"),
   PERMISSIONS("List what is always allowed, or revoke it", "revoke NUMBER | revoke all"),
   COMPACT("Summarise the conversation to free the context window", null),

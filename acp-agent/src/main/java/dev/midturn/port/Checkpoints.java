@@ -4,10 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.midturn.protocol.id.SessionId;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Records the files of one session's workspace, so that what the agent changed can be undone. */
+/**
+ * Records what one session changes in its workspace, so that it can be undone. One thread uses it
+ * at a time. Paths in its answers are relative to the workspace if they are inside it.
+ */
 public interface Checkpoints {
   /** Files cannot be recorded or restored. The message says why. */
   final class Unavailable extends Exception {
@@ -21,16 +25,52 @@ public interface Checkpoints {
     }
   }
 
-  /** The snapshots on either side of some changes. */
-  record Span(String before, String after) {}
+  /** What changes files while a recording is open. That decides how much of it an undo trusts. */
+  enum Cause {
+    /** A file tool, which names its files, so the changes are certainly the agent's. */
+    EDIT,
+    /** A command, whose writes cannot be told from what the user saves while it runs. */
+    COMMAND,
+    /** A background job, beside which the user goes on working. Only what it deletes comes back. */
+    JOB,
+    UNDO
+  }
+
+  /** Some changes that can be taken back. */
+  sealed interface Changes {}
+
+  /** The changes that {@link #begin} or {@link #plan} has recorded under {@code id}. */
+  record Recorded(String id) implements Changes {}
 
   /**
-   * What reversing did, with paths as the workspace has them.
+   * The changes between two snapshots that 0.2.0 took.
    *
-   * @param leftAlone files that somebody else has changed since, or that were not recorded
-   * @param span the reversal itself, which can be reversed in turn
+   * @param interrupted whether the second snapshot may have been taken long after a kill
    */
-  record Reversal(List<String> restored, List<String> removed, List<String> leftAlone, Span span) {}
+  record Between(Span span, Instant began, boolean interrupted) implements Changes {}
+
+  /** Two snapshots as 0.2.0 stored them: the ids of trees in a git repository of its own. */
+  record Span(String before, String after) {}
+
+  /** The files that an undo would change: for the file tools alone, and because of commands. */
+  record Preview(List<String> edited, List<String> byCommands) {}
+
+  /**
+   * What an undo did.
+   *
+   * @param leftAlone files that somebody else may have changed, or of which there is no copy
+   * @param problems what else it could not take back, each a clause for the user
+   * @param copies the folder with what it replaced, and with earlier versions of what it left alone
+   */
+  record Reversal(
+      List<String> restored,
+      List<String> removed,
+      List<String> leftAlone,
+      List<String> problems,
+      @Nullable String copies) {
+    public static final Reversal NOTHING =
+        new Reversal(List.of(), List.of(), List.of(), List.of(), null);
+  }
 
   /** The checkpoints of all sessions. */
   interface Keeper {
@@ -38,15 +78,41 @@ public interface Checkpoints {
     Keeper NONE = new NoCheckpoints();
 
     /** Waits for nothing. */
-    Checkpoints open(SessionId session, Path workspace);
+    Checkpoints open(SessionId session, Path workspace, List<Path> additionalRoots);
 
     /** Removes whatever only this session needed. */
     void forget(SessionId session) throws Unavailable;
   }
 
-  /** Records the files as they are now, and returns a name for that which outlives the process. */
-  String snapshot(AbortSignal abort) throws Unavailable;
+  /** Reads the workspace ahead of time, so that the first recording begins sooner. */
+  void prepare(AbortSignal abort) throws Unavailable;
 
-  /** Takes back the changes of {@code spans}, which are in the order in which they were made. */
-  Reversal reverse(List<Span> spans) throws Unavailable;
+  /**
+   * Ends the open recording, if there is one, and begins the next with no gap between them.
+   *
+   * @param id a new name for it, which is fit for a file
+   * @param files for an edit, the files that it changes
+   * @return the files and folders of which there is no copy, so that nothing may change them
+   */
+  List<Path> begin(String id, Cause cause, List<Path> files, AbortSignal abort) throws Unavailable;
+
+  /** Notes that this process still lives. After a kill, no later change counts as the agent's. */
+  void heartbeat() throws Unavailable;
+
+  /** Ends the open recording, and any that a kill or a failure has left open. */
+  void end() throws Unavailable;
+
+  /**
+   * Says what taking {@code changes} back would do. They are in the order in which they were made.
+   */
+  Preview preview(List<Changes> changes) throws Unavailable;
+
+  /**
+   * Stores a plan to take {@code changes} back, and copies of all that it would replace. Nothing in
+   * the workspace changes yet. The plan can be taken back in turn.
+   */
+  Recorded plan(List<Changes> changes, boolean editsOnly) throws Unavailable;
+
+  /** Carries out a plan, or what is left of it after a kill or a failure. */
+  Reversal carryOut(Recorded plan) throws Unavailable;
 }

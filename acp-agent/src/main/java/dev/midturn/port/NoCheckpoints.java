@@ -7,7 +7,7 @@ import java.util.List;
 /** Sees an empty workspace that never changes. */
 final class NoCheckpoints implements Checkpoints, Checkpoints.Keeper {
   @Override
-  public Checkpoints open(SessionId session, Path workspace) {
+  public Checkpoints open(SessionId session, Path workspace, List<Path> additionalRoots) {
     return this;
   }
 
@@ -15,12 +15,31 @@ final class NoCheckpoints implements Checkpoints, Checkpoints.Keeper {
   public void forget(SessionId session) {}
 
   @Override
-  public String snapshot(AbortSignal abort) {
-    return "";
+  public void prepare(AbortSignal abort) {}
+
+  @Override
+  public List<Path> begin(String id, Cause cause, List<Path> files, AbortSignal abort) {
+    return List.of();
   }
 
   @Override
-  public Reversal reverse(List<Span> spans) {
-    return new Reversal(List.of(), List.of(), List.of(), new Span("", ""));
+  public void heartbeat() {}
+
+  @Override
+  public void end() {}
+
+  @Override
+  public Preview preview(List<Changes> changes) {
+    return new Preview(List.of(), List.of());
+  }
+
+  @Override
+  public Recorded plan(List<Changes> changes, boolean editsOnly) {
+    return new Recorded("");
+  }
+
+  @Override
+  public Reversal carryOut(Recorded plan) {
+    return Reversal.NOTHING;
   }
 }

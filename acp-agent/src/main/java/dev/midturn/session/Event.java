@@ -341,10 +341,12 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
    * branch.
    *
    * @param redo whether it reverses an earlier one
-   * @param files the changes to files that went with it, if any
+   * @param files the changes to files that went with it, as 0.2.0 stored them
+   * @param plan the {@link Checkpoints.Recorded} changes to files that went with it, if any
    */
   @Tag("branched")
-  public record Branched(long parent, boolean redo, Checkpoints.@Nullable Span files)
+  public record Branched(
+      long parent, boolean redo, Checkpoints.@Nullable Span files, @Nullable String plan)
       implements Stored {
     @Override
     public void accept(Visitor visitor) {
@@ -352,14 +354,27 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
     }
   }
 
-  /** The files before {@code call}, the first of some that may change them; null if unrecorded. */
-  @Tag("changes_begun")
-  public record ChangesBegun(ToolCallId call, @Nullable String snapshot) implements Stored {
+  /** An undo or a redo is about to change files. It is whole once {@link Branched} follows. */
+  @Tag("rewind_begun")
+  public record RewindBegun(long parent, boolean redo, String plan) implements Stored {
     @Override
     public void accept(Visitor visitor) {}
   }
 
-  /** The files after those calls; null if they could not be recorded. */
+  /**
+   * Changes to files are recorded from here on, for {@code call} and the commands right after it.
+   *
+   * @param snapshot the files before them, as 0.2.0 stored them
+   * @param recording the {@link Checkpoints.Recorded} changes; null if they could not be recorded
+   */
+  @Tag("changes_begun")
+  public record ChangesBegun(ToolCallId call, @Nullable String snapshot, @Nullable String recording)
+      implements Stored {
+    @Override
+    public void accept(Visitor visitor) {}
+  }
+
+  /** The files after those calls. Only 0.2.0 stored this. */
   @Tag("changes_ended")
   public record ChangesEnded(@Nullable String snapshot) implements Stored {
     @Override

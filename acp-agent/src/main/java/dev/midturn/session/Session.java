@@ -17,6 +17,7 @@ import dev.midturn.journal.Cursor;
 import dev.midturn.journal.Feed;
 import dev.midturn.journal.Journal;
 import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Checkpoints;
 import dev.midturn.port.Skill;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
@@ -233,7 +234,16 @@ public final class Session implements AutoCloseable {
    * session, and returns when the files are restored.
    */
   public Rewound rewind(@Nullable MessageId message, boolean files) {
-    return reported(() -> parts.rewinder.rewind(message, files));
+    return rewind(message, files ? RewindScope.ALL : RewindScope.NONE);
+  }
+
+  public Rewound rewind(@Nullable MessageId message, RewindScope scope) {
+    return reported(() -> parts.rewinder.rewind(message, scope));
+  }
+
+  /** The files that {@link #rewind} would change, so that a person can choose its scope. */
+  public Checkpoints.Preview rewindPreview(@Nullable MessageId message) {
+    return reserved(() -> parts.rewinder.preview(message));
   }
 
   /** Reverses the last undo or rewind, as long as nothing has been said since. */
@@ -452,14 +462,22 @@ public final class Session implements AutoCloseable {
   }
 
   private Rewound reported(Supplier<Rewound> move) {
-    return inOrder(
+    return reserved(
         () -> {
           Rewound rewound = move.get();
           parts.journal.append(
               new Event.Notice(RewindReport.of(rewound), Event.Notice.Topic.ANSWER));
-          parts.journal.save();
           return rewound;
         });
+  }
+
+  private <T> T reserved(Supplier<T> work) {
+    Consumer<Runnable> release = inOrder(parts.turns::reserve);
+    try {
+      return work.get();
+    } finally {
+      release.accept(parts.journal::save);
+    }
   }
 
   private void changeOptions(Runnable change) {

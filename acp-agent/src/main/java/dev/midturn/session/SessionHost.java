@@ -317,7 +317,7 @@ public final class SessionHost implements AutoCloseable {
               stored,
               models,
               toolbox,
-              checkpoints.open(stored.id(), stored.workspace()),
+              checkpoints.open(stored.id(), stored.workspace(), workspace.additionalRoots()),
               config,
               clock),
           feeds,

@@ -91,14 +91,23 @@ final class SessionParts {
     delivery = new Delivery(store, id, history);
     approvals = new Approvals(journal, toolbox, config);
     settings = new SessionSettings(store, stored, models);
-    files = new FileChanges(checkpoints, journal, order);
+    files = new FileChanges(checkpoints, journal, order, toolbox.jobs());
 
     Recovery recovery = new Recovery(journal, history, delivery, settings, files);
     reminders = new Reminders(inbox, history, settings, order.call(recovery::takeOver));
     turns =
         new Turns(
-            order, journal, delivery, watch, settings, recovery, reminders, this::newLoop, clock);
-    rewinder = new Rewinder(journal, history, files, toolbox, turns);
+            order,
+            journal,
+            delivery,
+            watch,
+            settings,
+            recovery,
+            reminders,
+            files,
+            this::newLoop,
+            clock);
+    rewinder = new Rewinder(order, journal, history, files, toolbox);
     SlashCommands commands =
         new SlashCommands(
             inbox, delivery, history, settings, approvals, toolbox, reminders, rewinder);

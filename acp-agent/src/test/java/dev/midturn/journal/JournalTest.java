@@ -261,7 +261,7 @@ class JournalTest extends MockedHost {
     new Journal(store, id, new ReentrantLock(), clock)
         .commit(
             (tables, batch) -> {
-              batch.add(new Event.Branched(parent, false, null));
+              batch.add(new Event.Branched(parent, false, null, null));
               return true;
             });
     return host.open(id, Workspace.at(folder));

@@ -6,6 +6,7 @@ import dev.midturn.inbox.Store;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Checkpoints;
+import dev.midturn.port.Jobs;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelCatalog;
@@ -29,6 +30,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -113,6 +115,7 @@ public final class Rig implements AutoCloseable {
   public final List<String> commandsRun = new CopyOnWriteArrayList<>();
   public volatile Tool.Output toolOutput = Tool.Output.of("done");
   public volatile Consumer<String> duringCommand = arguments -> {};
+  public volatile Supplier<List<Jobs.Job>> jobs = List::of;
   public final Store store;
   public final SessionHost host;
   public final Session session;
@@ -154,7 +157,7 @@ public final class Rig implements AutoCloseable {
         new SessionHost(
             store,
             ModelCatalog.of("scripted", new Scripted()),
-            workspace -> (notices, abort) -> new Toolbox.Equipment("system", tools),
+            workspace -> toolbox(tools),
             checkpoints,
             config,
             Clock.systemUTC());
@@ -226,6 +229,25 @@ public final class Rig implements AutoCloseable {
     }
   }
 
+  private Toolbox toolbox(List<Tool> tools) {
+    return new Toolbox() {
+      @Override
+      public Equipment equip(Consumer<String> notices, AbortSignal abort) {
+        return new Equipment("system", tools);
+      }
+
+      @Override
+      public Jobs jobs() {
+        return new Jobs() {
+          @Override
+          public List<Job> list() {
+            return jobs.get();
+          }
+        };
+      }
+    };
+  }
+
   private Tool tool(String name, Tool.Effect effect, Consumer<String> ran) {
     return new Tool() {
       @Override
@@ -248,6 +270,9 @@ public final class Rig implements AutoCloseable {
                           : toolOutput;
                     })
                 .yielding(Yield.TO_URGENT_STEER, () -> letGo.complete("goes on as a job"));
+        if (arguments.contains("sandboxed")) {
+          return action.with(Tool.Trait.SANDBOXED);
+        }
         return arguments.contains("secret") ? action.with(Tool.Trait.EXPOSES_SECRETS) : action;
       }
     };

@@ -6,6 +6,7 @@ import dev.midturn.inbox.Refusal;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.Connection;
 import dev.midturn.protocol.rpc.Reply;
+import dev.midturn.session.Session;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -43,6 +44,24 @@ public final class AttachedSessions {
   }
 
   /**
+   * As {@link #answer}, for {@code work} that takes long. It keeps its place among the session's
+   * requests, but does not hold the session's lock.
+   */
+  public <T> CompletableFuture<T> answerUnlocked(
+      SessionId id, Errors errors, Function<Session, T> work) {
+    return Reply.on(
+        requests.of(id),
+        errors.translating(
+            reply -> {
+              if (reply.commit()) {
+                SessionView view = require(id);
+                T result = work.apply(view.session());
+                run(view, errors, (same, answer) -> answer.complete(result), reply);
+              }
+            }));
+  }
+
+  /**
    * Runs {@code work} in the session's queue and order; it completes the answer now or later, in
    * that order too.
    */
@@ -56,20 +75,22 @@ public final class AttachedSessions {
     return errors.translating(
         reply -> {
           if (reply.commit()) {
-            SessionView view =
-                find(id)
-                    .orElseThrow(
-                        () ->
-                            new Refusal(
-                                Refusal.Reason.UNKNOWN_SESSION,
-                                "Unknown session: " + id + ". Create or load it first"));
-            run(view, errors, work, reply);
+            run(require(id), errors, work, reply);
           }
         });
   }
 
   public Optional<SessionView> find(SessionId id) {
     return Optional.ofNullable(views.get(id)).filter(view -> !view.session().isClosed());
+  }
+
+  private SessionView require(SessionId id) {
+    return find(id)
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    Refusal.Reason.UNKNOWN_SESSION,
+                    "Unknown session: " + id + ". Create or load it first"));
   }
 
   boolean isEmpty() {

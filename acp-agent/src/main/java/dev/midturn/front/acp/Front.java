@@ -35,7 +35,8 @@ public record Front(
           "input/clear",
           "session/interrupt",
           "session/rewind",
-          "session/rewind_points");
+          "session/rewind_points",
+          "session/rewind_preview");
 
   /** Whether the client is the only one, and so chooses folders, MCP servers and approval. */
   public boolean isLocal() {

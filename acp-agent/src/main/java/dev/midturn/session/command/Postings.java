@@ -105,7 +105,7 @@ public final class Postings {
       queue(prompt, submission(prompt, whileBusy));
       return prompt.handle(() -> order.run(() -> withdraw(prompt)));
     }
-    Turn turn = open(prompt, Sender.tagging(Map.of()));
+    Turn turn = open(prompt, Sender.person());
     return prompt.handle(() -> turns.cancel(turn.id()));
   }
 
@@ -217,7 +217,8 @@ public final class Postings {
         new Sender(
             Map.of(),
             prompt.sent().input(),
-            (tables, opened) -> remember(tables, prompt, prompt.openingOf(opened))));
+            (tables, opened) -> remember(tables, prompt, prompt.openingOf(opened)),
+            true));
   }
 
   private boolean mustQueue(PostedPrompt prompt) {
@@ -240,7 +241,7 @@ public final class Postings {
     List<ContentBlock> content = prompt.sent().content();
     Turn turn = prompts.send(content, Typed.read(content), sender);
     prompt.opened(turn);
-    if (turn.outcome().isDone()) {
+    if (turn.outcome().isDone() || turns.isReserved()) {
       rememberAnswered(prompt);
     }
     // A command that leaves no message has had its only event already.
@@ -259,7 +260,7 @@ public final class Postings {
     }
   }
 
-  /** A command that was answered at once opened no turn, and so had no transaction. */
+  /** A command that midturn answers itself opens no turn, and so has no transaction. */
   private void rememberAnswered(PostedPrompt prompt) {
     try {
       if (prompt.key() != null) {
@@ -376,8 +377,9 @@ public final class Postings {
   }
 
   private boolean needsIdleness(PostedPrompt prompt) {
-    return Typed.read(prompt.sent().content()) instanceof Typed.Slash
-        && turns.unansweredTurn().isPresent();
+    return turns.isReserved()
+        || (Typed.read(prompt.sent().content()) instanceof Typed.Slash
+            && turns.unansweredTurn().isPresent());
   }
 
   private static boolean isAnsweredAtOnce(PostedPrompt prompt) {

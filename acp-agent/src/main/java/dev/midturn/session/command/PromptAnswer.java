@@ -1,9 +1,12 @@
 package dev.midturn.session.command;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.history.Entry;
+import dev.midturn.history.Spending;
 import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Input;
+import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Tables;
 import dev.midturn.journal.Journal;
 import dev.midturn.protocol.content.ContentBlock;
@@ -17,8 +20,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
-/** The two ways to answer one prompt: at once with words of midturn's own, or with a turn. */
+/** The two ways to answer one prompt: with words of midturn's own, or with a turn. */
 final class PromptAnswer {
   private final Journal journal;
   private final Delivery delivery;
@@ -47,16 +51,52 @@ final class PromptAnswer {
     notices.add(text);
   }
 
+  boolean canAsk() {
+    return sender.canBeAsked();
+  }
+
   Turn say(String text) {
+    Turn answer = take();
+    finish(answer, text, Outcome.of(EndReason.COMPLETED));
+    return answer;
+  }
+
+  /** Answers with what {@code work} says. It runs with the session reserved, and not locked. */
+  Turn sayLater(Supplier<String> work) {
+    Consumer<Runnable> release = turns.reserve();
+    Turn answer = take();
+    Daemons.start("undo", () -> release.accept(conclusionOf(work, answer)));
+    return answer;
+  }
+
+  private Runnable conclusionOf(Supplier<String> work, Turn answer) {
+    try {
+      String text = work.get();
+      return () -> finish(answer, text, Outcome.of(EndReason.COMPLETED));
+    } catch (RuntimeException | Error e) { // Whatever happens, the prompt gets its answer (S7).
+      String text = (e instanceof Refusal ? e.getMessage() : "Internal error: " + e) + ".";
+      boolean nothingToDo = e instanceof Refusal it && it.reason() == Refusal.Reason.INVALID;
+      Outcome outcome =
+          nothingToDo
+              ? Outcome.of(EndReason.COMPLETED)
+              : new Outcome(EndReason.INTERNAL_ERROR, text, Spending.NONE);
+      return () -> finish(answer, text, outcome);
+    }
+  }
+
+  private Turn take() {
     Turn answer = turns.next();
     journal.append(
         new Event.PromptTaken(answer.id(), false, sender.tags(), ContentBlock.display(prompt)));
+    return answer;
+  }
+
+  private void finish(Turn answer, String text, Outcome outcome) {
     mention(text);
     tell(answer.id());
     journal.append(answer.id(), new Event.CommandAnswered(answer.id()));
     journal.save();
-    answer.outcome().complete(Outcome.of(EndReason.COMPLETED));
-    return answer;
+    answer.outcome().complete(outcome);
   }
 
   /** Opens a turn that starts with {@code opening} in history. */

@@ -14,10 +14,18 @@ import org.jspecify.annotations.Nullable;
  * @param tags stored in its {@link Event.PromptTaken}
  * @param input the id that a {@code !} command gets; null for none that the sender knows
  * @param alongside a change for the transaction that opens its turn
+ * @param canBeAsked whether a person typed it, who can answer a question about it
  */
 public record Sender(
-    Map<String, String> tags, @Nullable InputId input, BiConsumer<Tables, TurnId> alongside) {
+    Map<String, String> tags,
+    @Nullable InputId input,
+    BiConsumer<Tables, TurnId> alongside,
+    boolean canBeAsked) {
   public static Sender tagging(Map<String, String> tags) {
-    return new Sender(Map.copyOf(tags), null, (tables, turn) -> {});
+    return new Sender(Map.copyOf(tags), null, (tables, turn) -> {}, false);
+  }
+
+  static Sender person() {
+    return new Sender(Map.of(), null, (tables, turn) -> {}, true);
   }
 }

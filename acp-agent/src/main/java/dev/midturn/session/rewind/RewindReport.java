@@ -2,6 +2,7 @@ package dev.midturn.session.rewind;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.midturn.port.Checkpoints;
 import dev.midturn.port.Markdown;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.session.Rewound;
@@ -16,23 +17,46 @@ public final class RewindReport {
   public static String of(Rewound rewound) {
     boolean redo = rewound.handedBack().isEmpty();
     boolean untouched = rewound.restored().isEmpty() && rewound.removed().isEmpty();
+    boolean git = rewound.restored().stream().anyMatch(name -> name.endsWith(".git"));
     return (redo
             ? "Redone: the conversation is as it was before the undo."
             : "Went back to before this message:\n"
                 + Markdown.fenced(ContentBlock.display(rewound.handedBack())))
-        + files("Restored", rewound.restored())
-        + files("Removed", rewound.removed())
-        + files(
-            "Left alone, because they have changed since or were not recorded", rewound.leftAlone())
-        + (rewound.problem() == null
+        + list("Restored", rewound.restored())
+        + (git ? "\n`.git` stands for git's commits, branches, stashes and staged changes." : "")
+        + list("Removed", rewound.removed())
+        + list(
+            "Left alone, because they may be somebody else's work or were not recorded",
+            rewound.leftAlone())
+        + (rewound.problem() == null ? "" : list("Not taken back", List.of(rewound.problem())))
+        + (rewound.copies() == null
             ? ""
-            : "\n\nNot all changes to files could be taken back: " + rewound.problem() + ".")
+            : list(
+                "Copies of what was replaced, and earlier versions of what was left alone, stay for 30 days in",
+                List.of(rewound.copies())))
         + (untouched ? "\n\nNo file was changed. " : "\n\n")
-        + "Ignored files and effects outside the workspace stay as they are."
+        + "Build folders and effects outside the workspace stay as they are."
         + (redo ? "" : " `/redo` reverses this.");
   }
 
-  private static String files(String heading, List<String> names) {
+  /** Asks which changes to take back. {@code command} is what the user has typed. */
+  public static String question(Checkpoints.Preview preview, String command) {
+    return "Nothing has been undone yet."
+        + list(
+            "These changed while commands ran, so anything that you saved meanwhile is among them",
+            preview.byCommands())
+        + list("The file tools changed these", preview.edited())
+        + """
+
+
+        Send one of these:
+        - `%1$s --all` takes all of it back, and keeps copies
+        - `%1$s --edits` takes back only the file tools' edits
+        - `%1$s --keep-files` takes back only the conversation"""
+            .formatted(command);
+  }
+
+  private static String list(String heading, List<String> names) {
     if (names.isEmpty()) {
       return "";
     }

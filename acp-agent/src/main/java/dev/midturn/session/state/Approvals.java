@@ -37,6 +37,9 @@ public final class Approvals {
   private record UsersCommand(
       String command, @SerializedName("outside_sandbox") boolean outside, String reason) {}
 
+  private static final Grant WITHOUT_UNDO =
+      new Grant("any tool", "without undo", "changes that cannot be undone");
+
   private final Journal journal;
   private final Toolbox toolbox;
   private final @Nullable Duration timeout;
@@ -119,11 +122,34 @@ public final class Approvals {
               : "Denied: the approval policy allows reading only.");
     }
     Grant grant = new Grant(row.name(), action.scopeKey(), action.scope());
-    boolean lasting = action.has(Tool.Trait.REMEMBERED);
+    return objection(row, grant, action.has(Tool.Trait.REMEMBERED), abort);
+  }
+
+  /** Asks about a call that the policy would let run only because it could be taken back. */
+  public Optional<String> objectionToLoss(
+      ToolRow row, Tool.Effect effect, Tool.Action action, AbortSignal abort) {
+    ApprovalPolicy current = policy;
+    if (current == ApprovalPolicy.ALL
+        || effect == Tool.Effect.READ
+        || !current.allows(effect, action)) {
+      return Optional.empty();
+    }
+    Tool.Preview shown = row.preview();
+    ToolRow question =
+        row.showing(
+            new Tool.Preview(
+                "Cannot be undone: " + shown.title(),
+                shown.kind(),
+                shown.locations(),
+                shown.content()));
+    return objection(question, WITHOUT_UNDO, false, abort);
+  }
+
+  private Optional<String> objection(ToolRow row, Grant grant, boolean lasting, AbortSignal abort) {
     if (grants.contains(grant) || (lasting && toolbox.grants().list().contains(grant.scopeKey()))) {
       return Optional.empty();
     }
-    Tool.Consent consent = ask(row, action.scope(), abort);
+    Tool.Consent consent = ask(row, grant.scope(), abort);
     if (consent == Tool.Consent.ALWAYS && !(lasting && remember(grant))) {
       grants.add(grant);
     }

@@ -1,148 +1,258 @@
 package dev.midturn.session.state;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.journal.Journal;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Checkpoints;
+import dev.midturn.port.Checkpoints.Cause;
+import dev.midturn.port.Jobs;
+import dev.midturn.port.Markdown;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.session.Event;
-import java.util.Optional;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a snapshot of the workspace on either side of calls that may change it, and puts both in
- * the journal. What changes between two such spans is somebody else's doing.
+ * Has the changes to files recorded while a call or a job runs, and names each recording in the
+ * journal. What changes between two recordings is somebody else's doing.
+ *
+ * <p>All file work runs on one thread of its own, in the order in which it was asked for. That
+ * thread never takes the session's lock, and nobody waits for it while holding that lock.
  */
 public final class FileChanges {
-  /** A workspace that cannot be recorded should not slow every step by trying. */
-  private static final int MAX_FAILURES = 2;
+  /** Stands for the call in a recording of what jobs change between calls. */
+  public static final ToolCallId JOBS = new ToolCallId("jobs");
+
+  private static final Duration HEARTBEAT = Duration.ofMillis(25);
+
+  /**
+   * How much of a call could be taken back.
+   *
+   * @param uncovered the files and folders that it must not change
+   * @param failure why nothing of it could, if so
+   */
+  public record Coverage(List<Path> uncovered, @Nullable String failure) {
+    public static final Coverage WHOLE = new Coverage(List.of(), null);
+  }
+
+  @FunctionalInterface
+  private interface Task {
+    List<Path> run() throws Checkpoints.Unavailable;
+  }
 
   private final Checkpoints checkpoints;
   private final Journal journal;
   private final Sequencer order;
+  private final Jobs jobs;
+  private final ScheduledThreadPoolExecutor thread =
+      new ScheduledThreadPoolExecutor(1, Daemons.named("checkpoint"));
   private final AbortSignal closing = new AbortSignal();
-  private final AtomicInteger failures = new AtomicInteger();
-  private volatile @Nullable CompletableFuture<?> first;
+  private volatile CompletableFuture<?> lastTask = CompletableFuture.completedFuture(null);
+  private volatile boolean prepared;
+  private volatile Coverage told = Coverage.WHOLE;
 
-  /** These two change only in the session's order. */
-  private boolean open;
+  /** Set while a command's recording is open, which the next command of its batch shares. */
+  private volatile @Nullable Coverage ofCommands;
 
-  private @Nullable CompletableFuture<Event.ChangesEnded> ending;
+  /** What has been asked for. It changes only in the session's order. */
+  private @Nullable Cause open;
 
-  public FileChanges(Checkpoints checkpoints, Journal journal, Sequencer order) {
+  /** The recording that is open on the thread, which alone uses this. */
+  private @Nullable String recording;
+
+  public FileChanges(Checkpoints checkpoints, Journal journal, Sequencer order, Jobs jobs) {
     this.checkpoints = checkpoints;
     this.journal = journal;
     this.order = order;
+    this.jobs = jobs;
+    thread.setKeepAliveTime(30, TimeUnit.SECONDS);
+    thread.allowCoreThreadTimeOut(true);
   }
 
-  public Checkpoints checkpoints() {
-    return checkpoints;
-  }
-
-  /** Starts a workspace's first snapshot, which reads every file, before anybody waits for it. */
+  /** Starts the first reading of the workspace before anybody waits for it. */
   public void prepare() {
-    if (first == null) {
-      first = snapshotInBackground(closing);
+    if (!prepared) {
+      prepared = true;
+      var unused =
+          submit(
+              () -> {
+                checkpoints.prepare(closing);
+                return List.of();
+              });
     }
   }
 
-  /** Opens a span for {@code call}, unless one is open. */
-  public void begin(ToolCallId call, AbortSignal abort) {
-    first = requireNonNullElse(first, CompletableFuture.completedFuture(null));
-    if (order.call(() -> open)) {
-      return;
+  /**
+   * Opens a recording for {@code call}, and waits until it has begun.
+   *
+   * @param files the files that it changes; none if it could change any
+   */
+  public Coverage begin(ToolCallId call, List<Path> files, AbortSignal abort) {
+    Cause cause = files.isEmpty() ? Cause.COMMAND : Cause.EDIT;
+    Coverage shared = ofCommands;
+    if (cause == Cause.COMMAND && shared != null) {
+      return shared;
     }
-    awaitEnd(abort);
-    String snapshot = null;
-    try {
-      snapshot = snapshot(abort);
-    } catch (Checkpoints.Unavailable e) {
-      journal.notice("`/undo` cannot cover the next changes to files: " + e.getMessage() + ".");
+    if (cause == Cause.COMMAND) {
+      prepared = true;
     }
-    Event.ChangesBegun begun = new Event.ChangesBegun(call, snapshot);
-    order.run(
-        () -> {
-          journal.append(begun);
-          open = true;
-        });
+    String id = UUID.randomUUID().toString();
+    Coverage coverage = abort.await(order.call(() -> start(id, cause, files, abort)));
+    abort.check();
+    journal.append(new Event.ChangesBegun(call, null, coverage.failure() == null ? id : null));
+    ofCommands = cause == Cause.COMMAND && coverage.failure() == null ? coverage : null;
+    tell(coverage);
+    return coverage;
   }
 
-  /** Starts closing the span, if one is open. It does not block. */
+  /**
+   * Starts ending a call's recording. If jobs run, theirs follows with no gap. It does not block.
+   */
   public void end() {
     order.run(
         () -> {
-          if (open) {
-            open = false;
-            ending = snapshotInBackground(new AbortSignal());
-            ending.thenRun(() -> order.run(this::recordEnd));
+          if (open != null && open != Cause.JOB) {
+            followJobs();
           }
         });
   }
 
-  /** Waits until the last span is closed in the journal. */
-  public void awaitEnd(AbortSignal abort) {
-    CompletableFuture<Event.ChangesEnded> awaited =
-        order.call(() -> Optional.ofNullable(ending)).orElse(null);
-    if (awaited != null) {
-      var unused = abort.await(awaited);
-      order.run(this::recordEnd);
-    }
+  /** Starts a new recording of what jobs change, so that an undo can stop at this point. */
+  public void followJobs() {
+    order.run(
+        () -> {
+          if (anyJobRuns()) {
+            String id = UUID.randomUUID().toString();
+            journal.append(new Event.ChangesBegun(JOBS, null, id));
+            journal.save();
+            var unused = start(id, Cause.JOB, List.of(), closing);
+          } else if (open != null) {
+            stop();
+          }
+        });
   }
 
-  /** Closes the span that a killed process left open. */
+  /** Waits until the last recording has ended. */
+  public void awaitEnd(AbortSignal abort) {
+    var unused = abort.await(lastTask);
+  }
+
+  /** Ends all recordings, and lends out the checkpoints until {@link #followJobs}. */
+  public Checkpoints atRest() {
+    order.run(this::stop);
+    lastTask.join();
+    return checkpoints;
+  }
+
+  /** Ends the recording that a killed process left open, before the user changes anything more. */
   public void recover() {
-    Optional<Event> begun =
-        journal.lastSeq() == 0
-            ? Optional.empty()
-            : journal.findLast(Event.ChangesBegun.class, any -> true);
-    if (begun.isPresent()
-        && journal.stored().findNext(Event.ChangesEnded.class, begun.get().seq()).isEmpty()) {
-      open = true;
-      end();
+    if (journal.lastSeq() > 0) {
+      stop();
     }
   }
 
   public void close() {
     closing.raise();
-    Optional.ofNullable(first).ifPresent(CompletableFuture::join);
-    awaitEnd(new AbortSignal());
-  }
-
-  private void recordEnd() {
-    if (ending != null && ending.isDone()) {
-      journal.append(ending.join());
-      journal.save();
-      ending = null;
-    }
-  }
-
-  private CompletableFuture<Event.ChangesEnded> snapshotInBackground(AbortSignal abort) {
-    return CompletableFuture.supplyAsync(
+    order.run(
         () -> {
-          try {
-            return new Event.ChangesEnded(snapshot(abort));
-          } catch (Checkpoints.Unavailable | AbortSignal.Aborted e) {
-            return new Event.ChangesEnded(null);
+          if (open != null) {
+            stop();
           }
-        },
-        work -> Daemons.start("checkpoint", work));
+        });
+    lastTask.join();
   }
 
-  private @Nullable String snapshot(AbortSignal abort) throws Checkpoints.Unavailable {
-    if (failures.get() >= MAX_FAILURES) {
-      return null;
+  private CompletableFuture<Coverage> start(
+      String id, Cause cause, List<Path> files, AbortSignal abort) {
+    open = cause;
+    ofCommands = null;
+    CompletableFuture<Coverage> begun =
+        submit(
+            () -> {
+              recording = null;
+              List<Path> uncovered = checkpoints.begin(id, cause, files, abort);
+              recording = id;
+              scheduleHeartbeat(id, cause);
+              return uncovered;
+            });
+    lastTask = begun;
+    return begun;
+  }
+
+  private void stop() {
+    open = null;
+    ofCommands = null;
+    lastTask = submit(this::endRecording);
+  }
+
+  private List<Path> endRecording() throws Checkpoints.Unavailable {
+    recording = null;
+    checkpoints.end();
+    return List.of();
+  }
+
+  private void scheduleHeartbeat(String id, Cause cause) {
+    var unused =
+        thread.schedule(
+            () -> attempt(() -> heartbeat(id, cause)), HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private List<Path> heartbeat(String id, Cause cause) throws Checkpoints.Unavailable {
+    if (!id.equals(recording)) {
+      return List.of();
+    } else if (cause == Cause.JOB && !anyJobRuns()) {
+      return endRecording();
     }
+    scheduleHeartbeat(id, cause);
+    checkpoints.heartbeat();
+    return List.of();
+  }
+
+  private boolean anyJobRuns() {
+    return jobs.list().stream().anyMatch(Jobs.Job::running);
+  }
+
+  /** Tells the user of each limit once. */
+  private void tell(Coverage coverage) {
+    if (coverage.equals(Coverage.WHOLE) || coverage.equals(told)) {
+      return;
+    }
+    told = coverage;
+    journal.notice(
+        coverage.failure() != null
+            ? "`/undo` cannot cover the next changes to files: " + coverage.failure() + "."
+            : "`/undo` has no copy of these, so they are read-only for commands in the sandbox:\n"
+                + Markdown.fenced(
+                    coverage.uncovered().stream()
+                        .map(Path::toString)
+                        .collect(Collectors.joining("\n"))));
+  }
+
+  private CompletableFuture<Coverage> submit(Task task) {
+    return CompletableFuture.supplyAsync(() -> attempt(task), thread);
+  }
+
+  /**
+   * A recording that fails to end is ended by the next task, so only a beginning needs the answer.
+   */
+  private static Coverage attempt(Task task) {
     try {
-      String snapshot = checkpoints.snapshot(abort);
-      failures.set(0);
-      return snapshot;
+      return new Coverage(task.run(), null);
     } catch (Checkpoints.Unavailable e) {
-      failures.incrementAndGet();
-      throw e;
+      return new Coverage(List.of(), e.getMessage());
+    } catch (AbortSignal.Aborted e) {
+      return new Coverage(List.of(), "it was stopped");
+    } catch (RuntimeException e) {
+      System.getLogger(FileChanges.class.getName())
+          .log(System.Logger.Level.ERROR, "A snapshot failed", e);
+      return new Coverage(List.of(), e.toString());
     }
   }
 }

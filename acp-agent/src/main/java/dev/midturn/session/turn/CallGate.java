@@ -18,6 +18,8 @@ import dev.midturn.session.state.Sequencer;
 import dev.midturn.session.state.Urgency;
 import dev.midturn.session.turn.ToolRunner.Prepared;
 import dev.midturn.session.turn.ToolRunner.Ready;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -59,12 +61,9 @@ public final class CallGate {
     AbortSignal giveWay = new AbortSignal();
     try (AbortSignal.Registration onAbort = call.abort().onRaise(giveWay::raise);
         AbortSignal.Registration onSteer = urgency.when(Timing.HOLD, giveWay::raise)) {
-      Optional<Entry.Result> denial = denial(call, giveWay);
+      Optional<Entry.Result> denial = denial(call, giveWay).or(() -> record(call, giveWay));
       if (denial.isPresent()) {
         return denial;
-      } else if (call.hasSideEffect()) {
-        giveWay.check();
-        files.begin(call.row().id(), giveWay);
       }
       tools.runner().setUp(call, giveWay);
     } catch (AbortSignal.Aborted e) {
@@ -78,11 +77,10 @@ public final class CallGate {
    * Runs a {@code !} command of the user's, unless it has been dropped or edited meanwhile (S6).
    */
   Entry.Result claimAndRun(Input command, Ready call) {
-    Optional<Entry.Result> denial = denial(call, call.abort());
+    Optional<Entry.Result> denial = denial(call, call.abort()).or(() -> record(call, call.abort()));
     if (denial.isPresent()) {
       return denial.get();
     }
-    files.begin(call.row().id(), call.abort());
     tools.runner().setUp(call, call.abort());
     if (!order.call(() -> !call.abort().isRaised() && delivery.claim(command))) {
       return ToolRunner.notStarted(call.row());
@@ -115,6 +113,28 @@ public final class CallGate {
     }
   }
 
+  /** Has the call's changes recorded. If they cannot be, it runs only with the user's consent. */
+  private Optional<Entry.Result> record(Ready call, AbortSignal withdrawal) {
+    if (!call.hasSideEffect()) {
+      return Optional.empty();
+    }
+    withdrawal.check();
+    if (files
+        .begin(call.row().id(), editedFiles(call), withdrawal)
+        .equals(FileChanges.Coverage.WHOLE)) {
+      return Optional.empty();
+    }
+    return approvals
+        .objectionToLoss(call.row(), call.effect(), call.action(), withdrawal)
+        .map(objection -> call.row().ending(Entry.Status.DENIED, objection));
+  }
+
+  private static List<Path> editedFiles(Ready call) {
+    return call.effect() == Tool.Effect.EDIT
+        ? call.row().preview().locations().stream().map(at -> Path.of(at.path())).toList()
+        : List.of();
+  }
+
   /** What the user edits while a question stands is not the agent's work. */
   private void endChangesAtQuestion(Event event) {
     if (event.body() instanceof Event.PermissionAsked) {
@@ -145,7 +165,11 @@ public final class CallGate {
   /** Does the work, and has it make way for the steers that it yields to (H7). */
   private Entry.Result work(Ready call) {
     Tool.Yield yieldsTo = call.action().yieldsTo();
-    if (yieldsTo == null) {
+    if (call.effect() == Tool.Effect.EDIT) {
+      Entry.Result result = tools.runner().work(call);
+      files.end(); // At once, since whatever changes the file later is not this edit.
+      return result;
+    } else if (yieldsTo == null) {
       return tools.runner().work(call);
     }
     Timing threshold = yieldsTo == Tool.Yield.TO_ANY_STEER ? Timing.AFTER_BATCH : Timing.NOW;

@@ -14,6 +14,7 @@ import dev.midturn.protocol.id.TurnId;
 import dev.midturn.session.Event;
 import dev.midturn.session.Outcome;
 import dev.midturn.session.ToolRow;
+import dev.midturn.session.rewind.Branches;
 import dev.midturn.session.state.FileChanges;
 import dev.midturn.session.state.History;
 import dev.midturn.session.state.SessionSettings;
@@ -67,6 +68,14 @@ public final class Recovery {
     delivery.begin(null);
     settings.suspendGoal(Goal.State.PAUSED);
     files.recover();
+    new Branches(journal.stored())
+        .unfinished()
+        .map(begun -> begun.redo() ? "redo" : "undo")
+        .ifPresent(
+            word ->
+                reports.add(
+                    "`/%1$s` was interrupted. Send `/%1$s` again to finish it.".formatted(word)));
+    answerInterruptedCommand();
     journal.save();
     return reports;
   }
@@ -111,6 +120,20 @@ public final class Recovery {
     }
     journal.append(new Event.ToolProposed(row));
     return row;
+  }
+
+  /** Only an undo is answered later than it is taken, so only that can lack its answer. */
+  private void answerInterruptedCommand() {
+    if (journal.lastSeq() > 0) {
+      journal
+          .findLast(Event.PromptTaken.class, any -> true)
+          .filter(taken -> !((Event.PromptTaken) taken.body()).opensTurn())
+          .filter(
+              taken ->
+                  journal.stored().findNext(Event.CommandAnswered.class, taken.seq()).isEmpty())
+          .map(taken -> ((Event.PromptTaken) taken.body()).turnId())
+          .ifPresent(turn -> journal.append(turn, new Event.CommandAnswered(turn)));
+    }
   }
 
   private void end(TurnId turn) {

@@ -13,6 +13,7 @@ import dev.midturn.protocol.id.TurnId;
 import dev.midturn.session.Event;
 import dev.midturn.session.Outcome;
 import dev.midturn.session.Turn;
+import dev.midturn.session.state.FileChanges;
 import dev.midturn.session.state.QueueWatch;
 import dev.midturn.session.state.Sequencer;
 import dev.midturn.session.state.SessionSettings;
@@ -50,6 +51,7 @@ public final class Turns {
   private final SessionSettings settings;
   private final Recovery recovery;
   private final Reminders reminders;
+  private final FileChanges files;
   private final TurnLoop.Factory loops;
   private final Clock clock;
   private final ExecutorService thread = Daemons.serial("turn");
@@ -57,6 +59,9 @@ public final class Turns {
 
   /** Set while the store still shows a turn as open because it could not record its end. */
   private volatile @Nullable EndReason unrecordedEnd;
+
+  /** Incomplete while an undo has the session. */
+  private volatile CompletableFuture<Void> reservation = CompletableFuture.completedFuture(null);
 
   private volatile boolean closed;
   private volatile Consumer<EndReason> onStop = reason -> {};
@@ -69,6 +74,7 @@ public final class Turns {
       SessionSettings settings,
       Recovery recovery,
       Reminders reminders,
+      FileChanges files,
       TurnLoop.Factory loops,
       Clock clock) {
     this.order = order;
@@ -78,6 +84,7 @@ public final class Turns {
     this.settings = settings;
     this.recovery = recovery;
     this.reminders = reminders;
+    this.files = files;
     this.loops = loops;
     this.clock = clock;
   }
@@ -103,7 +110,41 @@ public final class Turns {
       throw new Refusal(
           Refusal.Reason.TURN_IN_PROGRESS,
           "A turn is running. Wait for it, cancel it, or send this as a steer or follow-up");
+    } else if (isReserved()) {
+      throw new Refusal(Refusal.Reason.TURN_IN_PROGRESS, "An undo is running. Wait for it");
     }
+  }
+
+  /**
+   * Keeps turns from starting, and the session from being given up, until the result is called.
+   * That lets an undo work on files without the session's lock.
+   *
+   * @return takes a last change, which it makes in the session's order as it frees the session
+   */
+  public Consumer<Runnable> reserve() {
+    requireIdle();
+    if (latest != null) {
+      throw new Refusal(
+          Refusal.Reason.TURN_IN_PROGRESS,
+          "The last turn is still stopping; try again in a moment");
+    }
+    CompletableFuture<Void> held = new CompletableFuture<>();
+    reservation = held;
+    thread.execute(held::join);
+    return last ->
+        order.run(
+            () -> {
+              reservation = CompletableFuture.completedFuture(null);
+              try {
+                last.run();
+              } finally {
+                held.complete(null);
+              }
+            });
+  }
+
+  public boolean isReserved() {
+    return !reservation.isDone();
   }
 
   /** A turn under a fresh id, which has not been opened. */
@@ -156,7 +197,9 @@ public final class Turns {
   /** Runs {@code action} once no turn is still to answer; now, if none is. */
   public void afterAnswer(Runnable action) {
     Unanswered current = latest;
-    if (current == null) {
+    if (isReserved()) {
+      reservation.thenRun(action);
+    } else if (current == null) {
       action.run();
     } else {
       current.afterAnswer.add(action);
@@ -266,6 +309,7 @@ public final class Turns {
   private void begin(TurnId id) {
     journal.append(new Event.TurnStarted(id, settings.modelName()));
     reminders.forgetRecovery();
+    files.followJobs();
     recovery.settle().forEach(journal::notice);
     settings.modelChange().ifPresent(journal::notice);
     settings.rememberModel();

@@ -41,6 +41,7 @@ class ProtocolIT extends BlackBox {
             "input/edit",
             "session/rewind",
             "session/rewind_points",
+            "session/rewind_preview",
             "session/interrupt");
 
     Call created = client.request("session/new", client.place());

@@ -20,6 +20,10 @@ class UndoIT extends AtTerminal {
     write(terminal, "second");
 
     terminal.enter("/undo");
+    terminal.awaitText("  a.txt");
+    terminal.awaitText("▸ All of it");
+    assertThat(stage.read("a.txt")).isEqualTo("second");
+    terminal.press(ENTER);
     terminal.awaitEditor("second");
     assertThat(stage.read("a.txt")).isEqualTo("first");
     terminal.press(CTRL_C);
@@ -46,7 +50,7 @@ class UndoIT extends AtTerminal {
     write(terminal, "first");
     Exchange running = startTurn(terminal);
 
-    terminal.enter("/rewind 1");
+    terminal.enter("/rewind 1 --all");
     terminal.awaitText("a turn is running");
     running.say(".");
     terminal.awaitText("Ready");

@@ -44,6 +44,10 @@ public interface MidturnInput {
   @JsonRequest("_midturn/session/rewind")
   CompletableFuture<Rewound> rewind(Rewind request);
 
+  /** The files that {@link #rewind} would change, so that a client can let its user choose. */
+  @JsonRequest("_midturn/session/rewind_preview")
+  CompletableFuture<RewindPreview> rewindPreview(MessageRef request);
+
   /** The messages that {@link #rewind} can go back to. */
   @JsonRequest("_midturn/session/rewind_points")
   CompletableFuture<RewindPoints> rewindPoints(SessionRef request);
@@ -89,16 +93,41 @@ public interface MidturnInput {
     NOW
   }
 
-  /** Without a {@code messageId}, the last message. {@code files} is true unless it is given. */
-  record Rewind(SessionId sessionId, @Nullable MessageId messageId, @Nullable Boolean files) {}
+  /**
+   * Without a {@code messageId}, the last message.
+   *
+   * @param files false to leave all files as they are
+   * @param commands false to take back only the edits of the file tools
+   */
+  record Rewind(
+      SessionId sessionId,
+      @Nullable MessageId messageId,
+      @Nullable Boolean files,
+      @Nullable Boolean commands) {
+    public Rewind(SessionId sessionId, @Nullable MessageId messageId, @Nullable Boolean files) {
+      this(sessionId, messageId, files, null);
+    }
+  }
 
-  /** {@code prompt} is the message that is handed back. Paths are relative to the workspace. */
+  /** Without a {@code messageId}, the last message. */
+  record MessageRef(SessionId sessionId, @Nullable MessageId messageId) {}
+
+  /** {@code byCommands} changed while commands ran, so the user's own saves may be among them. */
+  record RewindPreview(List<String> edited, List<String> byCommands) {}
+
+  /**
+   * Paths are relative to the workspace if they are inside it.
+   *
+   * @param prompt the message that is handed back
+   * @param copies the folder with a copy of each file that was overwritten or removed
+   */
   record Rewound(
       List<ContentBlock> prompt,
       List<String> restored,
       List<String> removed,
       List<String> leftAlone,
-      @Nullable String problem) {}
+      @Nullable String problem,
+      @Nullable String copies) {}
 
   /** Oldest first. */
   record RewindPoints(List<RewindPoint> points) {}

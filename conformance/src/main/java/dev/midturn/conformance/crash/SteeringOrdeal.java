@@ -94,10 +94,10 @@ final class SteeringOrdeal {
     Call turn = session.prompt("prompt " + mark);
     next(text -> text.endsWith(mark)).run("echo made > " + mark);
     turn.result();
-    session.prompt("/undo");
+    session.prompt("/undo --all");
     killAndLoad(Moment.UNDO);
     if (session.echoes().contains("prompt " + mark)) {
-      session.ask("/undo");
+      session.ask("/undo --all");
     }
     assertThat(stage.workspace().resolve(mark)).doesNotExist();
   }

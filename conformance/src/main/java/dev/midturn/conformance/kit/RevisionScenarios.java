@@ -87,7 +87,8 @@ final class RevisionScenarios {
     t.begin().run("echo new | tee a b c");
     t.finish(t.next());
     t.stage().write("c", "mine\n");
-    assertThat(t.session().ask("/undo")).contains("start");
+    Node rewound = t.session().call("_midturn/session/rewind").result();
+    assertThat(rewound.get("prompt").texts("text")).containsExactly("start");
     assertThat(Stream.of("a", "b", "c").map(t.stage()::read))
         .containsExactly("old\n", "", "mine\n");
     t.session().ask("/redo");

@@ -20,6 +20,7 @@ import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.RewindPoint;
+import dev.midturn.session.RewindScope;
 import dev.midturn.session.Rewound;
 import dev.midturn.session.Session;
 import java.util.Queue;
@@ -82,17 +83,32 @@ public final class MidturnDialect implements MidturnInput {
 
   @Override
   public CompletableFuture<Rewound> rewind(Rewind request) {
-    return answer(
+    RewindScope withFiles =
+        requireNonNullElse(request.commands(), true) ? RewindScope.ALL : RewindScope.EDITS;
+    RewindScope scope = requireNonNullElse(request.files(), true) ? withFiles : RewindScope.NONE;
+    return sessions.answerUnlocked(
         request.sessionId(),
+        Errors.QUEUE,
         session -> {
-          var rewound =
-              session.rewind(request.messageId(), requireNonNullElse(request.files(), true));
+          var rewound = session.rewind(request.messageId(), scope);
           return new Rewound(
               rewound.handedBack(),
               rewound.restored(),
               rewound.removed(),
               rewound.leftAlone(),
-              rewound.problem());
+              rewound.problem(),
+              rewound.copies());
+        });
+  }
+
+  @Override
+  public CompletableFuture<RewindPreview> rewindPreview(MessageRef request) {
+    return sessions.answerUnlocked(
+        request.sessionId(),
+        Errors.QUEUE,
+        session -> {
+          var preview = session.rewindPreview(request.messageId());
+          return new RewindPreview(preview.edited(), preview.byCommands());
         });
   }
 

@@ -45,7 +45,7 @@ final class PromptCall {
       if (busy) {
         view.drew(inputId);
       } else {
-        view.prompted(session.unansweredTurn().orElseThrow());
+        session.unansweredTurn().ifPresent(view::prompted);
       }
     }
     posting.ended().thenAccept(outcome -> answer(outcome, reply));

@@ -1,9 +1,9 @@
 package dev.midturn.front.terminal.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.midturn.front.terminal.editor.LocalFiles;
-import dev.midturn.port.SearchPath;
+import dev.midturn.git.Git;
+import dev.midturn.git.Git.Answer;
+import dev.midturn.port.AbortSignal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Asks git what has changed in a folder, staged or not, and adds the files that it does not track.
@@ -34,8 +33,6 @@ record GitChanges(LocalFiles files) {
 
   /** {@code lines} are those of a unified diff, without the header. */
   record FileChange(String name, List<String> lines) {}
-
-  private record Answer(int status, String output) {}
 
   /**
    * @throws IllegalStateException with words for the user, if git cannot say
@@ -78,8 +75,7 @@ record GitChanges(LocalFiles files) {
             base.output().strip(),
             "--");
     if (diff.status() != 0) {
-      throw new IllegalStateException(
-          "git diff failed, or took too long. `!git diff HEAD` says why.");
+      throw new IllegalStateException("git diff failed. `!git diff HEAD` says why.");
     }
     return diff.output();
   }
@@ -139,39 +135,17 @@ record GitChanges(LocalFiles files) {
   }
 
   private Answer git(Map<String, String> config, String... arguments) {
-    Map<String, String> all = new LinkedHashMap<>(config);
-    all.putAll(
-        Map.of(
-            "core.fsmonitor", "false", "core.hooksPath", "/dev/null", "core.quotePath", "false"));
-    SearchPath programs =
-        new SearchPath(System.getenv().getOrDefault("PATH", ""), List.of(files.folder()));
-    String program =
-        programs.find("git").orElseThrow(() -> new IllegalStateException("git is not installed"));
-    ProcessBuilder builder =
-        new ProcessBuilder(Stream.concat(Stream.of(program), Stream.of(arguments)).toList())
-            .directory(files.folder().toFile())
-            .redirectError(ProcessBuilder.Redirect.DISCARD);
-    Map<String, String> env = builder.environment();
-    env.put("PATH", programs.toString());
-    env.put("GIT_OPTIONAL_LOCKS", "0"); // The agent may be running git too.
-    env.put("GIT_ALLOW_PROTOCOL", ""); // A partial clone would fetch, by a command of its config.
-    // In variables, because a key with "=" in it cannot be given with -c.
-    int count = 0;
-    for (Map.Entry<String, String> setting : all.entrySet()) {
-      env.put("GIT_CONFIG_KEY_" + count, setting.getKey());
-      env.put("GIT_CONFIG_VALUE_" + count++, setting.getValue());
-    }
-    env.put("GIT_CONFIG_COUNT", String.valueOf(count));
+    AbortSignal timeout = new AbortSignal();
+    CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS).execute(timeout::raise);
     try {
-      Process git = builder.start();
-      CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS).execute(git::destroy);
-      byte[] output = git.getInputStream().readNBytes(MAX_OUTPUT_BYTES + 1);
-      if (output.length > MAX_OUTPUT_BYTES) {
-        git.destroy();
-        throw new IllegalStateException(
-            "The changes are over the limit of 8 MiB. `!git diff --stat HEAD` sums them up.");
-      }
-      return new Answer(git.onExit().join().exitValue(), new String(output, UTF_8));
+      return new Git(files.folder(), List.of(files.folder()), System.getenv())
+          .withConfig(config)
+          .run(timeout, "", MAX_OUTPUT_BYTES, arguments);
+    } catch (AbortSignal.Aborted e) {
+      throw new IllegalStateException("git took too long. `!git diff HEAD` has more time.", e);
+    } catch (Git.TooMuchOutput e) {
+      throw new IllegalStateException(
+          "The changes are over the limit of 8 MiB. `!git diff --stat HEAD` sums them up.", e);
     } catch (IOException e) {
       throw new IllegalStateException("/diff needs git: " + e.getMessage(), e);
     }

@@ -37,19 +37,37 @@ public record UndoCommands(
     OverlaySlot overlays,
     InputEditor editor,
     TranscriptView transcript) {
-  private static final Pattern TARGET = Pattern.compile("(?:(\\d{1,9})(\\s+--keep-files)?)?");
+  private static final Pattern TARGET = Pattern.compile("(\\d{1,9})?\\s*(--\\S+)?");
+  private static final int MAX_NAMED = 40;
+
+  /** Which changes to files go back with the conversation. */
+  private enum Scope {
+    ALL("--all", "All of it", "copies are kept"),
+    EDITS("--edits", "Only the file tools' edits", "what changed during commands stays"),
+    NONE("--keep-files", "No files", "only the conversation goes back");
+
+    private final String flag;
+    private final String label;
+    private final String detail;
+
+    Scope(String flag, String label, String detail) {
+      this.flag = flag;
+      this.label = label;
+      this.detail = detail;
+    }
+  }
 
   public List<LocalCommand> commands() {
     return List.of(
         new LocalCommand(
             "undo",
-            null,
+            "[--all | --edits | --keep-files]",
             "Take back your last message, and the changes to files since",
-            none -> undo(),
+            this::undo,
             any -> isOwn("undo")),
         new LocalCommand(
             "rewind",
-            "[N [--keep-files]]",
+            "[N [--all | --edits | --keep-files]]",
             "Go back to just before one of your messages",
             this::rewind,
             any -> isOwn("rewind")));
@@ -60,17 +78,18 @@ public record UndoCommands(
     return client.serves("session/rewind") || !facts.hasCommand(name);
   }
 
-  private void undo() throws NotSent {
+  private void undo(String arguments) throws NotSent {
     requirePossible();
-    goBack(null, true);
+    goBack(null, arguments.isEmpty() ? null : scopeOf(arguments));
   }
 
   private void rewind(String arguments) throws NotSent {
     requirePossible();
     Matcher target = TARGET.matcher(arguments);
     if (!target.matches()) {
-      throw new NotSent("/rewind takes a message's number, and then --keep-files if you like.");
+      throw new NotSent("/rewind takes a message's number, and then a flag if you like.");
     }
+    Scope scope = target.group(2) == null ? null : scopeOf(target.group(2));
     answers.await(
         client.extension(MidturnInput.class).rewindPoints(new SessionRef(turn.session())),
         listed -> {
@@ -79,14 +98,17 @@ public record UndoCommands(
           if (points.isEmpty()) {
             transcript.notice(Style.FAINT, "There is no message to go back to.");
           } else if (number >= 1 && number <= points.size()) {
-            goBack(points.get(number - 1).messageId(), target.group(2) == null);
+            goBack(points.get(number - 1).messageId(), scope);
           } else {
-            pick(points, arguments.isEmpty() ? "" : "There is no message " + number + ".");
+            pick(
+                points,
+                scope,
+                target.group(1) == null ? "" : "There is no message " + number + ".");
           }
         });
   }
 
-  private void pick(List<MidturnInput.RewindPoint> points, String note) {
+  private void pick(List<MidturnInput.RewindPoint> points, @Nullable Scope scope, String note) {
     List<Picker.Item<MessageId>> items = new ArrayList<>();
     for (int number = points.size(); number > 0; number--) {
       MidturnInput.RewindPoint point = points.get(number - 1);
@@ -96,16 +118,68 @@ public record UndoCommands(
         new Picker<MessageId>("Rewind to before")
             .show(items)
             .note(note)
-            .on(Key.Action.ENTER, "enter with the files", message -> goBack(message, true))
-            .on(Key.Action.TAB, "tab conversation only", message -> goBack(message, false)));
+            .on(Key.Action.ENTER, "enter with the files", message -> goBack(message, scope))
+            .on(Key.Action.TAB, "tab conversation only", message -> goBack(message, Scope.NONE)));
   }
 
-  private void goBack(@Nullable MessageId message, boolean files) {
-    answers.await(
-        client
-            .extension(MidturnInput.class)
-            .rewind(new MidturnInput.Rewind(turn.session(), message, files)),
-        rewound -> editor.prepend(typed(rewound.prompt())));
+  private static Scope scopeOf(String flag) throws NotSent {
+    return Stream.of(Scope.values())
+        .filter(scope -> scope.flag.equals(flag))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new NotSent(
+                    "An undo takes --all, --edits or --keep-files. /rewind goes further back."));
+  }
+
+  /** Without a {@code scope}, the user chooses one if commands have changed files. */
+  private void goBack(@Nullable MessageId message, @Nullable Scope scope) {
+    MidturnInput agent = client.extension(MidturnInput.class);
+    if (scope == null && client.serves("session/rewind_preview")) {
+      answers.await(
+          agent.rewindPreview(new MidturnInput.MessageRef(turn.session(), message)),
+          preview -> {
+            if (preview.byCommands().isEmpty()) {
+              goBack(message, Scope.ALL);
+            } else {
+              ask(message, preview);
+            }
+          });
+    } else {
+      Boolean commands = scope == Scope.EDITS ? Boolean.FALSE : null;
+      if (commands != null && !client.serves("session/rewind_preview")) {
+        transcript.notice(Style.FAINT, "This server cannot take back only the edits.");
+        return;
+      }
+      answers.await(
+          agent.rewind(
+              new MidturnInput.Rewind(turn.session(), message, scope != Scope.NONE, commands)),
+          rewound -> editor.prepend(typed(rewound.prompt())));
+    }
+  }
+
+  private void ask(@Nullable MessageId message, MidturnInput.RewindPreview preview) {
+    list(
+        "Changed while commands ran, with anything that you saved meanwhile:",
+        preview.byCommands());
+    list("Changed by the file tools:", preview.edited());
+    overlays.open(
+        new Picker<Scope>("Take back")
+            .show(
+                Stream.of(Scope.values())
+                    .map(it -> new Picker.Item<>(it, it.label, it.detail))
+                    .toList())
+            .on(Key.Action.ENTER, "enter choose", scope -> goBack(message, scope)));
+  }
+
+  private void list(String heading, List<String> names) {
+    if (!names.isEmpty()) {
+      transcript.notice(Style.STRONG, heading);
+      names.stream().limit(MAX_NAMED).forEach(name -> transcript.notice(Style.PLAIN, "  " + name));
+    }
+    if (names.size() > MAX_NAMED) {
+      transcript.notice(Style.FAINT, "  and " + (names.size() - MAX_NAMED) + " more");
+    }
   }
 
   /** Its mentions attach the files again. */

@@ -1,0 +1,217 @@
+package dev.midturn.checkpoint.archive;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.checkpoint.tree.Stat;
+import dev.midturn.checkpoint.tree.Version;
+import dev.midturn.config.OwnerOnly;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * The bytes of a workspace's files. Git never changes an object once it is written, so the objects
+ * of the user's repositories are kept as hard links, and what they hold needs no copy. All other
+ * files are copied: a hard link would not survive a write in place, and makes gzip refuse a file.
+ */
+public final class Contents {
+  /** Writes a draft of some content. */
+  @FunctionalInterface
+  public interface Source {
+    void writeTo(Path draft) throws IOException;
+  }
+
+  private final Path blobs;
+  private final Path repository;
+  private final AtomicLong addedBytes;
+
+  Contents(Path folder, AtomicLong addedBytes) {
+    this.blobs = folder.resolve("blobs");
+    this.repository = folder.resolve("git");
+    this.addedBytes = addedBytes;
+  }
+
+  /** The {@link Version#id} of a file's content. */
+  public static long idOf(Path file) throws IOException {
+    MessageDigest digest = digest(Files.size(file));
+    try (InputStream in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
+      in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+    }
+    return ByteBuffer.wrap(digest.digest()).getLong();
+  }
+
+  /** The {@link Version#id} of a blob that git names in hexadecimal. */
+  public static long idOf(String blob) {
+    return HexFormat.fromHexDigitsToLong(blob, 0, 16);
+  }
+
+  /** As in git, the content of a link is its target. */
+  public static long idOfLink(Path link) throws IOException {
+    byte[] target = target(link);
+    return ByteBuffer.wrap(digest(target.length).digest(target)).getLong();
+  }
+
+  /** Copies a file or a link, and returns the id of what was copied. */
+  @CanIgnoreReturnValue
+  public long keep(Path path, Stat stat) throws IOException {
+    return keep(
+        draft -> {
+          if (stat.isLink()) {
+            Files.write(draft, target(path));
+          } else {
+            Files.copy(path, draft, NOFOLLOW_LINKS);
+          }
+        });
+  }
+
+  public long keep(Source source) throws IOException {
+    Path draft = draft();
+    try {
+      source.writeTo(draft);
+      long id = idOf(draft);
+      addedBytes.addAndGet(Files.size(draft));
+      install(draft, blob(id));
+      return id;
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  /** Keeps git's index, which git replaces and never writes to, as a hard link where it can. */
+  public long keepGitIndex(Path index, Stat stat) throws IOException {
+    long id = idOf(index);
+    try {
+      Path kept = blob(id);
+      if (Files.notExists(kept)) {
+        OwnerOnly.createFolder(requireNonNull(kept.getParent()));
+        if (requireNonNull(Stat.of(Files.createLink(kept, index))).inode() != stat.inode()) {
+          Files.delete(kept); // Git has replaced it meanwhile.
+          return keep(index, stat);
+        }
+      }
+      return id;
+    } catch (IOException onAnotherDisk) {
+      return keep(index, stat);
+    }
+  }
+
+  /** Keeps one of git's objects at no cost. False if it is on another disk, or not the user's. */
+  public boolean linkGitObject(Path object) throws IOException {
+    Path kept = gitObject(object);
+    OwnerOnly.createFolder(requireNonNull(kept.getParent()));
+    try {
+      Files.createLink(kept, object);
+      return true;
+    } catch (FileAlreadyExistsException e) {
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  public void copyGitObject(Path object) throws IOException {
+    Path draft = draft();
+    try {
+      addedBytes.addAndGet(Files.size(Files.copy(object, draft, NOFOLLOW_LINKS)));
+      install(draft, gitObject(object));
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  /** Where the archive has its own copy of {@code version} of {@code path}, if it has one. */
+  public Path fileOf(Path path, Version version) {
+    return version.kind() == Version.Kind.GIT_OBJECT ? gitObject(path) : blob(version.id());
+  }
+
+  /** Makes {@code target}, which must not exist, that version of {@code path}. */
+  public void write(Path path, Version version, Path target) throws IOException {
+    Path kept = fileOf(path, version);
+    if (version.kind() == Version.Kind.LINK) {
+      Files.createSymbolicLink(target, Path.of(Files.readString(kept)));
+      return;
+    }
+    // It is private until it has its mode, since it may hold a secret.
+    try (OutputStream out =
+        Files.newOutputStream(Files.createFile(target, OwnerOnly.FILE), StandardOpenOption.WRITE)) {
+      Files.copy(kept, out);
+    }
+    Files.setAttribute(target, "unix:mode", version.mode());
+  }
+
+  /** A bare repository with all the objects that are kept. */
+  public Path repository() throws IOException {
+    if (existingRepository().isEmpty()) {
+      OwnerOnly.createFolder(repository.resolve("refs"));
+      OwnerOnly.createFolder(gitObjects());
+      OwnerOnly.replace(repository.resolve("HEAD"), "ref: refs/heads/none\n");
+    }
+    return repository;
+  }
+
+  /** Empty if no snapshot has relied on git yet. */
+  public Optional<Path> existingRepository() {
+    return Optional.of(repository).filter(it -> Files.exists(it.resolve("HEAD")));
+  }
+
+  Path blobs() {
+    return blobs;
+  }
+
+  Path gitObjects() {
+    return repository.resolve("objects");
+  }
+
+  private Path gitObject(Path object) {
+    int names = object.getNameCount();
+    return gitObjects().resolve(object.subpath(names - 2, names));
+  }
+
+  private Path blob(long id) {
+    String name = HexFormat.of().toHexDigits(id);
+    return blobs.resolve(name.substring(0, 1)).resolve(name.substring(1));
+  }
+
+  /** Drafts are among the blobs, so that a sweep removes those that a kill has left. */
+  private Path draft() throws IOException {
+    return OwnerOnly.createFolder(blobs.resolve("drafts"))
+        .resolve(Long.toHexString(ThreadLocalRandom.current().nextLong()));
+  }
+
+  private static void install(Path draft, Path kept) throws IOException {
+    OwnerOnly.createFolder(requireNonNull(kept.getParent()));
+    Files.move(draft, kept, ATOMIC_MOVE);
+  }
+
+  /** In the form in which Java writes a target back, so that a restored link has the same id. */
+  private static byte[] target(Path link) throws IOException {
+    return Path.of(Files.readSymbolicLink(link).toString()).toString().getBytes(UTF_8);
+  }
+
+  private static MessageDigest digest(long size) {
+    try {
+      MessageDigest digest = MessageDigest.getInstance("SHA-1");
+      digest.update(("blob " + size + "\0").getBytes(US_ASCII));
+      return digest;
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JDK has SHA-1", e);
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package dev.midturn.checkpoint.archive;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/**
+ * How much undo may keep.
+ *
+ * @param fileBytes the largest file that is copied
+ * @param workspaceBytes the most that one snapshot copies, which leaves out what git holds
+ * @param totalBytes for the snapshots of all workspaces, beyond which the oldest go
+ * @param askGitBytes below this, copying new files is quicker than asking whether git holds them
+ * @param entries the most files and folders in a workspace, which bounds memory
+ */
+public record Limits(
+    long fileBytes,
+    long workspaceBytes,
+    long totalBytes,
+    long askGitBytes,
+    int entries,
+    Duration age) {
+  public static final Limits DEFAULT =
+      new Limits(1L << 30, 4L << 30, 10L << 30, 1L << 20, 1_000_000, Duration.ofDays(30));
+
+  /** What snapshots may still write beside {@code folder}. They leave 1 GiB, or a tenth, free. */
+  public static long room(Path folder) {
+    File disk = folder.toFile();
+    return disk.getUsableSpace() - Math.min(1L << 30, disk.getTotalSpace() / 10);
+  }
+}

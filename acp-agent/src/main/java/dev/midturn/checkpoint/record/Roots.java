@@ -1,0 +1,50 @@
+package dev.midturn.checkpoint.record;
+
+import dev.midturn.tool.file.GitRepository;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The folders that a session's commands can write, as real paths. */
+public record Roots(Path workspace, List<Path> additional) {
+  /** The workspace and the folders that were added to it. */
+  public List<Path> workFolders() {
+    return Stream.concat(Stream.of(workspace), additional.stream()).map(Roots::real).toList();
+  }
+
+  /** Those and their repositories, as they are now. None of them is inside another. */
+  public List<Path> all() {
+    List<Path> folders = new ArrayList<>(workFolders());
+    for (Path folder : workFolders()) {
+      GitRepository repository = GitRepository.around(folder);
+      if (repository != null && Files.isDirectory(repository.commonFolder().resolve("objects"))) {
+        folders.add(real(repository.commonFolder()));
+      }
+    }
+    return folders.stream()
+        .distinct()
+        .filter(
+            it -> folders.stream().noneMatch(outer -> !outer.equals(it) && it.startsWith(outer)))
+        .toList();
+  }
+
+  /** How the user is shown {@code path}. */
+  public String shown(Path path) {
+    return path.equals(workspace)
+        ? "."
+        : (path.startsWith(workspace) ? workspace.relativize(path) : path).toString();
+  }
+
+  /** The real path of what may not exist yet. */
+  public static Path real(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException missing) {
+      Path parent = path.getParent();
+      return parent == null ? path : real(parent).resolve(path.getFileName()).normalize();
+    }
+  }
+}

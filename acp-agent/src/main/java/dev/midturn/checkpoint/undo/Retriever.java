@@ -1,0 +1,89 @@
+package dev.midturn.checkpoint.undo;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.midturn.checkpoint.archive.Contents;
+import dev.midturn.checkpoint.tree.Version;
+import dev.midturn.git.Git;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+
+/** Makes sure that the archive has an intact copy of a version, before anything depends on that. */
+final class Retriever implements AutoCloseable {
+  private static final int BUFFER_BYTES = 1 << 20;
+
+  private final Contents contents;
+  private final List<Git> repositories;
+  private final List<Process> readers = new ArrayList<>();
+
+  /** What the archive has not copied is looked for in {@code repositories}. */
+  Retriever(Contents contents, List<Git> repositories) {
+    this.contents = contents;
+    this.repositories = repositories;
+  }
+
+  /** False if the content is not to be had. */
+  boolean retrieve(Path path, Version version) throws IOException {
+    Path kept = contents.fileOf(path, version);
+    if (version.equals(Version.GIT_OBJECT)) {
+      return Files.exists(kept);
+    } else if (Files.exists(kept) && Contents.idOf(kept) == version.id()) {
+      return true;
+    }
+    for (int i = 0; i < repositories.size(); i++) {
+      if (readers.size() == i) {
+        readers.add(repositories.get(i).start("cat-file", "--batch=%(objecttype) %(objectsize)"));
+      }
+      if (read(readers.get(i), version.id())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public void close() {
+    readers.forEach(Process::destroy);
+  }
+
+  private boolean read(Process git, long id) throws IOException {
+    git.getOutputStream().write((HexFormat.of().toHexDigits(id) + "\n").getBytes(US_ASCII));
+    git.getOutputStream().flush();
+    InputStream in = git.getInputStream();
+    String header = line(in);
+    if (!header.startsWith("blob ")) {
+      return false;
+    }
+    long size = Long.parseLong(header.substring("blob ".length()));
+    long kept = contents.keep(draft -> copy(in, size, draft));
+    in.skipNBytes(1);
+    return kept == id;
+  }
+
+  private static void copy(InputStream in, long size, Path draft) throws IOException {
+    try (OutputStream out = Files.newOutputStream(draft)) {
+      for (long left = size; left > 0; left -= BUFFER_BYTES) {
+        out.write(in.readNBytes((int) Math.min(left, BUFFER_BYTES)));
+      }
+    }
+  }
+
+  private static String line(InputStream in) throws IOException {
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    for (int next = in.read(); next != '\n'; next = in.read()) {
+      if (next < 0) {
+        throw new EOFException("git cannot read the snapshots");
+      }
+      line.write(next);
+    }
+    return line.toString(US_ASCII);
+  }
+}
