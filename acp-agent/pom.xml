@@ -90,6 +90,42 @@
       <version>3.15.0</version>
     </dependency>
     <dependency>
+      <groupId>io.nayuki</groupId>
+      <artifactId>qrcodegen</artifactId>
+      <version>1.8.0</version>
+    </dependency>
+    <dependency>
+      <!-- The page's libraries. PageFiles and src/test/node/package.json name the same versions. -->
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>preact</artifactId>
+      <version>10.28.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>marked</artifactId>
+      <version>18.1.3</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>dompurify</artifactId>
+      <version>3.3.3</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars</groupId>
+      <artifactId>highlightjs</artifactId>
+      <version>11.11.1</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.20</version>
@@ -161,6 +197,17 @@
                     <include>org/eclipse/jgit/ignore/**</include>
                     <include>org/eclipse/jgit/internal/JGitText*</include>
                     <include>org/eclipse/jgit/nls/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.webjars*:*</artifact>
+                  <includes>
+                    <include>**/LICENSE</include>
+                    <include>**/preact.module.js</include>
+                    <include>**/hooks.module.js</include>
+                    <include>**/marked.esm.js</include>
+                    <include>**/purify.es.mjs</include>
+                    <include>**/highlight.min.js</include>
                   </includes>
                 </filter>
               </filters>

@@ -48,7 +48,7 @@ public final class ArchiveTraining {
 
   /** A larger archive takes more memory, also for what is never loaded from it. */
   private static final Pattern NOT_LOCAL =
-      Pattern.compile("dev/midturn/(front/(server|remote|demo)|setup|tool/mcp)/");
+      Pattern.compile("dev/midturn/(front/(server|web|remote|demo)|setup|tool/mcp)/");
 
   private final Path folder;
   private final Midturn midturn;

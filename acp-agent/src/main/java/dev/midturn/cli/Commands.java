@@ -4,6 +4,7 @@ import dev.midturn.Midturn;
 import dev.midturn.config.ConfigException;
 import dev.midturn.inbox.Refusal;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -72,7 +73,9 @@ final class Commands {
     if (failure instanceof ConfigException) {
       return Stderr.fail(
           String.valueOf(failure.getMessage()), command.getCommandSpec().exitCodeOnInvalidInput());
-    } else if (failure instanceof Refusal || failure instanceof IOException) {
+    } else if (failure instanceof Refusal
+        || failure instanceof IOException
+        || failure instanceof UncheckedIOException) {
       return Stderr.fail(String.valueOf(failure.getMessage()), CommandLine.ExitCode.SOFTWARE);
     }
     throw failure;

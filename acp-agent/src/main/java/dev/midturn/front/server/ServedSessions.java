@@ -7,17 +7,11 @@ import dev.midturn.port.Workspace;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.session.Session;
 import dev.midturn.session.SessionHost;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * The sessions of the served workspace: opens them when they are asked for, closes them when idle.
- */
+/** The sessions of the served workspace: opens them when they are asked for. */
 public record ServedSessions(SessionHost host, ServerConfig config) {
-  /** Past this many, idle sessions are closed early, those unused for longest first. */
-  private static final int MAX_OPEN = 512;
-
   public Session create() {
     return host.create(Workspace.at(config.workspace()));
   }
@@ -42,14 +36,5 @@ public record ServedSessions(SessionHost host, ServerConfig config) {
   /** Latest activity first. */
   public List<StoredSession> list() {
     return host.list(config.workspace(), null, Integer.MAX_VALUE);
-  }
-
-  Duration sweepInterval() {
-    return config.idleLimit().dividedBy(10);
-  }
-
-  void closeIdle() {
-    host.closeIdle(config.idleLimit(), 0);
-    host.closeIdle(sweepInterval(), MAX_OPEN);
   }
 }

@@ -1,19 +1,23 @@
 package dev.midturn.front.server;
 
 import dev.midturn.concurrent.Ticker;
+import dev.midturn.front.acp.Scope;
 import dev.midturn.front.server.tansr.TansrRoutes;
 import dev.midturn.front.server.websocket.AcpSockets;
 import dev.midturn.front.server.zcoder.ZcoderRoutes;
+import dev.midturn.front.web.Site;
 import dev.midturn.protocol.rpc.FrameLimit;
 import dev.midturn.session.SessionHost;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
+import io.javalin.config.RoutesConfig;
 import io.javalin.util.JavalinException;
 import jakarta.servlet.DispatcherType;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.function.Consumer;
 import org.eclipse.jetty.ee10.servlet.FilterHolder;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -23,6 +27,7 @@ import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.jspecify.annotations.Nullable;
 
 /** The listening server. Closing it closes its host. */
 public final class Server implements AutoCloseable {
@@ -31,39 +36,96 @@ public final class Server implements AutoCloseable {
   private static final int SPARE_THREADS = 32;
   private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(45);
 
+  /** Past this many open sessions, idle ones are closed early, those unused for longest first. */
+  private static final int MAX_OPEN_SESSIONS = 512;
+
   private final SessionHost host;
-  private final ServerConfig config;
+  private final Address address;
+  private final Gatekeeper gatekeeper;
   private final Ticker ticker = new Ticker("server-ticker");
   private final Failures failures = new Failures();
-  private final ServedSessions sessions;
   private final AcpSockets sockets;
   private final Javalin app;
 
-  private Server(SessionHost host, ServerConfig config) {
+  private Server(
+      SessionHost host,
+      Address address,
+      Gatekeeper gatekeeper,
+      AcpSockets.Scopes scopes,
+      String version,
+      Consumer<RoutesConfig> moreRoutes) {
     this.host = host;
-    this.config = config;
-    this.sessions = new ServedSessions(host, config);
-    this.sockets = new AcpSockets(sessions, ticker);
-    this.app = Javalin.create(this::configure);
+    this.address = address;
+    this.gatekeeper = gatekeeper;
+    this.sockets = new AcpSockets(host, scopes, version, gatekeeper::permit, ticker);
+    this.app =
+        Javalin.create(
+            javalin -> {
+              configure(javalin);
+              moreRoutes.accept(javalin.routes);
+            });
   }
 
+  /** Serves one workspace in all three protocols. */
   public static Server start(SessionHost host, ServerConfig config) throws IOException {
-    Server server = new Server(host, config);
+    return start(host, config, null);
+  }
+
+  /** As {@link #start(SessionHost, ServerConfig)}, with a {@code page} for paired browsers. */
+  public static Server start(SessionHost host, ServerConfig config, @Nullable Site page)
+      throws IOException {
+    ServedSessions sessions = new ServedSessions(host, config);
+    return new Server(
+            host,
+            new Address(config.host(), config.port(), config.tls()),
+            new Gatekeeper(config.token(), page),
+            keepsPosition -> new Scope.Served(config.workspace(), keepsPosition),
+            config.version(),
+            routes -> {
+              ZcoderRoutes.addTo(routes, sessions);
+              TansrRoutes.addTo(routes, sessions);
+              if (page != null) {
+                page.addTo(routes);
+              }
+            })
+        .listen(config.idleLimit());
+  }
+
+  /** Serves only {@code page} and its ACP, with the sessions of all folders. */
+  public static Server startForPage(SessionHost host, Address address, Site page, String version)
+      throws IOException {
+    return new Server(
+            host,
+            address,
+            new Gatekeeper(null, page),
+            keepsPosition -> new Scope.AllFolders(),
+            version,
+            page::addTo)
+        .listen(ServerConfig.IDLE_LIMIT);
+  }
+
+  private Server listen(Duration idleLimit) throws IOException {
     try {
-      server.app.start();
+      app.start();
     } catch (JavalinException e) {
-      server.close();
+      close();
       Throwable cause = e;
       while (cause.getCause() != null) {
         cause = cause.getCause();
       }
       throw new IOException(
           "Cannot listen on %s port %d: %s"
-              .formatted(config.host().getHostAddress(), config.port(), cause.getMessage()),
+              .formatted(address.host().getHostAddress(), address.port(), cause.getMessage()),
           e);
     }
-    server.ticker.every(server.sessions.sweepInterval(), server.sessions::closeIdle);
-    return server;
+    Duration sweepInterval = idleLimit.dividedBy(10);
+    ticker.every(
+        sweepInterval,
+        () -> {
+          host.closeIdle(idleLimit, 0);
+          host.closeIdle(sweepInterval, MAX_OPEN_SESSIONS);
+        });
+    return this;
   }
 
   public int port() {
@@ -100,10 +162,7 @@ public final class Server implements AutoCloseable {
     javalin.jetty.modifyServletContextHandler(
         context -> {
           context.getServletHandler().setDecodeAmbiguousURIs(true);
-          context.addFilter(
-              new FilterHolder(new Gatekeeper(config.token())),
-              "/*",
-              EnumSet.of(DispatcherType.REQUEST));
+          context.addFilter(new FilterHolder(gatekeeper), "/*", EnumSet.of(DispatcherType.REQUEST));
         });
     javalin.jetty.modifyWebSocketServletFactory(
         factory -> {
@@ -112,8 +171,6 @@ public final class Server implements AutoCloseable {
         });
 
     failures.addTo(javalin.routes);
-    ZcoderRoutes.addTo(javalin.routes, sessions);
-    TansrRoutes.addTo(javalin.routes, sessions);
     sockets.addTo(javalin.routes);
   }
 
@@ -123,19 +180,19 @@ public final class Server implements AutoCloseable {
     // An input id may hold any character, and no path here names a file.
     http.setUriCompliance(UriCompliance.UNSAFE);
     ServerConnector connector;
-    if (config.tls() == null) {
+    if (address.tls() == null) {
       connector = new ServerConnector(jetty, new HttpConnectionFactory(http));
     } else {
       SslContextFactory.Server tls = new SslContextFactory.Server();
-      tls.setSslContext(config.tls());
+      tls.setSslContext(address.tls());
       SecureRequestCustomizer secure = new SecureRequestCustomizer();
       secure.setSniHostCheck(
           false); // The client checks the certificate's host name, so the server need not.
       http.addCustomizer(secure);
       connector = new ServerConnector(jetty, tls, new HttpConnectionFactory(http));
     }
-    connector.setHost(config.host().getHostAddress());
-    connector.setPort(config.port());
+    connector.setHost(address.host().getHostAddress());
+    connector.setPort(address.port());
     connector.setAcceptQueueSize(MAX_CONNECTIONS);
     connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
     jetty.addBean(new NetworkConnectionLimit(MAX_CONNECTIONS, connector));

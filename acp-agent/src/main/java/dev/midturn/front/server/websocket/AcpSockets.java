@@ -4,9 +4,9 @@ import dev.midturn.concurrent.Daemons;
 import dev.midturn.concurrent.Ticker;
 import dev.midturn.front.acp.AcpEndpoint;
 import dev.midturn.front.acp.Scope;
-import dev.midturn.front.server.ServedSessions;
 import dev.midturn.front.shared.Link;
 import dev.midturn.protocol.rpc.Connection;
+import dev.midturn.session.SessionHost;
 import io.javalin.config.RoutesConfig;
 import java.time.Duration;
 import java.util.Map;
@@ -16,6 +16,10 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+import org.eclipse.jetty.websocket.api.Session;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Serves ACP at {@code /acp}: to any client with one message in each text frame, and to midturn's
@@ -25,17 +29,38 @@ public final class AcpSockets implements Endpoints, AutoCloseable {
   private static final String PATH = "/acp";
   private static final Duration FLUSH_TIMEOUT = Duration.ofMillis(300);
 
-  private final ServedSessions sessions;
+  private static final Duration PERMIT_CHECK = Duration.ofMillis(500);
+
+  /** Gives each client its scope. */
+  public interface Scopes {
+    Scope of(boolean keepsPosition);
+  }
+
+  /** Gives each client, by its request's headers, a test of whether it may still be served. */
+  public interface Permits {
+    BooleanSupplier of(UnaryOperator<@Nullable String> headers);
+  }
+
+  private final SessionHost host;
+  private final Scopes scopes;
+  private final String version;
+  private final Permits permits;
+  private final Map<Session, BooleanSupplier> permitted = new ConcurrentHashMap<>();
   private final Ticker ticker;
   private final KeptLinks links;
   private final Map<String, SocketHandler> sockets = new ConcurrentHashMap<>();
   private final Set<AcpEndpoint> endpoints = ConcurrentHashMap.newKeySet();
 
-  public AcpSockets(ServedSessions sessions, Ticker ticker) {
-    this.sessions = sessions;
+  public AcpSockets(
+      SessionHost host, Scopes scopes, String version, Permits permits, Ticker ticker) {
+    this.host = host;
+    this.scopes = scopes;
+    this.version = version;
+    this.permits = permits;
     this.ticker = ticker;
-    this.links = new KeptLinks(this, sessions.host().clock());
+    this.links = new KeptLinks(this, host.clock());
     ticker.every(Link.HEARTBEAT, links::beat);
+    ticker.every(PERMIT_CHECK, this::disconnectRevoked);
   }
 
   public void addTo(RoutesConfig routes) {
@@ -50,6 +75,7 @@ public final class AcpSockets implements Endpoints, AutoCloseable {
         ws -> {
           ws.onConnect(
               ctx -> {
+                permitted.put(ctx.session, permits.of(ctx::header));
                 String link = ctx.header(Link.HEADER);
                 if (link == null) {
                   sockets.put(ctx.sessionId(), new PlainSocket(ctx.session, this, ticker));
@@ -64,9 +90,20 @@ public final class AcpSockets implements Endpoints, AutoCloseable {
                   Optional.ofNullable(sockets.get(ctx.sessionId()))
                       .ifPresent(it -> it.receive(ctx.message())));
           ws.onClose(
-              ctx ->
-                  Optional.ofNullable(sockets.remove(ctx.sessionId()))
-                      .ifPresent(it -> it.ended(ctx.status())));
+              ctx -> {
+                permitted.remove(ctx.session);
+                Optional.ofNullable(sockets.remove(ctx.sessionId()))
+                    .ifPresent(it -> it.ended(ctx.status()));
+              });
+        });
+  }
+
+  private void disconnectRevoked() {
+    permitted.forEach(
+        (socket, permit) -> {
+          if (!permit.getAsBoolean()) {
+            socket.disconnect();
+          }
         });
   }
 
@@ -85,12 +122,7 @@ public final class AcpSockets implements Endpoints, AutoCloseable {
 
   @Override
   public AcpEndpoint serve(Connection connection, boolean keepsPosition) {
-    AcpEndpoint endpoint =
-        AcpEndpoint.served(
-            connection,
-            sessions.host(),
-            new Scope.Served(sessions.config().workspace(), keepsPosition),
-            sessions.config().version());
+    AcpEndpoint endpoint = AcpEndpoint.served(connection, host, scopes.of(keepsPosition), version);
     endpoints.add(endpoint);
     return endpoint;
   }
