@@ -45,6 +45,7 @@ final class Commands {
         new SessionsCommand(),
         new RunCommand(),
         new ServeCommand(),
+        new WebCommand(),
         new SetupCommand(),
         new ModelsCommand(),
         new DoctorCommand(),

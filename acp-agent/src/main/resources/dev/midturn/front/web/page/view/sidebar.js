@@ -1,0 +1,119 @@
+/** @import { SessionInfo } from "../acp/types.js" */
+/** @import { Alerts } from "../state/alerts.js" */
+/** @import { App } from "../state/app.js" */
+import { h } from "preact";
+import { useState } from "preact/hooks";
+import { button, dollars, folderName, icon, iconButton } from "./parts.js";
+
+/** Older sessions are found by searching. */
+const MAX_LISTED = 100;
+
+const GROUPS = /** @type {const} */ ([
+  ["waiting", "Waiting for you"],
+  ["running", "Working"],
+  ["idle", "Recent"],
+]);
+
+/** @type {[string, number][]} */
+const UNITS = [
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["min", 60_000],
+];
+
+/** @param {{ app: App, alerts: Alerts, onNew(): void }} props */
+export function Sidebar({ app, alerts, onNew }) {
+  const [query, setQuery] = useState("");
+  const words = query.toLowerCase().split(/\s+/);
+  const found = (app.sessions ?? []).filter(({ title, cwd }) =>
+    words.every((word) => `${title ?? ""} ${cwd}`.toLowerCase().includes(word)),
+  );
+
+  return h(
+    "nav",
+    { class: "sidebar", "aria-label": "Sessions" },
+    h(
+      "div",
+      { class: "brand" },
+      h("span", { class: "mark" }, icon("logo")),
+      h(app.current ? "strong" : "h1", { class: "gap" }, "midturn"),
+      alerts.canBeTurnedOn && iconButton("bell", "Notify me when a session waits", () => alerts.turnOn()),
+      h(
+        "button",
+        {
+          type: "button",
+          disabled: app.status !== "online" || !app.hasModel,
+          "aria-label": "New session",
+          onClick: onNew,
+        },
+        icon("plus"),
+        "New",
+      ),
+    ),
+    h(
+      "label",
+      { class: "search" },
+      icon("search"),
+      h("input", {
+        type: "search",
+        placeholder: "Search",
+        "aria-label": "Search titles and folders",
+        value: query,
+        onInput: (/** @type {{ currentTarget: HTMLInputElement }} */ event) => setQuery(event.currentTarget.value),
+      }),
+    ),
+    h(
+      "div",
+      { class: "groups" },
+      GROUPS.map(([state, heading]) => {
+        const sessions = found.filter((info) => app.stateOf(info) === state);
+        return (
+          sessions.length > 0 && [
+            h("h2", null, heading),
+            h(
+              "ul",
+              null,
+              sessions.slice(0, MAX_LISTED).map((info) => entry(info, state, info.sessionId === app.current?.id)),
+            ),
+            sessions.length > MAX_LISTED &&
+              h("p", { class: "hint" }, `Search to find the ${sessions.length - MAX_LISTED} older ones.`),
+          ]
+        );
+      }),
+      query &&
+        found.length === 0 && [
+          h("p", { class: "hint" }, "No title or folder matches."),
+          button("Clear the search", () => setQuery(""), { class: "quiet" }),
+        ],
+    ),
+  );
+}
+
+/**
+ * @param {SessionInfo} info
+ * @param {string} state
+ * @param {boolean} isCurrent
+ */
+function entry({ sessionId, title, cwd, updatedAt, _meta }, state, isCurrent) {
+  const cost = _meta?.midturn?.cost;
+  return h(
+    "li",
+    { key: sessionId },
+    h(
+      "a",
+      { href: `#session=${sessionId}`, "aria-current": isCurrent ? "page" : undefined },
+      h("span", { class: `dot ${state}` }),
+      h("span", { class: "name" }, title ?? "New session"),
+      h("time", { dateTime: updatedAt }, age(updatedAt)),
+      h("span", { class: "where", title: cwd }, folderName(cwd)),
+      h("span", { class: "cost" }, cost ? dollars(cost) : ""),
+    ),
+  );
+}
+
+/** @param {string} time */
+function age(time) {
+  const millis = Date.now() - Date.parse(time);
+  const unit = UNITS.find(([, length]) => millis >= length);
+  return unit ? `${Math.floor(millis / unit[1])} ${unit[0]}` : "now";
+}
