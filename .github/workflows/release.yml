@@ -38,6 +38,9 @@ jobs:
         with:
           distribution: temurin
           java-version: 25
+      # No other machine runs sandbox-exec.
+      - if: runner.os == 'macOS'
+        run: ./mvnw -B --no-transfer-progress -Dquick test "-Dtest=dev/midturn/tool/sandbox/**/*Test"
       - run: ./mvnw -B --no-transfer-progress package -Pdist -DskipTests "-Ddist.repository=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - run: .ci/try-packages
       - uses: actions/upload-artifact@v4

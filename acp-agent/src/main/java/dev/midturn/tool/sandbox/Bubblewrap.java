@@ -15,8 +15,8 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,7 +81,7 @@ record Bubblewrap(String bwrap, String nsenter) implements Enforcer {
       FileRules rules, Keeper keeper, MountPoints points, Path folder, Set<Integer> closedPorts)
       throws IOException {
     hideSockets(rules);
-    TreeSet<Path> pinned = rules.pinnedFolders();
+    NavigableSet<Path> pinned = rules.pinnedFolders();
     if (rules.size() + pinned.size() > MAX_MOUNTS) {
       throw new IOException(
           "there are too many secret files and repositories here for the sandbox to guard. Use outside_sandbox.");
@@ -160,7 +160,7 @@ record Bubblewrap(String bwrap, String nsenter) implements Enforcer {
    * A mount point cannot be renamed even when a later mount covers it. Being covered, it does not
    * get in the way of moving and linking files, as a boundary between mounts would.
    */
-  private static void pin(TreeSet<Path> pinned, FileRules rules, List<String> line) {
+  private static void pin(NavigableSet<Path> pinned, FileRules rules, List<String> line) {
     pinned.removeIf(path -> rules.isVisible(path) && isBarred(path.getParent()));
     for (Rule rule : rules.inOrder()) {
       // The deepest come first, because each pin covers what is below it.

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -186,7 +187,7 @@ final class FileRules {
    * The writable folders that lead to a rule. They must keep their names, or a command could move
    * what is protected to where the next one finds it unprotected.
    */
-  TreeSet<Path> pinnedFolders() {
+  NavigableSet<Path> pinnedFolders() {
     TreeSet<Path> pinned = new TreeSet<>();
     for (Path path : rules.keySet()) {
       Rule above = ruleFor(path.getParent());

@@ -7,10 +7,19 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Lets git work on a repository, but not change what tells git which programs to run. */
 record RepositoryRules(GitRepository repository, FileRules rules) {
+  private static final int MAX_PLAIN_BYTES = 1 << 16;
+  private static final Pattern PLAIN_LINE =
+      Pattern.compile(
+          "(?i)\\s*(?:\\[(?:core|user|init|extensions|commit|tag|gc|(?:remote|branch|submodule) \"[^\"\\\\]*\")]"
+              + "|(?:repositoryFormatVersion|fileMode|bare|logAllRefUpdates|ignoreCase|precomposeUnicode|symlinks"
+              + "|autoCrlf|worktree|objectFormat|refStorage|defaultBranch|gpgSign|auto|name|email|url|fetch|tagOpt"
+              + "|remote|merge|active) = [^\\\\]*)?");
+
   /**
    * A linked work tree or a submodule keeps its history elsewhere. Commands may change that if they
    * may change the whole work tree, except for what belongs to the other work trees.
@@ -64,6 +73,29 @@ record RepositoryRules(GitRepository repository, FileRules rules) {
     repository.controlFiles().stream()
         .filter(file -> Places.realOrSame(file).startsWith(common))
         .forEach(rules::protect);
+  }
+
+  /**
+   * What a repository that a command has just made would run: its hooks, and its config if that
+   * holds more than {@code git init} and {@code git clone} write.
+   */
+  static Stream<Path> controlFilesOfNew(GitRepository repository) {
+    Path common = Places.realOrSame(repository.commonFolder());
+    Path hooks = common.resolve("hooks");
+    return Stream.concat(
+        Stream.ofNullable(hooks.toFile().list())
+            .flatMap(Stream::of)
+            .filter(name -> !name.endsWith(".sample"))
+            .map(hooks::resolve),
+        Stream.of(
+                common.resolve("config"),
+                Places.realOrSame(repository.gitFolder()).resolve("config.worktree"))
+            .filter(config -> Files.isRegularFile(config) && !isPlain(config)));
+  }
+
+  private static boolean isPlain(Path config) {
+    return config.toFile().length() < MAX_PLAIN_BYTES
+        && ToolSettings.text(config).orElse("?").lines().allMatch(PLAIN_LINE.asMatchPredicate());
   }
 
   /** The hooks and included config that lie in the work tree, and may differ between branches. */

@@ -1,6 +1,7 @@
 package dev.midturn.tool.sandbox;
 
 import dev.midturn.port.AbortSignal;
+import dev.midturn.tool.file.GitRepository;
 import dev.midturn.tool.file.SecretFiles;
 import dev.midturn.tool.process.Confinement;
 import java.io.IOException;
@@ -123,7 +124,12 @@ final class Supervision implements Confinement.Supervisor {
   }
 
   private List<AutoRunCheck.Change> autoRunChanges(WorkspaceSurvey survey) throws IOException {
-    List<Path> entries = sandbox.planner.autoRunEntries(survey, plan.survey().repositories());
+    List<GitRepository> old = plan.survey().repositories();
+    List<Path> entries = new ArrayList<>(sandbox.planner.autoRunEntries(survey, old));
+    survey.repositories().stream()
+        .filter(repository -> !old.contains(repository))
+        .flatMap(RepositoryRules::controlFilesOfNew)
+        .forEach(entries::add);
     return sandbox.autoRun.changes(before, before.after(entries, plan.rules()));
   }
 

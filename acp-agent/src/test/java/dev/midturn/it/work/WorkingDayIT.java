@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Child;
+import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Question;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
@@ -20,6 +21,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -193,6 +195,26 @@ class WorkingDayIT extends BlackBox {
 
     assertThat(stage.workspace().resolve("inside")).exists();
     assertThat(home.resolve("outside")).doesNotExist();
+  }
+
+  @Test
+  void aHeadlessRunNamesTheHostThatItLacked() {
+    stage.write(".env", "TOKEN=hunter2\n");
+
+    Child hidden = inOwnNetwork("!true");
+    assertThat(hidden.awaitEnd()).as(hidden.errors()).isZero();
+    assertThat(hidden.errors()).contains("The sandbox hides .env");
+
+    Child lacking = inOwnNetwork("!curl -fs https://a.example");
+    assertThat(lacking.awaitEnd()).isOne();
+    assertThat(lacking.errors()).contains("local settings: .env", "--allow-hosts a.example");
+  }
+
+  /** There, a guard that fails can reach nothing. */
+  private Child inOwnNetwork(String prompt) {
+    List<String> line = new ArrayList<>(List.of("unshare", "--map-root-user", "--net"));
+    line.addAll(Midturn.command("run", "--model", "demo", "--input-format", "none", "-p", prompt));
+    return stage.spawn(line);
   }
 
   @Test

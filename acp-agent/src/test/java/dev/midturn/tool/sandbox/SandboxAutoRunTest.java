@@ -70,6 +70,18 @@ class SandboxAutoRunTest extends SandboxFixture {
   }
 
   @Test
+  void aNewRepositoryMayRunNothing() throws Exception {
+    assertThat(confined(INIT + " && git commit -q --allow-empty -m 1 && git clone -q . copy"))
+        .isEqualTo(OK);
+
+    assertThat(
+            confined(
+                "git init -q sub && git -C sub config core.fsmonitor x && echo x > sub/.git/hooks/pre-commit"))
+        .contains("sub/.git/config, sub/.git/hooks/pre-commit", "put back");
+    assertThat(root.resolve("sub/.git/config")).doesNotExist();
+  }
+
+  @Test
   void aFolderThatBecomesALinkIsNotWrittenThrough() throws Exception {
     write(SETTINGS, "old");
     Path victim = Files.createDirectory(outside.resolve("victim"));

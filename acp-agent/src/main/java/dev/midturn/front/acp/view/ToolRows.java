@@ -29,6 +29,8 @@ final class ToolRows {
   private final Updates updates;
   private final Executor queue;
   private @Nullable CompletableFuture<Permission.Response> lastQuestion;
+  private @Nullable ToolRow lastAsked;
+  private @Nullable ToolRow running;
 
   ToolRows(Peer peer, Session session, Updates updates, Executor queue) {
     this.peer = peer;
@@ -38,6 +40,7 @@ final class ToolRows {
   }
 
   void started(ToolRow row) {
+    running = row;
     update(row, Row.Status.IN_PROGRESS, null);
   }
 
@@ -56,6 +59,7 @@ final class ToolRows {
 
   void finished(Event.ToolFinished finished) {
     ToolRow row = finished.row();
+    running = null;
     if (finished.status() == Entry.Status.HELD) {
       updates.changeRow(Row.retitled(row.id(), "Held: " + row.preview().title(), Row.Status.HELD));
       withdrawQuestion();
@@ -75,8 +79,11 @@ final class ToolRows {
   }
 
   void questionSettled() {
-    if (updates.withdrawsSettledQuestions()) {
+    if (updates.withdrawsSettledQuestions() || running != null) {
       withdrawQuestion();
+    }
+    if (running != null) { // The question had taken the row's place.
+      update(running, Row.Status.IN_PROGRESS, running.preview().content());
     }
   }
 
@@ -90,6 +97,7 @@ final class ToolRows {
     if (!session.isAsking(row.id())) {
       return;
     }
+    lastAsked = row;
     lastQuestion =
         updates.ask(
             Row.proposing(row),
@@ -131,10 +139,14 @@ final class ToolRows {
    * A command's row keeps its kind until it has been approved, so that the dialog shows it whole.
    */
   private void update(ToolRow row, Row.Status status, @Nullable List<ToolCallContent> content) {
+    boolean askedAsAnother =
+        lastAsked != null
+            && lastAsked.id().equals(row.id())
+            && lastAsked.preview().kind() != row.preview().kind();
     ToolKind kind =
         row.preview().kind() == ToolKind.EXECUTE && peer.hidesCommandOutput()
             ? ToolKind.OTHER
-            : null;
+            : askedAsAnother ? row.preview().kind() : null;
     // The title is repeated for a client that has joined without a replay.
     updates.changeRow(
         new Row(

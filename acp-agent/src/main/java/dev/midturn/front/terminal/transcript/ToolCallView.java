@@ -57,7 +57,10 @@ final class ToolCallView {
 
   /** The call as a question describes it, which may be in other words than its row has. */
   ToolCallView asked(SessionUpdate.ToolCallFields question) {
-    ToolCallView asked = new ToolCallView(requireNonNullElse(question.title(), title), kind);
+    ToolCallView asked =
+        new ToolCallView(
+            requireNonNullElse(question.title(), title),
+            question.kind() == null ? kind : question.kind());
     asked.content = requireNonNullElse(question.content(), content);
     previewed = !asked.content.isEmpty();
     status = ToolStatus.PENDING;

@@ -28,9 +28,7 @@ public final class Bridge {
   /** Takes the folder that holds both sockets. */
   public static void main(String[] arguments) throws IOException {
     Path folder = Path.of(arguments[0]);
-    try (Listener outward =
-            Listener.on(
-                new InetSocketAddress("127.0.0.1", PROXY_PORT), client -> out(client, folder));
+    try (Listener outward = Listener.on(Loopback.ipv4(PROXY_PORT), client -> out(client, folder));
         Listener inward = Listener.on(inwardSocket(folder), Bridge::in)) {
       System.out.println(READY);
       System.in.transferTo(OutputStream.nullOutputStream());
@@ -62,7 +60,9 @@ public final class Bridge {
   static Connection connect(Path folder, InetSocketAddress server) throws IOException {
     Connection bridge = Connection.to(inwardSocket(folder));
     DataOutputStream out = new DataOutputStream(bridge.out());
-    out.writeUTF(server.getAddress().getHostAddress());
+    byte[] address = server.getAddress().getAddress();
+    out.writeByte(address.length);
+    out.write(address);
     out.writeInt(server.getPort());
     return bridge;
   }
@@ -79,7 +79,7 @@ public final class Bridge {
 
   private static void in(Connection client) throws IOException {
     DataInputStream in = new DataInputStream(client.in());
-    InetAddress address = InetAddress.getByName(in.readUTF());
+    InetAddress address = InetAddress.getByAddress(in.readNBytes(in.readUnsignedByte()));
     try (Connection server = Connection.to(new InetSocketAddress(address, in.readInt()))) {
       client.relayTo(server);
     }

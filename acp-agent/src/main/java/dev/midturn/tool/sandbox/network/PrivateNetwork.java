@@ -131,10 +131,10 @@ public final class PrivateNetwork implements SandboxNetwork {
         };
     List<Listener> listeners = new ArrayList<>();
     try {
-      listeners.add(Listener.on(new InetSocketAddress("127.0.0.1", outside), handler));
-      InetAddress ipv6 = InetAddress.getByName("::1");
-      if (NetworkInterface.getByInetAddress(ipv6) != null) {
-        listeners.add(Listener.on(new InetSocketAddress(ipv6, listeners.get(0).port()), handler));
+      listeners.add(Listener.on(Loopback.ipv4(outside), handler));
+      InetSocketAddress ipv6 = Loopback.ipv6(listeners.get(0).port());
+      if (NetworkInterface.getByInetAddress(ipv6.getAddress()) != null) {
+        listeners.add(Listener.on(ipv6, handler));
       }
       forwards.put(inside, listeners);
     } catch (IOException taken) {
@@ -170,7 +170,7 @@ public final class PrivateNetwork implements SandboxNetwork {
     }
     InetAddress address = InetAddress.getByAddress(bytes.array());
     return address.isAnyLocalAddress()
-        ? InetAddress.getByName(hex.length() == 8 ? "127.0.0.1" : "::1")
+        ? (hex.length() == 8 ? Loopback.ipv4(0) : Loopback.ipv6(0)).getAddress()
         : address;
   }
 }

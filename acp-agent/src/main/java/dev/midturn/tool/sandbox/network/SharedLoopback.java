@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.midturn.tool.process.ProcessLauncher;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,7 +28,7 @@ public final class SharedLoopback implements SandboxNetwork {
 
   public SharedLoopback(ProcessLauncher launcher, HostPermissions hosts) throws IOException {
     this.launcher = launcher;
-    this.proxy = Listener.on(new InetSocketAddress("127.0.0.1", 0), hosts.proxy());
+    this.proxy = Listener.on(Loopback.ipv4(0), hosts.proxy());
   }
 
   @Override

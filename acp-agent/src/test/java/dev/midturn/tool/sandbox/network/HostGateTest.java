@@ -31,7 +31,7 @@ class HostGateTest {
     "64:ff9b::169.254.1.7, FORBIDDEN"
   })
   void anAddressCountsAsWhereItLeads(String literal, AddressKind kind) throws Exception {
-    assertThat(AddressKind.of(InetAddress.getByName(literal))).isEqualTo(kind);
+    assertThat(AddressKind.of(address(literal))).isEqualTo(kind);
   }
 
   @Test
@@ -50,12 +50,14 @@ class HostGateTest {
 
   @Test
   void aPublicAddressDoesNotCarryOthersPastTheGate() throws Exception {
-    InetAddress open = InetAddress.getByName("198.51.100.7");
-    InetAddress[] all = {
-      InetAddress.getByName("127.0.0.1"), InetAddress.getByName("10.0.0.7"), open
-    };
+    InetAddress open = address("198.51.100.7");
+    InetAddress[] all = {address("127.0.0.1"), address("10.0.0.7"), open};
 
     assertThat(new HostGate((host, onPrivateNetwork) -> {}, host -> all).admit("a.example"))
         .containsExactly(open);
+  }
+
+  private static InetAddress address(String literal) throws Exception {
+    return InetAddress.getAllByName(literal)[0];
   }
 }
