@@ -73,7 +73,7 @@ final class SessionToolbox implements Toolbox {
             secrets,
             launcher,
             cache,
-            kind -> new GrantFolder(home.dataDir(), places.root(), kind));
+            kind -> new GrantFolder(home.dataDir(), WorkspaceCache.projectOf(places.root()), kind));
     boundary = new WorkspaceBoundary(places, secrets, sandbox);
     files = new TextFiles(workspace, boundary);
     builtIn =

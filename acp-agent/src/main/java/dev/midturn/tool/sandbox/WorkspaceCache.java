@@ -24,13 +24,19 @@ public record WorkspaceCache(Path folder) {
   private static final Duration KEPT_UNUSED = Duration.ofDays(30);
 
   public static WorkspaceCache of(Path cacheDir, Path workspace) {
-    Path project = Places.realOrSame(workspace);
-    GitRepository repository = new GitRepository(project);
-    if (repository.isLinkedWorkTree()) {
-      project = Objects.requireNonNull(Places.realOrSame(repository.commonFolder()).getParent());
-    }
+    Path project = projectOf(workspace);
     UUID name = UUID.nameUUIDFromBytes(project.toString().getBytes(StandardCharsets.UTF_8));
     return new WorkspaceCache(cacheDir.resolve("sandbox").resolve(name.toString()));
+  }
+
+  /** The folder that stands for a workspace and for all work trees that are linked with it. */
+  public static Path projectOf(Path workspace) {
+    GitRepository repository = new GitRepository(Places.realOrSame(workspace));
+    if (!repository.isLinkedWorkTree()) {
+      return repository.root();
+    }
+    Path common = Places.realOrSame(repository.commonFolder());
+    return common.endsWith(".git") ? Objects.requireNonNull(common.getParent()) : common;
   }
 
   /** The fingerprints of files that look like secrets, but that the agent wrote. */

@@ -3,6 +3,7 @@ package dev.midturn.tool.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.port.Tool;
+import dev.midturn.port.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -75,6 +76,20 @@ class SandboxSecretsTest extends SandboxFixture {
         .hasSize(inTwoSessions)
         .containsOnly("Let commands read local settings: .env");
     assertThat(notices.toString().contains("hides .env, ")).isEqualTo(!shown);
+  }
+
+  @Test
+  void aLinkedWorkTreeSharesTheAnswer() throws Exception {
+    unconfined(
+        INIT
+            + " && git commit -q --allow-empty -m 1 && git worktree add -q ../linked && echo A=1 | tee .env > ../linked/.env");
+    consent = Tool.Consent.ALWAYS;
+    confined("true");
+    workspace = Workspace.at(outside.resolve("linked"));
+    newSession();
+
+    assertThat(confined("cat .env")).startsWith("A=1");
+    assertThat(questions).hasSize(1);
   }
 
   @Test
