@@ -52,6 +52,9 @@ final class Imports {
         .ifPresent(
             loaded -> {
               found.add(loaded);
+              if (loaded.isCut()) {
+                notices.accept("Only the first 32 KiB of " + name + " are given to the model.");
+              }
               IMPORT
                   .matcher(CODE.matcher(loaded.text()).replaceAll(""))
                   .results()

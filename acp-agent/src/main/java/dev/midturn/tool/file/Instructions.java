@@ -26,6 +26,13 @@ public record Instructions(String name, String text) {
 
   private static final int MAX_BYTES = 32 * 1024;
 
+  private static final String CUT =
+      "\n[The file goes on. Read the rest before you change anything.]";
+
+  boolean isCut() {
+    return text.endsWith(CUT);
+  }
+
   /** The user's own, which may be a link to anywhere but a secret. */
   public static List<Instructions> ofUser(
       Path configFile, WorkspaceBoundary boundary, Consumer<String> notices) {
@@ -101,11 +108,8 @@ public record Instructions(String name, String text) {
       if (!TextEncoding.isUtf8(bytes, 0, bytes.length, whole)) {
         notices.accept(name + " is not UTF-8, so the model cannot read all of its letters.");
       }
-      if (!whole) {
-        notices.accept("Only the first 32 KiB of " + name + " are given to the model.");
-      }
-      return TextStyle.plain(new String(bytes, UTF_8))
-          + (whole ? "" : "\n[The file goes on. Read the rest before you change anything.]");
+
+      return TextStyle.plain(new String(bytes, UTF_8)) + (whole ? "" : CUT);
     }
   }
 }

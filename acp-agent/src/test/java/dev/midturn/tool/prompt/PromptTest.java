@@ -157,4 +157,11 @@ class PromptTest extends ToolFixture {
         .singleElement()
         .matches(skill -> skill.instructions().endsWith("Mine"));
   }
+
+  @Test
+  void aLongSkillIsNoCauseForANotice() throws IOException {
+    write(".claude/skills/long/SKILL.md", "---\ndescription: Long\n---\n" + "x".repeat(40_000));
+    assertThat(equip().systemPrompt()).contains("): Long\n");
+    assertThat(notices).isEmpty();
+  }
 }
