@@ -23,7 +23,7 @@ public enum ApprovalPolicy {
     } else if (action.has(Tool.Trait.EXPOSES_SECRETS) || action.has(Tool.Trait.READS_OUTSIDE)) {
       return false;
     }
-    return switch (effect) {
+    return switch (action.effect(effect)) {
       case READ -> true;
       case EDIT -> this == EDITS || (this == AUTO && !action.has(Tool.Trait.RUNS_LATER));
       case EXECUTE -> this == AUTO && action.has(Tool.Trait.SANDBOXED);

@@ -54,6 +54,8 @@ public interface Tool {
   enum Trait {
     /** It changes something, though its tool otherwise only reads. */
     SIDE_EFFECT,
+    /** It counts as a command, though its tool otherwise only reads. */
+    EXECUTES,
     /** It shows the model a secret, so it asks even if it only reads. */
     EXPOSES_SECRETS,
     /** It reads outside the workspace, and asks for the same reason. */
@@ -109,9 +111,14 @@ public interface Tool {
       return traits.contains(trait);
     }
 
+    /** The effect of this call, of a tool with the effect {@code ofTool}. */
+    public Effect effect(Effect ofTool) {
+      return has(Trait.EXECUTES) ? Effect.EXECUTE : ofTool;
+    }
+
     /** Whether a waiting steer holds this call of a tool with the effect {@code ofTool}. */
     public boolean hasSideEffect(Effect ofTool) {
-      return ofTool != Effect.READ || has(Trait.SIDE_EFFECT);
+      return effect(ofTool) != Effect.READ || has(Trait.SIDE_EFFECT);
     }
 
     public Output run(Context context) throws ToolException {

@@ -82,7 +82,8 @@ public final class ToolRunner {
     }
     try {
       Tool.Action action = tool.prepare(call.arguments(), abort);
-      return new Ready(bare.showing(action.preview()), tool.spec().effect(), action, abort);
+      return new Ready(
+          bare.showing(action.preview()), action.effect(tool.spec().effect()), action, abort);
     } catch (ToolException | RuntimeException e) {
       return new Rejected(bare, failure(bare, e, notStarted(bare).text()));
     }

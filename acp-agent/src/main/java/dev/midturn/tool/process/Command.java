@@ -24,6 +24,9 @@ final class Command {
   /** A full-screen program that has been silent for this long is waiting for keys. */
   private static final Duration FULL_SCREEN_SILENCE = Duration.ofSeconds(2);
 
+  private static final Duration ANSWER_LIMIT = Duration.ofSeconds(2);
+  private static final Duration ANSWER_PAUSE = Duration.ofMillis(400);
+
   /** How a command ended, as a sentence. */
   record Ending(String text, boolean failed) {}
 
@@ -35,6 +38,9 @@ final class Command {
   private final TerminalOutput output = new TerminalOutput(KEPT_CHARS);
   private final CompletableFuture<Ending> ending = new CompletableFuture<>();
   private final AtomicReference<@Nullable Ending> stopped = new AtomicReference<>();
+
+  /** Output from here on was given only as the answer to a start or to input, or not at all. */
+  private volatile long answerStart;
 
   private Command(
       String line,
@@ -59,6 +65,34 @@ final class Command {
 
   String line() {
     return line;
+  }
+
+  /**
+   * Whether {@code wanted} is in the new output, or in the latest answer. A model often starts a
+   * job and waits for its "ready" in one response, before it has seen that answer.
+   */
+  boolean hasPrinted(String wanted) {
+    return output
+        .read(
+            text ->
+                text.slice(
+                    Math.max(text.firstKept(), Math.min(answerStart, text.unreadFrom())),
+                    text.length()))
+        .contains(wanted);
+  }
+
+  /** From now on, {@link #hasPrinted} leaves out all that has been read so far. */
+  void forgetAnswer() {
+    answerStart = output.read(Scrollback::unreadFrom);
+  }
+
+  @Nullable InputPipe input() {
+    return group.input();
+  }
+
+  /** Only a sandbox gives a command a supervisor. */
+  boolean isConfined() {
+    return !supervisor.equals(Confinement.Supervisor.NONE);
   }
 
   TerminalOutput output() {
@@ -104,6 +138,26 @@ final class Command {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new AbortSignal.Aborted();
+    }
+  }
+
+  /**
+   * Gives a job a moment to answer its start or its input: until it has printed more than {@code
+   * printed} characters and then paused.
+   */
+  void awaitAnswer(long printed, CompletableFuture<?> other) {
+    long start = System.nanoTime();
+    long lastOutput = start + ANSWER_LIMIT.toNanos();
+    long seen = printed;
+    while (isRunning()
+        && !other.isDone()
+        && System.nanoTime() - start < ANSWER_LIMIT.toNanos()
+        && System.nanoTime() - lastOutput < ANSWER_PAUSE.toNanos()) {
+      await(other, CHECK_INTERVAL);
+      if (output.received() > seen) {
+        seen = output.received();
+        lastOutput = System.nanoTime();
+      }
     }
   }
 

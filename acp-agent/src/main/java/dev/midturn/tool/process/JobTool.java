@@ -1,23 +1,28 @@
 package dev.midturn.tool.process;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Excerpt;
+import dev.midturn.port.Markdown;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
+import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.tool.Arguments;
 import dev.midturn.tool.OutputLimit;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a job's output, waits for the job, or stops it. */
+/** Lists the jobs, or reads one's output, waits for it, sends it input or stops it. */
 public record JobTool(JobTable jobs) implements Tool {
   private static final int DEFAULT_SECONDS = 60;
   private static final int MAX_LINE_CHARS = 300;
@@ -25,25 +30,27 @@ public record JobTool(JobTable jobs) implements Tool {
   private static final Spec SPEC =
       new Spec(
           "job",
-          "Get a job's new output: now (read), once it ends (wait), or as you end it (stop).",
+          "Use the jobs that run_command started. list names them. The other actions return a job's new output: now (read), once it ends (wait), after writing to its stdin (send), or as you end it (stop).",
           """
-          {"type":"object","required":["id","action"],"properties":{
-           "id":{"type":"integer"},
-           "action":{"type":"string","enum":["read","wait","stop"]},
-           "text":{"type":"string","description":"wait: only until this is printed; read: list all lines with it"},
+          {"type":"object","required":["action"],"properties":{
+           "action":{"type":"string","enum":["list","read","wait","send","stop"]},
+           "id":{"type":"integer","description":"For all but list"},
+           "text":{"type":"string","description":"read: find the lines with this; wait: only until this is printed; send: a line of input, or leave out to close stdin"},
            "offset":{"type":"integer","description":"read: from this character on"},
            "timeout_seconds":{"type":"integer","description":"wait: 60 by default"}}}
           """,
           Effect.READ);
 
   enum Verb {
+    LIST,
     READ,
     WAIT,
+    SEND,
     STOP
   }
 
   record Args(
-      int id,
+      @Nullable Integer id,
       Verb action,
       @Nullable String text,
       @Nullable Long offset,
@@ -53,7 +60,14 @@ public record JobTool(JobTable jobs) implements Tool {
       if (offset != null && offset < 0) {
         throw new IllegalArgumentException("offset must be 0 or more");
       }
-      text = text == null || text.isEmpty() ? null : text;
+      if (id == null && action != Verb.LIST) {
+        throw new IllegalArgumentException("id is missing");
+      }
+      text = "".equals(text) && action != Verb.SEND ? null : text;
+    }
+
+    int job() {
+      return requireNonNull(id);
     }
   }
 
@@ -70,10 +84,15 @@ public record JobTool(JobTable jobs) implements Tool {
   @Override
   public Action prepare(String arguments, AbortSignal abort) throws ToolException {
     Args args = Arguments.read(arguments, Args.class);
-    Command job = jobs.get(args.id());
-    String name = "job " + args.id() + ": " + JobTable.shown(job);
+    if (args.action() == Verb.LIST) {
+      return listing();
+    }
+    Command job = jobs.get(args.job());
+    String name = "job " + args.job() + ": " + JobTable.shown(job);
     CompletableFuture<Void> letGo = new CompletableFuture<>();
     return switch (args.action()) {
+      case LIST -> listing();
+      case SEND -> sending(args, job, name, letGo);
       case READ -> action("Read " + name, ToolKind.READ, context -> read(args, job));
       case WAIT ->
           action(
@@ -82,13 +101,74 @@ public record JobTool(JobTable jobs) implements Tool {
                   context -> await(args, job, letGo, context::progress, abort))
               .yielding(Yield.TO_ANY_STEER, () -> letGo.complete(null));
       case STOP ->
-          action("Stop " + name, ToolKind.EXECUTE, context -> stop(args.id(), job, abort))
+          action("Stop " + name, ToolKind.EXECUTE, context -> stop(args.job(), job, abort))
               .with(Trait.SIDE_EFFECT);
     };
   }
 
   private static Action action(String title, ToolKind kind, Work work) {
     return new Action(Preview.titled(title, kind), "using jobs", "", work);
+  }
+
+  private Action listing() {
+    return action(
+        "List the jobs",
+        ToolKind.READ,
+        context -> {
+          String list =
+              jobs.list().stream()
+                  .map(
+                      job ->
+                          "Job %s (%s): %s"
+                              .formatted(
+                                  job.id(),
+                                  Excerpt.firstLine(job.command(), MAX_LINE_CHARS),
+                                  job.state()))
+                  .collect(joining("\n"));
+          return Output.of(list.isEmpty() ? "There are no jobs." : list);
+        });
+  }
+
+  /** Input to a shell or an interpreter is a command, so it is approved like one. */
+  private Action sending(Args args, Command job, String name, CompletableFuture<Void> letGo)
+      throws ToolException {
+    InputPipe input = job.input();
+    if (!job.isRunning() || input == null) {
+      throw new ToolException(
+          "Job %s takes no input, because it %s."
+              .formatted(
+                  args.job(), job.isRunning() ? "was not started with background" : "has ended"));
+    }
+    String text = args.text();
+    Preview preview =
+        text == null
+            ? Preview.titled("Close the input of " + name, ToolKind.EXECUTE)
+            : new Preview(
+                "Send input to " + name,
+                ToolKind.EXECUTE,
+                List.of(),
+                List.of(ToolCallContent.text(Markdown.fenced(text))));
+    Work work =
+        context -> {
+          context.abort().check();
+          job.forgetAnswer();
+          long printed = job.output().received();
+          if (text == null) {
+            input.end();
+          } else {
+            input.send(text.endsWith("\n") ? text : text + "\n");
+          }
+          try (AbortSignal.Registration registration =
+              context.abort().onRaise(() -> letGo.complete(null))) {
+            job.awaitAnswer(printed, letGo);
+          }
+          return report(jobs, args.job(), job, "Job " + args.job() + " is running.");
+        };
+    Action action =
+        new Action(preview, "any input to job " + args.job(), "send " + args.job(), work)
+            .with(Trait.EXECUTES)
+            .yielding(Yield.TO_ANY_STEER, () -> letGo.complete(null));
+    return job.isConfined() ? action.with(Trait.SANDBOXED) : action;
   }
 
   private Output read(Args args, Command job) {
@@ -99,7 +179,7 @@ public record JobTool(JobTable jobs) implements Tool {
           job.output().read(text -> linesWith(wanted, text, requireNonNullElse(offset, 0L))));
     }
     return offset == null
-        ? report(args.id(), job, "")
+        ? report(args.job(), job, "")
         : Output.of(job.output().read(text -> page(text, offset)));
   }
 
@@ -117,10 +197,7 @@ public record JobTool(JobTable jobs) implements Tool {
       while (job.isRunning() && !letGo.isDone() && System.nanoTime() - deadline < 0) {
         if (job.output().received() > received) {
           received = job.output().received();
-          if (wanted != null
-              && job.output()
-                  .read(text -> text.slice(text.unreadFrom(), text.length()))
-                  .contains(wanted)) {
+          if (wanted != null && job.hasPrinted(wanted)) {
             break;
           }
           progress.accept(job.output().read(text -> text.excerpt(text.unreadFrom())));
@@ -130,7 +207,7 @@ public record JobTool(JobTable jobs) implements Tool {
     }
     abort.check();
     return report(
-        args.id(), job, letGo.isDone() ? " The wait ended because the user has written." : "");
+        args.job(), job, letGo.isDone() ? " The wait ended because the user has written." : "");
   }
 
   private Output stop(int id, Command job, AbortSignal abort) {
@@ -140,18 +217,19 @@ public record JobTool(JobTable jobs) implements Tool {
     return report(id, job, "");
   }
 
-  /** The output that is new, and how the job stands. */
-  private Output report(int id, Command job, String ifRunning) {
-    // Looked at first, so that an end is never reported without the last output.
+  private Output report(int id, Command job, String remark) {
+    Output report = report(jobs, id, job, "Job " + id + " is running." + remark);
+    job.forgetAnswer();
+    return report;
+  }
+
+  /** The output that is new, and then how the job ended, or else {@code ifRunning}. */
+  static Output report(JobTable jobs, int id, Command job, String ifRunning) {
+    // The state is read first, so that an end is never reported without the last output.
     boolean running = job.isRunning();
     String unread = job.output().read(text -> ShellTool.takeUnread(text, id));
     if (running) {
-      return Output.of(
-          (unread.isEmpty() ? "No new output.\n" : unread)
-              + "Job "
-              + id
-              + " is running."
-              + ifRunning);
+      return Output.of((unread.isEmpty() ? "No new output.\n" : unread) + ifRunning);
     }
     jobs.endWasTold(id);
     return new Output(unread + "Job " + id + " has ended. " + job.state(), job.hasFailed(), null);

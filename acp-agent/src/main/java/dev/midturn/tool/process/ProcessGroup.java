@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A program that {@link ProcessLauncher} has started, with everything that it starts in turn. */
 public final class ProcessGroup {
@@ -13,9 +14,23 @@ public final class ProcessGroup {
   private static final Duration GRACE = Duration.ofMillis(100);
 
   private final Process leader;
+  private final @Nullable InputPipe input;
 
   ProcessGroup(Process leader) {
+    this(leader, null);
+  }
+
+  ProcessGroup(Process leader, @Nullable InputPipe input) {
     this.leader = leader;
+    this.input = input;
+    if (input != null) {
+      var unused = leader.onExit().thenRun(input::close);
+    }
+  }
+
+  /** Null unless it was started as a job. */
+  @Nullable InputPipe input() {
+    return input;
   }
 
   public Process leader() {

@@ -42,6 +42,16 @@ public final class ProcessLauncher {
       """
           .formatted(END_GROUP);
 
+  /** The same, with the {@link InputPipe} that is its first argument as the program's input. */
+  private static final String WITH_PIPE =
+      """
+      exec 3<&0 </dev/null
+      (trap '' HUP INT TERM; (read -r _ <&3; %s) &) >/dev/null 2>&1
+      exec <"$1"; command -p rm -rf "${1%%%%/*}"; shift
+      exec %%s"$@" 3<&-
+      """
+          .formatted(END_GROUP);
+
   /** The watcher also passes the input on, and gives the program a moment to leave at its end. */
   private static final String WITH_INPUT =
       """
@@ -69,18 +79,30 @@ public final class ProcessLauncher {
     this.writable = writable;
   }
 
-  /** Starts {@code command} with no input, and its errors merged into its output. */
-  ProcessGroup shell(String command) throws IOException {
-    return shell(List.of(), command, environment.ofCommand());
+  /** Starts {@code command} with its errors merged into its output. Only a job has any input. */
+  ProcessGroup shell(String command, boolean job) throws IOException {
+    return shell(List.of(), command, environment.ofCommand(), job);
   }
 
   /** The same, as the last words of the command line {@code wrapper}. */
-  public ProcessGroup shell(List<String> wrapper, String command, Map<String, String> variables)
+  public ProcessGroup shell(
+      List<String> wrapper, String command, Map<String, String> variables, boolean job)
       throws IOException {
     List<String> program = new ArrayList<>(wrapper);
     program.addAll(List.of(requireNonNullElse(find("bash", "/bin"), "/bin/sh"), "-c", command));
-    return new ProcessGroup(
-        watched(WITHOUT_INPUT, program, variables).redirectErrorStream(true).start());
+    if (!job) {
+      return new ProcessGroup(
+          watched(WITHOUT_INPUT, program, variables).redirectErrorStream(true).start());
+    }
+    InputPipe input = new InputPipe();
+    program.add(0, input.path().toString());
+    try {
+      return new ProcessGroup(
+          watched(WITH_PIPE, program, variables).redirectErrorStream(true).start(), input);
+    } catch (IOException e) {
+      input.close();
+      throw e;
+    }
   }
 
   /** Runs {@code command} under {@code wrapper} with the system's own shell and no variables. */

@@ -39,13 +39,12 @@ public record ShellTool(
   private static final Spec SPEC =
       new Spec(
           SHELL,
-          "Run a shell command in the workspace, with no input, terminal or editor. Returns the"
-              + " start and end of its output, and its exit status. All that it starts ends with it.",
+          "Run a shell command in the workspace, with no terminal or editor, and no input unless it is a job. Returns the start and end of its output, and its exit status. Processes that it starts are killed when it exits.",
           """
           {"type":"object","required":["command"],"properties":{
            "command":{"type":"string"},
            "timeout_seconds":{"type":"integer","description":"300 by default, 3600 at most"},
-           "background":{"type":"boolean","description":"Run it as a job, such as a server, with no default timeout. Use no &"},
+           "background":{"type":"boolean","description":"Run it as a job, such as a server, and return its first output. It has no default timeout, and lives across turns until it is stopped or the session closes. Use no &"},
            "outside_sandbox":{"type":"boolean","description":"Asks the user; only if it cannot work in the sandbox"},
            "reason":{"type":"string","description":"With outside_sandbox: why, for the user"}}}
           """,
@@ -109,7 +108,9 @@ public record ShellTool(
             ? new Action(preview(args, false), "this exact command", args.command(), run)
                 .with(Trait.SANDBOXED)
             : unconfined(args.command(), preview(args, sandboxActive), run))
-        .yielding(Yield.TO_URGENT_STEER, () -> run.letGo.complete(null));
+        .yielding(
+            args.isJob() ? Yield.TO_ANY_STEER : Yield.TO_URGENT_STEER,
+            () -> run.letGo.complete(null));
   }
 
   /**
@@ -211,7 +212,9 @@ public record ShellTool(
       String line = args.command();
       return confined
           ? sandbox.plan(new Confinement.Request(line, args.isJob(), List.of()), context.abort())
-          : () -> new Confinement.Started(launcher.shell(line), Confinement.Supervisor.NONE);
+          : () ->
+              new Confinement.Started(
+                  launcher.shell(line, args.isJob()), Confinement.Supervisor.NONE);
     }
   }
 
@@ -222,8 +225,15 @@ public record ShellTool(
       Consumer<String> progress,
       AbortSignal abort) {
     if (args.isJob()) {
-      return Output.of(
-          "Started as job " + jobs.adopt(command) + ". You will be told when it ends.");
+      int id = jobs.adopt(command);
+      try (AbortSignal.Registration registration = abort.onRaise(() -> letGo.complete(null))) {
+        command.awaitAnswer(0, letGo);
+      }
+      return JobTool.report(
+          jobs,
+          id,
+          command,
+          "Started as job " + id + ", which is still running. You will be told when it ends.");
     }
     follow(command, letGo, progress, abort);
     if (command.isRunning()) {

@@ -116,7 +116,10 @@ final class OpenSandbox implements AutoCloseable {
             parts
                 .launcher()
                 .shell(
-                    wrapper, (refresh ? REFRESH_INDEX : "") + request.command(), plan.variables());
+                    wrapper,
+                    (refresh ? REFRESH_INDEX : "") + request.command(),
+                    plan.variables(),
+                    request.background());
         if (request.background()) {
           jobs.add(supervision);
         }

@@ -3,8 +3,8 @@ package dev.midturn.tool.process;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.tool.ToolFixture;
@@ -20,12 +20,19 @@ class JobsTest extends ToolFixture {
 
   @Test
   void aJobOutlivesItsTurnAndEachPartOfItsOutputIsGivenOnce() throws Exception {
-    assertThat(background("echo ready; " + GATE + "; echo done; exit 3")).contains("job 1");
+    assertThat(
+            run(
+                "run_command",
+                "command",
+                "echo ready; " + GATE + "; echo done; exit 3",
+                "background",
+                true))
+        .startsWith("ready\nStarted as job 1");
     abort.raise();
     abort = new AbortSignal();
     equip();
 
-    assertThat(waitFor("ready")).isEqualTo("ready\nJob 1 is running.");
+    assertThat(waitFor("ready")).isEqualTo("No new output.\nJob 1 is running.");
     assertThat(job("read")).isEqualTo("No new output.\nJob 1 is running.");
     write("go", "");
     assertThat(prepare("job", "id", 1, "action", "wait").run(context))
@@ -35,7 +42,11 @@ class JobsTest extends ToolFixture {
 
   @Test
   void aLineThatIsDrawnOverIsNewAgain() throws Exception {
-    background("printf 'start\\n10%%'; " + GATE + "; printf '\\r99%%'");
+    background(
+        "until [ -e start ]; do sleep 0.01; done; printf 'start\\n10%%'; "
+            + GATE
+            + "; printf '\\r99%%'");
+    write("start", "");
     assertThat(waitFor("10%")).startsWith("start\n10%\n");
     write("go", "");
 
@@ -44,7 +55,8 @@ class JobsTest extends ToolFixture {
 
   @Test
   void theEndOfAJobIsNewsOnce() throws Exception {
-    background("echo last words; exit 2");
+    background(GATE + "; echo last words; exit 2");
+    write("go", "");
     while (toolbox.jobs().list().get(0).running()) {
       Thread.sleep(5);
     }
@@ -91,7 +103,8 @@ class JobsTest extends ToolFixture {
   @ParameterizedTest
   @ValueSource(strings = {"model", "user", "session"})
   void stoppingAJobEndsAllThatItStarted(String who) throws Exception {
-    background("(trap '' TERM; sleep 600 & echo $! started); sleep 600");
+    background(GATE + "; (trap '' TERM; sleep 600 & echo $! started); sleep 600");
+    write("go", "");
     String orphan = waitFor("started").split(" ", 2)[0];
 
     switch (who) {
@@ -115,7 +128,8 @@ class JobsTest extends ToolFixture {
 
   @Test
   void outputAndJobsAreBounded() throws Exception {
-    background("seq 1000000");
+    background(GATE + "; seq 1000000");
+    write("go", "");
     assertThat(job("wait")).hasSizeLessThan(31_000).startsWith("1\n2\n").contains("\n1000000\n");
     assertThat(run("job", "id", 1, "action", "read", "offset", 0))
         .hasSizeLessThan(31_000)
@@ -129,9 +143,54 @@ class JobsTest extends ToolFixture {
         .hasMessageContaining("no job 99");
   }
 
-  @CanIgnoreReturnValue
-  private String background(String command) throws ToolException {
-    return run("run_command", "command", command, "background", true);
+  @Test
+  void aJobThatFailsAtOnceFailsItsCall() throws Exception {
+    assertThat(
+            prepare("run_command", "command", "echo port in use; exit 1", "background", true)
+                .run(context))
+        .isEqualTo(Tool.Output.failure("port in use\nJob 1 has ended. Exit status 1."));
+    assertThat(toolbox.news()).isEmpty();
+  }
+
+  @Test
+  void jobsAreListedAndTakeLinesUntilTheirInputIsClosed() throws Exception {
+    assertThat(run("job", "action", "list")).isEqualTo("There are no jobs.");
+    background("while read -r line; do echo \"got $line\"; done; echo bye");
+    assertThat(run("job", "id", 1, "action", "send", "text", "$(é)"))
+        .isEqualTo("got $(é)\nJob 1 is running.");
+    assertThat(run("job", "action", "list"))
+        .matches("Job 1 \\(while read.*\\): Running for \\d+ s\\.");
+    assertThat(job("send")).isEqualTo("bye\nJob 1 has ended. Exit status 0.");
+    assertThatThrownBy(() -> job("send")).hasMessageContaining("has ended");
+  }
+
+  @Test
+  void inputToAnUnconfinedJobIsApprovedAsACommandIs() throws Exception {
+    background("sh");
+    Tool.Action send = prepare("job", "id", 1, "action", "send", "text", "rm -r ~");
+    assertThat(send.preview().content().toString()).contains("rm -r ~");
+    assertThat(send.hasSideEffect(Tool.Effect.READ)).isTrue();
+    assertThat(ApprovalPolicy.values())
+        .filteredOn(policy -> policy.allows(Tool.Effect.READ, send))
+        .containsExactly(ApprovalPolicy.ALL);
+  }
+
+  @Test
+  void inputThatAJobDoesNotReadBlocksNeitherTheTurnNorTheJobsEnd() throws Exception {
+    background("sleep 600");
+    Tool.Action flood = prepare("job", "id", 1, "action", "send", "text", "x".repeat(500_000));
+    flood.letGo().run();
+    assertThat(flood.run(context).text()).endsWith("is running.");
+    assertThatThrownBy(() -> run("job", "id", 1, "action", "send", "text", "more"))
+        .hasMessageContaining("has not read");
+    assertThat(job("stop")).endsWith("Stopped.");
+  }
+
+  /** Does not wait for the job's first output. */
+  private void background(String command) throws ToolException {
+    Tool.Action start = prepare("run_command", "command", command, "background", true);
+    start.letGo().run();
+    var unused = start.run(context);
   }
 
   private String job(String action) throws ToolException {

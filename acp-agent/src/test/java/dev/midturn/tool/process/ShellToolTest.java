@@ -31,7 +31,7 @@ class ShellToolTest extends ToolFixture {
       Process command =
           new ProcessLauncher(
                   Path.of("."), new ChildEnvironment(System.getenv(), Set.of()), List::of)
-              .shell(STUBBORN)
+              .shell(STUBBORN, true)
               .leader();
       command.getInputStream().transferTo(System.out);
     }

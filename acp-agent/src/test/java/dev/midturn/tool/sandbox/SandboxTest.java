@@ -307,4 +307,12 @@ class SandboxTest extends SandboxFixture {
       return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     }
   }
+
+  @Test
+  void inputToAConfinedJobNeedsNoQuestion() throws Exception {
+    startJob(1, "echo up; sh");
+    Tool.Action send = prepare("job", "id", 1, "action", "send", "text", "echo $((6 * 7)); exit");
+    assertThat(send.has(Tool.Trait.SANDBOXED)).isTrue();
+    assertThat(send.run(context).text()).startsWith("42\n");
+  }
 }
