@@ -41,14 +41,14 @@ public final class GitIndex {
       throw new IOException("an index of over 256 MiB");
     }
     try {
-      read(ByteBuffer.wrap(Files.readAllBytes(index)), hashBytes, reader);
+      read(Files.readAllBytes(index), hashBytes, reader);
     } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
       throw new IOException("a damaged index", e);
     }
   }
 
-  private static void read(ByteBuffer in, int hashBytes, Consumer<Entry> reader)
-      throws IOException {
+  private static void read(byte[] bytes, int hashBytes, Consumer<Entry> reader) throws IOException {
+    ByteBuffer in = ByteBuffer.wrap(bytes);
     int version = in.getInt() == SIGNATURE ? in.getInt() : 0;
     if (version < 2 || version > 4) {
       throw new IOException("not an index of a known version");
@@ -67,7 +67,7 @@ public final class GitIndex {
       reader.accept(
           new Entry(
               new String(name, 0, length, UTF_8),
-              HexFormat.of().formatHex(in.array(), start + STAT_BYTES, flags),
+              HexFormat.of().formatHex(bytes, start + STAT_BYTES, flags),
               in.getInt(start + 24),
               time(in, start),
               time(in, start + 8),
@@ -92,9 +92,9 @@ public final class GitIndex {
 
   /** Reads up to a NUL into {@code name} from {@code start} on, and returns the new length. */
   private static int readName(ByteBuffer in, byte[] name, int start) {
-    byte[] bytes = in.array();
+
     int end = in.position();
-    while (bytes[end] != 0) {
+    while (in.get(end) != 0) {
       end++;
     }
     int count = end - in.position();

@@ -88,7 +88,8 @@ final class Summary {
       boolean folderInUse = change.before().isFolder() && change.after().isAbsent();
       if (change.before().equals(change.after()) || (folderInUse && !made.contains(change))) {
         continue;
-      } else if (!made.contains(change)) {
+      }
+      if (!made.contains(change)) {
         missed.add(change.path());
       } else {
         (change.after().isAbsent() && !insideGit ? removed : restored).add(change.path());
