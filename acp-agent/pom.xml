@@ -132,6 +132,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- The proxy's tests run in a second JVM, in a network namespace of their own. -->
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.mockito</groupId>
       <artifactId>mockito-core</artifactId>
       <version>5.24.0</version>

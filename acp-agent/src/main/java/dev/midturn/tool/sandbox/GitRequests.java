@@ -2,6 +2,7 @@ package dev.midturn.tool.sandbox;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.midturn.port.Excerpt;
 import dev.midturn.tool.file.GitRepository;
 import dev.midturn.tool.file.Places;
 import dev.midturn.tool.process.Questions;
@@ -28,13 +29,16 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 final class GitRequests {
   private static final String SUFFIX = ".request";
+  private static final int MAX_QUOTED_CHARS = 200;
 
   private final Layout layout;
   private final HostPrograms programs;
+  private final RunningCommands commands;
   private final CommitSigner signer;
   private final ReentrantLock serving = new ReentrantLock();
 
-  GitRequests(Layout layout, HostPrograms programs, Questions questions) {
+  GitRequests(Layout layout, HostPrograms programs, Questions questions, RunningCommands commands) {
+    this.commands = commands;
     this.layout = layout;
     this.programs = programs;
     this.signer = new CommitSigner(programs, questions);
@@ -96,6 +100,10 @@ final class GitRequests {
               .findFirst()
               .orElseThrow(() -> new IOException("this repository cannot be changed from here"));
       switch (words.get(1)) {
+        case "failed" ->
+            commands.note(
+                "`git config %s` failed, because the sandbox keeps the repository's config read-only. If the task needs it, run that with outside_sandbox."
+                    .formatted(Excerpt.firstLine(words.get(words.size() - 1), MAX_QUOTED_CHARS)));
         case "may-sign" -> signer.requireConsent(repository);
         case "sign" ->
             signer.sign(

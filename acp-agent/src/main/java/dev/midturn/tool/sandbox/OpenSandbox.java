@@ -44,7 +44,7 @@ final class OpenSandbox implements AutoCloseable {
     planner = new RulePlanner(parts.places(), parts.settings(), parts.secrets(), layout, programs);
     KnownVersions known = new KnownVersions(programs);
     autoRun = new AutoRunCheck(root, known, parts.cache(), parts.questions());
-    gitRequests = new GitRequests(layout, programs, parts.questions());
+    gitRequests = new GitRequests(layout, programs, parts.questions(), parts.commands());
     points = new MountPoints(layout.homeRule(), parts.cache().mountLedger());
   }
 

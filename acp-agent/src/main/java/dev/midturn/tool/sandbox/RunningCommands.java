@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 final class RunningCommands implements HostPermissions.Commands {
   private static final int MAX_NOTES = 12;
 
-  /** One command's notes on the connections that failed while it ran. */
+  /** What the sandbox refused while one command ran. */
   static final class Notes {
     private final Set<String> sentences = ConcurrentHashMap.newKeySet();
 

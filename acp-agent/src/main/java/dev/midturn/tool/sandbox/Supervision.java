@@ -30,7 +30,7 @@ final class Supervision implements Confinement.Supervisor {
   private final RulePlanner.Plan plan;
   private final AutoRunSnapshot before;
   private final Set<String> homeBefore;
-  private final RunningCommands.Notes connections;
+  private final RunningCommands.Notes meanwhile;
   private int polls;
   private volatile boolean ended;
 
@@ -45,11 +45,11 @@ final class Supervision implements Confinement.Supervisor {
     this.plan = plan;
     this.before = before;
     this.homeBefore = homeEntries();
-    this.connections = commands.add();
+    this.meanwhile = commands.add();
   }
 
   void abandon() {
-    commands.remove(connections);
+    commands.remove(meanwhile);
   }
 
   @Override
@@ -63,7 +63,7 @@ final class Supervision implements Confinement.Supervisor {
   @Override
   public String conclude(boolean failed, String output) {
     List<String> unanswered = sandbox.parts.hosts().waiting();
-    commands.remove(connections);
+    commands.remove(meanwhile);
     if (polls >= POLLS_BETWEEN_SCANS) {
       var unused = sandbox.network.exposeServers(port -> false); // This frees its servers' ports.
     }
@@ -77,10 +77,10 @@ final class Supervision implements Confinement.Supervisor {
     }
     ended = true;
     notes.add(noteOnHome());
-    connections.all().forEach(reason -> notes.add("A connection failed: " + reason + "."));
+    notes.addAll(meanwhile.all());
     unanswered.forEach(
         host -> notes.add("The user has not yet said whether " + host + " may be reached."));
-    if (connections.all().isEmpty() && unanswered.isEmpty()) {
+    if (meanwhile.all().isEmpty() && unanswered.isEmpty()) {
       notes.add(
           new SandboxHint(request.command(), plan.rules(), sandbox.root, sandbox.layout.userHome())
               .of(failed, output));

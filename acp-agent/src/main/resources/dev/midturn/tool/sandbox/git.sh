@@ -35,7 +35,7 @@ real() { "$git" "${options[@]}" "$@"; }
 become() { exec "$git" "${options[@]}" "$@"; }
 
 case ${1-} in
-  branch | checkout | switch | push | remote | submodule | worktree | sparse-checkout) ;;
+  config | branch | checkout | switch | push | remote | submodule | worktree | sparse-checkout) ;;
   commit | merge | rebase | cherry-pick | revert | am | pull | tag) ;;
   *) become "$@" ;;
 esac
@@ -109,6 +109,14 @@ create() {
 }
 
 case $1 in
+  config)
+    # Installers of hooks set the same value each time, and ignore a failure, so midturn is told.
+    [[ $# == 3 && $2 != -* && $3 && $(real config --local "$2" 2>/dev/null) == "$3" ]] && exit
+    real "$@"
+    status=$?
+    ((status != 4 && status != 255)) || request failed "${*:2}"
+    exit $status
+    ;;
   push) ! has '-[a-z]*u[a-z]*|--set-upstream' || refuse "push -u" ;;
   remote) ! has 'add|rename|remove|rm' || refuse "$*" ;;
   submodule) ! has 'add|init|deinit|sync|set-url|--init' || refuse "$*" ;;

@@ -24,7 +24,6 @@ class SandboxGitTest extends SandboxFixture {
     for (String attempt :
         List.of(
             "echo x > .git/hooks/pre-commit",
-            "git config core.fsmonitor x",
             "echo x >> .git/config",
             "mv .git old",
             "mv .git/hooks .git/old",
@@ -32,6 +31,11 @@ class SandboxGitTest extends SandboxFixture {
             "mv sub old")) {
       assertThat(confined(attempt)).as(attempt).doesNotContain(OK).contains(HINT);
     }
+    assertThat(
+            confined(
+                "git config core.hooksPath .husky 2>/dev/null; git config user.name n && git config user.name"))
+        .startsWith("n\n" + OK)
+        .contains("`git config core.hooksPath .husky` failed");
     confined("echo ../other > .git/commondir");
     assertThat(root.resolve(".git/commondir")).doesNotExist();
   }

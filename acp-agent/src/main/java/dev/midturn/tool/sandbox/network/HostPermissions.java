@@ -80,7 +80,7 @@ public final class HostPermissions implements HostGate.Permissions, SandboxPermi
     return new HttpProxy(
         new HostGate(this, InetAddress::getAllByName),
         settings::proxyFor,
-        commands::note,
+        reason -> commands.note("A connection failed: " + reason + "."),
         HEAD_TIMEOUT);
   }
 
