@@ -8,6 +8,7 @@ import dev.midturn.inbox.Limits;
 import dev.midturn.model.Models;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelCatalog;
+import dev.midturn.port.Notifier;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Version;
@@ -16,6 +17,8 @@ import dev.midturn.session.SessionConfig;
 import dev.midturn.session.SessionHost;
 import dev.midturn.store.SqliteStore;
 import dev.midturn.tool.Toolboxes;
+import dev.midturn.tool.process.ChildEnvironment;
+import dev.midturn.tool.process.NotifyCommand;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
@@ -87,7 +90,13 @@ public final class Midturn {
             new Limits(settings.maxPending(), settings.maxReceipts()),
             settings.steerTiming(),
             null,
-            false));
+            false,
+            settings.notifyCommand() == null
+                ? Notifier.NONE
+                : new NotifyCommand(
+                    settings.notifyCommand(),
+                    new ChildEnvironment(env, settings.secrets()),
+                    settings.userHome())));
   }
 
   /** This build's version. */

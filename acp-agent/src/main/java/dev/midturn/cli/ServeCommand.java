@@ -100,8 +100,7 @@ final class ServeCommand implements Callable<Integer> {
     } catch (IOException e) {
       return Stderr.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.USAGE);
     }
-    SessionHost sessions =
-        midturn.withConfig(midturn.config().withPermissionTimeout(site.permissionTimeout())).open();
+    SessionHost sessions = midturn.open();
     sessions.requireModel();
     Server server = Server.start(sessions, site);
     Runtime.getRuntime()

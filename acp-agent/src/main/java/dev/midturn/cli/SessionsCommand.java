@@ -6,6 +6,7 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.WriteNull;
+import dev.midturn.session.SessionStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -19,7 +20,8 @@ final class SessionsCommand implements Runnable {
       @WriteNull @Nullable String title,
       String updatedAt,
       @WriteNull @Nullable TurnId turnId,
-      int pending) {}
+      int pending,
+      SessionStatus.State state) {}
 
   @Option(names = "--json", description = "Print JSON.")
   private boolean json;
@@ -40,7 +42,8 @@ final class SessionsCommand implements Runnable {
                                 it.title(),
                                 it.updatedAt().toString(),
                                 it.openTurn(),
-                                sessions.pendingCount(it.id())))
+                                sessions.pendingCount(it.id()),
+                                sessions.stateOf(it)))
                     .toList()));
       } else if (all.isEmpty()) {
         System.out.println("No sessions yet");
@@ -49,7 +52,7 @@ final class SessionsCommand implements Runnable {
             it ->
                 System.out.printf(
                     "%-7s  %3d pending  %s%n",
-                    it.openTurn() == null ? "idle" : "running",
+                    Json.nameOf(sessions.stateOf(it)),
                     sessions.pendingCount(it.id()),
                     Printable.of(StoredSessions.describe(it))));
       }

@@ -10,6 +10,7 @@ import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.session.SessionStatus;
 import dev.midturn.store.SqliteStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -76,6 +77,12 @@ final class StoredSessions implements AutoCloseable {
                 new Refusal(
                     Refusal.Reason.UNKNOWN_SESSION,
                     "No session works in this folder; `midturn sessions` lists them all"));
+  }
+
+  SessionStatus.State stateOf(StoredSession session) {
+    return session.openTurn() == null
+        ? SessionStatus.State.IDLE
+        : SessionStatus.of(store, List.of(session)).get(0).state();
   }
 
   int pendingCount(SessionId id) {

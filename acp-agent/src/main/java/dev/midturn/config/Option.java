@@ -21,6 +21,7 @@ public enum Option {
   STEER_TIMING(
       "hold|after-batch",
       "Whether a typed steer holds the calls that have not started (default: hold)."),
+  NOTIFY("COMMAND", "A shell command to run when a question opens or a turn ends."),
   MAX_REQUESTS("N", "Model requests that one turn may make (default: 200)."),
   MAX_SECONDS("N", "Seconds that one turn may take."),
   MAX_TOKENS("N", "Tokens that one turn may use."),

@@ -32,6 +32,7 @@ public final class Settings {
   private final @Nullable Value catalogueUrl;
   private final ApprovalPolicy approve;
   private final Timing steerTiming;
+  private final @Nullable String notifyCommand;
   private final List<Path> sandboxWrite;
   private final List<Path> sandboxRead;
   private final List<String> allowHosts;
@@ -60,6 +61,7 @@ public final class Settings {
     allowHosts = read(layers, Option.ALLOW_HOSTS, Value::hosts).orElse(List.of());
     mcpServers = contents.mcpServers();
     steerTiming = read(layers, Option.STEER_TIMING, Value::timing).orElse(Timing.HOLD);
+    notifyCommand = read(layers, Option.NOTIFY, Value::text).orElse(null);
     maxRequests =
         read(layers, Option.MAX_REQUESTS, Value::count).orElse(Budgets.DEFAULT.maxRequests());
     maxPending = read(layers, Option.MAX_PENDING, Value::count).orElse(Limits.DEFAULT.maxPending());
@@ -101,6 +103,10 @@ public final class Settings {
 
   public ApprovalPolicy approve() {
     return approve;
+  }
+
+  public @Nullable String notifyCommand() {
+    return notifyCommand;
   }
 
   public Timing steerTiming() {

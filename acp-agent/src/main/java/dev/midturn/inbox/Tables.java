@@ -26,6 +26,8 @@ public interface Tables {
 
   JournalTable journal();
 
+  GuestTable guests();
+
   /** Makes this process the session's owner unless it has one. Only in a write transaction (A7). */
   boolean tryOwn(SessionId id);
 

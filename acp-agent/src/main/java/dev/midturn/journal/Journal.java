@@ -243,6 +243,23 @@ public final class Journal {
     }
   }
 
+  /**
+   * For the copy that a guest keeps, which writes nothing: takes in what the owner has stored, up
+   * to the event {@code upTo}.
+   */
+  public void catchUpWithStore(long upTo) {
+    order.lock();
+    try {
+      for (List<JournalRow<JournalEntry>> rows = rowsToCopy(upTo);
+          !rows.isEmpty();
+          rows = rowsToCopy(upTo)) {
+        rows.forEach(row -> copy(row, upTo));
+      }
+    } finally {
+      order.unlock();
+    }
+  }
+
   /** The thoughts of the response in progress came from an attempt that broke off. */
   public void voidThoughts() {
     synchronized (writing) {
@@ -263,6 +280,11 @@ public final class Journal {
     }
   }
 
+  /** As {@link #subscribe}, for as long as the journal is open. It does not count as a use. */
+  public void observe(Consumer<Event> listener) {
+    listeners.addObserver(listener);
+  }
+
   /** Reads on from the event {@code after}, or from the last if there is no such event. */
   public Cursor cursor(long after, Cursor.Reader reader) {
     return cursor(after, reader, () -> {});
@@ -270,7 +292,9 @@ public final class Journal {
 
   /** When it was last written to or read; empty while it has a reader or a listener. */
   public synchronized Optional<Instant> unusedSince() {
-    return cursors.isEmpty() && listeners.isEmpty() ? Optional.of(lastActivity) : Optional.empty();
+    return cursors.isEmpty() && !listeners.hasSubscribers()
+        ? Optional.of(lastActivity)
+        : Optional.empty();
   }
 
   /** Saves what is left. Cursors read on to the end. */
@@ -332,6 +356,23 @@ public final class Journal {
       throw Refusal.unknownSession(session); // It has been deleted.
     }
     return page;
+  }
+
+  private List<JournalRow<JournalEntry>> rowsToCopy(long upTo) {
+    return lastSeq() < upTo ? stored.rows(lastSeq(), Long.MAX_VALUE, List.of()) : List.of();
+  }
+
+  private void copy(JournalRow<JournalEntry> row, long upTo) {
+    List<Event> events = JournalEntry.eventsOf(row);
+    events.removeIf(event -> event.seq() <= lastSeq() || event.seq() > upTo);
+    synchronized (this) {
+      saved = lastSeq() + events.size();
+      publish(events);
+      if (saved == row.seq() && (running == null || row.entry() instanceof JournalEntry.Said)) {
+        tail.settle(saved);
+      }
+    }
+    announce(events);
   }
 
   private synchronized void publish(List<Event> events) {

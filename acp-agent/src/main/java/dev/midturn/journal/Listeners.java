@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /** The listeners that hear each event in the session's order, under its lock. */
@@ -16,8 +17,16 @@ final class Listeners {
   /** A listener may call the session, so events can arise while one is being handed out. */
   private final Deque<Event> undelivered = new ArrayDeque<>();
 
-  boolean isEmpty() {
-    return listeners.isEmpty();
+  private final AtomicInteger observers = new AtomicInteger();
+
+  boolean hasSubscribers() {
+    return listeners.size() > observers.get();
+  }
+
+  /** Adds a listener that is the session's own, and never leaves. */
+  void addObserver(Consumer<Event> observer) {
+    observers.incrementAndGet();
+    listeners.add(event -> tell(observer, event));
   }
 
   /**

@@ -181,7 +181,7 @@ public final class StoredJournal {
     return ranges;
   }
 
-  private List<JournalRow<JournalEntry>> rows(long after, long upTo, List<String> kinds) {
+  List<JournalRow<JournalEntry>> rows(long after, long upTo, List<String> kinds) {
     return store.read(
         tables -> tables.journal().page(session, after, upTo, kinds, JournalEntry.class));
   }

@@ -87,6 +87,8 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
     void on(Branched event);
 
     void on(SessionEnded event);
+
+    void on(OwnerGone event);
   }
 
   /** Kept for good. These records are written as JSON, so their shape is a format. */
@@ -109,6 +111,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
    * Never stored. Each replaces the last of its class, so a reader that is behind gets only the
    * latest.
    */
+  @Tagged("type")
   public sealed interface Live extends Body {}
 
   /**
@@ -241,6 +244,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   }
 
   /** The bounded output so far. */
+  @Tag("tool_progress")
   public record ToolProgress(ToolCallId id, String output) implements Live {
     @Override
     public void accept(Visitor visitor) {
@@ -297,6 +301,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   /**
    * A failed request is sent again in {@code seconds}. It counts down to 0, unless it is stopped.
    */
+  @Tag("retry_countdown")
   public record RetryCountdown(long seconds) implements Live {
     @Override
     public void accept(Visitor visitor) {
@@ -314,6 +319,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   }
 
   /** The whole queue, after any change to it and when a turn opens or closes. */
+  @Tag("queue_changed")
   public record QueueChanged(InputQueue queue) implements Live {
     @Override
     public void accept(Visitor visitor) {
@@ -321,6 +327,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
     }
   }
 
+  @Tag("options_changed")
   public record OptionsChanged(Options options) implements Live {
     @Override
     public void accept(Visitor visitor) {
@@ -384,6 +391,15 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   /** A client has ended the session. It can be opened again. */
   @Tag("session_ended")
   public record SessionEnded() implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
+
+  /** Only a guest hears this: the process that had the session open has ended or closed it (J5). */
+  @Tag("owner_gone")
+  public record OwnerGone() implements Live {
     @Override
     public void accept(Visitor visitor) {
       visitor.on(this);

@@ -3,9 +3,9 @@ package dev.midturn.session;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.concurrent.Guarded;
 import dev.midturn.inbox.Edit;
+import dev.midturn.inbox.GuestTable;
 import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Input;
-import dev.midturn.inbox.InputQueue;
 import dev.midturn.inbox.Mode;
 import dev.midturn.inbox.Preferences;
 import dev.midturn.inbox.Refusal;
@@ -13,21 +13,17 @@ import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
 import dev.midturn.inbox.Submission;
 import dev.midturn.inbox.Typed;
-import dev.midturn.journal.Cursor;
-import dev.midturn.journal.Feed;
-import dev.midturn.journal.Journal;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Checkpoints;
 import dev.midturn.port.Skill;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.MessageId;
-import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.session.command.Sender;
+import dev.midturn.session.guest.GuestLink;
 import dev.midturn.session.rewind.RewindReport;
-import dev.midturn.session.state.SessionSettings;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -42,7 +38,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -51,17 +46,15 @@ import org.jspecify.annotations.Nullable;
  * One conversation, open in this process, which owns it. Any thread may call any method; none waits
  * for a model, a tool or a user. What is turned down throws a {@link Refusal} and changes nothing.
  */
-public final class Session implements AutoCloseable {
+public final class Session extends SessionHandle {
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
   private static final Duration POLL_TIMEOUT = Duration.ofMillis(5);
 
   private final Store store;
-  private final SessionId id;
   private final Path workspace;
   private final List<Path> additionalRoots;
   private final String epoch = "e" + Long.toHexString(ThreadLocalRandom.current().nextLong());
   private final SessionParts parts;
-  private final Executor feeds;
   private final Consumer<Session> onClose;
   private final AtomicBoolean closing = new AtomicBoolean();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
@@ -75,18 +68,13 @@ public final class Session implements AutoCloseable {
       SessionParts parts,
       Executor feeds,
       Consumer<Session> onClose) {
-    this.feeds = feeds;
+    super(stored.id(), parts.journal, feeds);
     this.lastUsed = parts.clock.instant();
     this.store = store;
-    this.id = stored.id();
     this.workspace = stored.workspace();
     this.additionalRoots = additionalRoots;
     this.parts = parts;
     this.onClose = onClose;
-  }
-
-  public SessionId id() {
-    return id;
   }
 
   /** The real path of the folder it works in. */
@@ -110,12 +98,12 @@ public final class Session implements AutoCloseable {
     return epoch;
   }
 
-  /** The turn that input would go to. */
+  @Override
   public Optional<TurnId> openTurn() {
     return parts.turns.openTurn();
   }
 
-  /** The latest turn, until it has answered. That is a moment after it stops taking input. */
+  @Override
   public Optional<TurnId> unansweredTurn() {
     return parts.turns.unansweredTurn();
   }
@@ -142,38 +130,22 @@ public final class Session implements AutoCloseable {
         () -> parts.prompts.send(List.copyOf(prompt), new Typed.Words(), Sender.tagging(Map.of())));
   }
 
-  /**
-   * As {@link #send}, but with a {@code mode} the prompt becomes the input {@code id} if a turn is
-   * open. If that turn stops first, the input is parked (A6).
-   */
+  @Override
   public Posting sendOrQueue(List<ContentBlock> prompt, @Nullable Mode mode, InputId id) {
     return inOrder(() -> parts.postings.send(List.copyOf(prompt), mode, id));
   }
 
-  /**
-   * Sends a prompt as typed, whether or not a turn is open: if one is, it becomes the steer {@code
-   * id}. With the {@code key} of an earlier one it is a retry, which adds nothing (P1 to P7). If
-   * the turn stops first, the prompt is handed back; cancel {@link Posting#inserted} to have it
-   * parked.
-   */
+  @Override
   public Posting post(List<ContentBlock> prompt, @Nullable String key, InputId id) {
     return inOrder(() -> parts.postings.post(List.copyOf(prompt), key, id));
   }
 
-  /** Adds input to the open turn. When this returns, the input is on disk (A2). */
+  @Override
   public Input submit(Submission submission) {
     return inOrder(() -> parts.prompts.queue(submission, tables -> {}));
   }
 
-  public Optional<Input> receipt(InputId input) {
-    return withInbox(inbox -> inbox.find(input));
-  }
-
-  public InputQueue queue() {
-    return withInbox(Inbox::queue);
-  }
-
-  /** Changes, moves or re-times an input that waits or is parked. */
+  @Override
   public Input edit(Edit edit) {
     return withInbox(
         inbox -> {
@@ -184,16 +156,7 @@ public final class Session implements AutoCloseable {
         });
   }
 
-  public Input drop(InputId input) {
-    return withInbox(inbox -> inbox.drop(input));
-  }
-
-  /** Discards all pending input and returns it (S5). */
-  public InputQueue clear() {
-    return withInbox(Inbox::clear);
-  }
-
-  /** Stops the open turn, if there is one, and parks its input (S1). */
+  @Override
   public void cancel() {
     parts.turns.cancel(null);
   }
@@ -203,11 +166,7 @@ public final class Session implements AutoCloseable {
     parts.turns.cancel(turn);
   }
 
-  /**
-   * Stops the current step of the open turn, which must be {@code turn} if that is given (S3).
-   *
-   * @return whether the turn goes on with its pending input; if not, it is cancelled
-   */
+  @Override
   public boolean interrupt(boolean continueQueued, @Nullable TurnId turn) {
     return inOrder(
         () -> {
@@ -262,6 +221,17 @@ public final class Session implements AutoCloseable {
     parts.approvals.dismiss(question);
   }
 
+  @Override
+  public boolean answerQuestion(long seq, Decision decision) {
+    return inOrder(
+        () -> openQuestion(seq).filter(asked -> answer(asked.row().id(), decision)).isPresent());
+  }
+
+  /** Denies the questions of {@code turn} that nobody has answered after {@code timeout}. */
+  public void limitQuestions(TurnId turn, Duration timeout) {
+    parts.approvals.limitQuestions(turn, timeout);
+  }
+
   public boolean isAsking(ToolCallId question) {
     return parts.approvals.isOpen(question);
   }
@@ -288,59 +258,14 @@ public final class Session implements AutoCloseable {
         });
   }
 
-  /** The number of the journal's latest event. */
-  public long lastSeq() {
-    return parts.journal.lastSeq();
-  }
-
-  /**
-   * Where history ends just now, and the step in progress. Taken {@link #inOrder}, it fits {@link
-   * #lastSeq}.
-   */
-  public Journal.Snapshot snapshot() {
-    return parts.journal.snapshot();
-  }
-
-  /**
-   * Retells history from the event {@code after} to {@code snapshot}, without the step in progress.
-   */
-  public void replay(long after, Journal.Snapshot snapshot, Consumer<Event> listener) {
-    parts.journal.stored().replay(after, snapshot.settled(), listener);
-  }
-
-  /**
-   * The event that the last {@code messages} of history follow; 0 if there are no more than that.
-   */
-  public long placeBefore(int messages, Journal.Snapshot snapshot) {
-    return parts.journal.stored().placeBefore(messages, snapshot.settled());
-  }
-
-  /** Reads the journal from the event {@code after} on, at the caller's own pace. */
-  public Cursor read(long after, Cursor.Reader reader) {
-    return parts.journal.cursor(after, reader);
-  }
-
-  /**
-   * As {@link #read}, on a thread that calls {@code listener}. However slow that is, it holds
-   * nothing up.
-   */
-  public Feed follow(long after, Cursor.Reader reader, Consumer<Event> listener) {
-    return follow(after, reader, Feed.Backlog.ONE_BY_ONE, listener);
-  }
-
-  public Feed follow(
-      long after, Cursor.Reader reader, Feed.Backlog backlog, Consumer<Event> listener) {
-    return Feed.start(parts.journal, after, reader, backlog, feeds, listener);
-  }
-
-  /** The journal's latest event of a {@code type} that is no message and is {@code wanted}. */
-  public <T extends Event.Stored> Optional<Event> findLast(Class<T> type, Predicate<T> wanted) {
-    return parts.journal.findLast(type, wanted);
-  }
-
-  /** What someone who has just opened the session should be told (S4, S6). */
+  @Override
   public List<String> reminders() {
     return inOrder(() -> openTurn().isPresent() ? List.of() : parts.reminders.all());
+  }
+
+  /** Lets a guest of another process in. */
+  GuestLink admit(GuestTable.GuestId guest) {
+    return new GuestLink(store, guest, this, epoch, parts.journal::save);
   }
 
   void setTitle(String title) {
@@ -351,41 +276,32 @@ public final class Session implements AutoCloseable {
         });
   }
 
-  /** The skills that a prompt can call up as slash commands. */
+  @Override
   public List<Skill> skills() {
     return parts.toolbox.skills();
   }
 
+  @Override
   public Options options() {
-    SessionSettings settings = parts.settings;
-    return new Options(
-        settings.preferences().steering(),
-        settings.preferences().followUp(),
-        settings.modelName(),
-        settings.modelNames(),
-        settings.effort(),
-        parts.approvals.policy());
+    return parts.settings.options(parts.approvals.policy());
   }
 
-  /** Changes what is stored with the session, such as the paces of delivery and the effort. */
+  @Override
   public void prefer(UnaryOperator<Preferences> change) {
     changeOptions(() -> parts.settings.setPreferences(change.apply(parts.settings.preferences())));
   }
 
-  /** Uses one of {@link Options#models} from the next turn on. */
+  @Override
   public void chooseModel(String name) {
     changeOptions(() -> parts.settings.chooseModel(name));
   }
 
-  /** Holds until the session is closed; opened again, it has the configured policy. */
+  @Override
   public void setApproval(ApprovalPolicy policy) {
     changeOptions(() -> parts.approvals.setPolicy(policy));
   }
 
-  /**
-   * Runs {@code work} with nothing else happening in the session. A front hands its receipt to its
-   * {@link Feed} in here, so that it goes out before the echo.
-   */
+  @Override
   public <T> T inOrder(Supplier<T> work) {
     return parts.order.call(work);
   }
@@ -395,6 +311,7 @@ public final class Session implements AutoCloseable {
     parts.order.run(() -> parts.turns.afterAnswer(action));
   }
 
+  @Override
   public boolean isClosed() {
     return closing.get();
   }
@@ -443,7 +360,7 @@ public final class Session implements AutoCloseable {
         "Ending the session",
         () -> Optional.ofNullable(finalEvent).ifPresent(parts.journal::append));
     Guarded.run("Closing the journal", parts.journal::close);
-    Guarded.run("Giving the session up", () -> store.release(id));
+    Guarded.run("Giving the session up", () -> store.release(id()));
     parts.toolbox.close();
   }
 
@@ -488,7 +405,8 @@ public final class Session implements AutoCloseable {
         });
   }
 
-  private <T> T withInbox(Function<Inbox, T> use) {
+  @Override
+  protected <T> T withInbox(Function<Inbox, T> use) {
     return inOrder(
         () -> {
           parts.turns.recordEnd();

@@ -3,6 +3,7 @@ package dev.midturn.session;
 import dev.midturn.inbox.Limits;
 import dev.midturn.inbox.Timing;
 import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Notifier;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,8 @@ public record SessionConfig(
     Limits limits,
     Timing steerTiming,
     @Nullable Duration permissionTimeout,
-    boolean localTerminal) {
+    boolean localTerminal,
+    Notifier notifier) {
   public static final SessionConfig DEFAULT =
       new SessionConfig(ApprovalPolicy.AUTO, Budgets.DEFAULT, Limits.DEFAULT, null);
 
@@ -29,19 +31,21 @@ public record SessionConfig(
       Budgets budgets,
       Limits limits,
       @Nullable Duration permissionTimeout) {
-    this(approval, budgets, limits, Timing.HOLD, permissionTimeout, false);
+    this(approval, budgets, limits, Timing.HOLD, permissionTimeout, false, Notifier.NONE);
   }
 
   public SessionConfig atLocalTerminal() {
-    return new SessionConfig(approval, budgets, limits, steerTiming, permissionTimeout, true);
+    return new SessionConfig(
+        approval, budgets, limits, steerTiming, permissionTimeout, true, notifier);
   }
 
   public SessionConfig withApproval(ApprovalPolicy policy) {
     return new SessionConfig(
-        policy, budgets, limits, steerTiming, permissionTimeout, localTerminal);
+        policy, budgets, limits, steerTiming, permissionTimeout, localTerminal, notifier);
   }
 
   public SessionConfig withPermissionTimeout(Duration timeout) {
-    return new SessionConfig(approval, budgets, limits, steerTiming, timeout, localTerminal);
+    return new SessionConfig(
+        approval, budgets, limits, steerTiming, timeout, localTerminal, notifier);
   }
 }

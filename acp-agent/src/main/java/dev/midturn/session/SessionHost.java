@@ -16,6 +16,8 @@ import dev.midturn.port.ModelCatalog;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.session.guest.Guest;
+import dev.midturn.session.state.SessionSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -56,7 +59,8 @@ public final class SessionHost implements AutoCloseable {
   private final Clock clock;
   private final Executor feeds = Executors.newCachedThreadPool(Daemons.named("feed"));
   private final Map<SessionId, Session> open = new ConcurrentHashMap<>();
-  private final QueuePoller poller;
+  private final Set<Guest> guests = ConcurrentHashMap.newKeySet();
+  private final StorePoller poller;
   private final AtomicBoolean warmedUp = new AtomicBoolean();
   private final AbortSignal closing = new AbortSignal();
 
@@ -79,7 +83,7 @@ public final class SessionHost implements AutoCloseable {
     this.models = models;
     this.toolboxes = toolboxes;
     this.config = config;
-    this.poller = new QueuePoller(store, open.values());
+    this.poller = new StorePoller(store, open, this::hasGuests);
   }
 
   /** The models on offer, the default first; empty if none is configured. */
@@ -120,6 +124,27 @@ public final class SessionHost implements AutoCloseable {
     } while (clock.instant().isBefore(asked.plus(store.owns(id) ? OWN_TIMEOUT : OWNER_TIMEOUT))
         && pause());
     throw inUse(id);
+  }
+
+  /** As {@link #open}, but empty at once if another process owns the session. */
+  public Optional<Session> openIfFree(SessionId id, Workspace workspace) {
+    prepareModel();
+    return use(id).or(() -> tryTakeOver(id, realFolder(workspace.root()), workspace));
+  }
+
+  /** Joins a session without owning it, whether or not another process does (J1). */
+  public Guest join(SessionId id) {
+    StoredSession stored = stored(id).orElseThrow(() -> Refusal.unknownSession(id));
+    requireModel();
+    Options options = new SessionSettings(store, stored, models).options(config.approval());
+    Guest guest = Guest.join(store, id, options, clock, feeds);
+    guests.add(guest);
+    return guest;
+  }
+
+  /** What each of the {@code sessions} is doing, whichever process has it open. */
+  public List<SessionStatus> statusOf(List<StoredSession> sessions) {
+    return SessionStatus.of(store, sessions);
   }
 
   /** Has a person's {@code --continue} pass over the session, until something else opens it. */
@@ -264,6 +289,7 @@ public final class SessionHost implements AutoCloseable {
   public void close() {
     stopWaiting();
     poller.close();
+    guests.forEach(Guest::close);
     CompletableFuture.allOf(
             open.values().stream().map(Session::beginClosing).toArray(CompletableFuture<?>[]::new))
         .completeOnTimeout(null, CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
@@ -335,6 +361,11 @@ public final class SessionHost implements AutoCloseable {
       Daemons.start("warm-up", models::warmUp);
       poller.start();
     }
+  }
+
+  private boolean hasGuests() {
+    guests.removeIf(Guest::isClosed);
+    return !guests.isEmpty();
   }
 
   private boolean pause() {

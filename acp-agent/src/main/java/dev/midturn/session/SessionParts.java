@@ -107,6 +107,8 @@ final class SessionParts {
             files,
             this::newLoop,
             clock);
+    journal.observe(
+        new Notifications(config.notifier(), stored.workspace(), settings, journal)::observe);
     rewinder = new Rewinder(order, journal, history, files, toolbox);
     SlashCommands commands =
         new SlashCommands(

@@ -21,7 +21,7 @@ final class Schema {
       PRAGMA foreign_keys = ON;
       """;
 
-  /** Format 3 has the tables of format 2, and events in them that 0.2.0 could not read. */
+  /** Format 3 adds the tables of guests, and events that 0.2.0 could not read. */
   private static final int FORMAT = 3;
 
   private static final String TABLES =
@@ -100,6 +100,21 @@ final class Schema {
       CREATE INDEX input_by_version ON input (session, version);
       """;
 
+  private static final String GUEST_TABLES =
+      """
+      CREATE TABLE guest (
+        id      TEXT PRIMARY KEY,
+        session TEXT NOT NULL REFERENCES session ON DELETE CASCADE
+      ) STRICT;
+
+      CREATE TABLE letter (
+        guest     TEXT NOT NULL REFERENCES guest ON DELETE CASCADE,
+        addressee TEXT NOT NULL,
+        topic     TEXT,
+        body      TEXT NOT NULL
+      ) STRICT;
+      """;
+
   private Schema() {}
 
   /** Opens the file and brings it to the current format. One it does not know is not touched. */
@@ -147,6 +162,7 @@ final class Schema {
     if (from == 1) {
       Format2.migrate(database);
     }
+    database.script(GUEST_TABLES);
     database.script(
         "PRAGMA application_id = " + APPLICATION_ID + "; PRAGMA user_version = " + FORMAT);
     return FORMAT;

@@ -1,5 +1,6 @@
 package dev.midturn.store;
 
+import dev.midturn.inbox.GuestTable;
 import dev.midturn.inbox.Tables;
 import dev.midturn.protocol.id.SessionId;
 import java.time.Clock;
@@ -29,6 +30,11 @@ record SqliteTables(Database database, OwnerLocks locks, Clock clock) implements
   @Override
   public JournalTable journal() {
     return new JournalRows(database);
+  }
+
+  @Override
+  public GuestTable guests() {
+    return new GuestRows(database, locks, clock);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.midturn.front.acp;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.midturn.concurrent.SerialQueues;
 import dev.midturn.front.acp.view.SessionView;
 import dev.midturn.inbox.Refusal;
@@ -7,6 +9,7 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.Connection;
 import dev.midturn.protocol.rpc.Reply;
 import dev.midturn.session.Session;
+import dev.midturn.session.guest.Guest;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -29,6 +32,10 @@ public final class AttachedSessions {
   private final SerialQueues requests;
   private final Connection connection;
   private final Map<SessionId, SessionView> views = new ConcurrentHashMap<>();
+
+  /** For each session that the client is a guest of, how it takes the session over. */
+  private final Map<SessionId, Runnable> takeovers = new ConcurrentHashMap<>();
+
   private final Semaphore room = new Semaphore(MAX_UNWRITTEN);
   private volatile boolean closed;
 
@@ -54,8 +61,9 @@ public final class AttachedSessions {
         errors.translating(
             reply -> {
               if (reply.commit()) {
+                takeOverIfOwnerless(id);
                 SessionView view = require(id);
-                T result = work.apply(view.session());
+                T result = work.apply(view.owned());
                 run(view, errors, (same, answer) -> answer.complete(result), reply);
               }
             }));
@@ -80,6 +88,27 @@ public final class AttachedSessions {
         });
   }
 
+  /**
+   * As {@link #inOrder}, for work that needs the session to have an owner. If it has none, this
+   * process becomes it (J5).
+   */
+  public <T> Consumer<Reply<T>> withOwner(
+      SessionId id, Errors errors, BiConsumer<SessionView, CompletableFuture<T>> work) {
+    return errors
+        .<T>translating(reply -> takeOverIfOwnerless(id))
+        .andThen(inOrder(id, errors, work));
+  }
+
+  void onTakeover(SessionId id, Runnable takeover) {
+    takeovers.put(id, takeover);
+  }
+
+  private void takeOverIfOwnerless(SessionId id) {
+    if (require(id).session() instanceof Guest guest && !guest.hasOwner()) {
+      requireNonNull(takeovers.get(id)).run();
+    }
+  }
+
   public Optional<SessionView> find(SessionId id) {
     return Optional.ofNullable(views.get(id)).filter(view -> !view.session().isClosed());
   }
@@ -100,7 +129,7 @@ public final class AttachedSessions {
   public void add(SessionView view) {
     SessionView earlier = views.put(view.session().id(), view);
     if (earlier != null) {
-      earlier.feed().then(earlier.feed()::close);
+      earlier.feed().then(earlier::close);
     }
     if (closed) {
       close();
@@ -113,7 +142,7 @@ public final class AttachedSessions {
     if (view == null) {
       last.run();
     } else {
-      view.feed().then(view.feed()::close);
+      view.feed().then(view::close);
       view.feed().then(last);
     }
   }

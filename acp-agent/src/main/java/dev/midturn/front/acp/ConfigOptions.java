@@ -12,7 +12,7 @@ import dev.midturn.protocol.acp.ConfigOption.Select;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.Options;
-import dev.midturn.session.Session;
+import dev.midturn.session.SessionHandle;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ public final class ConfigOptions {
 
   private ConfigOptions() {}
 
-  public static void apply(Session session, Scope scope, String configId, String value) {
+  public static void apply(SessionHandle session, Scope scope, String configId, String value) {
     List<Select> selectors = selectors(session.options(), scope);
     Select selector =
         selectors.stream()

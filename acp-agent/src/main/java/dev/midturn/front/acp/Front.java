@@ -9,7 +9,9 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.Empty;
 import dev.midturn.protocol.rpc.Reply;
 import dev.midturn.session.Options;
+import dev.midturn.session.SessionHandle;
 import dev.midturn.session.SessionHost;
+import dev.midturn.session.guest.Guest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -78,13 +80,36 @@ public record Front(
   /** Sets a config option, and answers with all of them as {@code wording} gives them. */
   public <T> CompletableFuture<T> configure(
       SessionId id, String option, String value, Function<Options, T> wording) {
-    return sessions.answer(
+    return changeOptions(
         id,
-        Errors.STANDARD,
-        view -> {
-          ConfigOptions.apply(view.session(), scope, option, value);
-          return wording.apply(view.session().options());
+        session -> {
+          ConfigOptions.apply(session, scope, option, value);
+          return wording.apply(session.options());
         });
+  }
+
+  public <T> CompletableFuture<T> changeOptions(SessionId id, Function<SessionHandle, T> change) {
+    return Reply.on(
+        requests.of(id),
+        sessions.withOwner(
+            id, Errors.STANDARD, (view, answer) -> answer.complete(change.apply(view.session()))));
+  }
+
+  /**
+   * Ends the client's work in a session. An editor's agent also gives the session up, and a server
+   * keeps it for its other clients. Neither a guest nor a page stops anything by leaving (J5).
+   */
+  public void close(SessionView view) {
+    if (view.session() instanceof Guest
+        || scope instanceof Scope.AllFolders
+        || (!isLocal() && view.hasJoined())) {
+      view.withdrawPrompts();
+      return;
+    }
+    view.cancel();
+    if (isLocal()) {
+      view.session().close();
+    }
   }
 
   public void cancel(SessionId id) {

@@ -7,18 +7,23 @@ import dev.midturn.front.acp.view.SessionView;
 import dev.midturn.front.acp.view.Updates;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.port.Workspace;
-import dev.midturn.protocol.acp.JournalPosition;
+import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.content.McpServer;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.Reply;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.Session;
+import dev.midturn.session.SessionHandle;
+import dev.midturn.session.guest.Guest;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -31,11 +36,26 @@ import org.jspecify.annotations.Nullable;
  * @param wording makes the updates of the client's version of ACP
  */
 public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updates> wording) {
-  /** Where the client wants a session to work. */
+  /**
+   * How long the last updates of a guest may take to be written before those of the owner begin.
+   */
+  private static final Duration HANDOVER_TIMEOUT = Duration.ofSeconds(2);
+
+  /** Where the client wants a session to work, and how it wants it opened. */
   public record Place(
       String cwd,
       @Nullable List<String> additionalDirectories,
-      @Nullable List<McpServer> mcpServers) {}
+      @Nullable List<McpServer> mcpServers,
+      Sessions.@Nullable OpenMeta meta) {
+    boolean joins() {
+      return meta != null && meta.midturn() != null && Boolean.TRUE.equals(meta.midturn().join());
+    }
+
+    /** The last event that the client has been shown, if it says. */
+    @Nullable Long position() {
+      return meta == null || meta.midturn() == null ? null : meta.midturn().seq();
+    }
+  }
 
   public void create(Place place, Reply<?> reply, Consumer<SessionView> greet) {
     if (!reply.commit()) {
@@ -79,55 +99,99 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
         });
   }
 
-  /** Goes on from the position that {@code meta} names, or else from the step in progress. */
-  public void resume(
-      SessionId id,
-      Place place,
-      JournalPosition.@Nullable Meta meta,
-      Reply<?> reply,
-      Consumer<SessionView> greet) {
-    JournalPosition from = meta == null ? null : meta.midturn();
+  /** Goes on from the position that the client names, or else from the step in progress. */
+  public void resume(SessionId id, Place place, Reply<?> reply, Consumer<SessionView> greet) {
     open(
         id,
         place,
         reply,
-        session -> greet.accept(front.sessions().find(id).orElseGet(() -> join(session, from))));
+        session ->
+            greet.accept(
+                front.sessions().find(id).orElseGet(() -> goOn(session, place.position()))));
   }
 
-  private SessionView join(Session session, @Nullable JournalPosition from) {
-    long after = from == null ? session.lastSeq() : from.seq();
+  private SessionView goOn(SessionHandle session, @Nullable Long position) {
+    long after = position == null ? session.lastSeq() : position;
     SessionView view = attach(session, after);
-    view.join(after, from != null);
+    view.join(after, position != null);
     return view;
   }
 
-  private void open(SessionId id, Place place, Reply<?> reply, Consumer<Session> join) {
+  private void open(SessionId id, Place place, Reply<?> reply, Consumer<SessionHandle> show) {
     front.requireInScope(id);
     Workspace workspace =
         front.scope() instanceof Scope.AllFolders
-            ? Workspace.at(
-                front.host().stored(id).orElseThrow(() -> Refusal.unknownSession(id)).workspace())
+            ? storedWorkspace(id)
             : workspace(place, () -> id);
     signIn.require();
     if (front.isLocal()) {
       front.host().find(id).ifPresent(open -> closeIfRootsDiffer(open, workspace));
     }
-    boolean wasOpen = front.host().find(id).isPresent();
-    Session session = front.host().open(id, workspace);
+    Optional<SessionHandle> attached = front.sessions().find(id).map(SessionView::session);
+    SessionHandle session =
+        attached
+            .filter(Guest.class::isInstance)
+            .orElseGet(
+                () -> place.joins() ? join(id, workspace) : front.host().open(id, workspace));
     if (!reply.commit()) { // The request was withdrawn while it waited for the last owner.
-      if (!wasOpen && front.isLocal()) {
+      if (attached.isEmpty() && (front.isLocal() || session instanceof Guest)) {
         session.close();
       }
       return;
     }
     session.inOrder(
         () -> {
-          join.accept(session);
+          show.accept(session);
           return true;
         });
+    if (place.joins()) {
+      front.sessions().find(id).ifPresent(SessionView::markJoined);
+    }
   }
 
-  private SessionView attach(Session session, long after) {
+  /** A page does not open a session that nobody has: merely looking must not lock an editor out. */
+  private SessionHandle join(SessionId id, Workspace workspace) {
+    Optional<Session> own =
+        front.scope() instanceof Scope.AllFolders
+            ? front.host().use(id)
+            : front.host().openIfFree(id, workspace);
+    if (own.isPresent()) {
+      return own.get();
+    }
+    Guest guest = front.host().join(id);
+    front.sessions().onTakeover(id, () -> takeOver(guest));
+    return guest;
+  }
+
+  /**
+   * The session stays in its folder, and the client is shown how its last turn was settled (J5).
+   */
+  private void takeOver(Guest guest) {
+    SessionView old = front.sessions().find(guest.id()).orElseThrow();
+    guest.readToTheEnd();
+    Session session = front.host().openIfFree(guest.id(), storedWorkspace(guest.id())).orElse(null);
+    if (session != null) { // Otherwise another guest came first, and this one is now its guest.
+      guest.close();
+      old.feed()
+          .drained()
+          .completeOnTimeout(null, HANDOVER_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+          .join();
+      session.inOrder(
+          () -> {
+            SessionView view = attach(session, guest.lastSeq());
+            view.markJoined();
+            view.remind();
+            return true;
+          });
+    }
+  }
+
+  private Workspace storedWorkspace(SessionId id) {
+    return Workspace.at(
+        front.host().stored(id).orElseThrow(() -> Refusal.unknownSession(id)).workspace());
+  }
+
+  private SessionView attach(SessionHandle session, long after) {
     SessionView view =
         new SessionView(
             session,

@@ -5,11 +5,13 @@ import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.SessionHost;
+import dev.midturn.session.SessionStatus;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code session/list}. A cursor is a position, so a page never repeats a session. */
@@ -26,24 +28,30 @@ final class SessionPages {
             ? served.workspace()
             : cwd == null ? null : Folders.absolute(cwd, "cwd");
     List<StoredSession> found = host.list(folder, position(query.cursor()), SIZE + 1);
-    // The client knows its folder by its own name for it, which may be a link or on another
-    // machine.
+    List<StoredSession> page = found.subList(0, Math.min(SIZE, found.size()));
+    List<SessionStatus> statuses = host.statusOf(page);
     List<Sessions.Info> sessions =
-        found.stream()
-            .limit(SIZE)
-            .map(
-                stored ->
-                    new Sessions.Info(
-                        stored.id(),
-                        cwd == null ? stored.workspace().toString() : cwd,
-                        stored.title(),
-                        stored.updatedAt().toString(),
-                        stored.headless()
-                            ? new Sessions.InfoMeta(new Sessions.Origin(true))
-                            : null))
+        IntStream.range(0, page.size())
+            .mapToObj(i -> info(page.get(i), statuses.get(i), cwd))
             .toList();
     return new Sessions.Page(
         sessions, found.size() > SIZE ? cursor(found.get(SIZE - 1).position()) : null);
+  }
+
+  /** The client knows its folder as {@code cwd}, which may be a link or on another machine. */
+  private static Sessions.Info info(
+      StoredSession stored, SessionStatus status, @Nullable String cwd) {
+    return new Sessions.Info(
+        stored.id(),
+        cwd == null ? stored.workspace().toString() : cwd,
+        stored.title(),
+        stored.updatedAt().toString(),
+        new Sessions.InfoMeta(
+            new Sessions.Standing(
+                stored.headless() ? true : null,
+                Sessions.State.valueOf(status.state().name()),
+                status.owned(),
+                stored.spending().cost())));
   }
 
   private static String cursor(StoredSession.Position position) {

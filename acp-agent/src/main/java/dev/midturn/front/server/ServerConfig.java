@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param workspace a real path
  * @param port 0 for any free one
- * @param permissionTimeout after which the host denies a question that nobody has answered
+ * @param permissionTimeout after which an unanswered question is denied, in a turn that zcoder's or
+ *     tansr's routes started
  * @param idleLimit how long a session that nobody uses stays open
  */
 public record ServerConfig(

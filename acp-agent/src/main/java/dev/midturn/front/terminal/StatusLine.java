@@ -73,6 +73,9 @@ record StatusLine(TerminalState state) {
               .map(approval -> "approve " + approval.currentValue())
               .orElse("server's policy");
       facts.add(new Fact(policy, 0));
+      if (session.isGuest()) {
+        facts.add(new Fact("joined", 1));
+      }
     }
     session
         .usage()

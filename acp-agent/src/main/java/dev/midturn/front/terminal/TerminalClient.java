@@ -32,6 +32,7 @@ import dev.midturn.front.terminal.screen.Style;
 import dev.midturn.front.terminal.screen.Tty;
 import dev.midturn.front.terminal.screen.UiLoop;
 import dev.midturn.front.terminal.transcript.TranscriptView;
+import dev.midturn.protocol.acp.SessionRef;
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.client.AgentClient;
 import dev.midturn.protocol.content.ContentBlock;
@@ -105,7 +106,8 @@ public final class TerminalClient {
         AgentClient.connect(
             fromAgent,
             toAgent,
-            new AgentListener(loop, this::update, this::queueUpdate, permission::ask));
+            new AgentListener(
+                loop, this::update, this::queueUpdate, this::ownerGone, permission::ask));
     var turn = new TurnTracker(client, loop, transcript::endTurn);
     var facts = new SessionFacts();
     var answers = new AwaitedAnswers(loop, transcript);
@@ -293,10 +295,19 @@ public final class TerminalClient {
     }
   }
 
+  private void ownerGone(SessionRef session) {
+    if (sessions.admits(session.sessionId())) {
+      state.facts().setGuest(false);
+    }
+  }
+
   /** Leaves the transcript on the screen, with whatever would otherwise vanish with the panel. */
   private void printFinalRows() {
     TranscriptView transcript = state.transcript();
-    boolean goesOn = options.isRemote() && state.turn().isRunning() && !state.turn().isStopping();
+    boolean goesOn =
+        (options.isRemote() || state.facts().isGuest())
+            && state.turn().isRunning()
+            && !state.turn().isStopping();
     if (goesOn) {
       transcript.leaveTurn();
     } else {

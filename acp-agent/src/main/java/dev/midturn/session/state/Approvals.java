@@ -12,6 +12,7 @@ import dev.midturn.port.Toolbox;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.ToolCallId;
+import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.session.Decision;
 import dev.midturn.session.Event;
@@ -40,6 +41,8 @@ public final class Approvals {
   private static final Grant WITHOUT_UNDO =
       new Grant("any tool", "without undo", "changes that cannot be undone");
 
+  private record QuestionLimit(TurnId turn, Duration timeout) {}
+
   private final Journal journal;
   private final Toolbox toolbox;
   private final @Nullable Duration timeout;
@@ -58,6 +61,7 @@ public final class Approvals {
   private final Set<ToolCallId> usersOwnCalls = ConcurrentHashMap.newKeySet();
   private final boolean userIsAtTerminal;
   private volatile ApprovalPolicy policy;
+  private volatile @Nullable QuestionLimit limit;
   private volatile @Nullable ToolCallId dismissed;
 
   public Approvals(Journal journal, Toolbox toolbox, SessionConfig config) {
@@ -184,6 +188,17 @@ public final class Approvals {
     }
   }
 
+  public void limitQuestions(TurnId turn, Duration timeout) {
+    limit = new QuestionLimit(turn, timeout);
+  }
+
+  private @Nullable Duration timeout() {
+    QuestionLimit latest = limit;
+    return latest != null && journal.runningTurn().equals(Optional.of(latest.turn()))
+        ? latest.timeout()
+        : timeout;
+  }
+
   public boolean isOpen(ToolCallId id) {
     return questions.containsKey(id);
   }
@@ -212,8 +227,10 @@ public final class Approvals {
         abort.onRaise(() -> answer(row.id(), Decision.DENY))) {
       abort.check();
       journal.append(new Event.PermissionAsked(row, scope));
-      if (timeout != null) {
-        question.completeOnTimeout(null, timeout.toMillis(), TimeUnit.MILLISECONDS);
+      journal.save(); // Other processes list who waits for the user.
+      Duration wait = timeout();
+      if (wait != null) {
+        question.completeOnTimeout(null, wait.toMillis(), TimeUnit.MILLISECONDS);
       }
       decision = question.join();
     } finally {
@@ -222,6 +239,7 @@ public final class Approvals {
     boolean timedOut = decision == null;
     boolean allowed = !timedOut && decision != Decision.DENY && !abort.isRaised();
     journal.append(new Event.PermissionSettled(row.id(), allowed, timedOut));
+    journal.save();
     abort.check();
     if (allowed) {
       return decision == Decision.ALLOW_ALWAYS ? Tool.Consent.ALWAYS : Tool.Consent.ONCE;

@@ -5,12 +5,14 @@ import dev.midturn.history.Spending;
 import dev.midturn.inbox.Preferences;
 import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
+import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Effort;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelCatalog;
 import dev.midturn.port.ModelChoice;
 import dev.midturn.port.ModelException;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.session.Options;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -71,6 +73,16 @@ public final class SessionSettings {
   public void setPreferences(Preferences chosen) {
     store.change(tables -> tables.sessions().setPreferences(session, chosen));
     preferences = chosen;
+  }
+
+  public Options options(ApprovalPolicy policy) {
+    return new Options(
+        preferences.steering(),
+        preferences.followUp(),
+        modelName(),
+        modelNames(),
+        effort(),
+        policy);
   }
 
   public Optional<Goal> goal() {

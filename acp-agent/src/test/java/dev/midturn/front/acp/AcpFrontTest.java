@@ -12,7 +12,6 @@ import dev.midturn.MockedHost;
 import dev.midturn.protocol.acp.Agent;
 import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.Initialize;
-import dev.midturn.protocol.acp.JournalPosition;
 import dev.midturn.protocol.acp.Prompt;
 import dev.midturn.protocol.acp.SessionRef;
 import dev.midturn.protocol.acp.SessionUpdate;
@@ -153,7 +152,7 @@ class AcpFrontTest extends MockedHost {
     agent
         .resumeSession(
             new Sessions.Open(
-                session.id(), folder.toString(), null, null, JournalPosition.Meta.at(seen)))
+                session.id(), folder.toString(), null, null, Sessions.OpenMeta.after(seen)))
         .join();
 
     verify(editor).sessionUpdate(argThat(it -> it.update() instanceof SessionUpdate.AgentChunk));

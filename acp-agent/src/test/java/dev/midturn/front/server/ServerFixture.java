@@ -51,9 +51,7 @@ abstract class ServerFixture {
             new SqliteStore(folder.resolve("data"), Path.of("target", "native")),
             ModelCatalog.of("scripted", scripted),
             new Toolboxes(Settings.load(Map.of(), env), env),
-            SessionConfig.DEFAULT
-                .withApproval(ApprovalPolicy.ASK)
-                .withPermissionTimeout(permissionTimeout));
+            SessionConfig.DEFAULT.withApproval(ApprovalPolicy.ASK));
     token = Token.readOrCreate(folder.resolve("token"));
     site =
         new ServerConfig(

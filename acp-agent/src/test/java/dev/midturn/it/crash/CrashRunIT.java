@@ -50,6 +50,12 @@ class CrashRunIT {
   }
 
   @Test
+  void killsOfOwnersAndGuestsLeaveEveryoneWithTheStoredTranscript() {
+    assertThat(kill(Target.GUESTS, 6).toString())
+        .contains("6 kills", "owner=", "guest=", "18 transcripts");
+  }
+
+  @Test
   void noCallStartsAfterTheReceiptOfAHoldingSteer() {
     HoldRace.Result result = HoldRace.run(100, 1);
     assertThat(result.outside()).isEqualTo(2);

@@ -3,6 +3,7 @@ package dev.midturn.protocol.acp;
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.protocol.content.McpServer;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.json.Fallback;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +30,47 @@ public interface Sessions {
       String cwd,
       @Nullable List<McpServer> mcpServers,
       @Nullable List<String> additionalDirectories,
-      @SerializedName("_meta") JournalPosition.@Nullable Meta meta) {
+      @SerializedName("_meta") @Nullable OpenMeta meta) {
     public Open(SessionId sessionId, String cwd, @Nullable List<McpServer> mcpServers) {
       this(sessionId, cwd, mcpServers, null, null);
     }
   }
 
-  record Opened(@Nullable List<ConfigOption> configOptions, @Nullable Modes modes) {}
+  /** What midturn adds to a request that opens a session, in either version of ACP. */
+  record OpenMeta(@Nullable OpenOptions midturn) {
+    /** If another process has the session open, join it as a guest and do not fail. */
+    public static final OpenMeta JOIN = new OpenMeta(new OpenOptions(null, true));
+
+    /** Brings all that has happened since the {@link JournalPosition} {@code seq}. */
+    public static OpenMeta after(long seq) {
+      return new OpenMeta(new OpenOptions(seq, null));
+    }
+  }
+
+  record OpenOptions(@Nullable Long seq, @Nullable Boolean join) {
+    public OpenOptions {
+      if (seq != null && seq < 0) {
+        throw new IllegalArgumentException("seq must be 0 or more");
+      }
+    }
+  }
+
+  record Opened(
+      @Nullable List<ConfigOption> configOptions,
+      @Nullable Modes modes,
+      @SerializedName("_meta") @Nullable OpenedMeta meta) {}
+
+  /** What midturn adds to the answer, in either version of ACP. */
+  record OpenedMeta(@Nullable Role midturn) {
+    public static final OpenedMeta GUEST = new OpenedMeta(new Role(true));
+
+    public static boolean isGuest(@Nullable OpenedMeta meta) {
+      return meta != null && meta.midturn() != null && Boolean.TRUE.equals(meta.midturn().guest());
+    }
+  }
+
+  /** {@code guest} if the agent has joined the session, and does not own it. */
+  record Role(@Nullable Boolean guest) {}
 
   record Rename(SessionId sessionId, String title) {}
 
@@ -61,7 +96,25 @@ public interface Sessions {
     }
   }
 
-  record InfoMeta(@Nullable Origin midturn) {}
+  record InfoMeta(@Nullable Standing midturn) {}
 
-  record Origin(@Nullable Boolean headless) {}
+  /**
+   * How a session stands.
+   *
+   * @param owned whether a living process has it open
+   * @param cost in US dollars, if its model has a price
+   */
+  record Standing(
+      @Nullable Boolean headless,
+      @Nullable State state,
+      @Nullable Boolean owned,
+      @Nullable Double cost) {}
+
+  enum State {
+    @Fallback
+    IDLE,
+    RUNNING,
+    /** A question is open. */
+    WAITING
+  }
 }

@@ -56,6 +56,12 @@ public interface MidturnInput {
   interface Listener {
     @JsonNotification("_midturn/queue_update")
     void queueUpdate(QueueUpdate notification);
+
+    /**
+     * The owner of a session that this client has joined has gone. Its next prompt takes it over.
+     */
+    @JsonNotification("_midturn/owner_gone")
+    default void ownerGone(SessionRef notification) {}
   }
 
   record Submit(

@@ -1,7 +1,7 @@
 package dev.midturn.protocol.v2;
 
 import com.google.gson.annotations.SerializedName;
-import dev.midturn.protocol.acp.JournalPosition;
+import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Tag;
 import dev.midturn.protocol.json.Tagged;
@@ -30,7 +30,7 @@ public interface SessionsV2 {
       @Nullable List<McpServerV2> mcpServers,
       @Nullable List<String> additionalDirectories,
       @Nullable ReplayFrom replayFrom,
-      @SerializedName("_meta") JournalPosition.@Nullable Meta meta) {
+      @SerializedName("_meta") Sessions.@Nullable OpenMeta meta) {
     /** With all of its history. */
     public static Resume replaying(SessionId sessionId, String cwd) {
       return new Resume(sessionId, cwd, null, null, new ReplayFrom.Start(), null);
@@ -59,5 +59,7 @@ public interface SessionsV2 {
   }
 
   record Resumed(
-      @Nullable List<OptionV2> configOptions, @Nullable List<CommandV2> availableCommands) {}
+      @Nullable List<OptionV2> configOptions,
+      @Nullable List<CommandV2> availableCommands,
+      @SerializedName("_meta") Sessions.@Nullable OpenedMeta meta) {}
 }

@@ -20,6 +20,8 @@ public final class CrashRun {
     STEERING,
     /** Prompts of version 2, which are then retried under their keys. */
     V2,
+    /** The owner of a session or one of its two guests, while all three send prompts. */
+    GUESTS,
     /** {@code midturn serve}, each time after at least ten cuts of its clients' connections. */
     SERVE;
 
@@ -50,6 +52,7 @@ public final class CrashRun {
           case COMPACTION -> new CompactionOrdeal(stage, agent, random, tally).endure(some);
           case STEERING -> new SteeringOrdeal(stage, agent, random, tally).endure(some);
           case V2 -> new PromptOrdeal(stage, agent, random, tally).endure(some);
+          case GUESTS -> new GuestOrdeal(stage, agent, random, tally).endure(some);
           case SERVE -> {
             try (ServerOrdeal ordeal = new ServerOrdeal(stage, random, tally)) {
               ordeal.endure(some);

@@ -23,6 +23,10 @@ enum Moment {
   INSERT(20),
   /** A summary has been asked for, and mostly written, with steers unanswered. */
   COMPACTION(20),
+  /** A session's owner and its guests have all sent prompts, and the owner is killed. */
+  OWNER(150),
+  /** The same, and a guest is killed. */
+  GUEST(150),
   /** A server is busy with several sessions, whose links are being cut. */
   SERVING(60);
 

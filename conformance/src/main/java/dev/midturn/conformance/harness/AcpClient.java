@@ -93,6 +93,19 @@ public final class AcpClient {
     return session(sessionId);
   }
 
+  /** Joins a session with its whole history, as a guest if another process has it open. */
+  public AcpSession join(String sessionId) {
+    Node params =
+        place()
+            .with(
+                "sessionId", sessionId, "_meta", Node.object("midturn", Node.object("join", true)));
+    (speaksV2()
+            ? request("session/resume", params.with("replayFrom", Node.object("type", "start")))
+            : request("session/load", params))
+        .result();
+    return session(sessionId);
+  }
+
   /** A handle on a session, whether or not the agent knows it. */
   public AcpSession session(String sessionId) {
     return new AcpSession(this, sessionId);

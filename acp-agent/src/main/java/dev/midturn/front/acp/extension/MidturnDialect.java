@@ -22,7 +22,7 @@ import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.RewindPoint;
 import dev.midturn.session.RewindScope;
 import dev.midturn.session.Rewound;
-import dev.midturn.session.Session;
+import dev.midturn.session.SessionHandle;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -114,8 +114,9 @@ public final class MidturnDialect implements MidturnInput {
 
   @Override
   public CompletableFuture<RewindPoints> rewindPoints(SessionRef request) {
-    return answer(
+    return sessions.answerUnlocked(
         request.sessionId(),
+        Errors.QUEUE,
         session ->
             new RewindPoints(
                 session.rewindPoints().stream()
@@ -150,7 +151,7 @@ public final class MidturnDialect implements MidturnInput {
         session -> new Interrupted(session.interrupt(request.continueQueued(), request.turnId())));
   }
 
-  private <T> CompletableFuture<T> answer(SessionId id, Function<Session, T> work) {
+  private <T> CompletableFuture<T> answer(SessionId id, Function<SessionHandle, T> work) {
     return sessions.answer(id, Errors.QUEUE, view -> work.apply(view.session()));
   }
 

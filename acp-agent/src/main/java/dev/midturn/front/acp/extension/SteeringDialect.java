@@ -31,7 +31,7 @@ public final class SteeringDialect implements SessionSteering {
         request.sessionId(),
         Errors.OTHER_DIALECT,
         (view, reply) -> {
-          Session session = view.session();
+          Session session = view.owned();
           if (session.openTurn().isPresent()) {
             Input input =
                 session.submit(

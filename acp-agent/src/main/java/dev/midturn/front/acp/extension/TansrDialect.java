@@ -19,9 +19,7 @@ public final class TansrDialect implements TansrInput {
   @Override
   public CompletableFuture<Capabilities> inputCapabilities(SessionRef request) {
     return sessions.answer(
-        request.sessionId(),
-        Errors.OTHER_DIALECT,
-        view -> TansrInputs.capabilities(view.session()));
+        request.sessionId(), Errors.OTHER_DIALECT, view -> TansrInputs.capabilities(view.owned()));
   }
 
   @Override
@@ -30,7 +28,7 @@ public final class TansrDialect implements TansrInput {
         request.sessionId(),
         Errors.OTHER_DIALECT,
         view -> {
-          Result result = TansrInputs.steer(view.session(), request);
+          Result result = TansrInputs.steer(view.owned(), request);
           if (result.receipt() != null) {
             view.submitted(TansrInputs.idOf(request.inputId(), request.target()));
           }
@@ -43,6 +41,6 @@ public final class TansrDialect implements TansrInput {
     return sessions.answer(
         request.sessionId(),
         Errors.OTHER_DIALECT,
-        view -> TansrInputs.status(view.session(), request.inputId(), request.target()));
+        view -> TansrInputs.status(view.owned(), request.inputId(), request.target()));
   }
 }

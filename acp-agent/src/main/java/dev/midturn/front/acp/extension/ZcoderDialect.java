@@ -22,7 +22,7 @@ public final class ZcoderDialect implements ZcoderInput {
         request.sessionId(),
         Errors.QUEUE,
         view -> {
-          Result result = ZcoderInputs.handle(view.session(), request);
+          Result result = ZcoderInputs.handle(view.owned(), request);
           if (ZcoderInputs.isSubmission(request)) {
             view.submitted(requireNonNull(result.messageId()));
           }

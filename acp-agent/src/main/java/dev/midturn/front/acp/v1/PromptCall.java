@@ -13,7 +13,7 @@ import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.Outcome;
 import dev.midturn.session.Posting;
-import dev.midturn.session.Session;
+import dev.midturn.session.SessionHandle;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -30,7 +30,7 @@ final class PromptCall {
   }
 
   void send(SessionView view, CompletableFuture<Prompt.Response> reply) {
-    Session session = view.session();
+    SessionHandle session = view.session();
     Prompt.StreamingBehavior behavior = request.streamingBehavior();
     boolean busy = session.openTurn().isPresent();
     InputId inputId = InputId.random();

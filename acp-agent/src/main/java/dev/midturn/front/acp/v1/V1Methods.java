@@ -61,7 +61,7 @@ public final class V1Methods implements Agent, AgentExtras {
   public CompletableFuture<Sessions.Created> newSession(Sessions.New request) {
     var place =
         new SessionOpener.Place(
-            request.cwd(), request.additionalDirectories(), request.mcpServers());
+            request.cwd(), request.additionalDirectories(), request.mcpServers(), null);
     return front.later(
         front.requests().general(),
         reply ->
@@ -92,7 +92,7 @@ public final class V1Methods implements Agent, AgentExtras {
                     reply,
                     view -> {
                       view.remind();
-                      greet(view, opened(reply));
+                      greet(view, opened(view, reply));
                     }));
   }
 
@@ -105,10 +105,9 @@ public final class V1Methods implements Agent, AgentExtras {
                 .resume(
                     request.sessionId(),
                     place(request),
-                    request.meta(),
                     reply,
                     view -> {
-                      greet(view, opened(reply));
+                      greet(view, opened(view, reply));
                       view.remind(); // Before the answer, it would look like a replay.
                     }));
   }
@@ -128,13 +127,7 @@ public final class V1Methods implements Agent, AgentExtras {
     SessionId id = request.sessionId();
     return front.detachAfter(
         id,
-        () -> {
-          SessionView view =
-              front.sessions().find(id).orElseThrow(() -> Refusal.unknownSession(id));
-          if (front.isLocal()) { // A served session may have other clients.
-            view.session().close();
-          }
-        });
+        () -> front.close(front.sessions().find(id).orElseThrow(() -> Refusal.unknownSession(id))));
   }
 
   @Override
@@ -153,26 +146,22 @@ public final class V1Methods implements Agent, AgentExtras {
 
   @Override
   public CompletableFuture<Empty> setMode(Modes.Change request) {
-    return front
-        .sessions()
-        .answer(
-            request.sessionId(),
-            Errors.STANDARD,
-            view -> {
-              Modes modes = V1Options.of(view.session().options(), front.scope()).modes();
-              if (modes == null) {
-                throw RpcException.invalidParams(
-                    "The approval policy is the server's, so there are no modes");
-              }
-              List<String> ids = modes.availableModes().stream().map(Modes.Mode::id).toList();
-              if (!ids.contains(request.modeId())) {
-                throw RpcException.invalidParams(
-                    "params.modeId must be one of: " + String.join(", ", ids));
-              }
-              ConfigOptions.apply(
-                  view.session(), front.scope(), ConfigOptions.APPROVAL, request.modeId());
-              return new Empty();
-            });
+    return front.changeOptions(
+        request.sessionId(),
+        session -> {
+          Modes modes = V1Options.of(session.options(), front.scope()).modes();
+          if (modes == null) {
+            throw RpcException.invalidParams(
+                "The approval policy is the server's, so there are no modes");
+          }
+          List<String> ids = modes.availableModes().stream().map(Modes.Mode::id).toList();
+          if (!ids.contains(request.modeId())) {
+            throw RpcException.invalidParams(
+                "params.modeId must be one of: " + String.join(", ", ids));
+          }
+          ConfigOptions.apply(session, front.scope(), ConfigOptions.APPROVAL, request.modeId());
+          return new Empty();
+        });
   }
 
   @Override
@@ -180,7 +169,7 @@ public final class V1Methods implements Agent, AgentExtras {
     PromptCall call = new PromptCall(request);
     return Reply.on(
         front.requests().of(request.sessionId()),
-        front.sessions().inOrder(request.sessionId(), Errors.STANDARD, call::send),
+        front.sessions().withOwner(request.sessionId(), Errors.STANDARD, call::send),
         call::withdraw);
   }
 
@@ -198,12 +187,13 @@ public final class V1Methods implements Agent, AgentExtras {
     view.greet((options, commands) -> answer.accept(V1Options.of(options, front.scope())));
   }
 
-  private static Consumer<V1Options> opened(Reply<Sessions.Opened> reply) {
-    return options -> reply.complete(new Sessions.Opened(options.selectors(), options.modes()));
+  private static Consumer<V1Options> opened(SessionView view, Reply<Sessions.Opened> reply) {
+    return options ->
+        reply.complete(new Sessions.Opened(options.selectors(), options.modes(), view.role()));
   }
 
   private static SessionOpener.Place place(Sessions.Open request) {
     return new SessionOpener.Place(
-        request.cwd(), request.additionalDirectories(), request.mcpServers());
+        request.cwd(), request.additionalDirectories(), request.mcpServers(), request.meta());
   }
 }

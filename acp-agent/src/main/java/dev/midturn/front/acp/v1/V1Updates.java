@@ -152,11 +152,6 @@ final class V1Updates implements Updates {
   }
 
   @Override
-  public boolean withdrawsSettledQuestions() {
-    return false;
-  }
-
-  @Override
   public boolean reportsEndings() {
     return false;
   }

@@ -60,7 +60,7 @@ public final class V2Methods implements AgentV2 {
 
   @Override
   public CompletableFuture<SessionsV2.Created> newSession(SessionsV2.New request) {
-    var place = place(request.cwd(), request.additionalDirectories(), request.mcpServers());
+    var place = place(request.cwd(), request.additionalDirectories(), request.mcpServers(), null);
     return front.later(
         front.requests().general(),
         reply ->
@@ -80,12 +80,13 @@ public final class V2Methods implements AgentV2 {
   @Override
   public CompletableFuture<SessionsV2.Resumed> resumeSession(SessionsV2.Resume request) {
     SessionId id = request.sessionId();
-    var place = place(request.cwd(), request.additionalDirectories(), request.mcpServers());
+    var place =
+        place(request.cwd(), request.additionalDirectories(), request.mcpServers(), request.meta());
     return front.later(
         front.requests().of(id),
         reply -> {
           if (request.replayFrom() == null) {
-            opener.resume(id, place, request.meta(), reply, view -> resumed(view, reply));
+            opener.resume(id, place, reply, view -> resumed(view, reply));
           } else {
             Integer last =
                 request.replayFrom() instanceof SessionsV2.ReplayFrom.Last it
@@ -109,7 +110,7 @@ public final class V2Methods implements AgentV2 {
   @Override
   public CompletableFuture<Empty> closeSession(SessionRef request) {
     SessionId id = request.sessionId();
-    return front.detachAfter(id, () -> front.sessions().find(id).ifPresent(this::close));
+    return front.detachAfter(id, () -> front.sessions().find(id).ifPresent(front::close));
   }
 
   @Override
@@ -131,7 +132,7 @@ public final class V2Methods implements AgentV2 {
     V2PromptCall call = new V2PromptCall(request);
     return Reply.on(
         front.requests().of(request.sessionId()),
-        front.sessions().inOrder(request.sessionId(), Errors.STANDARD, call::send),
+        front.sessions().withOwner(request.sessionId(), Errors.STANDARD, call::send),
         call::withdraw);
   }
 
@@ -146,24 +147,21 @@ public final class V2Methods implements AgentV2 {
         (options, commands) ->
             reply.complete(
                 new SessionsV2.Resumed(
-                    V2Shapes.options(options, front.scope()), V2Shapes.commands(commands))));
+                    V2Shapes.options(options, front.scope()),
+                    V2Shapes.commands(commands),
+                    view.role())));
     view.remind();
   }
 
-  private void close(SessionView view) {
-    if (front.isLocal()) {
-      view.cancel();
-      view.session().close();
-    } else {
-      view.withdrawPrompts(); // The turn goes on, for the session's other clients.
-    }
-  }
-
   private static SessionOpener.Place place(
-      String cwd, @Nullable List<String> directories, @Nullable List<McpServerV2> servers) {
+      String cwd,
+      @Nullable List<String> directories,
+      @Nullable List<McpServerV2> servers,
+      Sessions.@Nullable OpenMeta meta) {
     return new SessionOpener.Place(
         cwd,
         directories,
-        servers == null ? null : servers.stream().map(McpServerV2::complete).toList());
+        servers == null ? null : servers.stream().map(McpServerV2::complete).toList(),
+        meta);
   }
 }

@@ -128,11 +128,6 @@ final class V2Updates implements Updates {
   }
 
   @Override
-  public boolean withdrawsSettledQuestions() {
-    return true;
-  }
-
-  @Override
   public boolean reportsEndings() {
     return true;
   }
@@ -179,6 +174,8 @@ final class V2Updates implements Updates {
       report(UpdateV2.State.of(Activity.RUNNING));
     } else if (body instanceof Event.TurnEnded ended) {
       report(V2Shapes.ending(ended.outcome()));
+    } else if (body instanceof Event.OwnerGone && state != Activity.IDLE) {
+      report(V2Shapes.ending(Outcome.of(EndReason.SHUTDOWN)));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.midturn.front.acp.view;
 import dev.midturn.front.acp.Peer;
 import dev.midturn.front.shared.MidturnShapes;
 import dev.midturn.inbox.InputQueue;
+import dev.midturn.protocol.acp.SessionRef;
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.acp.SessionUpdate.Severity;
 import dev.midturn.protocol.dialect.MidturnInput;
@@ -11,7 +12,7 @@ import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.session.Event;
-import dev.midturn.session.Session;
+import dev.midturn.session.SessionHandle;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -37,7 +38,7 @@ final class Renderer implements Event.Visitor {
   @SuppressWarnings("NullAway.Init") // Only render() visits, and sets it first.
   private Event current;
 
-  Renderer(Session session, Peer peer, Updates updates, Executor requests) {
+  Renderer(SessionHandle session, Peer peer, Updates updates, Executor requests) {
     this.session = session.id();
     this.peer = peer;
     this.updates = updates;
@@ -130,7 +131,7 @@ final class Renderer implements Event.Visitor {
 
   @Override
   public void on(Event.PermissionAsked asked) {
-    toolRows.ask(asked.row(), asked.scope());
+    toolRows.ask(current.seq(), asked);
   }
 
   @Override
@@ -195,6 +196,15 @@ final class Renderer implements Event.Visitor {
   @Override
   public void on(Event.Titled titled) {
     updates.title(titled.title());
+  }
+
+  @Override
+  public void on(Event.OwnerGone gone) {
+    countdownRow.stop();
+    toolRows.withdrawQuestion();
+    warn(
+        "The program that had this session open has gone. Your next prompt takes the session over.");
+    peer.as(MidturnInput.Listener.class).ownerGone(new SessionRef(session));
   }
 
   // The rest change only the state, which Updates.follow reports, or nothing that ACP shows.

@@ -4,9 +4,11 @@ import dev.midturn.front.acp.Peer;
 import dev.midturn.front.acp.Scope;
 import dev.midturn.front.shared.MidturnShapes;
 import dev.midturn.inbox.InputQueue;
+import dev.midturn.inbox.Refusal;
 import dev.midturn.journal.Feed;
 import dev.midturn.journal.Journal;
 import dev.midturn.protocol.acp.SessionUpdate;
+import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.MessageId;
@@ -15,6 +17,8 @@ import dev.midturn.session.Event;
 import dev.midturn.session.Options;
 import dev.midturn.session.Posting;
 import dev.midturn.session.Session;
+import dev.midturn.session.SessionHandle;
+import dev.midturn.session.guest.Guest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -34,7 +38,7 @@ public final class SessionView {
   /** The notice that opens a replay which has left messages out. */
   private static final MessageId EARLIER = new MessageId("notice_earlier");
 
-  private final Session session;
+  private final SessionHandle session;
   private final Bookmark bookmark;
   private final Updates updates;
   private final Renderer renderer;
@@ -43,10 +47,11 @@ public final class SessionView {
   private final Queue<Posting> postings = new ConcurrentLinkedQueue<>();
 
   private final Feed feed;
+  private volatile boolean joined;
 
   /** Shows all that follows the event {@code after}. {@code requests} is the session's queue. */
   public SessionView(
-      Session session,
+      SessionHandle session,
       Peer peer,
       Scope scope,
       Executor requests,
@@ -67,8 +72,31 @@ public final class SessionView {
             });
   }
 
-  public Session session() {
+  public SessionHandle session() {
     return session;
+  }
+
+  /** The session, for what a guest cannot do. */
+  public Session owned() {
+    if (session instanceof Session owned) {
+      return owned;
+    }
+    throw new Refusal(
+        Refusal.Reason.SESSION_IN_USE, "Only the program that has this session open can do that");
+  }
+
+  /** What the client is told that it is; null for an owner. */
+  public Sessions.@Nullable OpenedMeta role() {
+    return session instanceof Guest ? Sessions.OpenedMeta.GUEST : null;
+  }
+
+  /** The client asked to join, so its leaving must change nothing (J5). */
+  public void markJoined() {
+    joined = true;
+  }
+
+  public boolean hasJoined() {
+    return joined;
   }
 
   /** All that the client is sent about the session goes through this. */
@@ -133,6 +161,9 @@ public final class SessionView {
   public void close() {
     feed.close();
     postings.forEach(posting -> posting.inserted().cancel(false));
+    if (session instanceof Guest) {
+      session.close();
+    }
   }
 
   /** Shows history, or only its {@code lastMessages}, the latest usage and the step in progress. */
@@ -177,7 +208,7 @@ public final class SessionView {
   /** Tells a client that has just opened the session whether it is at work. */
   public void tellState() {
     boolean running = session.unansweredTurn().isPresent();
-    boolean asking = session.snapshot().openQuestion().isPresent();
+    boolean asking = running && session.snapshot().openQuestion().isPresent();
     feed.then(() -> updates.joined(running, asking));
   }
 

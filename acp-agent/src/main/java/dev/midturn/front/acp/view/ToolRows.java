@@ -6,11 +6,10 @@ import dev.midturn.port.Markdown;
 import dev.midturn.protocol.acp.Permission;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
-import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.Decision;
 import dev.midturn.session.Event;
-import dev.midturn.session.Session;
+import dev.midturn.session.SessionHandle;
 import dev.midturn.session.ToolRow;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,14 +24,14 @@ final class ToolRows {
   private static final String REJECT_ONCE = "reject_once";
 
   private final Peer peer;
-  private final Session session;
+  private final SessionHandle session;
   private final Updates updates;
   private final Executor queue;
   private @Nullable CompletableFuture<Permission.Response> lastQuestion;
   private @Nullable ToolRow lastAsked;
   private @Nullable ToolRow running;
 
-  ToolRows(Peer peer, Session session, Updates updates, Executor queue) {
+  ToolRows(Peer peer, SessionHandle session, Updates updates, Executor queue) {
     this.peer = peer;
     this.session = session;
     this.updates = updates;
@@ -79,49 +78,48 @@ final class ToolRows {
   }
 
   void questionSettled() {
-    if (updates.withdrawsSettledQuestions() || running != null) {
-      withdrawQuestion();
-    }
+    withdrawQuestion();
     if (running != null) { // The question had taken the row's place.
       update(running, Row.Status.IN_PROGRESS, running.preview().content());
     }
   }
 
-  private void withdrawQuestion() {
+  void withdrawQuestion() {
     if (lastQuestion != null) {
       lastQuestion.cancel(false);
     }
   }
 
-  void ask(ToolRow row, String scope) {
-    if (!session.isAsking(row.id())) {
+  /** Puts the question that the event {@code seq} asked to the client, unless it is settled. */
+  void ask(long seq, Event.PermissionAsked asked) {
+    if (session.openQuestion(seq).isEmpty()) {
       return;
     }
-    lastAsked = row;
+    lastAsked = asked.row();
     lastQuestion =
         updates.ask(
-            Row.proposing(row),
+            Row.proposing(asked.row()),
             List.of(
                 new Permission.Option(ALLOW_ONCE, "Allow", Permission.Kind.ALLOW_ONCE),
                 new Permission.Option(
-                    ALLOW_ALWAYS, "Always allow " + scope, Permission.Kind.ALLOW_ALWAYS),
+                    ALLOW_ALWAYS, "Always allow " + asked.scope(), Permission.Kind.ALLOW_ALWAYS),
                 new Permission.Option(REJECT_ONCE, "Reject", Permission.Kind.REJECT_ONCE)));
     // The answer goes through the requests' queue, so that an approval cannot overtake a cancel.
     lastQuestion.whenCompleteAsync(
         (response, failure) -> {
           if (response != null) {
-            take(row.id(), response.outcome());
+            take(seq, response.outcome());
           } else if (failure
               instanceof RpcException) { // If the client has left, another may answer.
-            session.answer(row.id(), Decision.DENY);
+            session.answerQuestion(seq, Decision.DENY);
           }
         },
         queue);
   }
 
-  private void take(ToolCallId question, Permission.Outcome outcome) {
+  private void take(long question, Permission.Outcome outcome) {
     if (outcome instanceof Permission.Outcome.Selected selected) {
-      session.answer(
+      session.answerQuestion(
           question,
           switch (selected.optionId()) {
             case ALLOW_ONCE -> Decision.ALLOW_ONCE;
@@ -129,8 +127,8 @@ final class ToolRows {
             default -> Decision.DENY;
           });
     } else if (!updates.dismissalCancelsTurn()) {
-      session.answer(question, Decision.DENY);
-    } else if (session.isAsking(question)) {
+      session.answerQuestion(question, Decision.DENY);
+    } else if (session.openQuestion(question).isPresent()) {
       session.cancel();
     }
   }

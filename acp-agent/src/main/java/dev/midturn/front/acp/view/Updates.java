@@ -43,11 +43,6 @@ public interface Updates {
    */
   boolean dismissalCancelsTurn();
 
-  /**
-   * Whether a question is withdrawn once it is settled. If not, the end of its row withdraws it.
-   */
-  boolean withdrawsSettledQuestions();
-
   /** Whether every client hears how a turn has ended, and not only the one that sent its prompt. */
   boolean reportsEndings();
 

@@ -2,7 +2,6 @@ package dev.midturn.front.remote.relay;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonPrimitive;
-import dev.midturn.protocol.acp.JournalPosition;
 import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.Frames;
@@ -89,7 +88,7 @@ final class EditorState {
         id,
         "session/resume",
         new Sessions.Open(
-            session, "/", List.of(), null, seq == null ? null : JournalPosition.Meta.at(seq)));
+            session, "/", List.of(), null, seq == null ? null : Sessions.OpenMeta.after(seq)));
   }
 
   /** Takes the session's unacknowledged cancel, and returns whether there was one. */

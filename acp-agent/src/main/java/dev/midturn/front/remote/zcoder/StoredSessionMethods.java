@@ -72,7 +72,7 @@ record StoredSessionMethods(
                 }
               },
               after -> server.get(ZcoderEvent.class, "session?id=%s&after=%s", id, after));
-          reply.complete(new Sessions.Opened(null, null));
+          reply.complete(new Sessions.Opened(null, null, null));
           updates.announceCommands(hello);
           running.ifPresent(turn -> slot.join(id, turn, replayed));
         });

@@ -11,6 +11,6 @@ public final class TansrRoutes {
     EventIds ids = new EventIds(served);
     TansrSessionRoutes sessions = new TansrSessionRoutes(served, ids);
     sessions.addTo(routes);
-    new TansrTurnRoutes(sessions, ids).addTo(routes);
+    new TansrTurnRoutes(served, sessions, ids).addTo(routes);
   }
 }

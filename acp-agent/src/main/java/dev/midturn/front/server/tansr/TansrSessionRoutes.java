@@ -120,7 +120,7 @@ final class TansrSessionRoutes {
       session.chooseModel(model);
     }
     if (request.prompt() != null) {
-      TansrTurnRoutes.promptOrSteer(session, request.prompt());
+      TansrTurnRoutes.promptOrSteer(sessions, session, request.prompt());
     }
     Bodies.reply(ctx, wasLive ? 200 : 201, created);
   }

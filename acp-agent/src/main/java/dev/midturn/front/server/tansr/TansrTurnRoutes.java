@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.front.server.Bodies;
 import dev.midturn.front.server.HttpFailure;
+import dev.midturn.front.server.ServedSessions;
+import dev.midturn.front.server.TimedTurns;
 import dev.midturn.front.shared.tansr.TansrInputs;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Submission;
@@ -22,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** tansr's routes that act within a session: messages, input, permission and the event stream. */
-record TansrTurnRoutes(TansrSessionRoutes sessions, EventIds ids) {
+record TansrTurnRoutes(ServedSessions served, TansrSessionRoutes sessions, EventIds ids) {
   private static final int MAX_MESSAGE_BYTES = 20 * Bodies.MIB;
 
   record NewMessage(@Nullable String prompt, @Nullable List<TansrInput.Block> blocks) {
@@ -69,12 +71,15 @@ record TansrTurnRoutes(TansrSessionRoutes sessions, EventIds ids) {
   }
 
   /** A steer that is not strict, or a prompt if no turn is open. Either way it is plain text. */
-  static void promptOrSteer(Session session, String text) {
+  static void promptOrSteer(ServedSessions sessions, Session session, String text) {
     session.inOrder(
         () ->
             session.openTurn().isPresent()
                 ? session.submit(Submission.steer(text))
-                : session.sendLiteral(ContentBlock.text(text)));
+                : TimedTurns.start(
+                    session,
+                    sessions.config(),
+                    () -> session.sendLiteral(ContentBlock.text(text))));
   }
 
   private void message(Context ctx) {
@@ -82,7 +87,7 @@ record TansrTurnRoutes(TansrSessionRoutes sessions, EventIds ids) {
     NewMessage message =
         Bodies.bind(Bodies.parse(Bodies.text(ctx, MAX_MESSAGE_BYTES)), NewMessage.class);
     if (message.prompt() != null) {
-      promptOrSteer(session, message.prompt());
+      promptOrSteer(served, session, message.prompt());
     } else {
       List<ContentBlock> content =
           requireNonNull(message.blocks()).stream().map(TansrTurnRoutes::content).toList();
@@ -94,7 +99,7 @@ record TansrTurnRoutes(TansrSessionRoutes sessions, EventIds ids) {
                   "midturn_blocks_rejected",
                   "A turn is running; send prompt, or use the inputs route");
             }
-            return session.sendLiteral(content);
+            return TimedTurns.start(session, served.config(), () -> session.sendLiteral(content));
           });
     }
     Bodies.reply(ctx, 202, new TansrSessionRoutes.Accepted(session.id(), true));

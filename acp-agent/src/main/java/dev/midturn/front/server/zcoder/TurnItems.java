@@ -146,6 +146,9 @@ final class TurnItems implements Event.Visitor {
   public void on(Event.Branched event) {}
 
   @Override
+  public void on(Event.OwnerGone event) {}
+
+  @Override
   public void on(Event.SessionEnded event) {}
 
   private void addPiece(Event.Delta delta) {

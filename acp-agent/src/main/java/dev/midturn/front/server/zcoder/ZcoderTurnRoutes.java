@@ -6,6 +6,7 @@ import com.google.gson.JsonElement;
 import dev.midturn.front.server.Bodies;
 import dev.midturn.front.server.HttpFailure;
 import dev.midturn.front.server.ServedSessions;
+import dev.midturn.front.server.TimedTurns;
 import dev.midturn.front.shared.zcoder.Zcoder;
 import dev.midturn.front.shared.zcoder.ZcoderEvent;
 import dev.midturn.front.shared.zcoder.ZcoderInputs;
@@ -59,17 +60,21 @@ record ZcoderTurnRoutes(ServedSessions sessions, SelectedSession selection, Turn
           ? selection.whileIdle(it -> send(it, request))
           : send(sessions.open(named), request);
     } catch (Refusal refusal) {
-      if (refusal.reason()
-          == Refusal.Reason.STORE_UNAVAILABLE) { // On this route, 409 would mean "busy".
+      // On this route, 409 would mean "busy".
+      if (refusal.reason() == Refusal.Reason.STORE_UNAVAILABLE) {
         throw new HttpFailure(500, Json.nameOf(refusal.reason()), refusal.getMessage());
       }
       throw refusal;
     }
   }
 
-  private static Zcoder.TurnOpened send(Session session, Zcoder.Turn request) {
+  private Zcoder.TurnOpened send(Session session, Zcoder.Turn request) {
     return new Zcoder.TurnOpened(
-        session.send(ContentBlock.text(request.prompt()), TurnEvents.tags(request)).id(),
+        TimedTurns.start(
+                session,
+                sessions.config(),
+                () -> session.send(ContentBlock.text(request.prompt()), TurnEvents.tags(request)))
+            .id(),
         session.id());
   }
 

@@ -277,5 +277,8 @@ public final class KernelEvents {
 
     @Override
     public void on(Event.Branched event) {}
+
+    @Override
+    public void on(Event.OwnerGone event) {}
   }
 }

@@ -3,6 +3,7 @@ package dev.midturn.front.terminal.agent;
 import dev.midturn.front.terminal.screen.UiLoop;
 import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.Permission;
+import dev.midturn.protocol.acp.SessionRef;
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.dialect.MidturnInput;
 import java.util.concurrent.CompletableFuture;
@@ -13,6 +14,7 @@ public record AgentListener(
     UiLoop loop,
     Consumer<SessionUpdate.Notification> updates,
     Consumer<MidturnInput.QueueUpdate> queues,
+    Consumer<SessionRef> ownersGone,
     Consumer<PermissionPrompt.Question> questions)
     implements Client, MidturnInput.Listener {
   @Override
@@ -23,6 +25,11 @@ public record AgentListener(
   @Override
   public void queueUpdate(MidturnInput.QueueUpdate notification) {
     loop.executePaced(() -> queues.accept(notification));
+  }
+
+  @Override
+  public void ownerGone(SessionRef notification) {
+    loop.executePaced(() -> ownersGone.accept(notification));
   }
 
   @Override

@@ -1,6 +1,9 @@
 package dev.midturn.front.terminal.agent;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.midturn.protocol.acp.Agent;
+import dev.midturn.protocol.acp.ConfigOption;
 import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.id.SessionId;
 import java.util.List;
@@ -10,27 +13,38 @@ import java.util.stream.Stream;
 /** Which session to show: a new one, the latest of the folder, or one by its id. */
 public sealed interface SessionChoice {
   /** Blocks until the session is open and its history has been replayed. */
-  Sessions.Created open(Agent agent, String cwd);
+  Opened open(Agent agent, String cwd);
+
+  /** {@code guest} if another program has the session open. */
+  record Opened(SessionId id, List<ConfigOption> options, boolean guest) {}
 
   record New() implements SessionChoice {
     @Override
-    public Sessions.Created open(Agent agent, String cwd) {
-      return agent.newSession(new Sessions.New(cwd, List.of())).join();
+    public Opened open(Agent agent, String cwd) {
+      Sessions.Created created = agent.newSession(new Sessions.New(cwd, List.of())).join();
+      return new Opened(
+          created.sessionId(), requireNonNullElse(created.configOptions(), List.of()), false);
     }
   }
 
   record Named(SessionId id) implements SessionChoice {
     @Override
-    public Sessions.Created open(Agent agent, String cwd) {
-      return new Sessions.Created(
-          id, agent.loadSession(new Sessions.Open(id, cwd, List.of())).join().configOptions());
+    public Opened open(Agent agent, String cwd) {
+      Sessions.Opened opened =
+          agent
+              .loadSession(new Sessions.Open(id, cwd, List.of(), null, Sessions.OpenMeta.JOIN))
+              .join();
+      return new Opened(
+          id,
+          requireNonNullElse(opened.configOptions(), List.of()),
+          Sessions.OpenedMeta.isGuest(opened.meta()));
     }
   }
 
   /** Passes over the sessions of scripts. */
   record Latest() implements SessionChoice {
     @Override
-    public Sessions.Created open(Agent agent, String cwd) {
+    public Opened open(Agent agent, String cwd) {
       return resumable(agent, cwd)
           .filter(session -> !session.isHeadless())
           .findFirst()

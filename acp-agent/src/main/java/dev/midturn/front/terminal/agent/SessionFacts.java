@@ -17,6 +17,7 @@ public final class SessionFacts {
   private List<ConfigOption> options = List.of();
   private SessionUpdate.@Nullable ContextUsage usage;
   private String title = "";
+  private boolean guest;
 
   /** Ignores updates that are about something else. */
   public void take(SessionUpdate update) {
@@ -61,6 +62,15 @@ public final class SessionFacts {
 
   public Optional<SessionUpdate.ContextUsage> usage() {
     return Optional.ofNullable(usage);
+  }
+
+  /** Whether another program has the session open. */
+  public boolean isGuest() {
+    return guest;
+  }
+
+  public void setGuest(boolean guest) {
+    this.guest = guest;
   }
 
   public String title() {

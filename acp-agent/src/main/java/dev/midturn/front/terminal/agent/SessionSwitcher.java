@@ -3,6 +3,7 @@ package dev.midturn.front.terminal.agent;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.concurrent.Daemons;
+import dev.midturn.front.terminal.agent.SessionChoice.Opened;
 import dev.midturn.front.terminal.screen.Rows;
 import dev.midturn.front.terminal.screen.Style;
 import dev.midturn.front.terminal.transcript.TranscriptView;
@@ -71,9 +72,9 @@ public final class SessionSwitcher {
    * Opens another session, gives it the values that the {@code kept} options have now, and then
    * closes this one. If that fails, this one stays. The future completes on the loop.
    */
-  public CompletableFuture<Sessions.Created> switchTo(
-      SessionChoice choice, List<String> kept, String title) {
+  public CompletableFuture<Opened> switchTo(SessionChoice choice, List<String> kept, String title) {
     SessionId left = turn.session();
+    boolean wasGuest = facts.isGuest();
     List<ConfigOption.Select> values =
         kept.stream().flatMap(id -> facts.option(id).stream()).toList();
     heading = Rows.join(Style.FAINT.of("─── "), Style.STRONG.of(title));
@@ -85,7 +86,7 @@ public final class SessionSwitcher {
                 close(left);
               } else if (heading == null) { // Part of the other session was shown.
                 heading = Style.FAINT.of("─── Back in the session before");
-                opened(new Sessions.Created(left, List.<ConfigOption>copyOf(values)));
+                opened(new Opened(left, List.copyOf(values), wasGuest));
               }
               heading = null;
             },
@@ -123,26 +124,30 @@ public final class SessionSwitcher {
         () -> SessionChoice.resumable(client.agent(), folder).limit(limit).toList());
   }
 
-  private void opened(Sessions.Created session) {
-    if (admits(session.sessionId())) {
-      facts.configure(requireNonNullElse(session.configOptions(), List.of()));
-      turn.opened(session.sessionId());
+  private void opened(Opened session) {
+    if (admits(session.id())) {
+      facts.configure(session.options());
+      facts.setGuest(session.guest());
+      turn.opened(session.id());
     }
   }
 
-  private Sessions.Created adjusted(Sessions.Created session, List<ConfigOption.Select> values) {
-    List<ConfigOption> options = requireNonNullElse(session.configOptions(), List.of());
+  private Opened adjusted(Opened session, List<ConfigOption.Select> values) {
+    if (session.guest()) {
+      return session; // Joining must not change what its owner has chosen.
+    }
+    List<ConfigOption> options = session.options();
     for (ConfigOption.Select wanted : values) {
       String value = wanted.currentValue();
       if (SessionFacts.find(options, wanted.id())
           .filter(now -> !now.currentValue().equals(value))
           .filter(now -> now.options().stream().anyMatch(choice -> value.equals(choice.value())))
           .isPresent()) {
-        var change = new ConfigOption.Change(session.sessionId(), wanted.id(), value);
+        var change = new ConfigOption.Change(session.id(), wanted.id(), value);
         options = client.agent().setConfigOption(change).join().configOptions();
       }
     }
-    return new Sessions.Created(session.sessionId(), options);
+    return new Opened(session.id(), options, false);
   }
 
   private void close(SessionId left) {

@@ -1,0 +1,169 @@
+package dev.midturn.conformance.crash;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.midturn.conformance.crash.Tally.Count;
+import dev.midturn.conformance.harness.AcpSession;
+import dev.midturn.conformance.harness.Call;
+import dev.midturn.conformance.harness.Frame;
+import dev.midturn.conformance.harness.Launcher;
+import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.harness.StoreFile;
+import dev.midturn.conformance.model.Exchange;
+import dev.midturn.conformance.model.ModelRequest;
+import dev.midturn.conformance.support.Node;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+
+/** Three processes share a session. After each kill the survivors retry every prompt. */
+final class GuestOrdeal {
+  private static final int PROCESSES = 3;
+  private static final String CALLS = "calls.txt";
+
+  private final Stage stage;
+  private final Launcher midturn;
+  private final Random random;
+  private final Tally tally;
+  private final String sessionId;
+  private final List<AcpSession> members = new ArrayList<>();
+  private final List<String> marks = new ArrayList<>();
+  private final AtomicInteger answers = new AtomicInteger();
+  private AcpSession owner;
+
+  GuestOrdeal(Stage stage, Launcher midturn, Random random, Tally tally) {
+    this.stage = stage;
+    this.midturn = midturn;
+    this.random = random;
+    this.tally = tally;
+    owner = stage.connect(midturn).initializeV2().newSession();
+    sessionId = owner.id();
+    members.add(owner);
+  }
+
+  void endure(int kills) {
+    stage.model().script(request -> true, this::answer);
+    while (members.size() < PROCESSES) {
+      members.add(join());
+    }
+    for (int i = 0; i < kills; i++) {
+      Map<String, Call> sent = sendFromAll();
+      boolean ownerless = kill();
+      AcpSession sender = anyMember();
+      if (ownerless && random.nextBoolean()) {
+        owner = sender;
+        retry(sent, sender);
+        members.add(join());
+      } else {
+        AcpSession newcomer = join();
+        members.add(newcomer);
+        owner = ownerless ? newcomer : owner;
+        retry(sent, sender);
+      }
+      audit();
+    }
+    tally.add(Count.MODEL_REQUESTS, stage.model().requests().size());
+  }
+
+  private AcpSession join() {
+    return stage.connect(midturn).initializeV2().join(sessionId);
+  }
+
+  private AcpSession anyMember() {
+    return members.get(random.nextInt(members.size()));
+  }
+
+  private Map<String, Call> sendFromAll() {
+    Map<String, Call> sent = new LinkedHashMap<>();
+    for (int left = random.nextInt(2, 6); left > 0; left--) {
+      String mark = "mark" + marks.size() + "x";
+      marks.add(mark);
+      sent.put(mark, anyMember().prompt(mark, mark));
+    }
+    return sent;
+  }
+
+  /** Returns whether it was the owner. */
+  private boolean kill() {
+    AcpSession victim =
+        random.nextBoolean()
+            ? owner
+            : members.stream().filter(member -> !member.equals(owner)).findFirst().orElseThrow();
+    Moment moment = victim.equals(owner) ? Moment.OWNER : Moment.GUEST;
+    LockSupport.parkNanos(moment.delayNanos(random));
+    victim.client().process().kill();
+    victim.client().process().awaitEnd();
+    members.remove(victim);
+    tally.killed(moment);
+    StoreFile.of(stage).assertIntact();
+    return moment == Moment.OWNER;
+  }
+
+  private void retry(Map<String, Call> sent, AcpSession sender) {
+    sent.forEach(
+        (mark, first) -> {
+          Node id = sender.prompt(mark, mark).result().get("messageId");
+          if (first.answered() && !first.failed()) {
+            assertThat(id).as("the id of %s", mark).isEqualTo(first.result().get("messageId"));
+            tally.add(Count.ACKNOWLEDGED, 1);
+          }
+        });
+    tally.add(Count.RETRIED, sent.size());
+  }
+
+  private void audit() {
+    Call probe = anyMember().prompt("probe");
+    members.forEach(member -> member.awaitIdle(member.awaitEcho(probe)));
+    assertThat(stage.model().lastRequest().texts(ModelRequest.Role.USER))
+        .filteredOn(text -> text.startsWith("mark"))
+        .as("each prompt once")
+        .containsExactlyInAnyOrderElementsOf(marks);
+    assertThat(stage.read(CALLS).lines()).as("the calls that ran").doesNotHaveDuplicates();
+    AcpSession reader = join();
+    reader.client().process().closeInput();
+    for (AcpSession member : members) {
+      assertThat(transcript(member))
+          .as("a transcript, against the stored one")
+          .containsExactlyElementsOf(transcript(reader));
+      tally.add(Count.TRANSCRIPTS, 1);
+    }
+  }
+
+  /**
+   * The messages and calls as a client would show them, without notices and rows for waiting input.
+   */
+  private static List<String> transcript(AcpSession member) {
+    Map<String, String> shown = new LinkedHashMap<>();
+    for (Frame frame :
+        member.updates(
+            "user_message", "agent_message", "agent_message_chunk", "tool_call_update")) {
+      Node update = frame.update();
+      String id = update.get("messageId").textOr(update.get("toolCallId").textOr(""));
+      if (update.get("sessionUpdate").is("agent_message_chunk")) {
+        shown.merge(id, update.get("content", "text").text(), String::concat);
+      } else if (update.get("messageId").exists()) {
+        shown.put(id, String.join("", update.get("content").texts("text")));
+      } else if (update.get("status").exists()) {
+        shown.put(id, update.get("status").text());
+      }
+    }
+    return shown.entrySet().stream()
+        .filter(entry -> !entry.getKey().matches("(notice|input)_.*"))
+        .map(Object::toString)
+        .toList();
+  }
+
+  private void answer(Exchange exchange) {
+    int number = answers.incrementAndGet();
+    exchange.stream("answer " + number + " ", 3);
+    if (exchange.request().last().text().startsWith("mark") && number % 2 == 0) {
+      exchange.run("echo " + number + " >> " + CALLS);
+    } else {
+      exchange.say("ok");
+    }
+  }
+}
