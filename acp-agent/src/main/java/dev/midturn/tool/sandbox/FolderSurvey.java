@@ -76,7 +76,8 @@ final class FolderSurvey {
 
   private Listing listing(Path folder) {
     try {
-      FileTime changed = Files.getLastModifiedTime(folder);
+      // Not the time of modification, which a command can set back.
+      FileTime changed = (FileTime) Files.getAttribute(folder, "unix:ctime");
       Listing listing = known.get(folder);
       if (listing == null || !changed.equals(listing.changed())) {
         listing = list(folder, changed);

@@ -62,7 +62,6 @@ final class OpenSandbox implements AutoCloseable {
       sandbox.points.removeStale();
       sandbox.gitRequests.install();
       sandbox.probe();
-      sandbox.network.awaitReady();
       return sandbox;
     } catch (IOException | RuntimeException e) {
       if (sandbox != null) {
@@ -74,7 +73,7 @@ final class OpenSandbox implements AutoCloseable {
   }
 
   boolean isAlive() {
-    return layout.keeper().process().isAlive();
+    return layout.keeper().process().isAlive() && network.isAlive();
   }
 
   Confinement.Planned plan(Confinement.Request request, List<Path> skills, AbortSignal abort)

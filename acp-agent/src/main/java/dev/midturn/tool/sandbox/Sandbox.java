@@ -103,7 +103,8 @@ public final class Sandbox
 
   /** Tries to start, and says why that failed and what to do about it. */
   public synchronized Optional<String> obstacle() {
-    return ensureOpen() == null ? Optional.of(obstacleSoFar()) : Optional.empty();
+    OpenSandbox sandbox = ensureOpen();
+    return sandbox != null && isReady(sandbox) ? Optional.empty() : Optional.of(obstacleSoFar());
   }
 
   public List<String> news() {
@@ -119,13 +120,13 @@ public final class Sandbox
     if (!wanted) {
       return false;
     }
-    Optional<String> reason = obstacle();
-    reason.ifPresent(
-        why ->
-            parts
-                .commands()
-                .tellUserOnce("There is no sandbox, so each command asks first. " + why));
-    return reason.isEmpty();
+    boolean active = ensureOpen() != null;
+    if (!active) {
+      parts
+          .commands()
+          .tellUserOnce("There is no sandbox, so each command asks first. " + obstacleSoFar());
+    }
+    return active;
   }
 
   @Override
@@ -139,10 +140,12 @@ public final class Sandbox
   @Override
   public Planned plan(Request request, AbortSignal abort) throws IOException {
     OpenSandbox sandbox = ensureOpen();
-    if (sandbox == null) {
-      throw new IOException("the sandbox has ended.");
+    Planned planned = sandbox == null ? null : sandbox.plan(request, skills, abort);
+    // The proxy has had the time of the snapshot and of the planning to start.
+    if (planned == null || sandbox == null || !isReady(sandbox)) {
+      throw new IOException("there is no sandbox. " + obstacleSoFar());
     }
-    return sandbox.plan(request, skills, abort);
+    return planned;
   }
 
   @Override
@@ -175,6 +178,18 @@ public final class Sandbox
     }
   }
 
+  private synchronized boolean isReady(OpenSandbox sandbox) {
+    try {
+      sandbox.network.awaitReady();
+      return true;
+    } catch (IOException e) {
+      obstacle = "It did not start: " + e.getMessage();
+      sandbox.close();
+      open = null;
+      return false;
+    }
+  }
+
   private synchronized String obstacleSoFar() {
     return obstacle == null ? "The session has ended." : obstacle;
   }
@@ -197,7 +212,7 @@ public final class Sandbox
     OpenSandbox known = open;
     if (known != null && known.isAlive()) {
       return known;
-    } else if (known != null) {
+    } else if (known != null && isReady(known)) { // One that never was ready is not tried again.
       known.close();
     }
     open = null;

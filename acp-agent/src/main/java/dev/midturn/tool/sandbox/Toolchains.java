@@ -56,6 +56,10 @@ record Toolchains(Path home, Map<String, String> variables, FileRules rules) {
   /** These count only if they name an installation, as {@code JAVA_HOME} does. */
   private static final Pattern HOME_VARIABLE = Pattern.compile("\\w+_(?:HOME|ROOT)(?:_\\w+)?");
 
+  /** WSL puts these on the PATH. Their programs cannot run in a sandbox. */
+  private static final Pattern ON_WINDOWS_DRIVE =
+      Pattern.compile("/mnt/[a-z]/(?i:Windows|Users|Program).*");
+
   void reveal(FolderSurvey survey, AbortSignal abort) {
     USUAL_PLACES.forEach(pattern -> expand(home, pattern).forEach(this::revealNamed));
     variables.forEach(
@@ -78,6 +82,9 @@ record Toolchains(Path home, Map<String, String> variables, FileRules rules) {
   }
 
   private void revealPrograms(Path entry, FolderSurvey survey, AbortSignal abort) {
+    if (ON_WINDOWS_DRIVE.matcher(entry.toString()).matches()) {
+      return;
+    }
     Path folder = rules.follow(entry).filter(Files::isDirectory).orElse(null);
     if (folder == null || isTooWide(folder) || rules.at(folder) == FileRules.Access.WRITE) {
       return;

@@ -105,6 +105,9 @@ create() {
     origin=$(real log -g -1 --format=%gs "refs/heads/$branch" --)
     [[ $origin != "branch: Created from "* ]] || track "$branch" "${origin#branch: Created from }" $mode || exit
   done
+  # These reset a branch that may exist, to the start that comes last.
+  branch=$(real branch --show-current)
+  if has '-q?[BC]' && [[ -z $(only_in "$branch" "$before") ]]; then track "$branch" "${!#}" $mode || exit; fi
   exit 0
 }
 
@@ -118,12 +121,16 @@ case $1 in
     exit $status
     ;;
   push) ! has '-[a-z]*u[a-z]*|--set-upstream' || refuse "push -u" ;;
-  remote) ! has 'add|rename|remove|rm' || refuse "$*" ;;
-  submodule) ! has 'add|init|deinit|sync|set-url|--init' || refuse "$*" ;;
-  worktree) ! has 'add|move|remove' || refuse "$*" ;;
-  sparse-checkout) ! has 'init|set|disable' || refuse "$*" ;;
+  remote | submodule | worktree | sparse-checkout)
+    [[ $2 == foreach ]] || ! has 'add|rename|remove|rm|move|init|--init|deinit|sync|set|set-url|disable' || refuse "$*"
+    ;;
   branch)
     ! has '-[cC]|--copy' || refuse "$*"
+    [[ $2 != --set-upstream-to=* ]] || set -- branch -u "${2#*=}" "${@:3}"
+    if [[ $2 == -u || $2 == --set-upstream-to ]] && real rev-parse -q --verify "$3" >/dev/null; then
+      branch=${4:-$(real branch --show-current)}
+      real show-ref -q "refs/heads/$branch" && { track "$branch" "$3" explicit; exit; }
+    fi
     ! has '-[a-z]*[mMdD][a-z]*|--move|--delete' || rename_or_delete "$@"
     create "$@"
     ;;

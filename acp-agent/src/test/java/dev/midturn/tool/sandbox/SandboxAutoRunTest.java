@@ -82,6 +82,13 @@ class SandboxAutoRunTest extends SandboxFixture {
   }
 
   @Test
+  void settingAFoldersTimeBackHidesNothing() throws Exception {
+    unconfined("touch -t 202001010000 .");
+
+    assertThat(confined("echo x > mise.toml; touch -t 202001010000 .")).contains("put back");
+  }
+
+  @Test
   void aFolderThatBecomesALinkIsNotWrittenThrough() throws Exception {
     write(SETTINGS, "old");
     Path victim = Files.createDirectory(outside.resolve("victim"));

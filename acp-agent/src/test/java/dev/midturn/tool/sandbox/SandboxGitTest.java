@@ -116,7 +116,7 @@ class SandboxGitTest extends SandboxFixture {
             + " && git branch topic && git branch fix/x) && git clone -q ~/origin ~/twin && git clone -q ~/origin .");
     String commands =
         "git switch -q topic && git branch -m new && git checkout -q -t origin/fix/x && git switch -qc mine origin/topic"
-            + " && git branch -D main >/dev/null && git branch --no-track plain origin/main && git branch -M plain old && git status -sb";
+            + " && git branch -D main >/dev/null && git branch --no-track plain origin/main && git branch -M plain old && git checkout -q -B old origin/topic && git branch --set-upstream-to=origin/main new && git status -sb";
 
     assertThat(confined(commands)).isEqualTo(unconfined("cd ~/twin && " + commands));
     assertThat(unconfined(STATE)).isEqualTo(unconfined("cd ~/twin; " + STATE));

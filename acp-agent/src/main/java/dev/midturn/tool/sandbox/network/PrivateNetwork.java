@@ -71,6 +71,11 @@ public final class PrivateNetwork implements SandboxNetwork {
   }
 
   @Override
+  public boolean isAlive() {
+    return bridge.isAlive();
+  }
+
+  @Override
   public synchronized void awaitReady() throws IOException {
     String last = "it gave no reason";
     while (!ready) {

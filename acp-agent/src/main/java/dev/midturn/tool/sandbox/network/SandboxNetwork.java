@@ -11,7 +11,11 @@ public interface SandboxNetwork extends AutoCloseable {
   int proxyPort();
 
   /** Returns once a command that starts now would find the proxy. */
-  void awaitReady() throws IOException;
+  default void awaitReady() throws IOException {}
+
+  default boolean isAlive() {
+    return true;
+  }
 
   /**
    * Lets the user reach the servers that listen now on the ports that are {@code wanted}. Returns

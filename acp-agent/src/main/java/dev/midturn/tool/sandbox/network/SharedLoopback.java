@@ -37,9 +37,6 @@ public final class SharedLoopback implements SandboxNetwork {
   }
 
   @Override
-  public void awaitReady() {}
-
-  @Override
   public Map<Integer, Integer> exposeServers(IntPredicate wanted) {
     Map<Integer, Integer> exposed = new TreeMap<>();
     for (int port : listeningPorts()) {
