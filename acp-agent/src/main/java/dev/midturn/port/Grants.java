@@ -3,7 +3,7 @@ package dev.midturn.port;
 import java.io.IOException;
 import java.util.List;
 
-/** The starts of commands, such as {@code npm test}, that the user always allows in a workspace. */
+/** What the user always allows in a workspace, such as the command prefix {@code git status}. */
 public interface Grants {
   /** Remembers nothing. */
   Grants NONE = new Grants() {};

@@ -77,7 +77,7 @@ public final class Approvals {
     return policy;
   }
 
-  /** Whoever changes the policy expects it to hold, so the session's grants go. */
+  /** Also revokes the session's grants, which would otherwise override the new policy. */
   public void setPolicy(ApprovalPolicy chosen) {
     policy = chosen;
     grants.clear();

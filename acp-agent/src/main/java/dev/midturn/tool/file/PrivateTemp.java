@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /** The sandbox's temporary folder, which commands know as {@code seenAs}. */
 public record PrivateTemp(Path seenAs, Path real) {
-  /** Finds the folder, so that the file tools and commands mean the same by a path in it. */
+  /** Lets the file tools find the same file under {@code /tmp} that a command would. */
   @FunctionalInterface
   public interface Finder {
     /** Empty unless there is a sandbox, and its commands would take {@code path} to be in there. */

@@ -74,7 +74,7 @@ public final class SecretFiles {
               ".tfstate",
               ".tfstate.backup"));
 
-  /** Credentials that only their folder gives away. A remote's address can hold a token. */
+  /** Credentials with ordinary names, known by their folder. Git's config can hold a token. */
   private static final Pattern IN_A_TOOLS_FOLDER =
       Pattern.compile(
           "/\\.(?:git/(?:.+/)?config(?:\\.worktree)?|ssh/(?!.*\\.pub$|known_hosts|config$).+"
@@ -88,7 +88,7 @@ public final class SecretFiles {
 
   private static final int SNIFFED_BYTES = 1024;
 
-  /** Not a pattern, because a search asks about every file. */
+  /** File names by their whole, start or end. A search tests every file, so this is kept cheap. */
   private record Names(Set<String> whole, List<String> starts, List<String> ends) {
     boolean match(String path) {
       int start = path.lastIndexOf('/') + 1;
@@ -145,7 +145,7 @@ public final class SecretFiles {
       byte[] start = in.readNBytes(SNIFFED_BYTES);
       return startsWithPrivateKey(start, start.length) && !isAgents(file.real());
     } catch (IOException e) {
-      return false; // Nor can anything else read it.
+      return false; // An unreadable file cannot reach the model either.
     }
   }
 
@@ -224,14 +224,14 @@ public final class SecretFiles {
     try (InputStream in = Files.newInputStream(file)) {
       return new String(in.readNBytes(bytes), ISO_8859_1);
     } catch (IOException e) {
-      return ""; // Nor can a command read it.
+      return ""; // A command cannot read it either.
     }
   }
 
   /** Finds a key under any name. {@code start} holds the first {@code length} bytes of a file. */
   public static boolean startsWithPrivateKey(byte[] start, int length) {
     int end = Math.min(length, SNIFFED_BYTES);
-    // Five dashes in a row cannot slip between these steps, and most files have no two.
+    // A key starts with five dashes, so testing every fourth pair of bytes cannot miss one.
     for (int i = 1; i < end; i += 4) {
       if (start[i] == '-' && start[i - 1] == '-') {
         return PRIVATE_KEY.matcher(new String(start, 0, end, ISO_8859_1)).find();

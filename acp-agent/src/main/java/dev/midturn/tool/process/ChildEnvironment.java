@@ -23,7 +23,7 @@ public final class ChildEnvironment {
   /** A shorter key is a placeholder for a local server, such as "none", and occurs by chance. */
   private static final int MIN_KEY_CHARS = 8;
 
-  /** These go before their program's own configuration, which may name an editor too. */
+  /** Each of these overrides its program's config file, which may name an editor too. */
   private static final Map<String, String> UNATTENDED =
       Map.of(
           "GIT_EDITOR", absentEditor("GIT_EDITOR"),
@@ -37,7 +37,7 @@ public final class ChildEnvironment {
           "PAGER", "cat",
           "GIT_PAGER", "cat");
 
-  /** Without these, programs fall back on EDITOR and PAGER, and gpg cannot find the terminal. */
+  /** These are removed, so that programs use EDITOR and PAGER, and gpg finds no terminal. */
   private static final Set<String> ATTENDED =
       Set.of(
           "AWS_PAGER",
@@ -72,7 +72,7 @@ public final class ChildEnvironment {
     variables.keySet().removeIf(name -> name.startsWith("MIDTURN_") && name.endsWith("_TOKEN"));
   }
 
-  /** Nobody sits at a command, so its editors and pagers return at once. */
+  /** A command's variables. Nobody is at its terminal, so editors and pagers return at once. */
   public Map<String, String> ofCommand() {
     Map<String, String> unattended = new HashMap<>(variables);
     unattended.keySet().removeAll(ATTENDED);
@@ -80,7 +80,7 @@ public final class ChildEnvironment {
     return unattended;
   }
 
-  /** What the user configured for this one server is given to it as it stands. */
+  /** An MCP server's variables: those of a command, plus its {@code own}, keys included. */
   Map<String, String> ofServer(List<McpServer.Variable> own) {
     Map<String, String> all = ofCommand();
     own.forEach(variable -> all.put(variable.name(), variable.value()));
@@ -109,7 +109,7 @@ public final class ChildEnvironment {
     return restored;
   }
 
-  /** Git runs this in a shell, with the file after it. */
+  /** An editor for git that only prints a hint. Git appends the name of the file to it. */
   private static String absentEditor(String variable) {
     return "echo >&2 'No editor can open here (set " + variable + " to a script). Left as it is:'";
   }

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** A command that has been started, with its output. A thread of its own holds it to its limits. */
+/** A command that has been started, with its output. A thread of its own enforces its limits. */
 final class Command {
   /** How much of the end of the output is kept for the job tool to read. */
   private static final int KEPT_CHARS = 2_000_000;
@@ -112,7 +112,7 @@ final class Command {
     return !isRunning() && ending.join().failed();
   }
 
-  /** Its ending, or for how long it has run. */
+  /** A sentence on how it ended, or on how long it has been running. */
   String state() {
     return isRunning()
         ? "Running for " + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - started) + " s."
@@ -132,7 +132,7 @@ final class Command {
     try {
       CompletableFuture.anyOf(ending, other).get(limit.toNanos(), TimeUnit.NANOSECONDS);
     } catch (TimeoutException e) {
-      // The caller looks at how things stand, either way.
+      // The caller checks whether the command is still running.
     } catch (ExecutionException e) {
       throw new IllegalStateException(e);
     } catch (InterruptedException e) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A program that {@link ProcessLauncher} has started, with everything that it starts in turn. */
 public final class ProcessGroup {
-  /** Long enough for git and the like to remove their locks. */
+  /** The time between TERM and KILL, in which git and the like remove their locks. */
   private static final Duration GRACE = Duration.ofMillis(100);
 
   private final Process leader;
@@ -59,7 +59,7 @@ public final class ProcessGroup {
   }
 
   private void stopDescendants() {
-    // Once their parents have ended, nothing shows whose they were.
+    // They are listed first, because an orphan can no longer be traced to the leader.
     List<ProcessHandle> descendants = leader.descendants().toList();
     CompletableFuture.delayedExecutor(GRACE.toMillis(), TimeUnit.MILLISECONDS)
         .execute(() -> descendants.forEach(ProcessHandle::destroyForcibly));

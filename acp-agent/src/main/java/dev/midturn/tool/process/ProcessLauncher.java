@@ -29,7 +29,9 @@ public final class ProcessLauncher {
           ? "/usr/bin/perl -e 'kill TERM => grep { syscall(310, $_) == $ARGV[0] } map { 0 + $_ } `/bin/ps -axo pid=`' $$"
           : "command -p pkill -TERM -s $$";
 
-  /** TERM first lets git and the like remove their locks. The session holds groups made inside. */
+  /**
+   * TERM comes first, so that git removes its locks. It also goes to groups made in the session.
+   */
   private static final String END_GROUP =
       "kill -TERM -$$; " + TERMINATE_SESSION + "; command -p sleep 0.02; kill -KILL -$$";
 
@@ -64,7 +66,7 @@ public final class ProcessLauncher {
   private static final String PERL_SETSID =
       "use POSIX 'setsid'; setsid; delete $ENV{PERL_BADLANG}; exec @ARGV";
 
-  /** The variables that reach a program through the shell and Perl, and change neither. */
+  /** The names that the watcher's shell and Perl pass on, without acting on them themselves. */
   private static final Pattern PASSES_THROUGH =
       Pattern.compile("(?!(?:IFS|SHELLOPTS|PERL5OPT|PERL_BADLANG)$)[A-Za-z_]\\w*");
 
@@ -72,7 +74,7 @@ public final class ProcessLauncher {
   private final ChildEnvironment environment;
   private final Supplier<List<Path>> writable;
 
-  /** No program of the launcher's own is taken from the real paths {@code writable}. */
+  /** Helpers such as bash are never taken from {@code writable}, which commands can change. */
   public ProcessLauncher(Path folder, ChildEnvironment environment, Supplier<List<Path>> writable) {
     this.folder = folder;
     this.environment = environment;
@@ -145,7 +147,7 @@ public final class ProcessLauncher {
     line.addAll(List.of("/bin/sh", "-c", watcher.formatted(restore), "midturn"));
     line.addAll(program);
     ProcessBuilder builder = new ProcessBuilder(line).directory(folder.toFile());
-    // Inherited values are left in place, because they need not be text.
+    // An unchanged value is not set again, because its bytes may not be valid text.
     Map<String, String> inherited = builder.environment();
     inherited.keySet().removeIf(name -> !variables.containsKey(name));
     variables.forEach(
@@ -189,7 +191,7 @@ public final class ProcessLauncher {
     if (perl == null) {
       throw new IOException("midturn needs setsid or perl on the PATH to run a program");
     }
-    variables.put("PERL_BADLANG", "0"); // Or it warns of a locale that is not installed.
+    variables.put("PERL_BADLANG", "0"); // Perl would warn of a locale that is not installed.
     return List.of(perl, "-e", PERL_SETSID);
   }
 

@@ -105,9 +105,9 @@ record Bubblewrap(String bwrap, String nsenter) implements Enforcer {
         add(line, rule.access() == Access.WRITE ? "--bind" : "--ro-bind-try", rule.source(), path);
       } else if (isFolder) {
         add(line, "--tmpfs", path);
-        add(sealing, "--remount-ro", path); // Or what is written there would vanish in silence.
+        add(sealing, "--remount-ro", path); // A write must fail, not vanish with the command.
       } else {
-        // A device on such a mount cannot be opened, so nothing mistakes it for an empty file.
+        // The mount forbids devices, so opening this fails and does not give an empty file.
         add(line, "--ro-bind", "/dev/null", path);
       }
     }

@@ -28,11 +28,11 @@ import org.jspecify.annotations.Nullable;
  * again only if that has changed.
  */
 final class FolderSurvey {
-  /** Others' packages and caches: huge, full of test keys, and without the user's secrets. */
+  /** These hold downloaded packages: they are huge, and their keys are for tests, not secret. */
   private static final Set<String> PASSED_OVER =
       Set.of("node_modules", "site-packages", "__pycache__");
 
-  /** A change this soon after another may leave the folder's time as it was. */
+  /** Two changes this close may get the same time stamp, so a newer listing is not kept. */
   private static final Duration CLOCK_GRAIN = Duration.ofSeconds(2);
 
   enum Kind {
@@ -57,7 +57,7 @@ final class FolderSurvey {
     current = new HashMap<>();
   }
 
-  /** Follows no link, and goes into the folders that are {@code wanted}. */
+  /** Walks {@code top} and the folders below it that are {@code wanted}, and follows no link. */
   List<Find> walk(Path top, Predicate<Path> wanted, AbortSignal abort) {
     List<Find> finds = new ArrayList<>();
     Deque<Path> folders = new ArrayDeque<>(List.of(top));
@@ -85,7 +85,7 @@ final class FolderSurvey {
       current.put(folder, listing);
       return listing;
     } catch (IOException | DirectoryIteratorException e) {
-      // A command could open a folder that it has closed itself, so what is unknown is hidden.
+      // A command could make the folder readable again, so all of it is treated as secret.
       return new Listing(null, List.of(), List.of(new Find(Kind.SECRET, folder)));
     }
   }
@@ -97,16 +97,16 @@ final class FolderSurvey {
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
       for (Path entry : entries) {
         try {
-          sort(entry, listing);
+          classify(entry, listing);
         } catch (NoSuchFileException e) {
-          // It has just gone.
+          // It was deleted while the folder was being listed.
         }
       }
     }
     return listing;
   }
 
-  private static void sort(Path entry, Listing listing) throws IOException {
+  private static void classify(Path entry, Listing listing) throws IOException {
     String name = String.valueOf(entry.getFileName());
     BasicFileAttributes kind =
         Files.readAttributes(entry, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);

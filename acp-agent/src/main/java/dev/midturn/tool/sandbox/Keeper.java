@@ -73,7 +73,7 @@ record Keeper(Process process, long pid, Path folder) {
     try {
       process.getOutputStream().close();
     } catch (IOException e) {
-      // It has gone already.
+      // The keeper has ended already.
     }
   }
 }

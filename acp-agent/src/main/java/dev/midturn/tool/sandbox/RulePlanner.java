@@ -45,7 +45,7 @@ final class RulePlanner {
   private final FolderSurvey workspaceFolders = new FolderSurvey();
   private final FolderSurvey otherFolders = new FolderSurvey();
 
-  /** Resolved once, so that no command can put a link in the place of one. */
+  /** These are resolved once, so that a command cannot redirect one with a link. */
   private final List<Path> roots;
 
   private final List<Path> writable;
@@ -219,7 +219,7 @@ final class RulePlanner {
     return lines.toString();
   }
 
-  /** One that is missing is made if a command could otherwise make it, with settings of its own. */
+  /** Hides midturn's own files. A missing one is created first, or a command could plant it. */
   private void hideOwnFiles(FileRules rules) throws IOException {
     Path config = Places.realOrSame(settings.home().configFile());
     for (Path path : places.realOwnPaths()) {

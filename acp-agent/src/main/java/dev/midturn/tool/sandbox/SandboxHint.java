@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 record SandboxHint(String command, FileRules rules, Path folder, Path home) {
   private static final int READ_CHARS = 8000;
 
-  /** A pipe can hide a failure, but then the error is usually the last that was printed. */
+  /** A pipeline can fail with status 0, and then its error is usually the last thing printed. */
   private static final int READ_CHARS_AFTER_SUCCESS = 300;
 
   private static final Pattern NO_NETWORK =
