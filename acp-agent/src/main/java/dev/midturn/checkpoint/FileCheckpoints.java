@@ -150,7 +150,7 @@ public final class FileCheckpoints implements Checkpoints.Keeper {
     }
 
     @Override
-    public Recorded plan(List<Changes> changes, boolean editsOnly) throws Unavailable {
+    public Plan plan(List<Changes> changes, boolean editsOnly) throws Unavailable {
       return alone(new AbortSignal(), () -> undoer().plan(changes, editsOnly));
     }
 

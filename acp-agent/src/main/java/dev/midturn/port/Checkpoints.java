@@ -56,6 +56,14 @@ public interface Checkpoints {
   record Preview(List<String> edited, List<String> byCommands) {}
 
   /**
+   * An undo that is ready to be carried out.
+   *
+   * @param changes what it will change, which can be taken back in turn
+   * @param copies the folder with copies of what it will replace, if there are any
+   */
+  record Plan(Recorded changes, @Nullable String copies) {}
+
+  /**
    * What an undo did.
    *
    * @param leftAlone files that somebody else may have changed, or of which there is no copy
@@ -109,9 +117,9 @@ public interface Checkpoints {
 
   /**
    * Stores a plan to take {@code changes} back, and copies of all that it would replace. Nothing in
-   * the workspace changes yet. The plan can be taken back in turn.
+   * the workspace changes yet.
    */
-  Recorded plan(List<Changes> changes, boolean editsOnly) throws Unavailable;
+  Plan plan(List<Changes> changes, boolean editsOnly) throws Unavailable;
 
   /** Carries out a plan, or what is left of it after a kill or a failure. */
   Reversal carryOut(Recorded plan) throws Unavailable;

@@ -34,8 +34,8 @@ final class NoCheckpoints implements Checkpoints, Checkpoints.Keeper {
   }
 
   @Override
-  public Recorded plan(List<Changes> changes, boolean editsOnly) {
-    return new Recorded("");
+  public Plan plan(List<Changes> changes, boolean editsOnly) {
+    return new Plan(new Recorded(""), null);
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.midturn.protocol.content.PlanEntry;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.protocol.id.SessionId;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -141,6 +142,14 @@ public interface Tool {
   /** What a running call can reach of its session. */
   interface Context {
     SessionId session();
+
+    /**
+     * During {@link Work#setUp}, the files and folders of which undo has no copy. A call that runs
+     * unasked must not change them.
+     */
+    default List<Path> uncovered() {
+      return List.of();
+    }
 
     /** The signal that {@link #prepare} was given. */
     AbortSignal abort();

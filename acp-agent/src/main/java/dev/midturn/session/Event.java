@@ -361,9 +361,14 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
     }
   }
 
-  /** An undo or a redo is about to change files. It is whole once {@link Branched} follows. */
+  /**
+   * An undo or a redo is about to change files. It is whole once {@link Branched} follows.
+   *
+   * @param copies the folder with copies of what it replaces, if there are any
+   */
   @Tag("rewind_begun")
-  public record RewindBegun(long parent, boolean redo, String plan) implements Stored {
+  public record RewindBegun(long parent, boolean redo, String plan, @Nullable String copies)
+      implements Stored {
     @Override
     public void accept(Visitor visitor) {}
   }

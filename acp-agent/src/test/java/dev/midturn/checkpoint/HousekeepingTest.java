@@ -27,7 +27,7 @@ class HousekeepingTest extends InWorkspace {
 
     keeper.forget(SESSION);
     assertThat(sh("grep -rl PRIVATE ../data || true")).isEmpty();
-    assertThat(other.carryOut(other.plan(List.of(theirs), false)).restored())
+    assertThat(other.carryOut(other.plan(List.of(theirs), false).changes()).restored())
         .containsExactly("a", "b");
     keeper.forget(second);
     assertThat(sh("find ../data -type f -size +0 ! -name tidied")).isEmpty();
@@ -46,7 +46,7 @@ class HousekeepingTest extends InWorkspace {
     }
     assertThat(Long.parseLong(sh("find ../data -type f -exec cat {} + | wc -c").strip()))
         .isLessThanOrEqualTo(LIMITS.totalBytes());
-    assertThat(other.carryOut(other.plan(List.of(oldest), false)).problems())
+    assertThat(other.carryOut(other.plan(List.of(oldest), false).changes()).problems())
         .singleElement()
         .asString()
         .contains("expired");

@@ -77,7 +77,7 @@ abstract class InWorkspace {
 
   @CanIgnoreReturnValue
   Reversal undo(Changes... changes) throws Exception {
-    lastUndo = checkpoints.plan(List.of(changes), false);
+    lastUndo = checkpoints.plan(List.of(changes), false).changes();
     return checkpoints.carryOut(lastUndo);
   }
 

@@ -175,7 +175,7 @@ class TakingBackFilesTest extends InWorkspace {
     List<Checkpoints.Changes> both = List.of(edit, agent("echo mine > MINE.md"));
     assertThat(checkpoints.preview(both))
         .isEqualTo(new Checkpoints.Preview(List.of("edited"), List.of("MINE.md")));
-    checkpoints.carryOut(checkpoints.plan(both, true));
+    checkpoints.carryOut(checkpoints.plan(both, true).changes());
     assertThat(sh("ls")).isEqualTo("MINE.md\n");
   }
 
@@ -256,7 +256,7 @@ class TakingBackFilesTest extends InWorkspace {
           }
         };
     for (int point = 0; left.get() <= 0; point++) {
-      Recorded plan = checkpoints.plan(List.of(changes), false);
+      Recorded plan = checkpoints.plan(List.of(changes), false).changes();
       left.set(point);
       try {
         checkpoints.carryOut(plan);

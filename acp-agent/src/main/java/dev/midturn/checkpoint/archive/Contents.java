@@ -157,7 +157,7 @@ public final class Contents {
   }
 
   /** A bare repository with all the objects that are kept. */
-  public Path repository() throws IOException {
+  public synchronized Path repository() throws IOException {
     if (existingRepository().isEmpty()) {
       OwnerOnly.createFolder(repository.resolve("refs"));
       OwnerOnly.createFolder(gitObjects());

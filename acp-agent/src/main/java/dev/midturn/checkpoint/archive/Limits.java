@@ -21,7 +21,7 @@ public record Limits(
     int entries,
     Duration age) {
   public static final Limits DEFAULT =
-      new Limits(1L << 30, 4L << 30, 10L << 30, 1L << 20, 1_000_000, Duration.ofDays(30));
+      new Limits(1L << 30, 4L << 30, 10L << 30, 1L << 20, 500_000, Duration.ofDays(30));
 
   /** What snapshots may still write beside {@code folder}. They leave 1 GiB, or a tenth, free. */
   public static long room(Path folder) {

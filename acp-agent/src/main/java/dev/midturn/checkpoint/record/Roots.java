@@ -15,13 +15,15 @@ public record Roots(Path workspace, List<Path> additional) {
     return Stream.concat(Stream.of(workspace), additional.stream()).map(Roots::real).toList();
   }
 
-  /** Those and their repositories, as they are now. None of them is inside another. */
+  /**
+   * Their repositories, as they are now, and then those folders. None of them is inside another.
+   */
   public List<Path> all() {
     List<Path> folders = new ArrayList<>(workFolders());
     for (Path folder : workFolders()) {
       GitRepository repository = GitRepository.around(folder);
       if (repository != null && Files.isDirectory(repository.commonFolder().resolve("objects"))) {
-        folders.add(real(repository.commonFolder()));
+        folders.add(0, real(repository.commonFolder()));
       }
     }
     return folders.stream()

@@ -5,8 +5,8 @@ import dev.midturn.checkpoint.archive.Contents;
 import dev.midturn.checkpoint.archive.Limits;
 import dev.midturn.checkpoint.archive.TreeLog;
 import dev.midturn.checkpoint.tree.Node;
+import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.checkpoint.tree.Version;
-import dev.midturn.git.Git;
 import dev.midturn.port.AbortSignal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -45,32 +45,13 @@ final class Scanner {
   }
 
   Snapshot scan(List<Path> roots, AbortSignal abort) throws IOException {
-    Contents contents = archive.contents();
-    Walk walk =
-        new Walk(
-            roots,
-            storeFolder.toRealPath(),
-            limits.entries(),
-            contents,
-            workTree -> indexes.computeIfAbsent(workTree, Tracked::new),
-            abort);
+    Repositories repositories =
+        new Repositories(archive, indexes, limits, roots, searchPath, abort);
+    Walk walk = new Walk(roots, storeFolder.toRealPath(), limits, repositories, abort);
     Node top = walk.from(archive.trees().latest());
     List<NewFile> files = new ArrayList<>(walk.newFiles);
     List<Path> uncovered = new ArrayList<>(walk.unreadable);
     leaveOut(files, uncovered, file -> file.stat().size() > limits.fileBytes());
-
-    if (files.stream().filter(it -> it.tracked() != null).mapToLong(NewFile::cost).sum()
-        > limits.askGitBytes()) {
-      // Objects on another disk are copied first, since they spare the copying of what they hold.
-      List<NewFile> objects =
-          files.stream().filter(file -> file.role() == NewFile.Role.GIT_OBJECT).toList();
-      if (objects.stream().mapToLong(NewFile::cost).sum() < room(walk) / 2) {
-        copy(objects, abort);
-      }
-      new Borrowing(Git.bare(contents.repository(), roots, searchPath), abort).settle(files);
-      files.removeIf(file -> !file.node().version().isUnread());
-    }
-
     leaveOut(files, uncovered, file -> file.stat().isFile() && isForbidden(file.path()));
     List<Path> tooMuch = Uncovered.choose(files, roots, room(walk));
     files.removeIf(file -> tooMuch.stream().anyMatch(file.path()::startsWith));
@@ -99,8 +80,7 @@ final class Scanner {
             file -> {
               abort.check();
               try {
-                file.node()
-                    .settle(keep(file), file.role() == NewFile.Role.GIT_OBJECT ? 0 : file.cost());
+                keep(file);
               } catch (NoSuchFileException | AccessDeniedException changedMeanwhile) {
                 // It stays unread, and the next scan looks again.
               } catch (IOException e) {
@@ -109,16 +89,26 @@ final class Scanner {
             });
   }
 
-  private Version keep(NewFile file) throws IOException {
+  private void keep(NewFile file) throws IOException {
     Contents contents = archive.contents();
+    Stat stat = file.stat();
     if (file.role() == NewFile.Role.GIT_OBJECT) {
       contents.copyGitObject(file.path());
-      return Version.GIT_OBJECT;
+      file.node().settle(Version.GIT_OBJECT, 0);
+      return;
+    } else if (file.git() != HeldByGit.NOTHING) {
+      // It may only have been touched, as all files are when a repository is copied.
+      long id = Contents.idOf(file.path());
+      if (file.git().holds(id)) {
+        file.node().settle(Version.file(stat.mode(), id), 0);
+        return;
+      }
     }
     long id =
-        file.role() == NewFile.Role.GIT_INDEX && file.stat().size() > SMALL_INDEX_BYTES
-            ? contents.keepGitIndex(file.path(), file.stat())
-            : contents.keep(file.path(), file.stat());
-    return file.stat().isLink() ? Version.link(id) : Version.file(file.stat().mode(), id);
+        file.role() == NewFile.Role.GIT_INDEX && stat.size() > SMALL_INDEX_BYTES
+            ? contents.keepGitIndex(file.path(), stat)
+            : contents.keep(file.path(), stat);
+    file.node()
+        .settle(stat.isLink() ? Version.link(id) : Version.file(stat.mode(), id), file.cost());
   }
 }

@@ -1,30 +1,19 @@
 package dev.midturn.checkpoint.record;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNull;
-
-import dev.midturn.checkpoint.archive.Folders;
 import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.git.GitIndex;
 import dev.midturn.tool.file.GitRepository;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the index of one work tree says. It is read when first needed, and again once it changes.
  */
 final class Tracked {
-  /** Git LFS changes a file's size, which gives it away. Another filter might not. */
-  private static final Pattern FILTER = Pattern.compile("(?im)^\\s*\\[filter\\s+\"(?!lfs\")");
-
   private final GitRepository repository;
   private @Nullable Stat indexOfFolders;
   private Set<String> folders = Set.of();
@@ -36,10 +25,10 @@ final class Tracked {
   /** Whether git tracks anything in {@code folder}. If the index is damaged, it may. */
   synchronized boolean hasFilesIn(Path folder) {
     try {
-      Stat index = Stat.of(index());
+      Stat index = Stat.of(repository.index());
       if (index != null && !index.equals(indexOfFolders)) {
         Set<String> found = new HashSet<>();
-        read(entry -> addFolders(entry.path(), found));
+        repository.readIndex(entry -> addFolders(entry.path(), found));
         folders = found;
         indexOfFolders = index;
       }
@@ -49,21 +38,18 @@ final class Tracked {
     }
   }
 
-  /** The entries whose blobs may be their files byte for byte, by {@link #nameOf}. */
-  Map<String, GitIndex.Entry> entries() {
-    Map<String, GitIndex.Entry> entries = new HashMap<>();
-    try {
-      Stat index = Stat.of(index());
-      if (index != null && hashBytes() == GitIndex.SHA1_BYTES && !FILTER.matcher(config()).find()) {
-        read(entry -> entries.put(entry.path(), withoutRace(entry, index.modified())));
-      }
-      return entries;
-    } catch (IOException e) {
-      return Map.of(); // Then the files are copied.
+  /**
+   * Hands {@code reader} the entries whose blobs may be their files byte for byte. Git LFS changes
+   * a file's size, which gives it away, but another filter might not.
+   */
+  void forEachPlainFile(Consumer<GitIndex.Entry> reader) throws IOException {
+    Stat index = Stat.of(repository.index());
+    if (index != null && !repository.usesSha256() && !repository.hasUnknownFilter()) {
+      repository.readIndex(entry -> reader.accept(withoutRace(entry, index.modified())));
     }
   }
 
-  String nameOf(Path path) {
+  private String nameOf(Path path) {
     String root = repository.root().toString();
     return path.toString().substring(root.length() + (root.endsWith("/") ? 0 : 1));
   }
@@ -73,29 +59,6 @@ final class Tracked {
     return entry.modified() < indexWritten
         ? entry
         : new GitIndex.Entry(entry.path(), entry.blob(), entry.mode(), 0, 0, 0, entry.size());
-  }
-
-  /** A split index has most of its entries in files beside it. */
-  private void read(Consumer<GitIndex.Entry> reader) throws IOException {
-    for (Path file : Folders.list(requireNonNull(index().getParent()))) {
-      if (Folders.name(file).startsWith("sharedindex.")) {
-        GitIndex.read(file, hashBytes(), reader);
-      }
-    }
-    GitIndex.read(index(), hashBytes(), reader);
-  }
-
-  private int hashBytes() throws IOException {
-    return config().contains("objectformat = sha256") ? GitIndex.SHA256_BYTES : GitIndex.SHA1_BYTES;
-  }
-
-  private String config() throws IOException {
-    Path config = repository.commonFolder().resolve("config");
-    return Files.isRegularFile(config) ? Files.readString(config, ISO_8859_1) : "";
-  }
-
-  private Path index() {
-    return repository.gitFolder().resolve("index");
   }
 
   private static void addFolders(String path, Set<String> folders) {

@@ -2,8 +2,8 @@ package dev.midturn.checkpoint.record;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.midturn.checkpoint.archive.Contents;
 import dev.midturn.checkpoint.archive.Folders;
+import dev.midturn.checkpoint.archive.Limits;
 import dev.midturn.checkpoint.tree.Node;
 import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.checkpoint.tree.Version;
@@ -20,12 +20,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -66,24 +66,17 @@ final class Walk {
   private final AtomicInteger entries = new AtomicInteger();
   private final List<Path> roots;
   private final Path ownData;
-  private final int maxEntries;
-  private final Contents contents;
-  private final Function<Path, Tracked> indexes;
+  private final Limits limits;
+  private final Repositories repositories;
   private final AbortSignal abort;
 
-  /** Nothing under {@code ownData} is recorded. {@code indexes} gives a work tree's index. */
+  /** Nothing under {@code ownData} is recorded. */
   Walk(
-      List<Path> roots,
-      Path ownData,
-      int maxEntries,
-      Contents contents,
-      Function<Path, Tracked> indexes,
-      AbortSignal abort) {
+      List<Path> roots, Path ownData, Limits limits, Repositories repositories, AbortSignal abort) {
     this.roots = roots;
     this.ownData = ownData;
-    this.maxEntries = maxEntries;
-    this.contents = contents;
-    this.indexes = indexes;
+    this.limits = limits;
+    this.repositories = repositories;
     this.abort = abort;
   }
 
@@ -95,7 +88,7 @@ final class Walk {
     for (Path root : roots) {
       Stat stat = Stat.of(root);
       GitRepository around = GitRepository.around(root);
-      Tracked tracked = around == null ? null : indexes.apply(around.root());
+      Tracked tracked = around == null ? null : repositories.at(around.root());
       Node node =
           stat == null || !stat.isFolder()
               ? Node.ABSENT
@@ -129,7 +122,7 @@ final class Walk {
               listed,
               old,
               area == Area.FILES && listed.keySet().containsAll(PARTS_OF_GIT) ? Area.GIT : area,
-              listed.containsKey(DOT_GIT) ? indexes.apply(path) : tracked);
+              listed.containsKey(DOT_GIT) ? repositories.at(path) : tracked);
       Version version = Version.folder(stat.mode());
       long stamp = area == Area.GIT_OBJECTS ? stampOf(stat) : 0;
       return version.equals(old.version())
@@ -153,8 +146,8 @@ final class Walk {
   /** The entries of a folder, by name. */
   private Map<Path, Path> list(Path folder) throws IOException {
     List<Path> listed = Folders.list(folder);
-    if (entries.addAndGet(listed.size()) > maxEntries) {
-      throw new TooLarge(maxEntries);
+    if (entries.addAndGet(listed.size()) > limits.entries()) {
+      throw new TooLarge(limits.entries());
     }
     Map<Path, Path> byName = new HashMap<>(listed.size() * 2);
     listed.forEach(entry -> byName.put(requireNonNull(entry.getFileName()), entry));
@@ -165,6 +158,13 @@ final class Walk {
       Map<Path, Path> listed, Node old, Area area, @Nullable Tracked tracked) throws IOException {
     Map<Path, Node> children = new HashMap<>(listed.size() * 2);
     List<Subfolder> subfolders = new ArrayList<>();
+    // Git's objects go first, since they spare the copying of the files that they hold.
+    Path git = listed.get(DOT_GIT);
+    Stat ofGit = git == null ? null : Stat.of(git);
+    if (git != null && ofGit != null && ofGit.isFolder()) {
+      listed.remove(DOT_GIT);
+      children.put(DOT_GIT, folder(git, ofGit, old.child(DOT_GIT), Area.GIT, null));
+    }
     for (Map.Entry<Path, Path> entry : listed.entrySet()) {
       Path name = entry.getKey();
       Stat stat = Stat.of(entry.getValue());
@@ -202,22 +202,33 @@ final class Walk {
       copiedBytes.add(old.copiedBytes());
       return old;
     }
-    NewFile.Role role = NewFile.Role.ORDINARY;
+    NewFile.Role role = roleOf(name, stat, area);
+    if (role == NewFile.Role.GIT_OBJECT && old.version().equals(Version.GIT_OBJECT)) {
+      return old;
+    } else if (role == NewFile.Role.GIT_OBJECT && repositories.keepObject(path, stat)) {
+      return new Node(Version.GIT_OBJECT, Map.of(), 0, 0, 0);
+    }
+    HeldByGit git =
+        area == Area.FILES && tracked != null && stat.isFile()
+            ? repositories.heldBy(tracked, stat, old)
+            : HeldByGit.NOTHING;
+    OptionalLong id = git.idOf(stat);
+    if (id.isPresent()) {
+      Version version = Version.file(stat.mode(), id.getAsLong());
+      return new Node(version, Map.of(), stampOf(stat), stat.inode(), 0);
+    }
+    Node node = new Node(stat.unread(path), Map.of(), stampOf(stat), stat.inode(), 0);
+    newFiles.add(new NewFile(path, stat, node, role, git));
+    return node;
+  }
+
+  private static NewFile.Role roleOf(Path name, Stat stat, Area area) {
     if (area == Area.GIT_OBJECTS
         && stat.isFile()
         && OBJECT_NAME.matcher(name.toString()).matches()) {
-      if (old.version().equals(Version.GIT_OBJECT)) {
-        return old;
-      } else if (contents.linkGitObject(path)) {
-        return new Node(Version.GIT_OBJECT, Map.of(), 0, 0, 0);
-      }
-      role = NewFile.Role.GIT_OBJECT;
-    } else if (area == Area.GIT && name.equals(INDEX)) {
-      role = NewFile.Role.GIT_INDEX;
+      return NewFile.Role.GIT_OBJECT;
     }
-    Node node = new Node(stat.unread(path), Map.of(), stampOf(stat), stat.inode(), 0);
-    newFiles.add(new NewFile(path, stat, node, role, area == Area.FILES ? tracked : null));
-    return node;
+    return area == Area.GIT && name.equals(INDEX) ? NewFile.Role.GIT_INDEX : NewFile.Role.ORDINARY;
   }
 
   /** A file that was written just now could be written again without getting another stamp. */

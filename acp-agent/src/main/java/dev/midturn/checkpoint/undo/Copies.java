@@ -9,6 +9,7 @@ import dev.midturn.checkpoint.archive.Folders;
 import dev.midturn.checkpoint.tree.Version;
 import dev.midturn.config.OwnerOnly;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
@@ -23,11 +24,15 @@ final class Copies {
   private static final DateTimeFormatter NAME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd-HHmmss-", Locale.ROOT);
 
+  private static final long LARGE_BYTES = 16 << 20;
+
   private final Path parent;
   private final Path workspace;
   private @Nullable Path folder;
 
-  Copies(Path parent, Path workspace) {
+  /** Adds to {@code folder}, or if that is null, to a new one in {@code parent}. */
+  Copies(Path parent, Path workspace, @Nullable String folder) {
+    this.folder = folder == null ? null : Path.of(folder);
     this.parent = parent;
     this.workspace = workspace;
   }
@@ -42,8 +47,18 @@ final class Copies {
     Files.copy(path, placeFor("replaced", path), NOFOLLOW_LINKS, COPY_ATTRIBUTES);
   }
 
-  /** Hands over the earlier version of what the undo leaves alone. */
+  /** Hands over an earlier version. A large one shares its room with the archive's copy. */
   void keepEarlier(Path path, Version version, Contents contents) throws IOException {
+    Path kept = contents.fileOf(path, version);
+    if (version.kind() == Version.Kind.FILE && Files.size(kept) > LARGE_BYTES) {
+      try {
+        Files.setAttribute(
+            Files.createLink(placeFor("earlier", path), kept), "unix:mode", version.mode());
+        return;
+      } catch (FileSystemException noHardLinks) {
+        // It is copied like any other.
+      }
+    }
     contents.write(path, version, placeFor("earlier", path));
   }
 

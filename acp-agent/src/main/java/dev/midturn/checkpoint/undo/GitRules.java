@@ -71,8 +71,8 @@ final class GitRules {
     }
     restoreOnlyWhatIsMissing(restoreOnly);
     return own.stream()
-        .filter(step -> !isLock(step) && !is(OBJECTS, step))
-        .filter(step -> is(STATE, step) || name(step).equals("config"))
+        .filter(step -> !isLock(step))
+        .filter(step -> is(STATE, step) || name(step).equals("config") || step.target.isAbsent())
         .toList();
   }
 

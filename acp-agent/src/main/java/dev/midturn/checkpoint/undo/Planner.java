@@ -12,10 +12,7 @@ import dev.midturn.git.GitIndex;
 import dev.midturn.port.Checkpoints.Cause;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,9 +25,11 @@ final class Planner {
    * The outcome of planning.
    *
    * @param steps one for each path that the agent changed, with folders before what is in them
-   * @param shortfalls the steps that do not go all the way back, and that the user should know of
+   * @param notable those whose earlier versions matter, which leaves out git's bookkeeping
    */
-  record Plan(List<Step> steps, List<Step> shortfalls) {}
+  record Plan(List<Step> steps, List<Step> notable) {}
+
+  private record Made(Change change, boolean byCommand) {}
 
   private final Roots roots;
   private final Disk disk;
@@ -59,41 +58,54 @@ final class Planner {
               ? new GitRules(group.getKey().get(), group.getValue()).apply(roots)
               : group.getValue());
     }
-    return new Plan(steps, notable.stream().filter(Step::fallsShort).toList());
+    return new Plan(steps, notable);
   }
 
   private List<Step> stepsFor(List<Recording> recordings) throws IOException {
-    Map<Path, Deque<Change>> histories = new TreeMap<>();
-    Set<Path> byCommands = new HashSet<>();
+    Map<Path, List<Made>> histories = new TreeMap<>();
     for (Recording recording : recordings) {
       for (Change change : recording.changes()) {
-        histories.computeIfAbsent(change.path(), any -> new ArrayDeque<>()).addFirst(change);
-        if (recording.cause() != Cause.EDIT) {
-          byCommands.add(change.path());
-        }
+        histories
+            .computeIfAbsent(change.path(), any -> new ArrayList<>())
+            .add(new Made(change, recording.cause() != Cause.EDIT));
       }
     }
     List<Step> steps = new ArrayList<>();
-    for (Deque<Change> history : histories.values()) {
-      Path path = history.getFirst().path();
-      Step step = step(path, history, byCommands.contains(path));
-      if (step.changesAnything() || step.fallsShort() || isInGit(path)) {
-        steps.add(step);
-      }
+    for (Map.Entry<Path, List<Made>> history : histories.entrySet()) {
+      steps.add(step(history.getKey(), history.getValue()));
     }
     return steps;
+  }
+
+  private Step step(Path path, List<Made> history) throws IOException {
+    Change last = history.get(history.size() - 1).change();
+    Version now = disk.versionAt(path, last.after().isAbsent() ? last.before() : last.after());
+    Version target = earliestReachable(path, now, history);
+    List<Version> others = new ArrayList<>();
+    List<Version> doubtful = new ArrayList<>();
+    for (int i = 0; i < history.size(); i++) {
+      Version found = history.get(i).change().before();
+      Made previous = i == 0 ? null : history.get(i - 1);
+      if (previous == null || !isSame(path, now, previous.change().after(), found)) {
+        others.add(isSame(path, now, target, found) ? target : found);
+      } else if (previous.byCommand() || !previous.change().own()) {
+        doubtful.add(found);
+      }
+    }
+    if (now.kind() == Version.Kind.UNREAD_FOLDER && target.isFolder()) {
+      now = disk.versionAt(path, target); // It could no longer be read, and needs its mode back.
+    }
+    return new Step(
+        path, now, others, doubtful, target, history.stream().anyMatch(Made::byCommand));
   }
 
   /**
    * Goes back through a path's changes, newest first, until one is not the agent's to take back.
    */
-  private Step step(Path path, Deque<Change> history, boolean byCommand) throws IOException {
-    Change last = history.getFirst();
-    Version original = history.getLast().before();
-    boolean stillFolder = original.isFolder() && last.after().kind() == Version.Kind.UNREAD_FOLDER;
-    Version now = disk.versionAt(path, last.after().isAbsent() ? last.before() : last.after());
+  private Version earliestReachable(Path path, Version now, List<Made> history) {
     Version version = now;
-    for (Change change : history) {
+    for (int i = history.size() - 1; i >= 0; i--) {
+      Change change = history.get(i).change();
       if (isSame(path, now, version, change.before())) {
         continue;
       } else if (!change.own() || !isSame(path, now, version, change.after())) {
@@ -101,20 +113,11 @@ final class Planner {
       }
       version = change.before();
     }
-    if (isSame(path, now, version, original)) {
-      original = version;
-    }
-    // A folder that could no longer be read only needs its mode back.
-    return new Step(
-        path,
-        stillFolder && version.isFolder() ? disk.versionAt(path, original) : now,
-        original,
-        version,
-        byCommand);
+    return version;
   }
 
   /** Git rewrites its index whenever it looks at the files, so only what is staged counts there. */
-  private boolean isSame(Path path, Version now, Version one, Version other) throws IOException {
+  private boolean isSame(Path path, Version now, Version one, Version other) {
     if (one.equals(other)) {
       return true;
     } else if (!path.endsWith("index")

@@ -78,7 +78,7 @@ final class Summary {
   }
 
   /** Adds what became of each change of the {@code plan}. */
-  Reversal ofOutcome(Reversal planned, List<Change> plan, Set<Change> made) {
+  Reversal ofOutcome(Reversal planned, List<Change> plan, Set<Change> made, Optional<Path> copies) {
     List<Path> restored = new ArrayList<>();
     List<Path> removed = new ArrayList<>();
     List<Path> missed = new ArrayList<>();
@@ -105,7 +105,7 @@ final class Summary {
         gone,
         List.copyOf(leftAlone),
         planned.problems(),
-        planned.copies());
+        copies.map(Path::toString).orElse(null));
   }
 
   private List<String> names(List<Path> paths) {

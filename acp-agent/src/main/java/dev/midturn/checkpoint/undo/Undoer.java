@@ -61,28 +61,31 @@ public final class Undoer {
     }
   }
 
-  public Checkpoints.Recorded plan(List<Checkpoints.Changes> changes, boolean editsOnly)
+  public Checkpoints.Plan plan(List<Checkpoints.Changes> changes, boolean editsOnly)
       throws IOException {
     archive.enter(session);
-    Copies copies = new Copies(archives.copiesOf(session), roots.workspace());
+    Copies copies = new Copies(archives.copiesOf(session), roots.workspace(), null);
     try (Retriever retriever = retriever()) {
       Planner.Plan plan = planner(retriever).plan(recordings(changes, editsOnly));
       requireRoom(plan.steps());
       for (Step step : plan.steps()) {
         keepReplaced(step, copies, retriever);
       }
-      for (Step step : plan.shortfalls()) {
-        if (step.original.hasContent() && retriever.retrieve(step.path, step.original)) {
-          copies.keepEarlier(step.path, step.original, archive.contents());
+      for (Step step : plan.notable()) {
+        for (Version earlier : step.notBroughtBack()) {
+          if (retriever.retrieve(step.path, earlier)) {
+            copies.keepEarlier(step.path, earlier, archive.contents());
+          }
         }
       }
       String id = UUID.randomUUID().toString();
-      OwnerOnly.replace(
-          archive.reportOf(session, id),
-          Json.write(summary.ofPlan(plan.shortfalls(), copies.folder())));
+      Reversal report =
+          summary.ofPlan(
+              plan.notable().stream().filter(Step::fallsShort).toList(), copies.folder());
+      OwnerOnly.replace(archive.reportOf(session, id), Json.write(report));
       long now = Stat.now();
       archive.save(session, id, new Recording(Cause.UNDO, now, now, changesOf(plan.steps())));
-      return new Checkpoints.Recorded(id);
+      return new Checkpoints.Plan(new Checkpoints.Recorded(id), report.copies());
     } catch (IOException e) {
       copies.discard();
       throw e;
@@ -101,7 +104,13 @@ public final class Undoer {
     Set<Change> made = new Restorer(stored.changes(), disk, archive.contents(), beforeChange).run();
     Reversal planned =
         Json.read(Files.readString(archive.reportOf(session, plan.id())), Reversal.class);
-    return summary.ofOutcome(planned, stored.changes(), made);
+    Copies copies = new Copies(archives.copiesOf(session), roots.workspace(), planned.copies());
+    for (Change change : stored.changes()) {
+      if (change.after().hasContent() && !made.contains(change)) {
+        copies.keepEarlier(change.path(), change.after(), archive.contents());
+      }
+    }
+    return summary.ofOutcome(planned, stored.changes(), made, copies.folder());
   }
 
   private List<Recording> recordings(List<Checkpoints.Changes> all, boolean editsOnly)

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.midturn.port.Checkpoints;
 import dev.midturn.port.Markdown;
 import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.session.Event;
 import dev.midturn.session.Rewound;
 import java.util.List;
 
@@ -37,6 +38,14 @@ public final class RewindReport {
         + (untouched ? "\n\nNo file was changed. " : "\n\n")
         + "Build folders and effects outside the workspace stay as they are."
         + (redo ? "" : " `/redo` reverses this.");
+  }
+
+  /** What to do about an undo or a redo that has stopped part-way. It ends without a full stop. */
+  public static String ofUnfinished(Event.RewindBegun begun) {
+    return "Every file is whole%s. Send `/%s` again to finish"
+        .formatted(
+            begun.copies() == null ? "" : ", and what it replaces is in `" + begun.copies() + "`",
+            begun.redo() ? "redo" : "undo");
   }
 
   /** Asks which changes to take back. {@code command} is what the user has typed. */

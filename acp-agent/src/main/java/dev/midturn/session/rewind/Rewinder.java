@@ -83,7 +83,7 @@ public final class Rewinder {
           Event.RewindBegun unfinished = unfinishedUndo(message, stop).orElse(null);
           if (unfinished != null) {
             return scope == RewindScope.NONE
-                ? branch(unfinished.parent(), false, unfinished.plan(), Reversal.NOTHING, true)
+                ? giveUp(unfinished)
                 : finish(checkpoints, unfinished, true);
           }
           PathBack.Changes changes =
@@ -139,13 +139,20 @@ public final class Rewinder {
     }
     Event.RewindBegun begun;
     try {
-      begun =
-          new Event.RewindBegun(parent, redo, checkpoints.plan(changes.recorded(), editsOnly).id());
+      Checkpoints.Plan plan = checkpoints.plan(changes.recorded(), editsOnly);
+      begun = new Event.RewindBegun(parent, redo, plan.changes().id(), plan.copies());
     } catch (Checkpoints.Unavailable e) {
       throw notBegun(e);
     }
     order.run(() -> commit(begun));
     return finish(checkpoints, begun, changes.complete());
+  }
+
+  /** Moves the conversation, and leaves the files as far as they have got. */
+  private Rewound giveUp(Event.RewindBegun begun) {
+    List<String> problems = List.of("the undo of files was given up part-way");
+    Reversal reversal = new Reversal(List.of(), List.of(), List.of(), problems, begun.copies());
+    return branch(begun.parent(), false, begun.plan(), reversal, true);
   }
 
   /** The opposite move starts from a whole state. The user is told, since it may name copies. */
@@ -160,8 +167,7 @@ public final class Rewinder {
     } catch (Checkpoints.Unavailable e) {
       throw new Refusal(
           Refusal.Reason.STORE_UNAVAILABLE,
-          "Only some files were changed, and each is whole: %s. Send /%s again to finish"
-              .formatted(e.getMessage(), begun.redo() ? "redo" : "undo"),
+          "It stopped part-way: " + e.getMessage() + ". " + RewindReport.ofUnfinished(begun),
           e);
     }
   }

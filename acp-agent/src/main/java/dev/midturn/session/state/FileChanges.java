@@ -30,6 +30,9 @@ public final class FileChanges {
   /** Stands for the call in a recording of what jobs change between calls. */
   public static final ToolCallId JOBS = new ToolCallId("jobs");
 
+  /** Leaves the processors to the turn's first request. */
+  private static final Duration PREPARE_DELAY = Duration.ofMillis(300);
+
   private static final Duration HEARTBEAT = Duration.ofMillis(25);
 
   /**
@@ -76,16 +79,12 @@ public final class FileChanges {
     thread.allowCoreThreadTimeOut(true);
   }
 
-  /** Starts the first reading of the workspace before anybody waits for it. */
+  /** Has the workspace read before anybody waits for that, unless a command comes first. */
   public void prepare() {
     if (!prepared) {
-      prepared = true;
       var unused =
-          submit(
-              () -> {
-                checkpoints.prepare(closing);
-                return List.of();
-              });
+          thread.schedule(
+              () -> attempt(this::readAhead), PREPARE_DELAY.toMillis(), TimeUnit.MILLISECONDS);
     }
   }
 
@@ -166,7 +165,7 @@ public final class FileChanges {
             stop();
           }
         });
-    lastTask.join();
+    submit(List::of).join();
   }
 
   private CompletableFuture<Coverage> start(
@@ -190,6 +189,15 @@ public final class FileChanges {
     open = null;
     ofCommands = null;
     lastTask = submit(this::endRecording);
+  }
+
+  private List<Path> readAhead() throws Checkpoints.Unavailable {
+    closing.check();
+    if (!prepared) {
+      prepared = true;
+      checkpoints.prepare(closing);
+    }
+    return List.of();
   }
 
   private List<Path> endRecording() throws Checkpoints.Unavailable {

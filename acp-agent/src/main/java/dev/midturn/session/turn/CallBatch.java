@@ -76,6 +76,10 @@ public final class CallBatch {
     this.canAnswer = canAnswer;
   }
 
+  void expectCalls() {
+    gate.expectCalls();
+  }
+
   /** Gives every call of the response a result, a cancelled one once the step is stopped. */
   End run(Model.Response response) {
     end = End.RAN;

@@ -35,6 +35,9 @@ public final class CallGate {
   private final Approvals approvals;
   private final TurnTools tools;
 
+  /** What the latest snapshot has no copy of. */
+  private List<Path> uncovered = List.of();
+
   public CallGate(
       Sequencer order,
       Journal journal,
@@ -65,7 +68,7 @@ public final class CallGate {
       if (denial.isPresent()) {
         return denial;
       }
-      tools.runner().setUp(call, giveWay);
+      tools.runner().setUp(call, uncovered, giveWay);
     } catch (AbortSignal.Aborted e) {
       call.abort().check();
       return Optional.empty();
@@ -81,7 +84,7 @@ public final class CallGate {
     if (denial.isPresent()) {
       return denial.get();
     }
-    tools.runner().setUp(call, call.abort());
+    tools.runner().setUp(call, uncovered, call.abort());
     if (!order.call(() -> !call.abort().isRaised() && delivery.claim(command))) {
       return ToolRunner.notStarted(call.row());
     }
@@ -102,6 +105,10 @@ public final class CallGate {
     if (!steered && !urgency.isAtLeast(Timing.NOW)) {
       files.awaitEnd(abort);
     }
+  }
+
+  /** Has the workspace read while the model thinks, so that the first command need not wait. */
+  void expectCalls() {
     if (approvals.policy() != ApprovalPolicy.NONE) {
       files.prepare();
     }
@@ -119,9 +126,9 @@ public final class CallGate {
       return Optional.empty();
     }
     withdrawal.check();
-    if (files
-        .begin(call.row().id(), editedFiles(call), withdrawal)
-        .equals(FileChanges.Coverage.WHOLE)) {
+    FileChanges.Coverage coverage = files.begin(call.row().id(), editedFiles(call), withdrawal);
+    uncovered = coverage.uncovered();
+    if (coverage.failure() == null) {
       return Optional.empty();
     }
     return approvals

@@ -15,6 +15,7 @@ import dev.midturn.session.Event;
 import dev.midturn.session.Outcome;
 import dev.midturn.session.ToolRow;
 import dev.midturn.session.rewind.Branches;
+import dev.midturn.session.rewind.RewindReport;
 import dev.midturn.session.state.FileChanges;
 import dev.midturn.session.state.History;
 import dev.midturn.session.state.SessionSettings;
@@ -70,11 +71,9 @@ public final class Recovery {
     files.recover();
     new Branches(journal.stored())
         .unfinished()
-        .map(begun -> begun.redo() ? "redo" : "undo")
-        .ifPresent(
-            word ->
-                reports.add(
-                    "`/%1$s` was interrupted. Send `/%1$s` again to finish it.".formatted(word)));
+        .map(
+            begun -> "Taking files back was interrupted. " + RewindReport.ofUnfinished(begun) + ".")
+        .ifPresent(reports::add);
     answerInterruptedCommand();
     journal.save();
     return reports;

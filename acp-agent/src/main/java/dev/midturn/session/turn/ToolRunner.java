@@ -11,6 +11,7 @@ import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.session.Event;
 import dev.midturn.session.ToolRow;
 import dev.midturn.session.state.Approvals;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -99,15 +100,15 @@ public final class ToolRunner {
   }
 
   /** Lets the work get ready. Raising {@code withdrawal} ends that, and throws. */
-  void setUp(Ready call, AbortSignal withdrawal) {
+  void setUp(Ready call, List<Path> uncovered, AbortSignal withdrawal) {
     Ready stoppable = new Ready(call.row(), call.effect(), call.action(), withdrawal);
-    call.action().work().setUp(new RunningCall(stoppable));
+    call.action().work().setUp(new RunningCall(stoppable, uncovered));
   }
 
   /** Always returns a result, because a model refuses a history in which a call has none. */
   Entry.Result work(Ready call) {
     ToolRow row = call.row();
-    RunningCall running = new RunningCall(call);
+    RunningCall running = new RunningCall(call, List.of());
     try {
       Tool.Output output = call.action().run(running);
       return new Entry.Result(
@@ -144,10 +145,17 @@ public final class ToolRunner {
 
   private final class RunningCall implements Tool.Context {
     private final Ready call;
+    private final List<Path> uncovered;
     private volatile String outputSoFar = "";
 
-    RunningCall(Ready call) {
+    RunningCall(Ready call, List<Path> uncovered) {
       this.call = call;
+      this.uncovered = uncovered;
+    }
+
+    @Override
+    public List<Path> uncovered() {
+      return uncovered;
     }
 
     @Override

@@ -84,6 +84,7 @@ public final class TurnLoop {
   }
 
   public EndReason run(Start start) throws ModelException {
+    steps.calls().expectCalls();
     State state = begin(start);
     while (state != State.CLOSED) {
       try {

@@ -2,9 +2,8 @@ package dev.midturn.tool.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.git.GitIndex;
 import dev.midturn.port.Excerpt;
-import java.io.BufferedInputStream;
-import java.io.DataInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,10 +24,6 @@ import org.jspecify.annotations.Nullable;
  * make it start programs, and reading asks no permission.
  */
 public record GitRepository(Path root) {
-  private static final int INDEX_SIGNATURE = 0x44495243;
-  private static final int STAT_BYTES = 40;
-  private static final int EXTENDED_FLAG = 0x4000;
-  private static final int MAX_NAME_BYTES = 4096;
 
   private static final int MAX_TEXT_BYTES = 1 << 20;
   private static final String BRANCH = "ref: refs/heads/";
@@ -38,6 +34,9 @@ public record GitRepository(Path root) {
 
   private static final Pattern WORK_TREE_SETTING =
       Pattern.compile("(?im)^[ \\t]*worktree[ \\t]*=[ \\t]*\"?([^\"\\r\\n]+)");
+
+  private static final Pattern FILTER_SECTION =
+      Pattern.compile("(?im)^[ \\t]*\\[filter[ \\t]+\"(?!lfs\")");
 
   private record Operation(String marker, String name) {}
 
@@ -101,44 +100,35 @@ public record GitRepository(Path root) {
     return files;
   }
 
-  Path index() {
+  public Path index() {
     return gitFolder().resolve("index");
   }
 
-  /**
-   * The blob ids of the tracked paths that are {@code wanted}, by the format in gitformat-index(5).
-   */
-  Map<String, byte[]> tracked(Predicate<String> wanted) throws IOException {
-    if (!Files.isRegularFile(index())) {
-      return Map.of();
-    }
-    int hashBytes = usesSha256() ? 32 : 20;
-    Map<String, byte[]> tracked = new HashMap<>();
-    try (DataInputStream in =
-        new DataInputStream(new BufferedInputStream(Files.newInputStream(index())))) {
-      int version = in.readInt() == INDEX_SIGNATURE ? in.readInt() : 0;
-      if (version < 2 || version > 4) {
-        throw new IOException("not an index of a known version");
-      }
-      byte[] name = new byte[MAX_NAME_BYTES];
-      int length = 0;
-      for (int left = in.readInt(); left > 0; left--) {
-        in.skipNBytes(STAT_BYTES);
-        byte[] blob = in.readNBytes(hashBytes);
-        int moreFlags = (in.readUnsignedShort() & EXTENDED_FLAG) == 0 ? 0 : 2;
-        in.skipNBytes(moreFlags);
-        // Version 4 gives how much of the previous name to drop, and pads nothing.
-        length = readName(in, name, version == 4 ? length - readOffset(in) : 0);
-        if (version < 4) {
-          in.skipNBytes(7 - (STAT_BYTES + hashBytes + 2 + moreFlags + length) % 8);
-        }
-        String path = new String(name, 0, length, UTF_8);
-        if (wanted.test(path)) {
-          tracked.put(path, blob);
-        }
-      }
-    }
+  /** The blob ids of the tracked paths that are {@code wanted}. */
+  Map<String, String> tracked(Predicate<String> wanted) throws IOException {
+    Map<String, String> tracked = new HashMap<>();
+    readIndex(
+        entry -> {
+          if (wanted.test(entry.path())) {
+            tracked.put(entry.path(), entry.blob());
+          }
+        });
     return tracked;
+  }
+
+  /** Hands {@code reader} each entry of the index. A split one has most in files beside it. */
+  public void readIndex(Consumer<GitIndex.Entry> reader) throws IOException {
+    int hashBytes = usesSha256() ? GitIndex.SHA256_BYTES : GitIndex.SHA1_BYTES;
+    File[] shared = gitFolder().toFile().listFiles((in, name) -> name.startsWith("sharedindex."));
+    for (File part : shared == null ? new File[0] : shared) {
+      GitIndex.read(part.toPath(), hashBytes, reader);
+    }
+    GitIndex.read(index(), hashBytes, reader);
+  }
+
+  /** Whether its own config names a filter other than Git LFS. */
+  public boolean hasUnknownFilter() {
+    return FILTER_SECTION.matcher(text(commonFolder().resolve("config"))).find();
   }
 
   /** In a submodule or a linked work tree, .git is a file that names the folder. */
@@ -189,26 +179,5 @@ public record GitRepository(Path root) {
     } catch (IOException e) {
       return "";
     }
-  }
-
-  private static int readOffset(DataInputStream in) throws IOException {
-    int next = in.readUnsignedByte();
-    int offset = next & 0x7f;
-    while (next > 0x7f) {
-      next = in.readUnsignedByte();
-      offset = ((offset + 1) << 7) | (next & 0x7f);
-    }
-    return offset;
-  }
-
-  /** Reads up to a NUL into {@code name} from {@code start} on, and returns the new length. */
-  private static int readName(DataInputStream in, byte[] name, int start) throws IOException {
-    for (int length = start; length >= 0 && length < name.length; length++) {
-      name[length] = in.readByte();
-      if (name[length] == 0) {
-        return length;
-      }
-    }
-    throw new IOException("a damaged index");
   }
 }

@@ -6,7 +6,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,9 +72,7 @@ final class TrackedFiles {
         Map<Path, String> blobs = new HashMap<>();
         repository
             .tracked(ofInterest)
-            .forEach(
-                (name, id) ->
-                    blobs.put(repository.root().resolve(name), HexFormat.of().formatHex(id)));
+            .forEach((name, id) -> blobs.put(repository.root().resolve(name), id));
         known = new Index(written, repository.usesSha256(), blobs, Set.copyOf(blobs.values()));
         indexes.put(repository, known);
       }

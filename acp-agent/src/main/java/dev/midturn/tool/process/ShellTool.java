@@ -211,7 +211,8 @@ public record ShellTool(
     private Confinement.Planned plan(Context context) throws IOException {
       String line = args.command();
       return confined
-          ? sandbox.plan(new Confinement.Request(line, args.isJob(), List.of()), context.abort())
+          ? sandbox.plan(
+              new Confinement.Request(line, args.isJob(), context.uncovered()), context.abort())
           : () ->
               new Confinement.Started(
                   launcher.shell(line, args.isJob()), Confinement.Supervisor.NONE);

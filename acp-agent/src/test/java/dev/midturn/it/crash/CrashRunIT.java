@@ -38,9 +38,13 @@ class CrashRunIT {
   }
 
   @Test
-  void heldCallsEditsAndUndosAreWholeAfterAKill() {
-    assertThat(kill(Target.STEERING, 6).toString())
-        .contains("6 kills", "hold=2", "release=2", "undo=2");
+  void heldCallsAndEditsAreWholeAfterAKill() {
+    assertThat(kill(Target.STEERING, 4).toString()).contains("4 kills", "hold=2", "release=2");
+  }
+
+  @Test
+  void anUndoThatIsKilledLeavesWholeFilesAndCanBeFinishedOrRedone() {
+    assertThat(kill(Target.UNDO, 4).toString()).contains("4 kills", "each whole");
   }
 
   @Test

@@ -15,10 +15,12 @@ import dev.midturn.conformance.support.Io;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -54,6 +56,59 @@ record LargeWorkspaces(Stage stage, Path lasting, Samples samples) {
     }
     checkpoints(client, repository(5_000), Quantity.CHECKPOINTS_SMALL, Quantity.STATUS_SMALL);
     checkpoints(client, large, Quantity.CHECKPOINTS_LARGE, Quantity.STATUS_LARGE);
+    Path huge = repository(100_000);
+    // A commit of that size packs the objects, unless it is told not to.
+    run(huge, "git", "-c", "gc.autoDetach=false", "gc", "--auto", "--quiet");
+    firstCommands(huge, Duration.ZERO, Quantity.FIRST_COMMAND_AT_ONCE);
+    firstCommands(huge, Duration.ofSeconds(2), Quantity.FIRST_COMMAND_LATER);
+  }
+
+  /**
+   * In a new process that has no snapshot yet, with a model that answers after {@code thinking}.
+   */
+  private void firstCommands(Path folder, Duration thinking, Quantity first) {
+    run(folder, "git", "status");
+    samples.add(Quantity.STATUS_HUGE, run(folder, "git", "status"));
+    AcpClient client = stage.connect(Midturn.acp("--approve", "all")).initialize();
+    long sizeBefore = ownBytes(stage.home().resolve("snapshots"));
+    AcpSession session = client.newSession("cwd", folder.toString());
+    session.prompt("run");
+    Exchange step = stage.model().next();
+    LockSupport.parkNanos(thinking.toNanos());
+    step = timeToStart(step, first);
+    samples.add(
+        Quantity.SNAPSHOT_SIZE, (ownBytes(stage.home().resolve("snapshots")) - sizeBefore) / 1e6);
+    var unused = timeToStart(step, Quantity.SECOND_COMMAND);
+    session.call("session/delete").result();
+    samples.add(Quantity.GIT_SIZE, ownBytes(folder.resolve(".git")) / 1e6);
+  }
+
+  /** From the end of the response that calls a command until that command has made a file. */
+  private Exchange timeToStart(Exchange step, Quantity quantity) {
+    Path mark = stage.folder("marks").resolve("m" + System.nanoTime());
+    Instant called = Instant.now();
+    step.run(": > '" + mark + "'");
+    Exchange next = stage.model().next();
+    samples.add(
+        quantity,
+        Duration.between(called, Io.get(() -> Files.getLastModifiedTime(mark)).toInstant()));
+    return next;
+  }
+
+  /** The blocks of 4 KiB in a folder, without the files that another hard link shares. */
+  private static long ownBytes(Path folder) {
+    return Io.get(
+        () -> {
+          long total = 0;
+          try (Stream<Path> paths = Files.walk(Files.createDirectories(folder))) {
+            for (Path path : paths.toList()) {
+              if (Files.isDirectory(path) || Files.getAttribute(path, "unix:nlink").equals(1)) {
+                total += (Files.size(path) + 4095) / 4096 * 4096;
+              }
+            }
+          }
+          return total;
+        });
   }
 
   /** In a session that may change nothing, so that no first snapshot runs beside ripgrep. */

@@ -21,6 +21,12 @@ enum Quantity {
   CHECKPOINTS_LARGE,
   STATUS_SMALL,
   STATUS_LARGE,
+  FIRST_COMMAND_AT_ONCE,
+  FIRST_COMMAND_LATER,
+  SECOND_COMMAND,
+  STATUS_HUGE,
+  SNAPSHOT_SIZE,
+  GIT_SIZE,
   NEXT_REQUEST_SHORT,
   NEXT_REQUEST_LONG,
   ACKNOWLEDGE_SHORT,
@@ -33,7 +39,7 @@ enum Quantity {
 
   String unit() {
     return switch (this) {
-      case MEMORY, SERVE_MEMORY -> " MB";
+      case MEMORY, SERVE_MEMORY, SNAPSHOT_SIZE, GIT_SIZE -> " MB";
       case SERVE_LOST -> "";
       default -> " ms";
     };

@@ -104,6 +104,15 @@ record Row(Experiment experiment, String label, Quantity quantity, int percentil
               CHECKPOINTS_LARGE,
               50,
               new OfOwn(3, STATUS_LARGE, "git status")),
+          waitAmong100000("first command, called at once", Quantity.FIRST_COMMAND_AT_ONCE),
+          waitAmong100000("first command, called after 2 s", Quantity.FIRST_COMMAND_LATER),
+          waitAmong100000("second command", Quantity.SECOND_COMMAND),
+          new Row(
+              FILES,
+              "first snapshot, 100,000 files",
+              Quantity.SNAPSHOT_SIZE,
+              50,
+              new OfOwn(0.1, Quantity.GIT_SIZE, ".git")),
           grown(
               "next request at 10,000 messages",
               NEXT_REQUEST_LONG,
@@ -124,6 +133,15 @@ record Row(Experiment experiment, String label, Quantity quantity, int percentil
               99,
               new Limit(50)),
           new Row(SERVE, "serve, 200 sessions: memory", SERVE_MEMORY, 50, new Limit(400)));
+
+  private static Row waitAmong100000(String label, Quantity quantity) {
+    return new Row(
+        FILES,
+        label + ", 100,000 files",
+        quantity,
+        50,
+        new OfOwn(3, Quantity.STATUS_HUGE, "git status"));
+  }
 
   private static Row grown(String label, Quantity quantity, double limit, Quantity shorter) {
     return new Row(HISTORY, label, quantity, 50, new OfOwn(limit, shorter, "at 1,000"));

@@ -16,8 +16,10 @@ public final class CrashRun {
     /** An editor's agent, at every kind of moment. */
     AGENT,
     COMPACTION,
-    /** Held calls, edits of what waits, and undos. */
+    /** Held calls, and edits of what waits. */
     STEERING,
+    /** Undos and redos of a command that changed many files. */
+    UNDO,
     /** Prompts of version 2, which are then retried under their keys. */
     V2,
     /** The owner of a session or one of its two guests, while all three send prompts. */
@@ -49,6 +51,7 @@ public final class CrashRun {
         int some = Math.min(KILLS_PER_STAGE, kills - tally.kills());
         switch (target) {
           case AGENT -> new Ordeal(stage, agent, random, tally).endure(some);
+          case UNDO -> new UndoOrdeal(stage, agent, random, tally).endure(some);
           case COMPACTION -> new CompactionOrdeal(stage, agent, random, tally).endure(some);
           case STEERING -> new SteeringOrdeal(stage, agent, random, tally).endure(some);
           case V2 -> new PromptOrdeal(stage, agent, random, tally).endure(some);

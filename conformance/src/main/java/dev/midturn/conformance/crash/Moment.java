@@ -16,7 +16,10 @@ enum Moment {
   HOLD(30),
   /** While held calls are released. */
   RELEASE(150),
-  UNDO(80),
+  /** An undo or a redo has been sent. */
+  UNDO(120),
+  /** An undo or a redo has changed its first file. */
+  RESTORE(40),
   /** Prompts of version 2 have been written: one that opens a turn, and some that steer it. */
   PROMPT(40),
   /** A response has just ended, with prompts of version 2 held. */

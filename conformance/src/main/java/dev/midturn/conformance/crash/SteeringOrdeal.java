@@ -20,9 +20,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** One session that is killed again and again around held calls, edits and undos. */
+/** One session that is killed again and again around held calls and edits. */
 final class SteeringOrdeal {
-  private static final List<Moment> MOMENTS = List.of(Moment.HOLD, Moment.RELEASE, Moment.UNDO);
+  private static final List<Moment> MOMENTS = List.of(Moment.HOLD, Moment.RELEASE);
   private static final ToolUse RELEASE = ToolUse.of("run_held");
 
   private final Stage stage;
@@ -46,11 +46,7 @@ final class SteeringOrdeal {
     for (int i = 0; i < kills; i++) {
       String mark = "mark" + i + "x";
       Moment moment = MOMENTS.get(tally.kills() % MOMENTS.size());
-      if (moment == Moment.UNDO) {
-        killDuringUndo(mark);
-      } else {
-        killAroundHeldCalls(mark, moment);
-      }
+      killAroundHeldCalls(mark, moment);
       assertThat(stage.read("ran").lines()).as("commands that ran").doesNotHaveDuplicates();
     }
     tally.add(Count.MODEL_REQUESTS, stage.model().requests().size());
@@ -87,19 +83,6 @@ final class SteeringOrdeal {
     if (moment == Moment.HOLD) {
       assertThat(stage.read("ran")).as("commands that were never released").doesNotContain(mark);
     }
-  }
-
-  /** The undo has happened whole, or can be done again. */
-  private void killDuringUndo(String mark) {
-    Call turn = session.prompt("prompt " + mark);
-    next(text -> text.endsWith(mark)).run("echo made > " + mark);
-    turn.result();
-    session.prompt("/undo --all");
-    killAndLoad(Moment.UNDO);
-    if (session.echoes().contains("prompt " + mark)) {
-      session.ask("/undo --all");
-    }
-    assertThat(stage.workspace().resolve(mark)).doesNotExist();
   }
 
   private Exchange ask(String prompt) {

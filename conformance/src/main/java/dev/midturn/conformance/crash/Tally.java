@@ -14,6 +14,8 @@ public final class Tally {
     RETRIED("prompts retried under their keys, each in history once"),
     COMMANDS("queued shell commands"),
     INTERRUPTED("of those, reported as interrupted"),
+    PART_WAY("undos and redos that the kill stopped part-way"),
+    WHOLE_FILES("files checked after a kill, each whole"),
     CUTS("connections cut at a random byte"),
     SILENCES("times that all links fell silent"),
     TRANSCRIPTS("transcripts of clients, each equal to the stored one"),
