@@ -72,6 +72,11 @@
       <version>4.18</version>
     </dependency>
     <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>oauth2-oidc-sdk</artifactId>
+      <version>11.39</version>
+    </dependency>
+    <dependency>
       <!-- Only its .gitignore rules are used, and only they are packaged. -->
       <groupId>org.eclipse.jgit</groupId>
       <artifactId>org.eclipse.jgit</artifactId>

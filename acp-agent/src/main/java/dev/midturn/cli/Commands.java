@@ -48,6 +48,7 @@ final class Commands {
         new WebCommand(),
         new SetupCommand(),
         new ModelsCommand(),
+        new McpCommand(),
         new DoctorCommand(),
         new CompletionCommand());
   }

@@ -1,8 +1,11 @@
 package dev.midturn.cli;
 
 import dev.midturn.config.Option;
+import dev.midturn.config.Settings;
+import dev.midturn.setup.ChatGptAccount;
 import dev.midturn.setup.Interview;
 import dev.midturn.setup.Setup;
+import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -13,8 +16,21 @@ import picocli.CommandLine.Mixin;
 final class SetupCommand implements Callable<Integer> {
   @Mixin private final CommonOptions options = new CommonOptions();
 
+  @CommandLine.Option(
+      names = "--sign-out",
+      description = "Sign out of ChatGPT, and change nothing else.")
+  private boolean signOut;
+
   @Override
-  public Integer call() {
+  public Integer call() throws IOException {
+    if (signOut) {
+      new ChatGptAccount(
+              Interview.standard(System.out),
+              Settings.load(options.flags(), System.getenv()),
+              System.getenv())
+          .signOut();
+      return CommandLine.ExitCode.OK;
+    }
     return run(options.flags());
   }
 

@@ -22,6 +22,11 @@ public record Home(Path configFile, Path dataDir, Path cacheDir) {
         xdg(env, "XDG_CACHE_HOME", ".cache"));
   }
 
+  /** The folder of OAuth tokens. As a part of the data folder, it is closed to every tool. */
+  public Path signIns() {
+    return dataDir.resolve("sign-ins");
+  }
+
   private static Path xdg(Map<String, String> env, String variable, String fallback) {
     // The XDG specification has relative paths ignored.
     Path named = Path.of(env.getOrDefault(variable, ""));

@@ -63,7 +63,7 @@ final class ModelResolver {
       Layer lender = firstWithAddress(layersOf(provider), provider);
       if (lender != null && isGiven(name)) {
         deciding.add(lender);
-      } else if (lender != null && Provider.at(addressIn(lender, provider)) != provider) {
+      } else if (lender != null && !provider.isAt(addressIn(lender, provider))) {
         return ModelChoice.named(name);
       }
     }
@@ -165,6 +165,10 @@ final class ModelResolver {
   }
 
   private ApiKey key(List<Layer> own, Provider provider, URI url) {
+    if (provider == Provider.CHATGPT) {
+      // Never OPENAI_API_KEY, which would charge for what the user takes to be in their plan.
+      return new ApiKey(null, null, Home.of(env).signIns());
+    }
     Provider owner = Provider.at(url);
     String ownersVariable = owner == null ? null : owner.keyVariable();
     ApiKey owners = ownersVariable == null ? ApiKey.NONE : ApiKey.inVariable(ownersVariable, env);

@@ -17,7 +17,9 @@ public enum Provider {
   OPENROUTER("OpenRouter", Api.CHAT, "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", 128_000),
   DEEPSEEK("DeepSeek", Api.CHAT, "https://api.deepseek.com", "DEEPSEEK_API_KEY", 128_000),
   MISTRAL("Mistral", Api.CHAT, "https://api.mistral.ai/v1", "MISTRAL_API_KEY", 128_000),
-  OLLAMA("Ollama", Api.OLLAMA, "http://127.0.0.1:11434", null, 32_768);
+  OLLAMA("Ollama", Api.OLLAMA, "http://127.0.0.1:11434", null, 32_768),
+  /** OpenAI's models on the user's ChatGPT plan, with a sign-in in place of a key. */
+  CHATGPT("ChatGPT", Api.RESPONSES, "https://api.openai.com/v1", null, 128_000);
 
   private final String title;
   private final Api api;
@@ -47,13 +49,17 @@ public enum Provider {
   /** The provider whose official server is at {@code url}, or null if it is nobody's. */
   public static @Nullable Provider at(URI url) {
     for (Provider provider : values()) {
-      URI own = provider.defaultUrl();
-      if (own.getScheme().equalsIgnoreCase(url.getScheme())
-          && own.getRawAuthority().equalsIgnoreCase(url.getRawAuthority())) {
+      if (provider.isAt(url)) {
         return provider;
       }
     }
     return null;
+  }
+
+  /** Whether {@code url} leads to its official server. OpenAI and ChatGPT share theirs. */
+  boolean isAt(URI url) {
+    return defaultUrl().getScheme().equalsIgnoreCase(url.getScheme())
+        && defaultUrl().getRawAuthority().equalsIgnoreCase(url.getRawAuthority());
   }
 
   public String title() {

@@ -58,7 +58,7 @@ public record Value(String text, String origin) {
       return text;
     }
     throw mustBe(
-        "openai/NAME (any OpenAI-style server), anthropic/NAME, google/NAME, openrouter/NAME, deepseek/NAME, mistral/NAME, ollama/NAME or demo");
+        "openai/NAME (any OpenAI-style server), chatgpt/NAME, anthropic/NAME, google/NAME, openrouter/NAME, deepseek/NAME, mistral/NAME, ollama/NAME or demo");
   }
 
   /** The name of a variable. It is not repeated in the error, since it may be a pasted key. */

@@ -61,7 +61,7 @@ final class HttpModel implements Model {
     Wire wire =
         switch (settings.endpoint().api()) {
           case CHAT -> ChatWire.of(settings);
-          case RESPONSES -> new ResponsesWire(settings.id(), reasons, reasons);
+          case RESPONSES -> new ResponsesWire(settings.id(), reasons, reasons, false);
           case MESSAGES -> MessagesWire.of(settings.id(), window, facts.maxOutput(), reasons);
           case GEMINI -> new GeminiWire(settings.id(), reasons);
           case OLLAMA -> OllamaWire.of(settings.id(), window);

@@ -1,4 +1,6 @@
-/** Sockets and TLS, for the model clients, the server and {@code --connect}. */
+/**
+ * Sockets, TLS and HTTP clients, for the models, MCP, sign-ins, the server and {@code --connect}.
+ */
 @NullMarked
 package dev.midturn.net;
 

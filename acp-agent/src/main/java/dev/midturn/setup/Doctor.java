@@ -100,7 +100,9 @@ public final class Doctor {
     if (key.secret() == null && key.variable() != null) {
       throw new Finding(key.variable() + " is not set. Set it, or run `midturn setup`.");
     }
-    return key.secret() == null ? "none is sent to this address" : "from " + key;
+    return key.secret() == null && key.signIns() == null
+        ? "none is sent to this address"
+        : "from " + key;
   }
 
   private String checkStore() {

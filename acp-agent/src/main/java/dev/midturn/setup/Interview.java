@@ -2,6 +2,7 @@ package dev.midturn.setup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.Printable;
 import java.io.BufferedReader;
 import java.io.Closeable;
@@ -11,6 +12,9 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Questions and answers, a line each, at a terminal or through pipes. */
 public final class Interview {
@@ -23,6 +27,9 @@ public final class Interview {
   private final BufferedReader in;
   private final PrintStream out;
   private final Concealer concealer;
+
+  /** A read that a sign-in began and did not need. The next question gets its line. */
+  private @Nullable CompletableFuture<Optional<String>> pendingLine;
 
   public Interview(InputStream in, PrintStream out, Concealer concealer) {
     this.in = new BufferedReader(new InputStreamReader(in, UTF_8));
@@ -42,11 +49,36 @@ public final class Interview {
   String ask(String question) throws IOException {
     out.print(question + ": ");
     out.flush();
-    String answer = in.readLine();
-    if (answer == null) {
-      throw new EOFException("the input ended");
+    return takeLine().orElseThrow(() -> new EOFException("the input ended"));
+  }
+
+  /** The next line, unless {@code other} completes first. Empty also if the input has ended. */
+  Optional<String> lineBefore(CompletableFuture<?> other) {
+    CompletableFuture<Optional<String>> line = nextLine();
+    CompletableFuture.anyOf(other, line).join();
+    return other.isDone() ? Optional.empty() : takeLine();
+  }
+
+  private Optional<String> takeLine() {
+    Optional<String> line = nextLine().join();
+    pendingLine = null;
+    return line;
+  }
+
+  private CompletableFuture<Optional<String>> nextLine() {
+    if (pendingLine == null) {
+      pendingLine =
+          CompletableFuture.supplyAsync(this::readLine, read -> Daemons.start("stdin", read));
     }
-    return answer.strip();
+    return pendingLine;
+  }
+
+  private Optional<String> readLine() {
+    try {
+      return Optional.ofNullable(in.readLine()).map(String::strip);
+    } catch (IOException hungUp) {
+      return Optional.empty();
+    }
   }
 
   String askSecret(String question) throws IOException {

@@ -16,11 +16,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks where the model runs, and with which key. */
 final class ServerMenu {
-  private static final List<Provider> PROVIDERS = List.of(Provider.values());
+  /** ChatGPT is listed after "Local", so that the others keep the numbers that scripts may type. */
+  private static final List<Provider> PROVIDERS =
+      Stream.of(Provider.values()).filter(provider -> provider != Provider.CHATGPT).toList();
+
   private static final String LOCAL = "local";
   private static final URI LOCAL_URL = URI.create("http://127.0.0.1:8080/v1");
 
@@ -50,8 +54,15 @@ final class ServerMenu {
     return settings.require(settings.choose(any)).endpoint();
   }
 
-  /** Asks for the key. An answer of {@code $NAME} saves the variable's name, and not its value. */
-  Endpoint askKey(Endpoint known) throws IOException {
+  /**
+   * Asks for the key, or signs in. An answer of {@code $NAME} saves the variable's name, and not
+   * its value.
+   */
+  Endpoint askKey(Endpoint known) throws IOException, ModelException {
+    if (known.provider() == Provider.CHATGPT) {
+      new ChatGptAccount(user, Settings.load(flags, env), env).signIn();
+      return known;
+    }
     while (known.provider() != Provider.OLLAMA) {
       String typed =
           user.askSecret("API key, or $VARIABLE (not shown; Enter for " + known.key() + ")");
@@ -84,6 +95,10 @@ final class ServerMenu {
           hasKey(provider) ? provider.keyVariable() + " is set" : "");
     }
     show(PROVIDERS.size(), "Local", "llama.cpp, vLLM, LM Studio, or any other OpenAI-style server");
+    show(
+        PROVIDERS.size() + 1,
+        Provider.CHATGPT.title(),
+        "sign in to use your plan, with no API key");
     Provider likely = PROVIDERS.stream().filter(this::hasKey).findFirst().orElse(null);
     while (true) {
       String typed =
@@ -100,6 +115,8 @@ final class ServerMenu {
       }
       if (names(typed, PROVIDERS.size(), LOCAL)) {
         return null;
+      } else if (names(typed, PROVIDERS.size() + 1, Provider.CHATGPT.id())) {
+        return Provider.CHATGPT;
       }
       user.say("Type a number or a name from the list.");
     }

@@ -1,4 +1,4 @@
-/** Getting from nothing to a model that works: choosing it, listing others, and checking it. */
+/** Getting a model and MCP servers to work: choosing, signing in, listing and checking. */
 @NullMarked
 package dev.midturn.setup;
 

@@ -61,7 +61,7 @@ class SetupTest {
         {"data":[{"id":"small"},{"id":"big-1"},{"id":"big-2","context_length":64000},{"id":"big\\n\\u001b[2J"}]}
         """);
     server.says("OK");
-    assertThat(answer("9", "8", "nonsense", server.url() + "/v1/", "secret-key", "BIG", "2"))
+    assertThat(answer("10", "8", "nonsense", server.url() + "/v1/", "secret-key", "BIG", "2"))
         .isTrue();
     assertThat(server.received())
         .map(StubServer.Received::target)

@@ -8,8 +8,7 @@ import com.google.gson.annotations.SerializedName;
 import dev.midturn.config.Prices;
 import dev.midturn.config.Provider;
 import dev.midturn.config.Value;
-import dev.midturn.model.http.Failure;
-import dev.midturn.model.http.HttpClients;
+import dev.midturn.net.HttpClients;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
 import java.io.IOException;
@@ -103,7 +102,7 @@ final class Catalogue {
                                     .ifPresent(
                                         address -> servers.putIfAbsent(address, models(source)))));
       }
-    } catch (IOException | Failure | JsonException e) {
+    } catch (IOException | JsonException e) {
       throw new IOException("The catalogue at " + url + " cannot be read: " + e.getMessage(), e);
     }
     if (servers.isEmpty()) {
@@ -147,7 +146,7 @@ final class Catalogue {
         .or(() -> UnlistedHosts.keyOf(id));
   }
 
-  private static String download(URI url, @Nullable Value proxy) throws IOException, Failure {
+  private static String download(URI url, @Nullable Value proxy) throws IOException {
     if (url.getScheme().equals("file")) {
       if (!Files.isRegularFile(Path.of(url))) {
         throw new IOException("there is no such file");

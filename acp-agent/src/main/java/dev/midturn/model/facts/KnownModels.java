@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.config.Api;
 import dev.midturn.config.Endpoint;
 import dev.midturn.config.ModelSettings;
+import dev.midturn.config.Provider;
 import dev.midturn.config.Settings;
 import dev.midturn.port.ModelException;
 import java.io.IOException;
@@ -38,7 +39,13 @@ public final class KnownModels {
                         .flatMap(key -> catalogue.find(key, model.id())))
             .or(() -> catalogue.find(endpoint.provider().defaultUrl(), model.id()))
             .orElse(ModelFacts.UNKNOWN);
-    return servers.find(endpoint.url(), model.id()).orElse(ModelFacts.UNKNOWN).or(listed);
+    ModelFacts facts =
+        servers.find(keyOf(endpoint), model.id()).orElse(ModelFacts.UNKNOWN).or(listed);
+    // A plan is not paid by the token.
+    return endpoint.provider() == Provider.CHATGPT
+        ? new ModelFacts(
+            facts.window(), facts.maxOutput(), null, facts.takesImages(), facts.reasons())
+        : facts;
   }
 
   /** Fetches the catalogue, and returns how many models it has that can use tools. */
@@ -53,7 +60,12 @@ public final class KnownModels {
   /** Fetches a server's own list, and returns the ids in its order. */
   public List<String> refreshServer(Endpoint endpoint) throws ModelException, IOException {
     Map<String, ModelFacts> listed = ServerList.fetch(endpoint);
-    servers.save(Map.of(endpoint.url(), listed));
+    servers.save(Map.of(keyOf(endpoint), listed));
     return List.copyOf(listed.keySet());
+  }
+
+  /** At OpenAI's one address, a plan has other models and windows than an API key has. */
+  private static URI keyOf(Endpoint endpoint) {
+    return endpoint.provider() == Provider.CHATGPT ? URI.create("plan://chatgpt") : endpoint.url();
   }
 }

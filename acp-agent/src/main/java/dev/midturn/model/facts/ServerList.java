@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class ServerList {
   private static final double PER_MILLION = 1e6;
 
-  /** {@code models} is Ollama's and Gemini's field. */
+  /** {@code models} is the field of Ollama, Gemini and ChatGPT. */
   record Listing(@Nullable List<JsonElement> data, @Nullable List<JsonElement> models) {}
 
   private ServerList() {}
@@ -50,8 +50,9 @@ final class ServerList {
     for (JsonElement listed :
         requireNonNullElse(
             listing.data(), requireNonNullElse(listing.models(), List.<JsonElement>of()))) {
-      String id = first(listed, String.class, "id", "name");
+      String id = first(listed, String.class, "id", "slug", "name");
       if (id != null
+          && !"hide".equals(first(listed, String.class, "visibility"))
           && !Boolean.FALSE.equals(
               lists(listed, "supportedGenerationMethods", "generateContent"))) {
         models.put(

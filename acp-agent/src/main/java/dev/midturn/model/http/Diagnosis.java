@@ -38,14 +38,15 @@ public record Diagnosis(Failure failure, Endpoint endpoint, long requestTokens) 
   private static final int MAX_DETAIL = 500;
   private static final Pattern QUOTA =
       anyCase(
-          "insufficient_quota|credit_balance_exhausted|spend_limit|credit balance is too low|per-?day|limit: 0\\b");
+          "insufficient_quota|credit_balance_exhausted|spend_limit|credit balance is too low|usage_limit_exceeded|per-?day|limit: 0\\b");
   private static final Pattern OVER_RATE_AT_ONCE =
       anyCase("request too large.*(tokens per min|TPM)");
   private static final Pattern TOKEN_QUOTA = anyCase("token_count, limit: (\\d{1,12})");
   private static final Pattern UNKNOWN_MODEL =
       anyCase("model[_ ]not[_ ]found|invalid_model|not a valid model|supported API model names");
   private static final Pattern RATE = anyCase("rate_limit|slow_down");
-  private static final Pattern BUSY = anyCase("overloaded|server_error|\\bapi_error");
+  private static final Pattern BUSY =
+      anyCase("overloaded|server_error|(usage|user)_unavailable|\\bapi_error");
   private static final Pattern BAD_KEY =
       anyCase("API_KEY_INVALID|pass a valid API key|incorrect API key");
   private static final Pattern OVERFLOW =
@@ -67,7 +68,7 @@ public record Diagnosis(Failure failure, Endpoint endpoint, long requestTokens) 
   public boolean isPassing() {
     return switch (failure.kind()) {
       case UNREACHABLE, CUT_OFF, GARBLED -> true;
-      case SILENT, UNUSABLE -> false;
+      case SILENT, SIGNED_OUT, UNUSABLE -> false;
       case REFUSED -> cause() == Cause.RATE || cause() == Cause.BUSY;
     };
   }
@@ -99,6 +100,7 @@ public record Diagnosis(Failure failure, Endpoint endpoint, long requestTokens) 
       case CUT_OFF -> server + " broke off its response: " + detail();
       case SILENT -> server + " was silent for " + endpoint.idleTimeout().toSeconds() + " s.";
       case GARBLED -> server + " could not read its model's response: " + detail();
+      case SIGNED_OUT -> "Your ChatGPT plan cannot be used: " + detail();
       case UNUSABLE -> server + " cannot be used: " + detail();
       case REFUSED ->
           server
@@ -121,7 +123,7 @@ public record Diagnosis(Failure failure, Endpoint endpoint, long requestTokens) 
   private Cause cause() {
     int status = failure.status();
     if (failure.kind() != Failure.Kind.REFUSED) {
-      return Cause.OTHER;
+      return failure.kind() == Failure.Kind.SIGNED_OUT ? Cause.KEY : Cause.OTHER;
     } else if (status == 402 || says(QUOTA)) {
       return Cause.QUOTA;
     } else if (says(OVER_RATE_AT_ONCE) || exceedsTokenQuota()) {
@@ -160,7 +162,9 @@ public record Diagnosis(Failure failure, Endpoint endpoint, long requestTokens) 
     }
     return switch (cause()) {
       case QUOTA ->
-          "The account's quota or credit is used up. Raise it with the provider, or choose another model.";
+          endpoint.key().signIns() != null
+              ? "Your ChatGPT plan, or midturn's share of it, is used up for now. See https://chatgpt.com/settings/usage."
+              : "The account's quota or credit is used up. Raise it with the provider, or choose another model.";
       case RATE ->
           "The account is over its rate limit. Try again later, or choose another model."
               + askedWait();
@@ -184,7 +188,9 @@ public record Diagnosis(Failure failure, Endpoint endpoint, long requestTokens) 
 
   private String keyAdvice() {
     ApiKey key = endpoint.key();
-    if (key.secret() != null) {
+    if (key.signIns() != null) {
+      return "Run `midturn setup` and choose ChatGPT to sign in.";
+    } else if (key.secret() != null) {
       return "Check the API key: " + key + ", or run `midturn setup`.";
     } else if (key.variable() != null) {
       return "No API key was sent. Set " + key.variable() + ", or run `midturn setup`.";

@@ -17,6 +17,8 @@ public final class Failure extends Exception {
     SILENT,
     /** The model wrote something that its own server could not read. */
     GARBLED,
+    /** There is no sign-in, or it can no longer be renewed. */
+    SIGNED_OUT,
     /** Trying again would give the same: a bad address or certificate, or an unusable response. */
     UNUSABLE
   }

@@ -3,19 +3,26 @@ package dev.midturn.model.http;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonElement;
+import dev.midturn.auth.SavedSignIn;
+import dev.midturn.auth.SignInException;
 import dev.midturn.config.Api;
 import dev.midturn.config.Endpoint;
 import dev.midturn.config.Header;
+import dev.midturn.net.HttpClients;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
+import java.nio.file.Path;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import okhttp3.Call;
@@ -35,6 +42,7 @@ public final class ModelServer {
   private final Endpoint endpoint;
   private final NameLookups lookups = new NameLookups(Dns.SYSTEM);
   private final OkHttpClient client;
+  private final @Nullable SavedSignIn signIn;
 
   /** Takes the events of one response. */
   @FunctionalInterface
@@ -48,21 +56,29 @@ public final class ModelServer {
 
   public ModelServer(Endpoint endpoint) throws Failure {
     this.endpoint = endpoint;
-    this.client =
-        HttpClients.to(endpoint.url(), endpoint.proxy())
-            .dns(lookups)
-            .followRedirects(false)
-            .readTimeout(endpoint.idleTimeout())
-            .writeTimeout(endpoint.idleTimeout())
-            .build();
+    Path signIns = endpoint.key().signIns();
+    this.signIn =
+        signIns == null ? null : new SavedSignIn(signIns, endpoint.url(), endpoint.proxy());
+    try {
+      this.client =
+          HttpClients.to(endpoint.url(), endpoint.proxy())
+              .dns(lookups)
+              .followRedirects(false)
+              .readTimeout(endpoint.idleTimeout())
+              .writeTimeout(endpoint.idleTimeout())
+              .build();
+    } catch (IOException badProxy) {
+      throw new Failure(Failure.Kind.UNUSABLE, String.valueOf(badProxy.getMessage()));
+    }
   }
 
   /** Posts {@code json} and hands the response's events to {@code decoder} as they arrive. */
   public void stream(String path, Buffer json, EventSink decoder, AbortSignal abort)
       throws Failure {
-    Call call = client.newCall(request(path).post(new JsonBody(json)).build());
-    try (AbortSignal.Registration registration = abort.onRaise(call::cancel);
-        Response response = send(call, abort)) {
+    Request request = request(path).post(new JsonBody(json)).build();
+    Queue<Call> calls = new ConcurrentLinkedQueue<>();
+    try (AbortSignal.Registration registration = abort.onRaise(() -> calls.forEach(Call::cancel));
+        Response response = send(request, calls::add, abort)) {
       new EventReader(response.body().byteStream()).readInto(decoder, abort);
     } catch (IOException e) {
       throw e instanceof SocketTimeoutException
@@ -75,9 +91,11 @@ public final class ModelServer {
 
   /** Fetches one JSON document. */
   public <T> T get(String path, Class<T> type) throws Failure {
-    Call call = client.newCall(request(path).build());
-    call.timeout().timeout(30, TimeUnit.SECONDS);
-    try (Response response = send(call, new AbortSignal())) {
+    try (Response response =
+        send(
+            request(path).build(),
+            call -> call.timeout().timeout(30, TimeUnit.SECONDS),
+            new AbortSignal())) {
       return Json.read(response.peekBody(MAX_DOCUMENT_BYTES).string(), type);
     } catch (IOException e) {
       throw unanswered(e);
@@ -133,19 +151,50 @@ public final class ModelServer {
     return request;
   }
 
-  private Response send(Call call, AbortSignal abort) throws Failure, IOException {
-    Response response;
-    try {
-      response = lookups.execute(call, abort);
-    } catch (IOException e) {
-      abort.check();
-      throw unanswered(e);
+  /** {@code starting} is given each call before it is made. A refused token is renewed once. */
+  private Response send(Request request, Consumer<Call> starting, AbortSignal abort)
+      throws Failure, IOException {
+    String token = token(null, abort);
+    Response response = execute(request, token, starting, abort);
+    if (token != null && response.code() == 401) {
+      response.close();
+      token = token(token, abort);
+      response = execute(request, token, starting, abort);
     }
     if (response.isSuccessful()) {
       return response;
     }
-    try (response) {
-      throw refusal(response);
+    try (Response refused = response) {
+      throw refusal(refused, token);
+    }
+  }
+
+  private Response execute(
+      Request request, @Nullable String token, Consumer<Call> starting, AbortSignal abort)
+      throws Failure {
+    Call call =
+        client.newCall(
+            token == null
+                ? request
+                : request.newBuilder().header("Authorization", "Bearer " + token).build());
+    starting.accept(call);
+    abort.check();
+    try {
+      return lookups.execute(call, abort);
+    } catch (IOException e) {
+      abort.check();
+      throw unanswered(e);
+    }
+  }
+
+  /** Null if this endpoint takes a key, and no sign-in. */
+  private @Nullable String token(@Nullable String refused, AbortSignal abort) throws Failure {
+    try {
+      return signIn == null ? null : signIn.accessToken(refused, abort);
+    } catch (IOException e) {
+      throw new Failure(
+          e instanceof SignInException ? Failure.Kind.SIGNED_OUT : Failure.Kind.UNREACHABLE,
+          String.valueOf(e.getMessage()));
     }
   }
 
@@ -167,15 +216,18 @@ public final class ModelServer {
         detail);
   }
 
-  private static Failure refusal(Response response) throws IOException {
+  private static Failure refusal(Response response, @Nullable String token) throws IOException {
     if (response.isRedirect()) {
       return new Failure(
           Failure.Kind.UNUSABLE,
           "it redirects to %s, and a key is never sent across a redirect; correct --base-url"
               .formatted(response.header("Location")));
     }
+    String body = response.peekBody(MAX_ERROR_BYTES).string();
     return Failure.refused(
-        response.code(), response.peekBody(MAX_ERROR_BYTES).string(), retryAfter(response));
+        response.code(),
+        token == null ? body : body.replace(token, "[token]"),
+        retryAfter(response));
   }
 
   private static @Nullable Duration retryAfter(Response response) {

@@ -22,11 +22,12 @@ import org.jspecify.annotations.Nullable;
 /** Writes Responses requests. */
 final class ResponsesEncoder implements Wire.Encoder {
   private static final int MAX_ID_LENGTH = 64;
+  private static final String NAMESPACE = "midturn";
 
   record Head(
       String model,
       @Nullable String instructions,
-      @Nullable List<Definition> tools,
+      @Nullable List<Record> tools,
       @Nullable Reasoning reasoning,
       @Nullable List<String> include,
       @SerializedName("prompt_cache_key") @Nullable String cacheKey,
@@ -36,6 +37,8 @@ final class ResponsesEncoder implements Wire.Encoder {
   /** Unless {@code strict} is false, the server makes every optional parameter a required one. */
   record Definition(
       String type, String name, String description, Verbatim parameters, boolean strict) {}
+
+  record Namespace(String type, String name, String description, List<Record> tools) {}
 
   record Reasoning(@Nullable Effort effort, @Nullable String summary) {}
 
@@ -54,6 +57,7 @@ final class ResponsesEncoder implements Wire.Encoder {
     record Called(
         @Nullable String id,
         @SerializedName("call_id") String callId,
+        @Nullable String namespace,
         String name,
         String arguments)
         implements Item {}
@@ -107,9 +111,9 @@ final class ResponsesEncoder implements Wire.Encoder {
 
   @Override
   public Buffer body(Model.Request request) {
-    List<Definition> tools =
+    List<Record> tools =
         request.tools().stream()
-            .map(
+            .<Record>map(
                 spec ->
                     new Definition(
                         "function",
@@ -123,7 +127,7 @@ final class ResponsesEncoder implements Wire.Encoder {
         new Head(
             wire.model(),
             instructions,
-            tools.isEmpty() ? null : tools,
+            tools.isEmpty() ? null : grouped(tools),
             asksToReason ? new Reasoning(request.effort(), wire.summaries() ? "auto" : null) : null,
             wire.reasons() ? List.of("reasoning.encrypted_content") : null,
             request.cacheKey(),
@@ -157,6 +161,7 @@ final class ResponsesEncoder implements Wire.Encoder {
             new Item.Called(
                 id,
                 ids.ofCall(call.id(), call.id().length() <= MAX_ID_LENGTH),
+                wire.namespaced() ? NAMESPACE : null,
                 call.name(),
                 call.arguments()));
       } else if (part instanceof Message.Text text && (id != null || !text.text().isEmpty())) {
@@ -169,6 +174,12 @@ final class ResponsesEncoder implements Wire.Encoder {
                 part.state().get(ResponsesDecoder.PHASE)));
       }
     }
+  }
+
+  private List<Record> grouped(List<Record> tools) {
+    return wire.namespaced()
+        ? List.of(new Namespace("namespace", NAMESPACE, "The agent's tools.", tools))
+        : tools;
   }
 
   private static Part part(ContentBlock block) {

@@ -10,8 +10,10 @@ import dev.midturn.model.http.ModelServer;
  * @param summaries whether to ask for summaries of the model's reasoning, which not every account
  *     may
  * @param reasons whether the model reasons at all
+ * @param namespaced whether the tools are grouped in a namespace, which a ChatGPT plan may demand
  */
-public record ResponsesWire(String model, boolean summaries, boolean reasons) implements Wire {
+public record ResponsesWire(String model, boolean summaries, boolean reasons, boolean namespaced)
+    implements Wire {
   @Override
   public String path() {
     return "/responses";
@@ -39,6 +41,7 @@ public record ResponsesWire(String model, boolean summaries, boolean reasons) im
         summaries && !complaint.matches("(?s).*reasoning[. ]summar.*"),
         reasons
             && !complaint.matches(
-                "(?is).*(encrypted content is not supported|parameter: '(reasoning|include)').*"));
+                "(?is).*(encrypted content is not supported|parameter: '(reasoning|include)').*"),
+        namespaced || complaint.contains("subscription_sharing_unsupported_capability"));
   }
 }

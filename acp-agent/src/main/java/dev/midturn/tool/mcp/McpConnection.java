@@ -16,7 +16,6 @@ import dev.midturn.tool.OutputLimit;
 import dev.midturn.tool.process.ProcessLauncher;
 import io.modelcontextprotocol.client.McpAsyncClient;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
-import io.modelcontextprotocol.client.transport.McpHttpClientTransportAuthorizationException;
 import io.modelcontextprotocol.json.McpJsonDefaults;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.TypeRef;
@@ -39,6 +38,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +96,7 @@ final class McpConnection {
   private final AtomicBoolean toolsChanged = new AtomicBoolean();
   private final AtomicBoolean probing = new AtomicBoolean();
   private final Mode mode;
+  private final Authorization authorization;
   private final CancellingTransport transport;
   private final McpClientSession session;
   private volatile String version = Collections.max(VERSIONS);
@@ -105,9 +106,10 @@ final class McpConnection {
   private volatile boolean refused;
   private volatile boolean greeted;
 
-  McpConnection(McpServer server, ProcessLauncher launcher, Mode mode) throws ToolException {
+  McpConnection(ServerSettings server, ProcessLauncher launcher, Mode mode) throws ToolException {
     this.mode = mode;
-    transport = new CancellingTransport(transport(server, launcher));
+    this.authorization = server.authorization();
+    transport = new CancellingTransport(transport(server.filled(), launcher));
     session =
         new McpClientSession(
             REQUEST_LIMIT,
@@ -139,10 +141,11 @@ final class McpConnection {
     version = greeting.protocolVersion();
     var unused =
         await(
-            session
-                .sendNotification(McpSchema.METHOD_NOTIFICATION_INITIALIZED, Map.of())
-                .thenReturn(true)
-                .timeout(REQUEST_LIMIT),
+            () ->
+                session
+                    .sendNotification(McpSchema.METHOD_NOTIFICATION_INITIALIZED, Map.of())
+                    .thenReturn(true)
+                    .timeout(REQUEST_LIMIT),
             abort);
     return greeting;
   }
@@ -191,9 +194,13 @@ final class McpConnection {
               "io.modelcontextprotocol/clientInfo",
               CLIENT));
     }
-    Mono<Object> answer = session.sendRequest(method, sent, ANY);
     Object result =
-        await(method.equals(DISCOVER) ? answer.timeout(DISCOVERY_LIMIT) : answer, abort);
+        await(
+            () ->
+                session
+                    .sendRequest(method, sent, ANY)
+                    .timeout(method.equals(DISCOVER) ? DISCOVERY_LIMIT : REQUEST_LIMIT),
+            abort);
     try {
       return Json.read(mapper.writeValueAsString(result), type);
     } catch (IOException | JsonException e) {
@@ -238,8 +245,7 @@ final class McpConnection {
     }
     if (cause instanceof ConnectException) {
       return "nothing answers at its address.";
-    } else if (cause instanceof McpHttpClientTransportAuthorizationException refusal) {
-      return "it answered " + refusal.getResponseInfo().statusCode() + "; check its headers.";
+
     } else if (cause instanceof TimeoutException) {
       return "it did not answer in time.";
     } else if (cause instanceof McpError error && error.getJsonRpcError().data() != null) {
@@ -255,17 +261,34 @@ final class McpConnection {
         cause instanceof McpError ? OutputLimit.CHARS : 1000);
   }
 
-  private <T> T await(Mono<T> request, AbortSignal abort) throws ToolException, Expired {
+  /** A request that is refused for its token is sent once more, with a renewed one. */
+  private <T> T await(Supplier<Mono<T>> request, AbortSignal abort) throws ToolException, Expired {
+    authorization.update(abort);
+    try {
+      return awaitOnce(request.get(), abort);
+    } catch (Authorization.Refused refusal) {
+      authorization.recover(refusal, abort);
+    }
+    try {
+      return awaitOnce(request.get(), abort);
+    } catch (Authorization.Refused refusal) {
+      throw authorization.explain(refusal);
+    }
+  }
+
+  private <T> T awaitOnce(Mono<T> request, AbortSignal abort)
+      throws ToolException, Expired, Authorization.Refused {
     CompletableFuture<T> answer = versioned(request).toFuture();
     try {
       // The SDK would wait out its timeout for a process that has died.
       var unused = abort.await(CompletableFuture.anyOf(answer, alive));
       return answer.join();
     } catch (CompletionException e) {
-      refused =
-          e.getCause() instanceof McpError
-              || (e.getCause() instanceof McpTransportException
-                  && !(e.getCause() instanceof McpHttpClientTransportAuthorizationException));
+      Authorization.Refused refusal = Authorization.Refused.in(e.getCause());
+      if (refusal != null) {
+        throw refusal;
+      }
+      refused = e.getCause() instanceof McpError || e.getCause() instanceof McpTransportException;
       if (e.getCause() instanceof McpTransportSessionNotFoundException) {
         throw new Expired();
       } else if (e.getCause() instanceof TimeoutException) {
@@ -287,8 +310,9 @@ final class McpConnection {
       // The delay lets a call that was itself refused fail as expired, so that it is sent again.
       CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS)
           .execute(() -> alive.completeExceptionally(new IOException("it ended the session.")));
-    } else if (!greeted && String.valueOf(failure.getMessage()).startsWith("Bad Request")) {
-      return; // The handshake itself fails with this, which says more than a probe would.
+    } else if (Authorization.Refused.in(failure) != null
+        || (!greeted && String.valueOf(failure.getMessage()).startsWith("Bad Request"))) {
+      return; // The request itself fails with this, which says more than a probe would.
     } else if (String.valueOf(failure.getMessage()).matches("(?s).{0,40}JSON-?RPC.*")) {
       alive.completeExceptionally(new IOException("it sent a message that cannot be read."));
     } else if (!isLost() && probing.compareAndSet(false, true)) {
@@ -320,7 +344,7 @@ final class McpConnection {
           "it is set up with the old SSE transport. Use its streamable HTTP address, which usually ends in /mcp.");
     }
     if (mode == Mode.STATELESS) {
-      return new StatelessHttpTransport(http, mapper);
+      return new StatelessHttpTransport(http, authorization, mapper);
     }
     return HttpClientStreamableHttpTransport.builder(http.url())
         .endpoint(http.url())
@@ -336,6 +360,7 @@ final class McpConnection {
               if (mode == Mode.NOT_LISTENING && method.equals("GET")) {
                 throw new UnsupportedOperationException("The server has no stream to listen to");
               }
+              authorization.headers().forEach(request::setHeader);
               http.headers().forEach(header -> request.setHeader(header.name(), header.value()));
             })
         .build();

@@ -3,6 +3,7 @@ package dev.midturn.tool.mcp;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Tool;
+import dev.midturn.port.ToolException;
 import dev.midturn.port.Toolbox;
 import dev.midturn.tool.process.ProcessLauncher;
 import java.util.ArrayList;
@@ -48,6 +49,11 @@ public final class McpServers implements Toolbox {
       tools.add(longResults);
     }
     return new Equipment(instructions.toString(), tools);
+  }
+
+  /** Waits until the server at {@code index} of the list has connected, and counts its tools. */
+  public int countTools(int index) throws ToolException {
+    return servers.get(index).probe().tools().size();
   }
 
   @Override

@@ -102,6 +102,15 @@ final class McpSupervisor {
     }
   }
 
+  /** Waits for the first attempt to connect, and returns what the server offers. */
+  ToolListing probe() throws ToolException {
+    try {
+      return await(attempt(), CALL_TIMEOUT.toNanos(), closed).listing();
+    } catch (CompletionException e) {
+      throw new ToolException(McpConnection.reason(e));
+    }
+  }
+
   /** A call is sent again only if its session had expired, so it never takes effect twice. */
   CallResult call(String tool, String arguments, AbortSignal abort) throws ToolException {
     try {
@@ -182,7 +191,7 @@ final class McpSupervisor {
   }
 
   private Ready open(Mode wanted) throws ToolException, McpConnection.Expired {
-    McpConnection connection = new McpConnection(server.filled(), launcher, wanted);
+    McpConnection connection = new McpConnection(server, launcher, wanted);
     latest = connection;
     McpConnection.Greeting greeting = connection.greet(closed);
     return new Ready(

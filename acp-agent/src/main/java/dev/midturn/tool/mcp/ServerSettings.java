@@ -1,5 +1,6 @@
 package dev.midturn.tool.mcp;
 
+import dev.midturn.auth.SavedSignIn;
 import dev.midturn.config.ConfigException;
 import dev.midturn.config.Placeholders;
 import dev.midturn.config.Settings;
@@ -8,17 +9,23 @@ import dev.midturn.port.ToolException;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.content.McpServer;
 import dev.midturn.tool.process.ChildEnvironment;
+import java.net.URI;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * An MCP server as it was configured.
  *
  * @param variables what its {@code ${NAME}}s may stand for
+ * @param signIns the folder of saved sign-ins
+ * @param loginName what {@code midturn mcp login} knows it by
  */
-public record ServerSettings(McpServer written, Map<String, String> variables) {
+public record ServerSettings(
+    McpServer written, Map<String, String> variables, Path signIns, String loginName) {
   /**
    * The editor's servers, and those of the config file that have other names. Only the config file,
    * which is the user's own, can hand a model key to a server.
@@ -27,20 +34,26 @@ public record ServerSettings(McpServer written, Map<String, String> variables) {
       Workspace workspace, Settings settings, Map<String, String> env, ChildEnvironment commands) {
     Map<String, String> own = new HashMap<>(env);
     own.put("MIDTURN_WORKSPACE", workspace.root().toString());
+    Path signIns = settings.home().signIns();
     List<ServerSettings> all = new ArrayList<>();
     for (McpServer server : workspace.mcpServers()) {
-      all.add(new ServerSettings(server, commands.ofCommand()));
+      all.add(new ServerSettings(server, commands.ofCommand(), signIns, "ITS_URL"));
     }
     for (McpServer server : settings.mcpServers()) {
       if (all.stream().noneMatch(other -> other.written().name().equals(server.name()))) {
-        all.add(new ServerSettings(server, own));
+        all.add(
+            new ServerSettings(
+                server,
+                own,
+                signIns,
+                server.name().matches("[\\w.-]+") ? server.name() : "'" + server.name() + "'"));
       }
     }
     return all;
   }
 
   /** The server with its variables filled in. The exception names one that is not set. */
-  McpServer filled() throws ToolException {
+  public McpServer filled() throws ToolException {
     try {
       if (written instanceof McpServer.Stdio stdio) {
         return new McpServer.Stdio(
@@ -55,6 +68,19 @@ public record ServerSettings(McpServer written, Map<String, String> variables) {
     } catch (ConfigException e) {
       throw new ToolException(e.getMessage() + ".");
     }
+  }
+
+  /** Nothing unless the server is on HTTP and its settings give it no Authorization header. */
+  public Optional<SavedSignIn> signIn() throws ToolException {
+    return filled() instanceof McpServer.Http http
+            && http.headers().stream()
+                .noneMatch(header -> header.name().equalsIgnoreCase("Authorization"))
+        ? Optional.of(new SavedSignIn(signIns, URI.create(http.url()), null))
+        : Optional.empty();
+  }
+
+  Authorization authorization() throws ToolException {
+    return new Authorization(signIn().orElse(null), "midturn mcp login " + loginName);
   }
 
   @Override

@@ -6,7 +6,7 @@ import com.google.gson.JsonObject;
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.model.http.EventReader;
 import dev.midturn.model.http.Failure;
-import dev.midturn.model.http.HttpClients;
+import dev.midturn.net.HttpClients;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.McpServer;
@@ -46,6 +46,7 @@ final class StatelessHttpTransport implements McpClientTransport {
   private static final MediaType JSON = MediaType.get("application/json");
 
   private final McpServer.Http server;
+  private final Authorization authorization;
   private final McpJsonMapper mapper;
   private final OkHttpClient client;
   private final MirroredHeaders mirrored = new MirroredHeaders();
@@ -53,7 +54,9 @@ final class StatelessHttpTransport implements McpClientTransport {
   private volatile Function<Mono<McpSchema.JSONRPCMessage>, Mono<McpSchema.JSONRPCMessage>>
       handler = Function.identity();
 
-  StatelessHttpTransport(McpServer.Http server, McpJsonMapper mapper) throws ToolException {
+  StatelessHttpTransport(McpServer.Http server, Authorization authorization, McpJsonMapper mapper)
+      throws ToolException {
+    this.authorization = authorization;
     this.server = server;
     this.mapper = mapper;
     try {
@@ -66,8 +69,8 @@ final class StatelessHttpTransport implements McpClientTransport {
               // call.
               .connectionPool(new ConnectionPool(1, 2, TimeUnit.SECONDS))
               .build();
-    } catch (Failure e) {
-      throw new ToolException(e.detail());
+    } catch (IOException e) {
+      throw new ToolException(McpConnection.reason(e));
     }
   }
 
@@ -135,6 +138,7 @@ final class StatelessHttpTransport implements McpClientTransport {
     mirrored
         .of(request.method(), Json.parse(body).getAsJsonObject().get("params"))
         .forEach(post::header);
+    authorization.headers().forEach(post::header);
     server.headers().forEach(header -> post.header(header.name(), header.value()));
     return post.build();
   }
@@ -142,6 +146,10 @@ final class StatelessHttpTransport implements McpClientTransport {
   private static JsonObject answerTo(Call call) throws IOException, Failure {
 
     try (Response response = call.execute()) {
+      if (response.code() == 401 || response.code() == 403) {
+        throw new Authorization.Refused(
+            response.code(), String.join(", ", response.headers("WWW-Authenticate")));
+      }
       List<JsonObject> answers = new ArrayList<>();
       if (String.valueOf(response.header("Content-Type")).startsWith("text/event-stream")) {
         // Notifications may come before the answer.

@@ -1,9 +1,7 @@
-package dev.midturn.model.http;
+package dev.midturn.net;
 
 import dev.midturn.config.Value;
-import dev.midturn.net.NoDelaySockets;
-import dev.midturn.net.TrustedRoots;
-import dev.midturn.net.UserProxy;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
@@ -20,7 +18,7 @@ public final class HttpClients {
   private HttpClients() {}
 
   /** Without a {@code proxy}, Java's own proxy properties hold. */
-  public static OkHttpClient.Builder to(URI url, @Nullable Value proxy) throws Failure {
+  public static OkHttpClient.Builder to(URI url, @Nullable Value proxy) throws IOException {
     boolean secure = url.getScheme().equalsIgnoreCase("https");
     OkHttpClient.Builder client =
         new OkHttpClient.Builder()
@@ -35,13 +33,10 @@ public final class HttpClients {
   }
 
   private static OkHttpClient.Builder through(Value proxy, OkHttpClient.Builder client)
-      throws Failure {
+      throws IOException {
     UserProxy address =
         UserProxy.parse(proxy.text())
-            .orElseThrow(
-                () ->
-                    new Failure(
-                        Failure.Kind.UNUSABLE, proxy.origin() + " must be " + UserProxy.FORMS));
+            .orElseThrow(() -> new IOException(proxy.origin() + " must be " + UserProxy.FORMS));
     boolean socks = address.socks();
     String login = address.login();
     return client
