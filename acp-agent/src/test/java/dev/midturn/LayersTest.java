@@ -37,6 +37,7 @@ class LayersTest {
       List.of(
           "front.acp",
           "front.server",
+          "front.web",
           "front.remote",
           "front.headless",
           "front.terminal",
@@ -73,14 +74,15 @@ class LayersTest {
   }
 
   @Test
-  void frontsDoNotKnowEachOtherButTheServerMountsAcp() {
+  void frontsDoNotKnowEachOtherButTheServerMountsAcpAndThePage() {
     for (String front : FRONTS) {
       Stream<String> others =
           FRONTS.stream()
               .filter(
                   other ->
                       !other.equals(front)
-                          && !(front.equals("front.server") && other.equals("front.acp")));
+                          && !(front.equals("front.server")
+                              && List.of("front.acp", "front.web").contains(other)));
       noClasses()
           .that()
           .resideInAnyPackage(packages(Stream.of(front)))

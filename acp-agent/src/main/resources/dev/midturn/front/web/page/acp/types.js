@@ -61,7 +61,6 @@
  *
  * @typedef {{ method: "session/update", params: { sessionId: string, update: Update } }
  *   | { method: "_midturn/queue_update", params: { sessionId: string } & Queue }
- *   | { method: "_midturn/owner_gone", params: { sessionId: string } }
  *   | { method: "session/request_permission", id: string | number, params: Permission }
  *   | { method: "$/cancel_request", params: { requestId: string | number } }} Call
  */
@@ -77,11 +76,10 @@
  *
  * @typedef {{
  *   "initialize": unknown,
- *   "auth/status": { status: string },
+ *   "auth/status": { state: string },
  *   "session/list": { sessions: SessionInfo[], nextCursor?: string },
  *   "session/new": { sessionId: string },
- *   "session/resume": { configOptions?: Option[], availableCommands?: Command[],
- *     _meta?: { midturn?: { guest?: boolean } } },
+ *   "session/resume": { configOptions?: Option[], availableCommands?: Command[] },
  *   "session/close": unknown,
  *   "session/prompt": unknown,
  *   "session/set_config_option": { configOptions: Option[] },

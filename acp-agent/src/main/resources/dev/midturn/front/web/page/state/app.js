@@ -184,7 +184,7 @@ export class App {
   async #poll(connection, allPages) {
     try {
       const hadModel = this.hasModel;
-      this.hasModel = (await connection.request("auth/status", {})).status === "authenticated";
+      this.hasModel = (await connection.request("auth/status", {})).state === "authenticated";
       if (this.hasModel && !hadModel) {
         this.current?.reopen();
       }

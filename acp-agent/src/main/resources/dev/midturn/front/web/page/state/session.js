@@ -30,8 +30,6 @@ class Live {
   options = [];
   /** @type {Command[]} */
   commands = [];
-  /** @type {"this server" | "another process" | "gone"} */
-  owner = "this server";
 }
 
 /** One session, as this page follows it across connections. */
@@ -132,11 +130,6 @@ export class Session {
           this.#connection?.send({ id: live.question.id, result: { outcome: { outcome: "cancelled" } } });
           live.question = undefined;
         }
-        break;
-      case "_midturn/owner_gone":
-        live.owner = "gone";
-        live.question = undefined;
-        live.queue = { ...live.queue, turnId: null };
         break;
     }
   }
@@ -248,9 +241,6 @@ export class Session {
     }
     next.options = result.configOptions ?? [];
     next.commands = result.availableCommands ?? [];
-    if (result._meta?.midturn?.guest && next.owner !== "gone") {
-      next.owner = "another process";
-    }
     next.transcript.keepFleetingOf(this.live.transcript);
     this.live = next;
     this.#next = undefined;
@@ -283,9 +273,7 @@ export class Session {
         break;
       case "state_update":
         live.activity = update.state;
-        if (update.state === "running" && live.owner === "gone") {
-          live.owner = "this server";
-        } else if (update.state === "idle" && this.#historyIsStale) {
+        if (update.state === "idle" && this.#historyIsStale) {
           this.#historyIsStale = false;
           this.reopen();
         }

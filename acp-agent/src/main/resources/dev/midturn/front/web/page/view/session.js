@@ -16,7 +16,6 @@ export function SessionView({ session, info }) {
   const { live, refusal } = session;
   const { used, size, cost } = live.usage;
   const facts = [
-    live.owner === "another process" && "Runs in another program",
     used !== undefined && size ? `${Math.round((100 * used) / size)}% of context` : "",
     cost && dollars(cost.amount),
   ];
@@ -48,12 +47,6 @@ export function SessionView({ session, info }) {
     h(
       "div",
       { class: "dock" },
-      live.owner === "gone" &&
-        h(
-          "div",
-          { class: "banner", role: "status" },
-          h("p", null, "No program is running this session any more. Your next message takes it over here."),
-        ),
       live.plan.some(({ status }) => status !== "completed") && h(Plan, { entries: live.plan }),
       h(Activity, { session }),
       live.question && h(Question, { key: live.question.id, session, question: live.question }),
