@@ -133,7 +133,7 @@ final class RandomWorkspace {
                     "git commit -qam 2",
                     "git checkout -q .",
                     "git gc -q"));
-        if (Files.exists(root.resolve(".git"))) {
+        if (Files.exists(root.resolve(".git")) && !hasLargeFileWhereGitMayPutOne()) {
           git(".", script);
         }
         return script;
@@ -172,6 +172,14 @@ final class RandomWorkspace {
         var unused = path.toFile().delete();
       }
     }
+  }
+
+  /** A checkout removes a folder that is in the way of a tracked file, with all that is in it. */
+  private boolean hasLargeFileWhereGitMayPutOne() {
+    return walk(root).stream()
+        .filter(RandomWorkspace::isLarge)
+        .flatMap(file -> Stream.of(root.relativize(file).toString().split("/", -1)))
+        .anyMatch(NAMES::contains);
   }
 
   private boolean makeParent(Path file) {

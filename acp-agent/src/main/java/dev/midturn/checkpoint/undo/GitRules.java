@@ -56,7 +56,9 @@ final class GitRules {
     List<Step> restoreOnly = new ArrayList<>();
     steps.forEach(step -> (isAnotherWorkTrees(step) ? restoreOnly : own).add(step));
     boolean wasMadeByAgent =
-        own.stream().anyMatch(step -> step.path.equals(folder) && step.target.isAbsent());
+        own.stream()
+            .anyMatch(
+                step -> step.path.equals(folder) && step.now.isFolder() && step.target.isAbsent());
     boolean usedSince =
         own.stream()
             .filter(step -> !step.now.isFolder() && !step.original.isFolder())

@@ -10,6 +10,7 @@ import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.checkpoint.tree.Version;
 import dev.midturn.config.OwnerOnly;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
@@ -185,7 +186,7 @@ final class Restorer {
       if (Objects.equals(found, Stat.of(path))) {
         Files.move(draft, path, ATOMIC_MOVE);
       }
-    } catch (IOException e) {
+    } catch (IOException | UncheckedIOException e) {
       Files.deleteIfExists(draft);
       throw e;
     }
