@@ -2,6 +2,7 @@ package dev.midturn.tool;
 
 import dev.midturn.config.Home;
 import dev.midturn.config.Settings;
+import dev.midturn.git.Git;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Grants;
@@ -94,7 +95,10 @@ final class SessionToolbox implements Toolbox {
             () -> Circumstances.permissions(policy, sandbox::description),
             InstantSource.system());
     folderInstructions = new FolderInstructions(boundary);
-    uncommitted = new UncommittedFiles(places.root(), launcher);
+    uncommitted =
+        new UncommittedFiles(
+            places.root(),
+            new Git(places.root(), writable(places, settings), environment.ofCommand()));
   }
 
   @Override

@@ -1,21 +1,20 @@
 package dev.midturn.tool.prompt;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.midturn.concurrent.Daemons;
+import dev.midturn.git.Git;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Markdown;
 import dev.midturn.tool.file.GitRepository;
 import dev.midturn.tool.file.Places;
-import dev.midturn.tool.process.ProcessLauncher;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,10 +28,10 @@ public final class UncommittedFiles {
   private static final int WAIT_SECONDS = 2;
   private static final int GIT_SECONDS = 10;
   private static final String UNKNOWN =
-      "The user may have uncommitted changes: `git status` gave no answer in time. Run it before you revert, stash or commit.";
+      "The user may have uncommitted changes: `git status` was too slow or too long to give here. Run it before you revert, stash or commit.";
 
   private final Path workspace;
-  private final ProcessLauncher launcher;
+  private final Git git;
 
   /** It gives "" if there is nothing to tell. */
   private @Nullable CompletableFuture<String> listing;
@@ -41,9 +40,10 @@ public final class UncommittedFiles {
   private volatile @Nullable String note;
   private volatile boolean told;
 
-  public UncommittedFiles(Path workspace, ProcessLauncher launcher) {
+  /** {@code git} runs in {@code workspace}. */
+  public UncommittedFiles(Path workspace, Git git) {
     this.workspace = workspace;
-    this.launcher = launcher;
+    this.git = git;
   }
 
   /** Starts git at the first turn. It does not block. */
@@ -91,61 +91,50 @@ public final class UncommittedFiles {
           + " They may be the user's own work: keep them, and leave them out of commits unless asked.\n"
           + Markdown.fenced(String.join("\n", files.subList(0, Math.min(files.size(), MAX_FILES))))
           + (files.size() > MAX_FILES ? "\nThere are more." : "");
+    } catch (Git.TooMuchOutput | AbortSignal.Aborted e) {
+      return UNKNOWN;
     } catch (IOException e) {
       return ""; // Without a working git, the model cannot revert or commit anything either.
     }
   }
 
-  /** Nobody is asked, so each program that a repository's settings could have git run is off. */
+  /** Nobody is asked first, so no filter may run: a downloaded repository can name any program. */
   private List<String> status() throws IOException {
-    List<String> arguments = new ArrayList<>(List.of("--no-optional-locks"));
-    List<String> settings =
-        new ArrayList<>(List.of("core.fsmonitor=", "core.quotePath=false", "color.status=false"));
-    for (String filter : git(List.of("config", "--name-only", "--get-regexp", "^filter\\."))) {
-      if (filter.contains("=") || !filter.matches("[ -~]+")) {
-        throw new IOException("a filter cannot be turned off");
-      }
-      settings.add(filter + "=");
+    AbortSignal timeout = new AbortSignal();
+    CompletableFuture.delayedExecutor(GIT_SECONDS, TimeUnit.SECONDS).execute(timeout::raise);
+    String filters =
+        git.run(
+                timeout,
+                "",
+                MAX_OUTPUT_BYTES,
+                "config",
+                "-z",
+                "--name-only",
+                "--get-regexp",
+                "^filter\\.")
+            .output();
+    if (filters.contains("\ufffd")) {
+      throw new IOException("a filter's name is not UTF-8, so it cannot be turned off");
     }
-    settings.forEach(setting -> arguments.addAll(List.of("-c", setting)));
-    arguments.addAll(
-        List.of("status", "--short", "--no-branch", "--no-renames", "--ignore-submodules=dirty"));
-    return git(arguments);
-  }
-
-  private List<String> git(List<String> arguments) throws IOException {
-    String program = launcher.find("git", "/usr/bin");
-    if (program == null) {
-      throw new IOException("git is not installed");
-    }
-    List<String> command = new ArrayList<>(List.of(program));
-    command.addAll(arguments);
-    ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .directory(workspace.toFile())
-            .redirectError(ProcessBuilder.Redirect.DISCARD);
-    Map<String, String> env = builder.environment();
-    env.clear();
-    launcher
-        .environment()
-        .ofCommand()
-        .forEach(
-            (name, value) -> {
-              if (name.matches("HOME|XDG_CONFIG_HOME|GIT_CONFIG_GLOBAL")) {
-                env.put(name, value);
-              }
-            });
-    env.put("GIT_ALLOW_PROTOCOL", "none"); // A partial clone would fetch what it lacks.
-    Process git = builder.start();
-    CompletableFuture.delayedExecutor(GIT_SECONDS, TimeUnit.SECONDS).execute(git::destroy);
-    try {
-      byte[] output = git.getInputStream().readNBytes(MAX_OUTPUT_BYTES);
-      if (output.length == MAX_OUTPUT_BYTES && arguments.contains("config")) {
-        throw new IOException("there are too many filters");
-      }
-      return new String(output, UTF_8).lines().toList();
-    } finally {
-      git.destroy();
-    }
+    Map<String, String> config = new HashMap<>(Map.of("color.status", "false"));
+    Pattern.compile("\0")
+        .splitAsStream(filters)
+        .filter(name -> !name.isEmpty())
+        .forEach(name -> config.put(name, ""));
+    // Git before 2.31 would ignore these overrides. It rejects --config-env, and so runs nothing.
+    return git.withConfig(config)
+        .run(
+            timeout,
+            "",
+            MAX_OUTPUT_BYTES,
+            "--config-env=midturn.unused=PATH",
+            "status",
+            "--short",
+            "--no-branch",
+            "--no-renames",
+            "--ignore-submodules=dirty")
+        .output()
+        .lines()
+        .toList();
   }
 }
