@@ -15,6 +15,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -153,7 +154,16 @@ public final class Contents {
         Files.newOutputStream(Files.createFile(target, OwnerOnly.FILE), StandardOpenOption.WRITE)) {
       Files.copy(kept, out);
     }
-    Files.setAttribute(target, "unix:mode", version.mode());
+    setMode(target, version.mode());
+  }
+
+  /** Some disks have no modes, such as exFAT and a container's shared folders. */
+  public static void setMode(Path path, int mode) throws IOException {
+    try {
+      Files.setAttribute(path, "unix:mode", mode);
+    } catch (FileSystemException notPermitted) {
+      // If the mode matters on this disk, the undo reports the path as left alone.
+    }
   }
 
   /** A bare repository with all the objects that are kept. */

@@ -1,5 +1,6 @@
 package dev.midturn.checkpoint.undo;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.midturn.checkpoint.archive.Contents;
@@ -11,6 +12,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -68,6 +70,23 @@ final class Disk {
       }
     }
     return true;
+  }
+
+  /**
+   * Whether making {@code path} would clash with something, in any spelling. A disk that ignores
+   * case may still answer from its cache for a name that has gone, so its listing decides.
+   */
+  static boolean isTaken(Path path) throws IOException {
+    if (!Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+      return false;
+    }
+    String name = composed(path);
+    return Folders.list(requireNonNull(path.getParent())).stream()
+        .anyMatch(entry -> composed(entry).equalsIgnoreCase(name));
+  }
+
+  private static String composed(Path path) {
+    return Normalizer.normalize(Folders.name(path), Normalizer.Form.NFC);
   }
 
   /** Must be called when names have come or gone. */

@@ -152,7 +152,7 @@ final class Restorer {
 
   /** It is private until all is in it and it gets its mode. */
   private void makeFolder(Change change) throws IOException {
-    if (!Files.exists(change.path(), NOFOLLOW_LINKS) && makeRoomFor(change.path())) {
+    if (isFree(change.path()) && makeRoomFor(change.path())) {
       beforeChange.accept(change.path());
       adopt(Files.createDirectory(change.path(), OwnerOnly.FOLDER), change.path());
     }
@@ -172,7 +172,7 @@ final class Restorer {
   private void writeFile(Change change) throws IOException {
     Path path = change.path();
     boolean replaces = change.before().hasContent();
-    boolean due = replaces ? isAt(change.before(), change) : !Files.exists(path, NOFOLLOW_LINKS);
+    boolean due = replaces ? isAt(change.before(), change) : isFree(path);
     if (!due || !makeRoomFor(path)) {
       return;
     }
@@ -183,7 +183,7 @@ final class Restorer {
       adopt(draft, path);
       beforeChange.accept(path);
       // Writing the draft can take long enough for the user to save.
-      if (Objects.equals(found, Stat.of(path))) {
+      if (replaces ? Objects.equals(found, Stat.of(path)) : !Disk.isTaken(path)) {
         Files.move(draft, path, ATOMIC_MOVE);
       }
     } catch (IOException | UncheckedIOException e) {
@@ -202,6 +202,10 @@ final class Restorer {
     return disk.canHold(path);
   }
 
+  private boolean isFree(Path path) throws IOException {
+    return disk.stat(path) == null && !Disk.isTaken(path);
+  }
+
   private boolean isAt(Version version, Change change) throws IOException {
     Version like = version.isAbsent() ? change.before() : version;
     return disk.versionAt(change.path(), like).equals(version);
@@ -209,11 +213,7 @@ final class Restorer {
 
   private void setMode(Path folder, int mode) throws IOException {
     beforeChange.accept(folder);
-    try {
-      Files.setAttribute(folder, "unix:mode", mode);
-    } catch (FileSystemException notTheOwner) {
-      // It keeps its mode, and is reported as left alone.
-    }
+    Contents.setMode(folder, mode);
   }
 
   /** As root, such as in a container, it gives what it makes to the owner of its place. */
@@ -224,7 +224,11 @@ final class Restorer {
       Map<String, Object> wanted = Files.readAttributes(model, "unix:uid,gid", NOFOLLOW_LINKS);
       if (!Objects.equals(wanted.get("uid"), 0)) {
         for (Map.Entry<String, Object> owner : wanted.entrySet()) {
-          Files.setAttribute(made, "unix:" + owner.getKey(), owner.getValue(), NOFOLLOW_LINKS);
+          try {
+            Files.setAttribute(made, "unix:" + owner.getKey(), owner.getValue(), NOFOLLOW_LINKS);
+          } catch (FileSystemException notPermitted) {
+            // A container may not know that user, and then it stays root's.
+          }
         }
       }
     }
