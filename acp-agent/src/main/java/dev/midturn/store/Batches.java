@@ -39,7 +39,10 @@ record Batches(Database database, Tables tables) {
     }
   }
 
-  /** A refusal may rest on what the others wrote, so it too is told only after the commit. */
+  /**
+   * A refusal may depend on what other transactions of the batch wrote, so like a result it is
+   * reported only after the commit.
+   */
   private Runnable runAmongOthers(Transaction<?> transaction) {
     database.update("SAVEPOINT one");
     Runnable tell;

@@ -147,7 +147,8 @@ final class Database implements AutoCloseable {
   private PreparedStatement prepare(String sql, @Nullable Object[] parameters) throws SQLException {
     PreparedStatement statement = statements.get(sql);
     if (statement == null) {
-      // If its planner sees a bare parameter, SQLite may compile the statement anew for each value.
+      // The plus hides each parameter from SQLite's planner, which might otherwise compile the
+      // statement anew for each value.
       statement = connection.prepareStatement(sql.replace("?", "+?"));
       statements.put(sql, statement);
     }

@@ -29,7 +29,10 @@ record InputRows(Database database) implements Tables.InputTable {
   private static final String PENDING_COUNT =
       "SELECT count(*) FROM input WHERE session = ?1 AND pending = 1";
 
-  /** The places are the ordinals in another order, and the index has each maximum at hand. */
+  /**
+   * Reordering only swaps places, so the highest place is the highest ordinal. The index finds it
+   * without a scan if pending and settled inputs are asked for separately.
+   */
   private static final String LAST_ORDINAL =
       "SELECT max((SELECT ifnull(max(place), 0) FROM input WHERE session = ?1 AND pending = 0),"
           + " (SELECT ifnull(max(place), 0) FROM input WHERE session = ?1 AND pending = 1))";
@@ -124,7 +127,8 @@ record InputRows(Database database) implements Tables.InputTable {
     List<Input> changed =
         database.query(
             SELECT + "WHERE session = ? AND version > ?", InputRows::read, session, version);
-    changed.sort(BY_ORDINAL); // There is mostly one, and SQLite would set up a sorter for it.
+    // Sorted here, since there is usually one row and SQLite would set up a sorter for it.
+    changed.sort(BY_ORDINAL);
     return changed;
   }
 
@@ -178,7 +182,7 @@ record InputRows(Database database) implements Tables.InputTable {
     update(session, edited);
   }
 
-  /** The places in use are dealt out again, so later arrivals still come last. */
+  /** The inputs swap the places that they already have, so later arrivals still come last. */
   @Override
   public void reorder(SessionId session, List<InputId> order) {
     List<Long> places =

@@ -17,7 +17,10 @@ import java.sql.SQLException;
 final class LargeTexts {
   private static final int LARGE = 4_096;
 
-  /** Starts a reference. A text that starts so itself is kept apart too, whatever its length. */
+  /**
+   * Marks a reference to a stored text. A text that happens to start with it is stored apart too,
+   * so that it is never taken for a reference.
+   */
   private static final String MARK = "\0#";
 
   private static final String MARK_IN_JSON = "\"\\u0000#";
@@ -36,7 +39,7 @@ final class LargeTexts {
         value, text -> text.length() >= LARGE || text.startsWith(MARK) ? keep(text) : text);
   }
 
-  /** With its long strings in place. */
+  /** Writes {@code value} with its long strings left in the JSON. */
   String writeWhole(Object value) {
     return Json.write(value, text -> text.startsWith(MARK) ? keep(text) : text);
   }

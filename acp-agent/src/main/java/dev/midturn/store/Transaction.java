@@ -30,7 +30,7 @@ final class Transaction<T> {
     return access;
   }
 
-  /** Does the work, and returns what tells its caller so, for after the commit. */
+  /** Does the work, and returns an action that hands its caller the result after the commit. */
   Runnable run(Tables tables) {
     T result = work.apply(tables);
     return () -> end(() -> result);
