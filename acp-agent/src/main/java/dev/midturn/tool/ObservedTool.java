@@ -9,8 +9,9 @@ import java.util.Optional;
 record ObservedTool(Tool tool, Observer observer) implements Tool {
   @FunctionalInterface
   interface Observer {
-    /** The result is closed when that phase of the call ends. */
-    AbortSignal.Registration enter(Effect effect, Action action, Context context);
+    /** The result is closed when that phase ends. A steer that cuts in raises {@code yielded}. */
+    AbortSignal.Registration enter(
+        Effect effect, Action action, Context context, AbortSignal yielded);
   }
 
   @Override
@@ -26,21 +27,29 @@ record ObservedTool(Tool tool, Observer observer) implements Tool {
   @Override
   public Action prepare(String arguments, AbortSignal abort) throws ToolException {
     Action action = tool.prepare(arguments, abort);
-    return action.doing(
-        new Work() {
-          @Override
-          public void setUp(Context context) {
-            try (var phase = observer.enter(spec().effect(), action, context)) {
-              action.work().setUp(context);
-            }
-          }
+    AbortSignal yielded = new AbortSignal();
+    Yield yieldsTo = action.yieldsTo();
+    Runnable letGo =
+        () -> {
+          action.letGo().run();
+          yielded.raise();
+        };
+    return (yieldsTo == null ? action : action.yielding(yieldsTo, letGo))
+        .doing(
+            new Work() {
+              @Override
+              public void setUp(Context context) {
+                try (var phase = observer.enter(spec().effect(), action, context, yielded)) {
+                  action.work().setUp(context);
+                }
+              }
 
-          @Override
-          public Output run(Context context) throws ToolException {
-            try (var phase = observer.enter(spec().effect(), action, context)) {
-              return action.run(context);
-            }
-          }
-        });
+              @Override
+              public Output run(Context context) throws ToolException {
+                try (var phase = observer.enter(spec().effect(), action, context, yielded)) {
+                  return action.run(context);
+                }
+              }
+            });
   }
 }

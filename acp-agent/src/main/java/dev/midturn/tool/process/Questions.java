@@ -4,7 +4,8 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Tool;
 import java.time.Duration;
-import java.util.concurrent.Phaser;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,23 +14,34 @@ import org.jspecify.annotations.Nullable;
  * call, and a job outlives its own, so its questions go through whichever call waits for a command.
  */
 public final class Questions {
-  private static final long RECHECK_MILLIS = 200;
+  /** Nothing announces that an answer is no longer wanted, so that is checked this often. */
+  private static final long RECHECK_MILLIS = 100;
 
-  private record Call(Tool.Context context, AbortSignal withdrawal, Phaser askers) {}
+  /** {@code open} says of each open question whether its answer is still wanted. */
+  private record Call(Tool.Context context, AbortSignal withdrawal, List<BooleanSupplier> open) {}
 
   @GuardedBy("this")
   private @Nullable Call current;
 
-  /** Closing the result withdraws an open question, which is then asked in the next call. */
-  public AbortSignal.Registration askThrough(Tool.Context context) {
-    Call call = new Call(context, new AbortSignal(), new Phaser(1));
+  /**
+   * Closing the result waits for the answer to an open question. If the call is cancelled or has
+   * {@code yielded} to a steer, the question is withdrawn instead, and asked in the next call.
+   */
+  public synchronized AbortSignal.Registration askThrough(
+      Tool.Context context, AbortSignal yielded) {
+    Call call = new Call(context, new AbortSignal(), new CopyOnWriteArrayList<>());
     AbortSignal.Registration onAbort = context.abort().onRaise(call.withdrawal()::raise);
-    setCurrent(call);
+    AbortSignal.Registration onSteer = yielded.onRaise(call.withdrawal()::raise);
+    current = call;
+    notifyAll();
     return () -> {
-      setCurrent(null);
-      onAbort.close();
-      call.withdrawal().raise();
-      call.askers().arriveAndAwaitAdvance(); // A question must be settled before its call ends.
+      try (onAbort;
+          onSteer) {
+        await(() -> call.open().stream().noneMatch(BooleanSupplier::getAsBoolean));
+        leave();
+        call.withdrawal().raise();
+        await(call.open()::isEmpty); // A question must be settled before its call ends.
+      }
     };
   }
 
@@ -47,32 +59,42 @@ public final class Questions {
       } catch (AbortSignal.Aborted e) {
         call.withdrawal().raise();
       } finally {
-        call.askers().arriveAndDeregister();
+        settled(call, wanted);
       }
     }
     return Tool.Consent.UNANSWERED;
   }
 
-  private synchronized void setCurrent(@Nullable Call call) {
-    current = call;
+  private synchronized @Nullable Call join(Duration timeout, BooleanSupplier wanted) {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    await(() -> usable() != null || !wanted.getAsBoolean() || System.nanoTime() - deadline >= 0);
+    Call call = wanted.getAsBoolean() ? usable() : null;
+    if (call != null) {
+      call.open().add(wanted);
+    }
+    return call;
+  }
+
+  private synchronized @Nullable Call usable() {
+    return current == null || current.withdrawal().isRaised() ? null : current;
+  }
+
+  private synchronized void settled(Call call, BooleanSupplier wanted) {
+    call.open().remove(wanted);
     notifyAll();
   }
 
-  private synchronized @Nullable Call join(Duration timeout, BooleanSupplier wanted) {
-    long deadline = System.nanoTime() + timeout.toNanos();
+  private synchronized void leave() {
+    current = null;
+  }
+
+  private synchronized void await(BooleanSupplier condition) {
     try {
-      while (wanted.getAsBoolean()) {
-        if (current != null && !current.withdrawal().isRaised()) {
-          current.askers().register();
-          return current;
-        } else if (System.nanoTime() - deadline >= 0) {
-          break;
-        }
+      while (!condition.getAsBoolean()) {
         wait(RECHECK_MILLIS);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    return null;
   }
 }

@@ -79,12 +79,13 @@ public final class Sandbox
   }
 
   /** Hears of each call of a built-in tool, until the result is closed. */
-  public AbortSignal.Registration enter(Tool.Effect effect, Tool.Action action, Tool.Context call) {
+  public AbortSignal.Registration enter(
+      Tool.Effect effect, Tool.Action action, Tool.Context call, AbortSignal yielded) {
     if (effect == Tool.Effect.EDIT || action.has(Tool.Trait.SANDBOXED)) {
       changes.incrementAndGet();
     }
     // The calls that make way for steers are those that wait for a command.
-    return action.yieldsTo() == null ? () -> {} : parts.questions().askThrough(call);
+    return action.yieldsTo() == null ? () -> {} : parts.questions().askThrough(call, yielded);
   }
 
   /** What the model should know of commands under {@code auto}. This starts nothing. */

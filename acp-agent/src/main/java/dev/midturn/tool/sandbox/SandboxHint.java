@@ -30,6 +30,11 @@ record SandboxHint(String command, FileRules rules, Path folder, Path home) {
   private static final Pattern NO_READING =
       Pattern.compile(
           "(?i)permission denied|EACCES|no such file|ENOENT|not found|does not exist|not permitted|unsupported file type");
+
+  /** An install goes on after this, and ends with status 0. */
+  private static final Pattern HOOK_NOT_WRITTEN =
+      Pattern.compile("(?i)(?:read-only file system|not permitted).{0,500}\\.git/hooks/");
+
   private static final Pattern BETWEEN_PATHS = Pattern.compile("[\\s'\"`‘’:;,=()<>|&\\x00]+");
 
   /** Empty if nothing points to the sandbox. */
@@ -37,7 +42,10 @@ record SandboxHint(String command, FileRules rules, Path folder, Path home) {
     String end =
         output.substring(
             Math.max(0, output.length() - (failed ? READ_CHARS : READ_CHARS_AFTER_SUCCESS)));
-    String cause = cause(failed, end);
+    String cause =
+        HOOK_NOT_WRITTEN.matcher(output).find()
+            ? "git's hooks are read-only, so none was installed"
+            : cause(failed, end);
     return cause == null
         ? ""
         : "The sandbox is the likely cause: "

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -175,6 +176,8 @@ class SandboxTest extends SandboxFixture {
   @Test
   void anOrdinaryFailureIsNotBlamedOnTheSandbox() throws Exception {
     assertThat(confined("cat missing")).contains("No such file").doesNotContain(HINT);
+    assertThat(confined("echo \"EROFS: read-only file system, open '/a/.git/hooks/x'\"; seq 500"))
+        .contains(HINT, "none was installed");
     assertThat(confined("echo 'curl: (6) Could not resolve host: a.example'; exit 6"))
         .contains(HINT, "only HTTP");
   }
@@ -264,6 +267,20 @@ class SandboxTest extends SandboxFixture {
     for (String path : List.of(key.toString(), "../user", "link/id_ed25519", ".env")) {
       assertThat(outsideSandbox("git diff a.txt " + path).has(Tool.Trait.REMEMBERED)).isFalse();
     }
+  }
+
+  @Test
+  void thePrefixesOfAnOlderReleaseLoadAndCoverOnlyWhatAPrefixNowDoes() throws Exception {
+    UUID name =
+        UUID.nameUUIDFromBytes(root.toRealPath().toString().getBytes(StandardCharsets.UTF_8));
+    for (String prefix : List.of("git+push", "git+status")) {
+      write(outside.resolve("home/data/permissions/" + name).resolve(prefix).toString(), "");
+    }
+    equip();
+
+    assertThat(toolbox.grants().list()).containsExactly("git push", "git status");
+    assertThat(outsideSandbox("git status -s").scopeKey()).isEqualTo("git status");
+    assertThat(outsideSandbox("git push").has(Tool.Trait.REMEMBERED)).isFalse();
   }
 
   @Test
