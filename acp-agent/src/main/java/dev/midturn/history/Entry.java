@@ -31,7 +31,12 @@ public sealed interface Entry {
   @Tag("fragment")
   record Fragment(Message.Assistant message) implements Entry {}
 
-  /** The result of the first call of the last response that had none yet. */
+  /**
+   * The result of the first call of the last response that had none yet.
+   *
+   * @param shown what the user sees, if that is not {@code text}
+   * @param job the job as which the call's work goes on
+   */
   @Tag("result")
   record Result(
       ToolCallId rowId,
@@ -39,8 +44,20 @@ public sealed interface Entry {
       Status status,
       String text,
       @Nullable List<PlanEntry> plan,
-      @Nullable List<ContentBlock.Image> images)
+      @Nullable List<ContentBlock.Image> images,
+      @Nullable String shown,
+      @Nullable Integer job)
       implements Entry {
+    public Result(
+        ToolCallId rowId,
+        Tool.Preview preview,
+        Status status,
+        String text,
+        @Nullable List<PlanEntry> plan,
+        @Nullable List<ContentBlock.Image> images) {
+      this(rowId, preview, status, text, plan, images, null, null);
+    }
+
     /** What the model is told of {@code call}. */
     public Message.Result answering(Message.Call call) {
       return new Message.Result(
@@ -51,7 +68,11 @@ public sealed interface Entry {
     }
 
     public Result withText(String other) {
-      return new Result(rowId, preview, status, other, plan, images);
+      return new Result(rowId, preview, status, other, plan, images, shown, job);
+    }
+
+    public Result shownAs(String forUser) {
+      return new Result(rowId, preview, status, text, plan, images, forUser, job);
     }
   }
 

@@ -112,6 +112,7 @@ final class LiveTail {
   private void forgetProgress() {
     latest.remove(Event.ToolProgress.class);
     latest.remove(Event.RetryCountdown.class);
+    latest.remove(Event.CallDrafted.class);
   }
 
   private static boolean endsStep(Event.Body body) {

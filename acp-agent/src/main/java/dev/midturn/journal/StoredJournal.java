@@ -21,7 +21,10 @@ import java.util.function.Predicate;
  */
 public final class StoredJournal {
   private static final List<String> RETOLD =
-      List.of(JournalEntry.SAID, JournalEntry.kindOf(Event.TurnEnded.class));
+      List.of(
+          JournalEntry.SAID,
+          JournalEntry.kindOf(Event.TurnEnded.class),
+          JournalEntry.kindOf(Event.JobsChanged.class));
 
   private record Range(long after, long upTo) {}
 

@@ -50,11 +50,23 @@ public interface Model {
     REFUSAL
   }
 
+  /**
+   * How far the model has got with a long tool call.
+   *
+   * @param index its place among the calls of the response, from 0
+   * @param path the file that it names, if it has named one yet
+   * @param lines how many lines of text its arguments have so far
+   */
+  record CallProgress(int index, String tool, @Nullable String path, int lines) {}
+
   /** Hears a response as it arrives, on one thread at a time and never after the call has ended. */
   interface Listener {
     void text(String delta);
 
     void thought(String delta);
+
+    /** Called now and then while a long call arrives, so that the user can steer before it runs. */
+    default void call(CallProgress progress) {}
 
     /** Something that the user should know, such as a tool that had to be left out. */
     void notice(String text);

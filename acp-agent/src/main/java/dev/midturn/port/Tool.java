@@ -193,19 +193,45 @@ public interface Tool {
     }
   }
 
-  /** What the model is told, bounded in size; and the new plan, if the call set one. */
+  /**
+   * What came of a call.
+   *
+   * @param text what the model is told, bounded in size
+   * @param plan the new plan, if the call set one
+   * @param shown what the user sees, if {@code text} has notes that are meant only for the model
+   * @param continuation the work that goes on as a job, if any does
+   */
   record Output(
       String text,
       boolean failed,
       @Nullable List<PlanEntry> plan,
-      List<ContentBlock.Image> images) {
+      List<ContentBlock.Image> images,
+      @Nullable String shown,
+      Jobs.@Nullable Continuation continuation) {
+    public Output(
+        String text,
+        boolean failed,
+        @Nullable List<PlanEntry> plan,
+        List<ContentBlock.Image> images) {
+      this(text, failed, plan, images, null, null);
+    }
+
     public Output(String text, boolean failed, @Nullable List<PlanEntry> plan) {
       this(text, failed, plan, List.of());
     }
 
-    /** The model is shown {@code shown} too. */
-    public Output withImages(List<ContentBlock.Image> shown) {
-      return new Output(text, failed, plan, shown);
+    /** The model is shown {@code more} too. */
+    public Output withImages(List<ContentBlock.Image> more) {
+      return new Output(text, failed, plan, more, shown, continuation);
+    }
+
+    public Output shownAs(String forUser) {
+      return new Output(
+          text, failed, plan, images, forUser.equals(text) ? null : forUser, continuation);
+    }
+
+    public Output continuedBy(Jobs.Continuation job) {
+      return new Output(text, failed, plan, images, shown, job);
     }
 
     public static Output of(String text) {

@@ -1,11 +1,14 @@
 package dev.midturn.session;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.midturn.history.Entry;
 import dev.midturn.history.Spending;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.InputQueue;
 import dev.midturn.port.Checkpoints;
 import dev.midturn.port.Message;
+import dev.midturn.port.Model;
 import dev.midturn.port.Usage;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.content.PlanEntry;
@@ -67,6 +70,10 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
     void on(ToolProgress event);
 
     void on(ToolFinished event);
+
+    void on(JobsChanged event);
+
+    void on(CallDrafted event);
 
     void on(PlanChanged event);
 
@@ -252,8 +259,47 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
     }
   }
 
+  /**
+   * A call has its result.
+   *
+   * @param output what the model is told
+   * @param shown what to show the user, if that differs
+   * @param job the job as which its work goes on; {@link JobsChanged} then says how that ends
+   */
   @Tag("tool_finished")
-  public record ToolFinished(ToolRow row, Entry.Status status, String output) implements Stored {
+  public record ToolFinished(
+      ToolRow row,
+      Entry.Status status,
+      String output,
+      @Nullable String shown,
+      @Nullable Integer job)
+      implements Stored {
+    /** The output, without the notes that are meant for the model. */
+    public String forUser() {
+      return requireNonNullElse(shown, output);
+    }
+
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
+
+  /** A job has started, or has {@code ended}. {@code running} lists all that run now. */
+  @Tag("jobs_changed")
+  public record JobsChanged(List<JobRow> running, @Nullable ToolFinished ended) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
+
+  /** The call whose work goes on as the job {@code id}. */
+  public record JobRow(int id, ToolRow row) {}
+
+  /** The model is writing a long call, which will have the row {@code id}. */
+  @Tag("call_drafted")
+  public record CallDrafted(ToolCallId id, Model.CallProgress progress) implements Live {
     @Override
     public void accept(Visitor visitor) {
       visitor.on(this);
@@ -289,6 +335,8 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
     public enum Topic {
       /** It answers a slash command. */
       ANSWER,
+      /** A job has ended, as its row shows too. */
+      JOB,
       COMPACTING,
       COMPACTED
     }

@@ -227,6 +227,11 @@ public final class Session extends SessionHandle {
         () -> openQuestion(seq).filter(asked -> answer(asked.row().id(), decision)).isPresent());
   }
 
+  @Override
+  public boolean stopJob(ToolCallId call) {
+    return parts.jobs.stop(call);
+  }
+
   /** Denies the questions of {@code turn} that nobody has answered after {@code timeout}. */
   public void limitQuestions(TurnId turn, Duration timeout) {
     parts.approvals.limitQuestions(turn, timeout);
@@ -356,6 +361,7 @@ public final class Session extends SessionHandle {
   /** Whatever fails on the way, the session is given up, or nobody could ever open it again. */
   private void release() {
     Guarded.run("Taking the last snapshot", parts.files::close);
+    Guarded.run("Ending the jobs' rows", () -> parts.order.run(parts.jobs::abandonAll));
     Guarded.run(
         "Ending the session",
         () -> Optional.ofNullable(finalEvent).ifPresent(parts.journal::append));

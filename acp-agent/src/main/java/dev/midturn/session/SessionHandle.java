@@ -17,7 +17,9 @@ import dev.midturn.port.Skill;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.id.TurnId;
+import dev.midturn.session.state.BackgroundJobs;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
@@ -113,6 +115,14 @@ public abstract class SessionHandle implements AutoCloseable {
   public InputQueue clear() {
     return withInbox(Inbox::clear);
   }
+
+  /** The calls whose work goes on in the background. */
+  public List<Event.JobRow> jobs() {
+    return BackgroundJobs.runningIn(journal);
+  }
+
+  /** Stops the job that {@code call} has left running. False if there is none. */
+  public abstract boolean stopJob(ToolCallId call);
 
   /** The question that the event {@code seq} asked, while it is open. */
   public Optional<Event.PermissionAsked> openQuestion(long seq) {

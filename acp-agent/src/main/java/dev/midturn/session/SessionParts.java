@@ -20,6 +20,7 @@ import dev.midturn.session.goal.GoalPursuit;
 import dev.midturn.session.goal.Verifier;
 import dev.midturn.session.rewind.Rewinder;
 import dev.midturn.session.state.Approvals;
+import dev.midturn.session.state.BackgroundJobs;
 import dev.midturn.session.state.FileChanges;
 import dev.midturn.session.state.History;
 import dev.midturn.session.state.QueueWatch;
@@ -57,6 +58,7 @@ final class SessionParts {
   final Approvals approvals;
   final SessionSettings settings;
   final FileChanges files;
+  final BackgroundJobs jobs;
   final Reminders reminders;
   final Turns turns;
   final Rewinder rewinder;
@@ -93,6 +95,11 @@ final class SessionParts {
     settings = new SessionSettings(store, stored, models);
     files = new FileChanges(checkpoints, journal, order, toolbox.jobs());
 
+    jobs = new BackgroundJobs(order, journal, watch.urgency());
+    if (journal.lastSeq() > 0) {
+      order.run(jobs::abandonAll);
+    }
+
     Recovery recovery = new Recovery(journal, history, delivery, settings, files);
     reminders = new Reminders(inbox, history, settings, order.call(recovery::takeOver));
     turns =
@@ -125,13 +132,14 @@ final class SessionParts {
         new GoalPursuit(
             order, journal, history, delivery, settings, meter, all -> newVerifier(meter, all));
     TurnTools tools = new TurnTools(id, toolbox, approvals, journal, goal, stop);
-    CallGate gate = new CallGate(order, journal, delivery, urgency, files, approvals, tools);
+    CallGate gate = new CallGate(order, journal, delivery, urgency, files, approvals, jobs, tools);
     BooleanSupplier canAnswer = () -> meter.spent().or(goal::spent).isEmpty();
     TurnLoop.Steps steps =
         new TurnLoop.Steps(
             new ModelStep(journal, history, urgency, toolbox, tools, meter, compactor),
             new CallBatch(order, journal, history, delivery, gate, compactor, stop, canAnswer),
-            new ShellStep(order, journal, delivery, approvals, gate));
+            new ShellStep(order, journal, delivery, approvals, gate),
+            jobs);
     return new TurnLoop(order, delivery, steps, compactor, goal, meter, stop);
   }
 

@@ -46,7 +46,9 @@ public record ToolRow(ToolCallId id, String name, String arguments, Tool.Preview
     return new Event.ToolFinished(
         new ToolRow(result.rowId(), name, arguments, result.preview()),
         result.status(),
-        result.text());
+        result.text(),
+        result.shown(),
+        result.job());
   }
 
   /** The changes to files that it shows. */

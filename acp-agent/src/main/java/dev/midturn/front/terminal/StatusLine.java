@@ -77,6 +77,10 @@ record StatusLine(TerminalState state) {
         facts.add(new Fact("joined", 1));
       }
     }
+    int jobs = state.transcript().runningJobs();
+    if (jobs > 0) {
+      facts.add(new Fact(Rows.count(jobs, "job"), 0));
+    }
     session
         .usage()
         .filter(usage -> usage.size() > 0)

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.midturn.model.http.Failure;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Message;
+import dev.midturn.port.Model;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
 import java.util.LinkedHashMap;
@@ -22,8 +23,11 @@ public final class CallDraft implements PartDraft {
   private boolean pending;
   private final Map<String, String> state = new LinkedHashMap<>();
   private final ResponseDraft response;
+  private final int index;
+  private final CallMeter meter = new CallMeter();
 
-  CallDraft(ResponseDraft response) {
+  CallDraft(ResponseDraft response, int index) {
+    this.index = index;
     this.response = response;
   }
 
@@ -46,6 +50,9 @@ public final class CallDraft implements PartDraft {
 
   public void appendArguments(String piece) throws Failure {
     arguments.append(response.counted(piece));
+    if (meter.add(piece)) {
+      response.relayCall(new Model.CallProgress(index, name, meter.path(), meter.lines()));
+    }
   }
 
   /** Says whether its arguments are still to come. If they never do, it counts as cut off. */

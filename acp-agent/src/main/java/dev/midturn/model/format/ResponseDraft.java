@@ -45,7 +45,9 @@ public final class ResponseDraft {
   }
 
   public CallDraft startCall() throws Failure {
-    lastCall = start(new CallDraft(this));
+    lastCall =
+        start(
+            new CallDraft(this, (int) parts.stream().filter(CallDraft.class::isInstance).count()));
     return lastCall;
   }
 
@@ -101,6 +103,10 @@ public final class ResponseDraft {
   void relayText(String delta, boolean startsPassage) {
     listener.text(startsPassage && textShown ? Message.Assistant.TEXT_SEPARATOR + delta : delta);
     textShown = true;
+  }
+
+  void relayCall(Model.CallProgress progress) {
+    listener.call(progress);
   }
 
   void relayThought(String delta) {

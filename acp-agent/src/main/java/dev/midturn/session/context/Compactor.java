@@ -1,5 +1,7 @@
 package dev.midturn.session.context;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.midturn.history.Entry;
 import dev.midturn.journal.Journal;
 import dev.midturn.port.AbortSignal;
@@ -61,8 +63,9 @@ public final class Compactor {
     resultTokens = lastOfStep ? 0 : resultTokens + Tokens.of(text);
     return text.equals(result.text())
         ? result
-        : result.withText(
-            text + "\n[This was too long to show whole. Ask for a smaller part of it.]");
+        : result
+            .withText(text + "\n[This was too long to show whole. Ask for a smaller part of it.]")
+            .shownAs(requireNonNullElse(result.shown(), text));
   }
 
   public boolean isDue() {

@@ -19,6 +19,7 @@ import dev.midturn.port.Skill;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.session.Decision;
 import dev.midturn.session.Event;
@@ -186,6 +187,16 @@ public final class Guest extends SessionHandle {
   @Override
   public boolean answerQuestion(long seq, Decision decision) {
     return hasOwner() && ask(new GuestRequest.Answer(seq, decision));
+  }
+
+  @Override
+  public List<Event.JobRow> jobs() {
+    return owner == null ? List.of() : super.jobs();
+  }
+
+  @Override
+  public boolean stopJob(ToolCallId call) {
+    return hasOwner() && ask(new GuestRequest.StopJob(call));
   }
 
   @Override

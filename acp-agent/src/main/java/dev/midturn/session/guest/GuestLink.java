@@ -126,6 +126,8 @@ public final class GuestLink implements AutoCloseable {
       return session.interrupt(it.continueQueued(), it.turn());
     } else if (action instanceof GuestRequest.Answer it) {
       return session.answerQuestion(it.question(), it.decision());
+    } else if (action instanceof GuestRequest.StopJob it) {
+      return session.stopJob(it.call());
     } else if (action instanceof GuestRequest.Send it) {
       follow(number, session.sendOrQueue(it.prompt(), it.whileBusy(), it.input()));
     } else if (action instanceof GuestRequest.Post it) {

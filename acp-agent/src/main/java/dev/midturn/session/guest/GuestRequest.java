@@ -5,6 +5,7 @@ import dev.midturn.inbox.Preferences;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.json.Tag;
 import dev.midturn.protocol.json.Tagged;
@@ -36,6 +37,9 @@ record GuestRequest(long number, Action action) {
 
   @Tag("answer")
   record Answer(long question, Decision decision) implements Action {}
+
+  @Tag("stop_job")
+  record StopJob(ToolCallId call) implements Action {}
 
   @Tag("prefer")
   record Prefer(Preferences preferences) implements Action {}

@@ -100,6 +100,11 @@ public final class History implements Delivery.Recorder {
     return JournalEntry.Said.messageId(lastNumber + 1);
   }
 
+  /** The row that the call at {@code index} of the next response will have. */
+  public ToolCallId nextRowId(int index) {
+    return rowId(lastNumber + 1, index);
+  }
+
   public List<OpenCall> openCalls() {
     return List.copyOf(openCalls);
   }
@@ -158,6 +163,10 @@ public final class History implements Delivery.Recorder {
     }
   }
 
+  private static ToolCallId rowId(long message, int index) {
+    return new ToolCallId("call_" + message + "_" + index);
+  }
+
   private static boolean isResponse(Entry entry) {
     return entry instanceof Entry.Assistant response && !response.message().isEmpty();
   }
@@ -176,8 +185,7 @@ public final class History implements Delivery.Recorder {
     }
     if (entry instanceof Entry.Assistant response) {
       for (Message.Call call : response.message().calls()) {
-        openCalls.add(
-            new OpenCall(new ToolCallId("call_" + lastNumber + "_" + openCalls.size()), call));
+        openCalls.add(new OpenCall(rowId(lastNumber, openCalls.size()), call));
       }
     }
   }

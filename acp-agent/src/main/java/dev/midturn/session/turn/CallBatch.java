@@ -212,7 +212,13 @@ public final class CallBatch {
     journal.append(new Event.ToolProposed(row));
     Status status = heldAgain ? Status.HELD : succeeded ? Status.SUCCEEDED : Status.FAILED;
     return new Entry.Result(
-        row.id(), row.preview(), status, text.toString(), null, images.isEmpty() ? null : images);
+            row.id(),
+            row.preview(),
+            status,
+            text.toString(),
+            null,
+            images.isEmpty() ? null : images)
+        .shownAs("Each call has a row of its own.");
   }
 
   private boolean holdAgain(ToolRow row, Held held) {

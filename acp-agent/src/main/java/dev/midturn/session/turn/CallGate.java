@@ -13,6 +13,7 @@ import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.session.Event;
 import dev.midturn.session.Subscription;
 import dev.midturn.session.state.Approvals;
+import dev.midturn.session.state.BackgroundJobs;
 import dev.midturn.session.state.FileChanges;
 import dev.midturn.session.state.Sequencer;
 import dev.midturn.session.state.Urgency;
@@ -33,6 +34,7 @@ public final class CallGate {
   private final Urgency urgency;
   private final FileChanges files;
   private final Approvals approvals;
+  private final BackgroundJobs jobs;
   private final TurnTools tools;
 
   /** What the latest snapshot has no copy of. */
@@ -45,6 +47,7 @@ public final class CallGate {
       Urgency urgency,
       FileChanges files,
       Approvals approvals,
+      BackgroundJobs jobs,
       TurnTools tools) {
     this.order = order;
     this.journal = journal;
@@ -52,6 +55,7 @@ public final class CallGate {
     this.urgency = urgency;
     this.files = files;
     this.approvals = approvals;
+    this.jobs = jobs;
     this.tools = tools;
   }
 
@@ -133,7 +137,7 @@ public final class CallGate {
     }
     return approvals
         .objectionToLoss(call.row(), call.effect(), call.action(), withdrawal)
-        .map(objection -> call.row().ending(Entry.Status.DENIED, objection));
+        .map(objection -> ToolRunner.denied(call.row(), objection));
   }
 
   private static List<Path> editedFiles(Ready call) {
@@ -173,15 +177,15 @@ public final class CallGate {
   private Entry.Result work(Ready call) {
     Tool.Yield yieldsTo = call.action().yieldsTo();
     if (call.effect() == Tool.Effect.EDIT) {
-      Entry.Result result = tools.runner().work(call);
+      Entry.Result result = tools.runner().work(call, job -> jobs.expect(call.row().id(), job));
       files.end(); // At once, since whatever changes the file later is not this edit.
       return result;
     } else if (yieldsTo == null) {
-      return tools.runner().work(call);
+      return tools.runner().work(call, job -> jobs.expect(call.row().id(), job));
     }
     Timing threshold = yieldsTo == Tool.Yield.TO_ANY_STEER ? Timing.AFTER_BATCH : Timing.NOW;
     try (AbortSignal.Registration yielding = urgency.when(threshold, call.action().letGo())) {
-      return tools.runner().work(call);
+      return tools.runner().work(call, job -> jobs.expect(call.row().id(), job));
     }
   }
 }

@@ -153,6 +153,11 @@ public final class Meter {
     }
 
     @Override
+    public void call(Model.CallProgress progress) {
+      listener.call(progress);
+    }
+
+    @Override
     public void notice(String text) {
       listener.notice(text);
     }

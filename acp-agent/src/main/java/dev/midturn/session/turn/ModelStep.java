@@ -1,5 +1,6 @@
 package dev.midturn.session.turn;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.history.Entry;
 import dev.midturn.inbox.Timing;
 import dev.midturn.journal.Journal;
@@ -11,6 +12,7 @@ import dev.midturn.session.Event;
 import dev.midturn.session.context.Compactor;
 import dev.midturn.session.state.History;
 import dev.midturn.session.state.Urgency;
+import java.util.List;
 import java.util.Optional;
 
 /** Asks the model for one response, and streams it into history. */
@@ -47,10 +49,15 @@ public final class ModelStep {
   /**
    * Waits for the turn's tools, and then tells the model what has happened beside the conversation,
    * such as the end of a job.
+   *
+   * @return whether there was anything to tell
    */
-  void prepare() {
+  @CanIgnoreReturnValue
+  boolean prepare() {
     tools.load();
-    toolbox.news().forEach(news -> history.append(new Entry.Note(news)));
+    List<String> news = toolbox.news();
+    news.forEach(item -> history.append(new Entry.Note(item)));
+    return !news.isEmpty();
   }
 
   /**
@@ -64,7 +71,8 @@ public final class ModelStep {
       history.append(new Entry.Note("Go on."));
     }
     Model.Request request = tools.request(compactor.messages());
-    ResponseStream stream = new ResponseStream(journal, history.nextMessageId());
+    ResponseStream stream =
+        new ResponseStream(journal, history.nextMessageId(), history::nextRowId);
     AbortSignal cut = new AbortSignal();
     Model.Response response;
     try (AbortSignal.Registration onAbort = abort.onRaise(cut::raise);

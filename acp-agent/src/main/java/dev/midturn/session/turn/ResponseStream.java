@@ -4,26 +4,31 @@ import dev.midturn.journal.Journal;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.protocol.id.MessageId;
+import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.session.Event;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Relays one response to the journal as it arrives. */
 public final class ResponseStream implements Model.Listener {
   private final Journal journal;
   private final @Nullable MessageId id;
+  private final @Nullable IntFunction<ToolCallId> rowIds;
   private boolean streamed;
 
-  ResponseStream(Journal journal, @Nullable MessageId id) {
+  ResponseStream(
+      Journal journal, @Nullable MessageId id, @Nullable IntFunction<ToolCallId> rowIds) {
+    this.rowIds = rowIds;
     this.journal = journal;
     this.id = id;
   }
 
   /** For a request that midturn makes for itself: the user hears only of its retries. */
   public static ResponseStream unseen(Journal journal) {
-    return new ResponseStream(journal, null);
+    return new ResponseStream(journal, null, null);
   }
 
   /** What clients have been shown of a response that did not finish, if anything. */
@@ -55,6 +60,13 @@ public final class ResponseStream implements Model.Listener {
   public void thought(String delta) {
     if (id != null && !delta.isEmpty()) {
       journal.append(new Event.ThoughtDelta(id, delta));
+    }
+  }
+
+  @Override
+  public void call(Model.CallProgress progress) {
+    if (rowIds != null) {
+      journal.append(new Event.CallDrafted(rowIds.apply(progress.index()), progress));
     }
   }
 

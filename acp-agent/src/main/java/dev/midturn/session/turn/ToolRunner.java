@@ -3,6 +3,7 @@ package dev.midturn.session.turn;
 import dev.midturn.history.Entry;
 import dev.midturn.history.Entry.Status;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Jobs;
 import dev.midturn.port.Message;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
@@ -56,7 +57,7 @@ public final class ToolRunner {
     Prepared prepared = prepare(id, call, abort);
     if (prepared instanceof Ready ready) {
       try {
-        return denial(ready, abort).orElseGet(() -> work(ready));
+        return denial(ready, abort).orElseGet(() -> work(ready, none -> {}));
       } catch (AbortSignal.Aborted e) {
         return notStarted(ready.row());
       }
@@ -96,7 +97,7 @@ public final class ToolRunner {
   Optional<Entry.Result> denial(Ready call, AbortSignal withdrawal) {
     return approvals
         .objection(call.row(), call.effect(), call.action(), withdrawal)
-        .map(objection -> call.row().ending(Status.DENIED, objection));
+        .map(objection -> denied(call.row(), objection));
   }
 
   /** Lets the work get ready. Raising {@code withdrawal} ends that, and throws. */
@@ -106,18 +107,24 @@ public final class ToolRunner {
   }
 
   /** Always returns a result, because a model refuses a history in which a call has none. */
-  Entry.Result work(Ready call) {
+  Entry.Result work(Ready call, Consumer<Jobs.Continuation> jobs) {
     ToolRow row = call.row();
     RunningCall running = new RunningCall(call, List.of());
     try {
       Tool.Output output = call.action().run(running);
+      Jobs.Continuation job = output.continuation();
+      if (job != null) {
+        jobs.accept(job);
+      }
       return new Entry.Result(
           row.id(),
           row.preview(),
           output.failed() ? Status.FAILED : Status.SUCCEEDED,
           output.text(),
           output.plan(),
-          output.images().isEmpty() ? null : output.images());
+          output.images().isEmpty() ? null : output.images(),
+          output.shown(),
+          job == null ? null : job.id());
     } catch (ToolException | RuntimeException e) {
       String output = running.outputSoFar;
       return failure(
@@ -126,6 +133,12 @@ public final class ToolRunner {
           "Cancelled while it ran; it may have had side effects."
               + (output.isEmpty() ? "" : " Its output so far:\n" + output));
     }
+  }
+
+  /** The first sentence says why. The rest tells the model what to do. */
+  static Entry.Result denied(ToolRow row, String objection) {
+    return row.ending(Status.DENIED, objection)
+        .shownAs(objection.replaceFirst("(?s)(?<=\\.) .*", ""));
   }
 
   static Entry.Result notStarted(ToolRow row) {

@@ -8,6 +8,7 @@ import dev.midturn.port.Model;
 import dev.midturn.port.ModelException;
 import dev.midturn.session.context.Compactor;
 import dev.midturn.session.goal.GoalPursuit;
+import dev.midturn.session.state.BackgroundJobs;
 import dev.midturn.session.state.Sequencer;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -42,8 +43,8 @@ public final class TurnLoop {
     }
   }
 
-  /** The three things that a turn waits for. */
-  public record Steps(ModelStep model, CallBatch calls, ShellStep shell) {}
+  /** What a turn waits for. */
+  public record Steps(ModelStep model, CallBatch calls, ShellStep shell, BackgroundJobs jobs) {}
 
   /** Makes the loop of one turn. */
   @FunctionalInterface
@@ -85,6 +86,14 @@ public final class TurnLoop {
 
   public EndReason run(Start start) throws ModelException {
     steps.calls().expectCalls();
+    try {
+      return loop(start);
+    } finally {
+      steps.jobs().releaseAwaited(stop.signal().isRaised());
+    }
+  }
+
+  private EndReason loop(Start start) throws ModelException {
     State state = begin(start);
     while (state != State.CLOSED) {
       try {
@@ -97,7 +106,8 @@ public final class TurnLoop {
               case COMPACTING -> compact(State.BETWEEN_TASKS);
               case IN_TASK -> compactor.isDue() ? compact(state) : step(takeSteers());
               case STEERED -> compactor.isDue() ? compact(state) : step(withNews(state));
-              case ANSWERED, BETWEEN_TASKS -> takeNext(state);
+              case ANSWERED, BETWEEN_TASKS ->
+                  steps.jobs().areAwaited() ? awaitJob(state) : takeNext(state);
               case CLOSED -> state;
             };
       } catch (Meter.OutOfTime e) {
@@ -106,6 +116,7 @@ public final class TurnLoop {
       } catch (AbortSignal.Aborted e) {
         // An interrupt goes on with the queue, and ends as a cancel only if that proves empty.
         ending = stop.cancellation();
+        steps.jobs().releaseAwaited(true);
         if (!order.call(stop::rearm)) {
           return ending;
         }
@@ -179,6 +190,18 @@ public final class TurnLoop {
           case REFUSAL -> EndReason.REFUSAL;
         };
     return goesOn ? State.IN_TASK : State.ANSWERED;
+  }
+
+  /**
+   * The task is not done until the model has heard how the command that a steer cut in on ended
+   * (H7).
+   */
+  private State awaitJob(State before) {
+    stop.setInTools(true);
+    if (steps.jobs().awaitOne(stop.signal())) {
+      return steps.model().prepare() ? State.IN_TASK : before;
+    }
+    return unlessStopped(delivery::takeSteers) ? steered() : before;
   }
 
   /** Starts the next task, runs the next command, or closes the turn because there is neither. */

@@ -2,6 +2,7 @@ package dev.midturn.tool.process;
 
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Jobs;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -27,8 +28,27 @@ final class Command {
   private static final Duration ANSWER_LIMIT = Duration.ofSeconds(2);
   private static final Duration ANSWER_PAUSE = Duration.ofMillis(400);
 
-  /** How a command ended, as a sentence. */
-  record Ending(String text, boolean failed) {}
+  /** How a command ended, as a sentence, and the sandbox's {@code advice} to the model. */
+  record Ending(String text, Jobs.Result result, String advice) {
+    static Ending failure(String text) {
+      return new Ending(text, Jobs.Result.FAILED, "");
+    }
+
+    static Ending stop(String text) {
+      return new Ending(text, Jobs.Result.STOPPED, "");
+    }
+
+    static Ending exit(int status) {
+      return new Ending(
+          "Exit status " + status + ".",
+          status == 0 ? Jobs.Result.SUCCEEDED : Jobs.Result.FAILED,
+          "");
+    }
+
+    boolean failed() {
+      return result == Jobs.Result.FAILED;
+    }
+  }
 
   private final String line;
   private final ProcessGroup group;
@@ -116,7 +136,14 @@ final class Command {
   String state() {
     return isRunning()
         ? "Running for " + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - started) + " s."
-        : ending.join().text();
+        : ending.join().text() + ending.join().advice();
+  }
+
+  /** Its output and how it stands, as a person is shown them. */
+  String forUser() {
+    String state = isRunning() ? "" : ending.join().text();
+    String printed = output.text();
+    return printed + (printed.isEmpty() || printed.endsWith("\n") ? "" : "\n") + state;
   }
 
   /** Ends it with all that it started. It does not block. */
@@ -170,13 +197,13 @@ final class Command {
       reader.join(LAST_OUTPUT.toMillis());
       Ending why = stopped.get();
       if (why == null) {
-        why = new Ending("Exit status " + process.exitValue() + ".", process.exitValue() != 0);
+        why = Ending.exit(process.exitValue());
       }
       ending.complete(
-          new Ending(why.text() + supervisor.conclude(why.failed(), output.text()), why.failed()));
+          new Ending(why.text(), why.result(), supervisor.conclude(why.failed(), output.text())));
     } catch (InterruptedException | RuntimeException e) {
       group.stop();
-      ending.complete(new Ending("Was stopped: " + e, true));
+      ending.complete(Ending.failure("Was stopped: " + e));
     }
   }
 
@@ -203,6 +230,6 @@ final class Command {
   }
 
   private void fail(String why) {
-    stop(new Ending(why, true));
+    stop(Ending.failure(why));
   }
 }

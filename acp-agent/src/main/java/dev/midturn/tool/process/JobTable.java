@@ -49,6 +49,15 @@ public final class JobTable implements Jobs, AutoCloseable {
     return id;
   }
 
+  /** Lets the session follow the job {@code id}, and wait for it if it is {@code needed}. */
+  Continuation continuation(int id, Command command, boolean needed) {
+    return new Continuation(
+        id,
+        needed,
+        command.ending().thenApply(end -> new Ending(end.result(), end.text(), command.forUser())),
+        () -> stop(id));
+  }
+
   /** Keeps a command so that its output can be read, and returns its id. */
   synchronized int keep(Command command) {
     int ended = 0;
@@ -130,7 +139,7 @@ public final class JobTable implements Jobs, AutoCloseable {
     if (command == null || !command.isRunning()) {
       return false;
     }
-    command.stop(new Command.Ending("The user stopped it.", false));
+    command.stop(Command.Ending.stop("The user stopped it."));
     return true;
   }
 
@@ -139,7 +148,7 @@ public final class JobTable implements Jobs, AutoCloseable {
     closed = true;
     commands
         .values()
-        .forEach(command -> command.stop(new Command.Ending("The session was closed.", true)));
+        .forEach(command -> command.stop(Command.Ending.stop("The session was closed.")));
   }
 
   static String shown(Command command) {

@@ -212,7 +212,7 @@ public record JobTool(JobTable jobs) implements Tool {
 
   private Output stop(int id, Command job, AbortSignal abort) {
     abort.check();
-    job.stop(new Command.Ending("Stopped.", false));
+    job.stop(Command.Ending.stop("Stopped."));
     var unused = abort.await(job.ending());
     return report(id, job, "");
   }

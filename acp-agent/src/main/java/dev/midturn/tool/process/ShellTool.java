@@ -230,26 +230,35 @@ public record ShellTool(
       try (AbortSignal.Registration registration = abort.onRaise(() -> letGo.complete(null))) {
         command.awaitAnswer(0, letGo);
       }
-      return JobTool.report(
-          jobs,
-          id,
-          command,
-          "Started as job " + id + ", which is still running. You will be told when it ends.");
+      boolean running = command.isRunning();
+      Output report =
+          JobTool.report(
+                  jobs,
+                  id,
+                  command,
+                  "Started as job "
+                      + id
+                      + ", which is still running. You will be told when it ends.")
+              .shownAs(command.forUser());
+      return running ? report.continuedBy(jobs.continuation(id, command, false)) : report;
     }
     follow(command, letGo, progress, abort);
     if (command.isRunning()) {
       int id = jobs.adopt(command);
       return Output.of(
-          command.output().read(text -> takeUnread(text, id))
-              + "The user has written, so this goes on in the background as job "
-              + id
-              + ". You will be told when it ends.");
+              command.output().read(text -> takeUnread(text, id))
+                  + "The user has written, so this goes on in the background as job "
+                  + id
+                  + ". You will be told when it ends.")
+          .shownAs(command.forUser())
+          .continuedBy(jobs.continuation(id, command, true));
     }
     int id = command.output().read(Scrollback::length) > OutputLimit.CHARS ? jobs.keep(command) : 0;
     return new Output(
-        command.output().read(text -> takeUnread(text, id)) + command.state(),
-        command.hasFailed(),
-        null);
+            command.output().read(text -> takeUnread(text, id)) + command.state(),
+            command.hasFailed(),
+            null)
+        .shownAs(command.forUser());
   }
 
   /** Reports progress until the command has ended or is let go. On any failure it is stopped. */
@@ -260,7 +269,7 @@ public record ShellTool(
       AbortSignal abort) {
     Runnable cancel =
         () -> {
-          command.stop(new Command.Ending("Cancelled.", true));
+          command.stop(Command.Ending.stop("Cancelled."));
           letGo.complete(null);
         };
     try (AbortSignal.Registration registration = abort.onRaise(cancel)) {

@@ -148,7 +148,9 @@ class JobsTest extends ToolFixture {
     assertThat(
             prepare("run_command", "command", "echo port in use; exit 1", "background", true)
                 .run(context))
-        .isEqualTo(Tool.Output.failure("port in use\nJob 1 has ended. Exit status 1."));
+        .isEqualTo(
+            Tool.Output.failure("port in use\nJob 1 has ended. Exit status 1.")
+                .shownAs("port in use\nExit status 1."));
     assertThat(toolbox.news()).isEmpty();
   }
 

@@ -78,6 +78,8 @@ public sealed interface SessionUpdate {
       @Nullable ToolKind kind,
       @Nullable ToolStatus status,
       @Nullable List<ToolCallContent> content,
+      @Nullable List<Location> locations,
+      @Nullable JsonElement rawInput,
       @SerializedName("_meta") @Nullable RowMeta meta)
       implements SessionUpdate {
     public ToolCallUpdate(
@@ -86,27 +88,40 @@ public sealed interface SessionUpdate {
         @Nullable ToolKind kind,
         @Nullable ToolStatus status,
         @Nullable List<ToolCallContent> content) {
-      this(toolCallId, title, kind, status, content, null);
+      this(toolCallId, title, kind, status, content, null, null, null);
     }
 
-    public boolean isHeld() {
-      return RowMeta.isHeld(meta);
+    public RowState state() {
+      return RowMeta.stateOf(meta);
     }
   }
 
   /** What midturn adds to the update of a row, in either version of ACP. */
   record RowMeta(@Nullable RowState midturn) {
-    /**
-     * A steer has held the call, so it has not run. If the model releases it, it gets a new row.
-     */
-    public static final RowMeta HELD = new RowMeta(new RowState(true));
-
-    public static boolean isHeld(@Nullable RowMeta meta) {
-      return meta != null && meta.midturn() != null && Boolean.TRUE.equals(meta.midturn().held());
+    public static RowState stateOf(@Nullable RowMeta meta) {
+      return meta == null || meta.midturn() == null
+          ? new RowState(null, null, null)
+          : meta.midturn();
     }
   }
 
-  record RowState(@Nullable Boolean held) {}
+  /**
+   * What a row's status cannot say.
+   *
+   * @param held a steer has held the call, so it has not run. If the model releases it, it gets a
+   *     new row.
+   * @param job the call's work goes on in the background as this job, also after the turn
+   * @param writing the model is still writing the call
+   */
+  record RowState(@Nullable Boolean held, @Nullable Integer job, @Nullable Boolean writing) {
+    public boolean isHeld() {
+      return Boolean.TRUE.equals(held);
+    }
+
+    public boolean isBeingWritten() {
+      return Boolean.TRUE.equals(writing);
+    }
+  }
 
   /** The row that a permission question is about. */
   record ToolCallFields(

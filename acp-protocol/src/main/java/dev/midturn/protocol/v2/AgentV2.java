@@ -3,6 +3,8 @@ package dev.midturn.protocol.v2;
 import dev.midturn.protocol.acp.Initialize;
 import dev.midturn.protocol.acp.SessionRef;
 import dev.midturn.protocol.acp.Sessions;
+import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.rpc.Empty;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.lsp4j.jsonrpc.services.JsonNotification;
@@ -55,4 +57,10 @@ public interface AgentV2 {
 
   @JsonNotification("session/cancel")
   void cancel(SessionRef notification);
+
+  /** Stops a call that advertises this. Its row then ends. */
+  @JsonRequest("tool_call/cancel")
+  CompletableFuture<Empty> cancelToolCall(ToolCallRef request);
+
+  record ToolCallRef(SessionId sessionId, ToolCallId toolCallId) {}
 }

@@ -16,6 +16,7 @@ import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.json.Fallback;
 import dev.midturn.protocol.json.Tag;
 import dev.midturn.protocol.json.Tagged;
+import dev.midturn.protocol.rpc.Empty;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -63,12 +64,21 @@ public sealed interface UpdateV2 {
       Activity state,
       @Nullable StopReason stopReason,
       @Nullable Problem error,
+      @Nullable List<Background> background,
       @SerializedName("_meta") Prompt.@Nullable ResponseMeta meta)
       implements UpdateV2 {
     public static State of(Activity state) {
-      return new State(state, null, null, null);
+      return new State(state, null, null, null, null);
+    }
+
+    /** The same state, with all the work that goes on beside it. */
+    public State with(List<Background> work) {
+      return new State(state, stopReason, error, work, meta);
     }
   }
+
+  /** Work that goes on beside the turn. For the {@code type} "tool_call", it is that of a row. */
+  record Background(String type, @Nullable ToolCallId toolCallId) {}
 
   enum Activity {
     RUNNING,
@@ -102,12 +112,16 @@ public sealed interface UpdateV2 {
       @Nullable List<ToolContentV2> content,
       @Nullable List<Location> locations,
       @Nullable JsonElement rawInput,
+      @Nullable ToolCapabilities capabilities,
       @SerializedName("_meta") SessionUpdate.@Nullable RowMeta meta)
       implements UpdateV2 {
-    public boolean isHeld() {
-      return SessionUpdate.RowMeta.isHeld(meta);
+    public SessionUpdate.RowState state() {
+      return SessionUpdate.RowMeta.stateOf(meta);
     }
   }
+
+  /** With {@code cancel}, the client may send {@code tool_call/cancel}. */
+  record ToolCapabilities(@Nullable Empty cancel) {}
 
   enum ToolStatus {
     PENDING,

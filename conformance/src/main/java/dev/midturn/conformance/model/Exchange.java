@@ -77,6 +77,13 @@ public final class Exchange {
     return stream(text, 1);
   }
 
+  /** Streams a call's arguments in pieces, and leaves the response open. */
+  @CanIgnoreReturnValue
+  public Exchange streamCall(String tool, String... pieces) {
+    write(format.callInPieces(callIds.get(), tool, List.of(pieces)));
+    return this;
+  }
+
   /** Streams the same delta many times at once, so that the server is not what limits the rate. */
   @CanIgnoreReturnValue
   public Exchange stream(String text, int times) {

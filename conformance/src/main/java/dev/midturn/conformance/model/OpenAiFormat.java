@@ -1,5 +1,7 @@
 package dev.midturn.conformance.model;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.midturn.conformance.model.ModelRequest.Entry;
 import dev.midturn.conformance.model.ModelRequest.Role;
 import dev.midturn.conformance.support.Node;
@@ -9,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** OpenAI's chat completions. */
 final class OpenAiFormat implements WireFormat {
@@ -82,6 +85,17 @@ final class OpenAiFormat implements WireFormat {
     Node function = Node.object("name", use.name(), "arguments", use.arguments().toString());
     Node call = Node.object("index", calls++, "id", id, "type", "function", "function", function);
     return delta(Node.object("tool_calls", List.of(call)));
+  }
+
+  @Override
+  public String callInPieces(String id, String tool, List<String> pieces) {
+    Node call = Node.object("index", calls++);
+    return Stream.concat(
+            Stream.of(
+                call.with("id", id, "type", "function", "function", Node.object("name", tool))),
+            pieces.stream().map(piece -> call.with("function", Node.object("arguments", piece))))
+        .map(part -> delta(Node.object("tool_calls", List.of(part))))
+        .collect(joining());
   }
 
   @Override

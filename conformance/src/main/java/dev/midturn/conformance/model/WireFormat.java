@@ -3,6 +3,7 @@ package dev.midturn.conformance.model;
 import static java.util.stream.Collectors.joining;
 
 import dev.midturn.conformance.support.Node;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** How one provider's requests are read and one response to them is written. */
@@ -27,6 +28,11 @@ interface WireFormat {
   }
 
   String call(String id, ToolUse use);
+
+  /** A call whose arguments come in pieces, and may be incomplete. */
+  default String callInPieces(String id, String tool, List<String> pieces) {
+    throw new UnsupportedOperationException("Only OpenAI's format is scripted in pieces");
+  }
 
   String end(long inputTokens, long outputTokens);
 

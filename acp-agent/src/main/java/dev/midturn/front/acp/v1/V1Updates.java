@@ -127,7 +127,14 @@ final class V1Updates implements Updates {
   public void changeRow(Row row) {
     send(
         new SessionUpdate.ToolCallUpdate(
-            row.id(), row.title(), row.kind(), status(row), row.content(), row.meta()));
+            row.id(),
+            row.title(),
+            row.kind(),
+            status(row),
+            row.content(),
+            row.locations(),
+            row.rawInput(),
+            row.meta()));
   }
 
   @Override
@@ -199,7 +206,7 @@ final class V1Updates implements Updates {
     return status == null
         ? null
         : switch (status) {
-          case PENDING, HELD -> ToolStatus.PENDING;
+          case WRITING, PENDING, HELD -> ToolStatus.PENDING;
           case IN_PROGRESS -> ToolStatus.IN_PROGRESS;
           case COMPLETED -> ToolStatus.COMPLETED;
           case FAILED, CANCELLED -> ToolStatus.FAILED;

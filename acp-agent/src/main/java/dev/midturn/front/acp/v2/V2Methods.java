@@ -13,6 +13,7 @@ import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.Empty;
 import dev.midturn.protocol.rpc.Reply;
+import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.protocol.v2.AgentV2;
 import dev.midturn.protocol.v2.InitializeV2;
 import dev.midturn.protocol.v2.McpServerV2;
@@ -139,6 +140,22 @@ public final class V2Methods implements AgentV2 {
   @Override
   public void cancel(SessionRef notification) {
     front.cancel(notification.sessionId());
+  }
+
+  @Override
+  public CompletableFuture<Empty> cancelToolCall(ToolCallRef request) {
+    return front
+        .sessions()
+        .answer(
+            request.sessionId(),
+            Errors.STANDARD,
+            view -> {
+              if (!view.session().stopJob(request.toolCallId())) {
+                throw RpcException.invalidParams(
+                    "params.toolCallId must be that of a job that is running");
+              }
+              return new Empty();
+            });
   }
 
   private void resumed(SessionView view, Reply<SessionsV2.Resumed> reply) {

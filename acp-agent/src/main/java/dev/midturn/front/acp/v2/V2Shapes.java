@@ -11,6 +11,7 @@ import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.content.Location;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.rpc.Empty;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.protocol.v2.CommandV2;
 import dev.midturn.protocol.v2.OptionV2;
@@ -61,6 +62,7 @@ final class V2Shapes {
         content(row),
         row.locations(),
         row.rawInput(),
+        capabilities(row),
         row.meta());
   }
 
@@ -82,13 +84,19 @@ final class V2Shapes {
         UpdateV2.Activity.IDLE,
         error == null ? stop : StopReason.ERROR,
         error == null ? null : new UpdateV2.Problem(RpcException.INTERNAL_ERROR, error),
+        null,
         ending.meta());
+  }
+
+  /** Only a job can be cancelled by itself. */
+  private static UpdateV2.@Nullable ToolCapabilities capabilities(Row row) {
+    return row.job() == null ? null : new UpdateV2.ToolCapabilities(new Empty());
   }
 
   /** A held row is over, since a call that is released gets a new one. */
   private static UpdateV2.ToolStatus status(Row.Status status) {
     return switch (status) {
-      case PENDING -> UpdateV2.ToolStatus.PENDING;
+      case WRITING, PENDING -> UpdateV2.ToolStatus.PENDING;
       case IN_PROGRESS -> UpdateV2.ToolStatus.IN_PROGRESS;
       case COMPLETED -> UpdateV2.ToolStatus.COMPLETED;
       case FAILED -> UpdateV2.ToolStatus.FAILED;

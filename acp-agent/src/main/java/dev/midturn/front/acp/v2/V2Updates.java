@@ -37,6 +37,8 @@ final class V2Updates implements Updates {
   /** The state that the client was last told. */
   private Activity state = Activity.IDLE;
 
+  private List<UpdateV2.Background> background = List.of();
+
   /** The command that is being answered outside a turn, if there is one. */
   private @Nullable TurnId command;
 
@@ -174,6 +176,9 @@ final class V2Updates implements Updates {
       report(UpdateV2.State.of(Activity.RUNNING));
     } else if (body instanceof Event.TurnEnded ended) {
       report(V2Shapes.ending(ended.outcome()));
+    } else if (body instanceof Event.JobsChanged changed) {
+      knowJobs(changed.running());
+      report(UpdateV2.State.of(state));
     } else if (body instanceof Event.OwnerGone && state != Activity.IDLE) {
       report(V2Shapes.ending(Outcome.of(EndReason.SHUTDOWN)));
     }
@@ -190,6 +195,12 @@ final class V2Updates implements Updates {
   }
 
   @Override
+  public void knowJobs(List<Event.JobRow> running) {
+    background =
+        running.stream().map(job -> new UpdateV2.Background("tool_call", job.row().id())).toList();
+  }
+
+  @Override
   public void joined(boolean running, boolean asking) {
     retold = null;
     Activity atWork = asking ? Activity.REQUIRES_ACTION : Activity.RUNNING;
@@ -203,7 +214,7 @@ final class V2Updates implements Updates {
 
   private void report(UpdateV2.State next) {
     state = next.state();
-    send(next);
+    send(next.with(background));
   }
 
   private void send(UpdateV2 update) {

@@ -36,7 +36,8 @@ final class Notices {
       endCompaction(CompactionStatus.COMPLETED, null);
     } else if (topic == Event.Notice.Topic.ANSWER) {
       updates.say(MessageId.notice(seq), notice.text());
-    } else {
+    } else if (topic != Event.Notice.Topic.JOB || !client.wantsQueueUpdates()) {
+      // A client that knows midturn tells of a job's end itself, from its row.
       tell(Severity.INFO, notice.text());
     }
   }

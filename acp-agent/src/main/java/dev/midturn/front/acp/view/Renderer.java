@@ -14,6 +14,7 @@ import dev.midturn.protocol.id.TurnId;
 import dev.midturn.session.Event;
 import dev.midturn.session.SessionHandle;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -78,6 +79,11 @@ final class Renderer implements Event.Visitor {
     notices.tell(Severity.WARNING, text);
   }
 
+  void showJobs(List<Event.JobRow> running) {
+    toolRows.showJobs(running);
+    updates.knowJobs(running);
+  }
+
   void showQueue(InputQueue queue) {
     if (peer.capabilities().wantsQueueUpdates()) {
       MidturnInput.Queue shown = MidturnShapes.queue(queue);
@@ -91,6 +97,7 @@ final class Renderer implements Event.Visitor {
   @Override
   public void on(Event.TurnEnded ended) {
     countdownRow.stop();
+    toolRows.abandonDrafts();
     drawnTurns.remove(ended.turnId());
     boolean hearsOutcome = promptedTurns.remove(ended.turnId()) || updates.reportsEndings();
     Optional<String> description = ended.outcome().description();
@@ -108,6 +115,7 @@ final class Renderer implements Event.Visitor {
   @Override
   public void on(Event.UserMessage message) {
     countdownRow.stop();
+    toolRows.abandonDrafts();
     notices.abandonCompaction(null);
     updates.user(message, !current.isReplayed() && isDrawn(message));
   }
@@ -126,7 +134,7 @@ final class Renderer implements Event.Visitor {
 
   @Override
   public void on(Event.ToolProposed proposed) {
-    updates.addRow(Row.proposing(proposed.row()));
+    toolRows.proposed(proposed.row());
   }
 
   @Override
@@ -199,9 +207,21 @@ final class Renderer implements Event.Visitor {
   }
 
   @Override
+  public void on(Event.JobsChanged changed) {
+    Optional.ofNullable(changed.ended()).ifPresent(toolRows::finished);
+  }
+
+  @Override
+  public void on(Event.CallDrafted draft) {
+    toolRows.drafted(draft);
+  }
+
+  @Override
   public void on(Event.OwnerGone gone) {
     countdownRow.stop();
+    toolRows.abandonDrafts();
     toolRows.withdrawQuestion();
+    showJobs(List.of());
     warn(
         "The program that had this session open has gone. Your next prompt takes the session over.");
     peer.as(MidturnInput.Listener.class).ownerGone(new SessionRef(session));

@@ -21,8 +21,11 @@ public record Row(
     @Nullable Status status,
     @Nullable List<ToolCallContent> content,
     @Nullable List<Location> locations,
-    @Nullable JsonElement rawInput) {
+    @Nullable JsonElement rawInput,
+    @Nullable Integer job) {
   public enum Status {
+    /** The model is still writing the call. */
+    WRITING,
     PENDING,
     IN_PROGRESS,
     COMPLETED,
@@ -42,19 +45,24 @@ public record Row(
         Status.PENDING,
         preview.content(),
         preview.locations(),
-        Json.parse(call.arguments()));
+        Json.parse(call.arguments()),
+        null);
   }
 
   /** A new row that stands for no tool. */
   static Row plain(ToolCallId id, String title, Status status, List<ToolCallContent> content) {
-    return new Row(id, title, null, ToolKind.OTHER, status, content, null, null);
+    return new Row(id, title, null, ToolKind.OTHER, status, content, null, null, null);
   }
 
   static Row retitled(ToolCallId id, String title, @Nullable Status status) {
-    return new Row(id, title, null, null, status, null, null, null);
+    return new Row(id, title, null, null, status, null, null, null, null);
   }
 
   public SessionUpdate.@Nullable RowMeta meta() {
-    return status == Status.HELD ? SessionUpdate.RowMeta.HELD : null;
+    Boolean held = status == Status.HELD ? true : null;
+    Boolean writing = status == Status.WRITING ? true : null;
+    return held == null && writing == null && job == null
+        ? null
+        : new SessionUpdate.RowMeta(new SessionUpdate.RowState(held, job, writing));
   }
 }

@@ -184,6 +184,7 @@ public final class SessionView {
             onFailure.accept(e);
           }
         });
+    showJobs();
     show(now.stepSoFar());
   }
 
@@ -195,10 +196,18 @@ public final class SessionView {
    */
   public void join(long after, boolean resumes) {
     Journal.Snapshot now = session.snapshot();
+    if (!resumes) {
+      showJobs();
+    }
     show(
         !resumes && updates.retellsStepOnJoin()
             ? now.stepSoFar()
             : now.openQuestion().filter(question -> question.seq() <= after).stream().toList());
+  }
+
+  private void showJobs() {
+    List<Event.JobRow> running = session.jobs();
+    feed.then(() -> renderer.showJobs(running));
   }
 
   private void show(List<Event> earlier) {

@@ -2,23 +2,29 @@ package dev.midturn.front.acp.view;
 
 import dev.midturn.front.acp.Peer;
 import dev.midturn.history.Entry;
+import dev.midturn.port.Excerpt;
 import dev.midturn.port.Markdown;
+import dev.midturn.port.Model;
 import dev.midturn.protocol.acp.Permission;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
+import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.Decision;
 import dev.midturn.session.Event;
 import dev.midturn.session.SessionHandle;
 import dev.midturn.session.ToolRow;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** Shows tool calls as rows, and puts their permission questions to the client. */
 final class ToolRows {
+  private static final int MAX_TITLE_CHARS = 200;
   private static final String ALLOW_ONCE = "allow_once";
   private static final String ALLOW_ALWAYS = "allow_always";
   private static final String REJECT_ONCE = "reject_once";
@@ -27,6 +33,8 @@ final class ToolRows {
   private final SessionHandle session;
   private final Updates updates;
   private final Executor queue;
+  private final Set<ToolCallId> drafts = new HashSet<>();
+  private final Set<ToolCallId> jobs = new HashSet<>();
   private @Nullable CompletableFuture<Permission.Response> lastQuestion;
   private @Nullable ToolRow lastAsked;
   private @Nullable ToolRow running;
@@ -38,9 +46,65 @@ final class ToolRows {
     this.queue = queue;
   }
 
+  void drafted(Event.CallDrafted draft) {
+    Model.CallProgress call = draft.progress();
+    String what = call.path() == null ? "a call of " + call.tool() : call.path();
+    String title =
+        "Writing "
+            + Excerpt.firstLine(what, MAX_TITLE_CHARS)
+            + (call.lines() > 1 ? " (" + call.lines() + " lines so far)" : "");
+    if (drafts.add(draft.id())) {
+      updates.addRow(Row.plain(draft.id(), title, Row.Status.PENDING, List.of()));
+    }
+    updates.changeRow(Row.retitled(draft.id(), title, Row.Status.WRITING));
+  }
+
+  /** The response has been cut short, so the calls that it was writing never run. */
+  void abandonDrafts() {
+    drafts.forEach(
+        id ->
+            updates.changeRow(
+                new Row(
+                    id,
+                    null,
+                    null,
+                    null,
+                    Row.Status.CANCELLED,
+                    List.of(verbatim("Not run.")),
+                    null,
+                    null,
+                    null)));
+    drafts.clear();
+  }
+
+  void proposed(ToolRow row) {
+    if (drafts.remove(row.id())) {
+      updates.changeRow(Row.proposing(row));
+    } else {
+      updates.addRow(Row.proposing(row));
+    }
+  }
+
+  /** Brings the rows of jobs up to date for a client that has just opened the session. */
+  void showJobs(List<Event.JobRow> live) {
+    live.forEach(job -> jobs.remove(job.row().id()));
+    // An undo can leave a job's end on another branch than its row.
+    jobs.forEach(
+        id ->
+            updates.changeRow(
+                new Row(id, null, null, null, Row.Status.CANCELLED, null, null, null, null)));
+    jobs.clear();
+    live.forEach(job -> goesOn(job.row(), job.id(), null));
+  }
+
+  private void goesOn(ToolRow row, int job, @Nullable List<ToolCallContent> content) {
+    jobs.add(row.id());
+    update(row, Row.Status.IN_PROGRESS, content, job);
+  }
+
   void started(ToolRow row) {
     running = row;
-    update(row, Row.Status.IN_PROGRESS, null);
+    update(row, Row.Status.IN_PROGRESS, null, null);
   }
 
   void progress(Event.ToolProgress progress) {
@@ -53,12 +117,15 @@ final class ToolRows {
             null,
             List.of(verbatim(progress.output())),
             null,
+            null,
             null));
   }
 
   void finished(Event.ToolFinished finished) {
     ToolRow row = finished.row();
-    running = null;
+    if (running != null && running.id().equals(row.id())) {
+      running = null;
+    }
     if (finished.status() == Entry.Status.HELD) {
       updates.changeRow(Row.retitled(row.id(), "Held: " + row.preview().title(), Row.Status.HELD));
       withdrawQuestion();
@@ -70,17 +137,22 @@ final class ToolRows {
       content.removeIf(ToolCallContent.Diff.class::isInstance); // The change was not made.
     }
     if (content.stream().noneMatch(ToolCallContent.Diff.class::isInstance)) {
-      content.add(verbatim(finished.output()));
+      content.add(verbatim(finished.forUser()));
     }
+    if (finished.job() != null) {
+      goesOn(row, finished.job(), content);
+      return;
+    }
+    jobs.remove(row.id());
     Row.Status unsuccessful =
         finished.status() == Entry.Status.CANCELLED ? Row.Status.CANCELLED : Row.Status.FAILED;
-    update(row, succeeded ? Row.Status.COMPLETED : unsuccessful, content);
+    update(row, succeeded ? Row.Status.COMPLETED : unsuccessful, content, null);
   }
 
   void questionSettled() {
     withdrawQuestion();
     if (running != null) { // The question had taken the row's place.
-      update(running, Row.Status.IN_PROGRESS, running.preview().content());
+      update(running, Row.Status.IN_PROGRESS, running.preview().content(), null);
     }
   }
 
@@ -136,7 +208,11 @@ final class ToolRows {
   /**
    * A command's row keeps its kind until it has been approved, so that the dialog shows it whole.
    */
-  private void update(ToolRow row, Row.Status status, @Nullable List<ToolCallContent> content) {
+  private void update(
+      ToolRow row,
+      Row.Status status,
+      @Nullable List<ToolCallContent> content,
+      @Nullable Integer job) {
     boolean askedAsAnother =
         lastAsked != null
             && lastAsked.id().equals(row.id())
@@ -155,7 +231,8 @@ final class ToolRows {
             status,
             content,
             row.preview().locations(),
-            null));
+            null,
+            job));
   }
 
   private static ToolCallContent verbatim(String output) {

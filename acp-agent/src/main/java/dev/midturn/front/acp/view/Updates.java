@@ -71,6 +71,9 @@ public interface Updates {
   /** The client has just been answered, and so knows the session. */
   default void greeted(Options options, List<SessionUpdate.Command> commands) {}
 
+  /** These jobs run as the client joins. */
+  default void knowJobs(List<Event.JobRow> running) {}
+
   /** Tells a client that joins whether a turn is {@code running}, and is {@code asking}. */
   default void joined(boolean running, boolean asking) {}
 }

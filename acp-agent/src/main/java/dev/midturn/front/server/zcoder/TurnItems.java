@@ -146,6 +146,12 @@ final class TurnItems implements Event.Visitor {
   public void on(Event.Branched event) {}
 
   @Override
+  public void on(Event.JobsChanged event) {}
+
+  @Override
+  public void on(Event.CallDrafted event) {}
+
+  @Override
   public void on(Event.OwnerGone event) {}
 
   @Override

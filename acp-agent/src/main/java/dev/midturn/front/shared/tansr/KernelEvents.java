@@ -279,6 +279,12 @@ public final class KernelEvents {
     public void on(Event.Branched event) {}
 
     @Override
+    public void on(Event.JobsChanged event) {}
+
+    @Override
+    public void on(Event.CallDrafted event) {}
+
+    @Override
     public void on(Event.OwnerGone event) {}
   }
 }

@@ -24,9 +24,10 @@ final class ToolCallView {
   private static final Pattern FENCED =
       Pattern.compile("(`{3,}+)[^\\n]*+\\n(.*)\\1\\s*", Pattern.DOTALL);
 
-  private final ToolKind kind;
+  private ToolKind kind;
   private String title;
   private boolean held;
+  private boolean beingWritten;
   private ToolStatus status = ToolStatus.PENDING;
   private List<ToolCallContent> content = List.of();
 
@@ -47,8 +48,12 @@ final class ToolCallView {
     content = requireNonNullElse(newContent, content);
   }
 
-  void hold() {
-    held = true;
+  /** A held call keeps its own title, and not the one that editors are given. */
+  void update(SessionUpdate.ToolCallUpdate change) {
+    held = change.state().isHeld();
+    beingWritten = change.state().isBeingWritten();
+    kind = requireNonNullElse(change.kind(), kind);
+    update(held ? null : change.title(), change.status(), change.content());
   }
 
   boolean isFinished() {
@@ -117,7 +122,7 @@ final class ToolCallView {
 
   /** While it runs: the heading and the latest output. */
   List<AttributedString> running(String spinner, int width) {
-    if (status == ToolStatus.PENDING) {
+    if (status == ToolStatus.PENDING && !beingWritten) {
       return List.of();
     }
     List<AttributedString> rows = new ArrayList<>();
@@ -155,10 +160,12 @@ final class ToolCallView {
     }
     if (showsOutput && !output.isEmpty()) {
       Style style = usersOwn ? Style.PLAIN : Style.FAINT;
+      List<String> lines = usersOwn || succeeded ? output : ErrorLines.of(output);
       List<AttributedString> all =
-          Rows.wrap(style.of("  "), style.of(String.join("\n", output)), width);
-      int kept = usersOwn || all.size() <= OUTPUT_ROWS + 1 ? all.size() : OUTPUT_ROWS;
-      more(all.size() - kept, rows);
+          Rows.wrap(style.of("  "), style.of(String.join("\n", lines)), width);
+      boolean picked = lines.size() < output.size();
+      int kept = usersOwn || picked || all.size() <= OUTPUT_ROWS + 1 ? all.size() : OUTPUT_ROWS;
+      more(all.size() - kept + output.size() - lines.size(), rows);
       rows.addAll(Rows.last(all, kept));
     }
     return rows;

@@ -17,6 +17,7 @@ import java.net.URLDecoder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,12 @@ public final class TranscriptView {
   private final IntSupplier width;
   private final List<AttributedString> settled = new ArrayList<>();
   private final Map<ToolCallId, ToolCallView> calls = new LinkedHashMap<>();
+
+  /**
+   * The calls that go on in the background. They are printed as they start, and again as they end.
+   */
+  private final Map<ToolCallId, ToolCallView> jobs = new HashMap<>();
+
   private final Deque<ToolCallView> finished = new ArrayDeque<>();
   private @Nullable Message streaming;
   private @Nullable MessageId lastUserMessage;
@@ -84,6 +91,7 @@ public final class TranscriptView {
   public void begin(AttributedString heading) {
     endTurn();
     finished.clear();
+    jobs.clear();
     hasMessages = false;
     add(Rows.wrap(heading, width.getAsInt()));
   }
@@ -182,6 +190,10 @@ public final class TranscriptView {
     return hasMessages;
   }
 
+  public int runningJobs() {
+    return jobs.size();
+  }
+
   public boolean isOpen(ToolCallId call) {
     return calls.containsKey(call);
   }
@@ -246,16 +258,20 @@ public final class TranscriptView {
   }
 
   private void change(SessionUpdate.ToolCallUpdate change) {
-    ToolCallView call = calls.get(change.toolCallId());
-    if (call != null) {
-      if (change.isHeld()) {
-        call.hold();
-      } else {
-        call.update(change.title(), change.status(), change.content());
-      }
-      if (call.isFinished()) {
-        finish(change.toolCallId());
-      }
+    ToolCallId id = change.toolCallId();
+    ToolCallView call = calls.getOrDefault(id, jobs.get(id));
+    if (call == null) {
+      return;
+    }
+    call.update(change);
+    Integer job = change.state().job();
+    if (call.isFinished()) {
+      jobs.remove(id);
+      calls.put(id, call);
+      finish(id);
+    } else if (job != null && calls.remove(id) != null) {
+      jobs.put(id, call);
+      add(call.unfinished("goes on as job " + job, width.getAsInt()));
     }
   }
 

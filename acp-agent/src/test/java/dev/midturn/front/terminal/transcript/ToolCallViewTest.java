@@ -3,9 +3,11 @@ package dev.midturn.front.terminal.transcript;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.front.terminal.screen.Style;
+import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.acp.SessionUpdate.ToolStatus;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
+import dev.midturn.protocol.id.ToolCallId;
 import java.util.List;
 import java.util.function.Function;
 import org.jline.utils.AttributedString;
@@ -47,7 +49,16 @@ class ToolCallViewTest {
     call.update("Held: ; git push", ToolStatus.PENDING, null);
     assertThat(call.isFinished()).isFalse();
 
-    call.hold();
+    call.update(
+        new SessionUpdate.ToolCallUpdate(
+            new ToolCallId("c"),
+            "Held: Held: ; git push",
+            null,
+            ToolStatus.PENDING,
+            null,
+            null,
+            null,
+            new SessionUpdate.RowMeta(new SessionUpdate.RowState(true, null, null))));
     assertThat(call.isFinished()).isTrue();
     assertThat(call.finished(false, 80))
         .extracting(AttributedString::toString)
