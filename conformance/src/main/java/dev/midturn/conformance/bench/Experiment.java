@@ -34,6 +34,7 @@ public enum Experiment {
   CANCEL,
   FILES,
   HISTORY,
+  GUEST,
   SERVE;
 
   private static final String TOKEN = "tok~";
@@ -44,7 +45,7 @@ public enum Experiment {
     return switch (this) {
       case START, STREAM -> true;
       case STEER -> Set.of(Subject.MIDTURN, Subject.CODEX, Subject.PI).contains(subject);
-      case CANCEL, FILES, HISTORY, SERVE -> subject == Subject.MIDTURN;
+      case CANCEL, FILES, HISTORY, GUEST, SERVE -> subject == Subject.MIDTURN;
     };
   }
 
@@ -58,6 +59,7 @@ public enum Experiment {
       case CANCEL -> cancel(stage, samples);
       case FILES -> new LargeWorkspaces(stage, lasting, samples).measure();
       case HISTORY -> LongHistory.measure(stage, samples);
+      case GUEST -> GuestLatency.measure(stage, samples);
       case SERVE -> new ServeLoad(stage, samples).measure();
     }
   }

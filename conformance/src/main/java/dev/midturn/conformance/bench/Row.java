@@ -120,6 +120,19 @@ record Row(Experiment experiment, String label, Quantity quantity, int percentil
               Quantity.NEXT_REQUEST_SHORT),
           grown("acknowledgement at 10,000 messages", ACKNOWLEDGE_LONG, 1.5, ACKNOWLEDGE_SHORT),
           grown("load at 10,000 messages", LOAD_LONG, 12, LOAD_SHORT),
+          new Row(Experiment.GUEST, "a guest joins", Quantity.GUEST_JOIN, 50, new Limit(100)),
+          new Row(
+              Experiment.GUEST,
+              "a guest's steer to its receipt, p99",
+              Quantity.GUEST_RECEIPT,
+              99,
+              new Limit(100)),
+          new Row(
+              Experiment.GUEST,
+              "a delta to a guest, p99",
+              Quantity.GUEST_DELTA,
+              99,
+              new Limit(100)),
           new Row(
               SERVE,
               "serve, 200 sessions: steers lost, worst round",
