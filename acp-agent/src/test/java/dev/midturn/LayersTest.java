@@ -31,7 +31,7 @@ class LayersTest {
   private static final List<String> CORE =
       List.of("concurrent", "port", "history", "inbox", "journal", "session");
   private static final List<String> ADAPTERS =
-      List.of("store", "checkpoint", "git", "model", "tool", "config");
+      List.of("store", "checkpoint", "git", "model", "tool", "auth", "config");
 
   private static final List<String> FRONTS =
       List.of(

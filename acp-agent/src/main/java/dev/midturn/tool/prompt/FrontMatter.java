@@ -15,7 +15,8 @@ record FrontMatter(Map<String, String> fields, String body) {
   private static final Pattern BLOCK =
       Pattern.compile("(?sm)\\A\\s*+---[ \\t]*\\n(.*?)^---[ \\t]*$");
 
-  static FrontMatter of(String text) {
+  static FrontMatter of(String saved) {
+    String text = saved.replaceAll("\\R", "\n").replace('\u00a0', ' ');
     Matcher block = BLOCK.matcher(text);
     if (!block.find()) {
       return new FrontMatter(Map.of(), text);

@@ -77,6 +77,7 @@ class PromptTest extends ToolFixture {
         "---\nname: ship\ndescription: Use when: it is done\n---\n",
         "\ufeff---\r\ndescription: \"Use when: it is done\"\r\nname: ship\r\n---\r\n",
         "\n--- \ndescription: >-\n  Use when:\n  it is done\nlicense: MIT\n---\n",
+        "---\rdescription:\u00a0Use when: it is done\r---\r",
         "---\nDescription:\t'Use when:\n  it is done'\n---\n"
       })
   void aSkillCostsOnlyItsDescription(String frontMatter) throws IOException {
