@@ -1,6 +1,6 @@
 package dev.midturn.front.web;
 
-import dev.midturn.front.shared.tansr.Sha256;
+import dev.midturn.front.shared.Sha256;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Clock;

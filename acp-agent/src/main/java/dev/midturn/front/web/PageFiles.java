@@ -2,7 +2,7 @@ package dev.midturn.front.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.midturn.front.shared.tansr.Sha256;
+import dev.midturn.front.shared.Sha256;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;

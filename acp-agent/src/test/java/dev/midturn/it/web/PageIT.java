@@ -165,11 +165,18 @@ class PageIT extends InBrowser {
 
     Exchange first = model.next();
     assertThat(first.request().body().toString()).contains("Look at this", "data:image/jpeg");
-    first.run(stage.gate().command());
+    Gate command = stage.gate();
+    first.run(command.command());
+    command.awaitEntered();
     tab.shows("Running");
     tab.composer().fill("Leave that");
     tab.composer().press("Control+Enter");
     assertThat(model.next().request().allText()).contains("Leave that");
+    tab.page().getByText("1 job").click();
+    tab.audit("job");
+    tab.button("Stop this job").click();
+    command.awaitKilled();
+    assertThat(tab.page().getByText("1 job")).isHidden();
   }
 
   @Test

@@ -25,6 +25,17 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 class PageTroubleIT extends InBrowser {
   private static final int MESSAGES = 16;
 
+  private static final String RECORD_NOTIFICATION =
+      """
+      () => {
+        const show = ServiceWorkerRegistration.prototype.showNotification;
+        ServiceWorkerRegistration.prototype.showNotification = async function (title, options) {
+          await show.call(this, title, options);
+          window.notified = options.body;
+        };
+      }
+      """;
+
   @Test
   void aBrowserIsToldHowToPairAndHowToSetUpAModel() {
     WebServer server =
@@ -49,9 +60,15 @@ class PageTroubleIT extends InBrowser {
     editor.holdQuestions();
     AcpSession session = editor.newSession();
     session.prompt("Tidy the imports");
-    model.next().stream("I will check first.").run("echo ran >> ran");
-    editor.newSession();
+    Exchange first = model.next().stream("I will check first.");
     Tab tab = open(Screen.PHONE, WebServer.start(stage).link());
+    tab.page().context().grantPermissions(List.of("notifications"));
+    tab.page().evaluate(RECORD_NOTIFICATION);
+    tab.shows("Working");
+    first.run("echo ran >> ran");
+    editor.newSession();
+    assertThat(tab.page().waitForFunction("() => window.notified").jsonValue())
+        .isEqualTo("Tidy the imports");
     Locator entries = tab.page().getByRole(AriaRole.LINK);
     assertThat(entries).containsText(new String[] {"Tidy the imports", "New session"});
     tab.shows("Waiting for you");
@@ -68,7 +85,7 @@ class PageTroubleIT extends InBrowser {
     tab.shows("Stored");
     second.say("");
     assertThat(model.next().request().last().text()).isEqualTo("Sort them too");
-    tab.shows("Delivered");
+    assertThat(tab.transcript()).containsText("Sort them tooDelivered");
     session.awaitUpdate("user_message_chunk", "Sort them too");
 
     editor.process().kill();
@@ -118,7 +135,7 @@ class PageTroubleIT extends InBrowser {
       }
 
       assertThat(tab.transcript())
-          .containsText(Pattern.compile(sent.get(sent.size() - 1) + "midturn: ok\\s*$"));
+          .containsText(Pattern.compile(sent.get(sent.size() - 1) + "Deliveredmidturn: ok\\s*$"));
       assertThat(model.lastRequest().delivered(sent.toArray(String[]::new)))
           .containsExactlyInAnyOrderElementsOf(sent);
       assertThat(tab.transcript().locator(".user .plain").allTextContents())
@@ -195,21 +212,26 @@ class PageTroubleIT extends InBrowser {
     String idle = tab.page().url();
     tab.startSession();
     String busy = tab.page().url();
+    String list = busy.substring(0, busy.indexOf('#') + 1);
     tab.send("start", "Send");
     assertThat(model.next().shape()).containsExactly("user:start");
     tab.send("later", "Follow up");
     tab.shows("Stored");
 
     server.process().kill();
+    tab.shows("Offline.");
+    tab.send("too late", "Steer");
     tab.page().navigate(idle);
     tab.shows("Opening the session");
     tab.send("written offline", "Send");
-    tab.page().navigate(busy);
+    tab.page().navigate(list);
     WebServer.start(stage, "--port", Integer.toString(server.port()));
 
     assertThat(model.next().shape()).containsExactly("user:written offline");
     tab.shows("The server has restarted");
+    tab.page().getByText("Message not sent").click();
     tab.shows("parked until you resume");
+    assertThat(tab.composer()).hasValue("too late");
     tab.audit("restarted");
     tab.button("Settings: openai/scripted").click();
     tab.page().getByLabel("Approval").selectOption("none");

@@ -15,8 +15,12 @@ import org.assertj.core.api.Assertions;
 
 /** The page as its user sees it. */
 record Tab(Page page) {
+  /** Only colours differ in the dark, so only their rule runs a second time. */
   private static final String VIOLATIONS =
-      "async () => (await axe.run()).violations.flatMap(v => v.nodes.map(n => `${v.id}: ${n.html} ${n.failureSummary}`))";
+      """
+      async (isDark) => (await axe.run({ resultTypes: ["violations"], ...(isDark && { runOnly: ["color-contrast"] }) }))
+        .violations.flatMap(rule => rule.nodes.map(node => `${rule.id}: ${node.html} ${node.failureSummary}`))
+      """;
 
   Locator button(String name) {
     return page.getByRole(
@@ -71,7 +75,7 @@ record Tab(Page page) {
         String name = "%s-%d-%s.png".formatted(state, page.viewportSize().width, scheme);
         page.screenshot(new Page.ScreenshotOptions().setPath(Path.of(folder, name)));
       }
-      Assertions.assertThat((List<?>) page.evaluate(VIOLATIONS))
+      Assertions.assertThat((List<?>) page.evaluate(VIOLATIONS, scheme == ColorScheme.DARK))
           .as("%s, %s", state, scheme)
           .isEmpty();
     }

@@ -1,7 +1,7 @@
 package dev.midturn.front.server.tansr;
 
 import dev.midturn.front.server.HttpFailure;
-import dev.midturn.front.shared.tansr.Sha256;
+import dev.midturn.front.shared.Sha256;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.json.Json;

@@ -1,5 +1,6 @@
 package dev.midturn.front.shared.tansr;
 
+import dev.midturn.front.shared.Sha256;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Mode;

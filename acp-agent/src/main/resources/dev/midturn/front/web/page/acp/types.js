@@ -18,7 +18,7 @@
  * @property {string} [kind]
  * @property {"pending" | "in_progress" | "paused" | "completed" | "failed" | "cancelled"} [status]
  * @property {ToolContent[]} [content]
- * @property {{ midturn?: { held?: boolean } }} [_meta]
+ * @property {{ midturn?: { held?: boolean, job?: number } }} [_meta]
  */
 
 /**
@@ -28,7 +28,8 @@
  *   options: { value: string, name: string }[] }} Option
  * @typedef {{ used?: number, size?: number, cost?: { amount: number } }} Usage
  * @typedef {"idle" | "running" | "requires_action"} Activity
- * @typedef {{ state: Activity, stopReason?: string, error?: { message: string } }} State
+ * @typedef {{ state: Activity, stopReason?: string, error?: { message: string },
+ *   background?: { toolCallId?: string }[] }} State
  */
 
 /**
@@ -83,6 +84,7 @@
  *   "session/close": unknown,
  *   "session/prompt": unknown,
  *   "session/set_config_option": { configOptions: Option[] },
+ *   "tool_call/cancel": unknown,
  *   "_midturn/input/submit": unknown,
  *   "_midturn/input/edit": unknown,
  *   "_midturn/input/drop": unknown,

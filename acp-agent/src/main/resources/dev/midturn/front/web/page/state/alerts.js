@@ -35,9 +35,8 @@ export class Alerts {
   #update() {
     this.#due = 0;
     const app = this.#app;
-    const sessions = app.sessions ?? [];
-    const waiting = sessions.filter((info) => app.stateOf(info) === "waiting");
-    const title = sessions.find(({ sessionId }) => sessionId === app.current?.id)?.title;
+    const { waiting } = app;
+    const title = app.sessions?.find(({ sessionId }) => sessionId === app.current?.id)?.title;
     document.title = `${waiting.length > 0 ? `(${waiting.length}) ` : ""}${title ? `${title} · ` : ""}midturn`;
 
     for (const { sessionId, title } of waiting) {

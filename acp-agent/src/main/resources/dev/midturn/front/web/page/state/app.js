@@ -33,6 +33,8 @@ export class App {
 
   /** @type {Map<string, Session>} the current one, and those that have unsent messages */
   #followed = new Map();
+  /** @type {Map<string, Promise<unknown>>} */
+  #leaving = new Map();
   /** @type {Connection | undefined} */
   #connection;
   /** @type {string | null} */
@@ -61,6 +63,10 @@ export class App {
     const { sessionId } = await this.#connection.request("session/new", { cwd });
     this.sessions = [{ sessionId, cwd, updatedAt: new Date().toISOString() }, ...(this.sessions ?? [])];
     location.hash = `session=${sessionId}`;
+  }
+
+  get waiting() {
+    return (this.sessions ?? []).filter((info) => this.stateOf(info) === "waiting");
   }
 
   dismissRestart() {
@@ -97,11 +103,22 @@ export class App {
     if (!session) {
       session = new Session(id);
       this.#followed.set(id, session);
-      if (this.#connection) {
-        session.open(this.#connection);
-      }
+      this.#openWhenFree(session);
     }
     return session;
+  }
+
+  /**
+   * If the session has just been left, its last updates must not get in front of the new replay.
+   *
+   * @param {Session} session
+   */
+  async #openWhenFree(session) {
+    const connection = this.#connection;
+    await this.#leaving.get(session.id);
+    if (connection && connection === this.#connection && this.#followed.get(session.id) === session) {
+      session.open(connection);
+    }
   }
 
   /** Sends what waits, also in sessions that are not shown, and lets go of those that need nothing. */
@@ -112,7 +129,7 @@ export class App {
     for (const session of this.#followed.values()) {
       if (session !== this.current && session.unsent.length === 0) {
         this.#followed.delete(session.id);
-        session.close();
+        this.#leaving.set(session.id, Promise.all([this.#leaving.get(session.id), session.close()]));
       }
     }
   }

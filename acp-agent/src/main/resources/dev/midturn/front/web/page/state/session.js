@@ -22,6 +22,8 @@ class Live {
   queue = { turnId: null, steering: [], followUp: [] };
   /** @type {PlanEntry[]} */
   plan = [];
+  /** @type {string[]} the calls that go on in the background */
+  jobs = [];
   /** @type {Usage} */
   usage = {};
   /** @type {(Permission & { id: string | number }) | undefined} */
@@ -164,6 +166,11 @@ export class Session {
     this.#connection?.send({ method: "session/cancel", params: { sessionId: this.id } });
   }
 
+  /** @param {string} toolCallId */
+  stopJob(toolCallId) {
+    return this.#attempt("tool_call/cancel", { toolCallId });
+  }
+
   /**
    * If the answer is lost on the way, the agent asks again on the next connection.
    *
@@ -273,6 +280,7 @@ export class Session {
         break;
       case "state_update":
         live.activity = update.state;
+        live.jobs = (update.background ?? []).flatMap(({ toolCallId }) => toolCallId ?? []);
         if (update.state === "idle" && this.#historyIsStale) {
           this.#historyIsStale = false;
           this.reopen();

@@ -35,12 +35,20 @@ export class Transcript {
   /** @type {Map<string, Item>} */
   #items = new Map();
   #replaying = true;
+  /** @type {Set<string>} notices that are shown already, and that the agent may repeat as it is rejoined */
+  #reminders = new Set();
 
   /** Whether the replay left older messages out. */
   hasEarlier = false;
 
   get items() {
     return [...this.#items.values()];
+  }
+
+  /** @param {string} toolCallId */
+  call(toolCallId) {
+    const item = this.#items.get(`tool_${toolCallId}`);
+    return item?.type === "tool" ? item.call : undefined;
   }
 
   /** @param {Update} update */
@@ -67,9 +75,8 @@ export class Transcript {
         break;
       }
       case "tool_call_update": {
-        const id = `tool_${update.toolCallId}`;
-        const item = this.#items.get(id);
-        this.#put({ type: "tool", id, call: { ...(item?.type === "tool" && item.call), ...update } });
+        const call = { ...this.call(update.toolCallId), ...update };
+        this.#put({ type: "tool", id: `tool_${update.toolCallId}`, call });
         break;
       }
       case "notice":
@@ -109,6 +116,7 @@ export class Transcript {
     const first = this.hasEarlier ? [] : (following.get(undefined) ?? []);
     const merged = [...first, ...this.items.flatMap((item) => [item, ...(following.get(item.id) ?? [])])];
     this.#items = new Map(merged.map((item) => [item.id, item]));
+    this.#reminders = new Set(merged.flatMap((item) => (item.type === "notice" ? item.text : [])));
   }
 
   /**
@@ -135,16 +143,12 @@ export class Transcript {
   }
 
   /**
-   * The agent repeats its reminders at every reconnection, so one that has just been shown is dropped.
-   *
    * @param {string} text
    * @param {string} severity
    * @param {boolean} fleeting
    */
   #notify(text, severity, fleeting) {
-    const items = this.items;
-    const latest = items.slice(items.findLastIndex((item) => item.type !== "notice") + 1);
-    if (!latest.some((item) => item.type === "notice" && item.text === text)) {
+    if (!this.#reminders.has(text)) {
       this.#put({ type: "notice", id: `told_${notices++}`, text, severity, fleeting });
     }
   }
@@ -152,6 +156,9 @@ export class Transcript {
   /** @param {Item} item */
   #put(item) {
     this.#items.set(item.id, item);
+    if (item.type !== "notice") {
+      this.#reminders.clear();
+    }
   }
 }
 

@@ -58,6 +58,7 @@ export function Page({ app, alerts }) {
         ? h(SessionView, {
             key: current.id,
             session: current,
+            othersWaiting: app.waiting.filter(({ sessionId }) => sessionId !== current.id).length,
             info: sessions?.find(({ sessionId }) => sessionId === current.id),
           })
         : sessions && welcome(app, onNew),

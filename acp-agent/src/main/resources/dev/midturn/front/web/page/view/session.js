@@ -3,7 +3,7 @@
 import { h } from "preact";
 import { useState } from "preact/hooks";
 import { Composer } from "./composer.js";
-import { button, Dialog, dollars, icon, Message, visible } from "./parts.js";
+import { button, Dialog, dollars, folderName, icon, iconButton, Message, visible } from "./parts.js";
 import { Question } from "./question.js";
 import { QueueView } from "./queue.js";
 import { TranscriptView } from "./transcript.js";
@@ -11,19 +11,25 @@ import { TranscriptView } from "./transcript.js";
 const STEPS = { pending: "To do", in_progress: "In progress", completed: "Done" };
 const MAX_SPOKEN_CHARS = 1_000;
 
-/** @param {{ session: Session, info?: SessionInfo }} props */
-export function SessionView({ session, info }) {
+/** @param {{ session: Session, info?: SessionInfo, othersWaiting: number }} props */
+export function SessionView({ session, info, othersWaiting }) {
   const { live, refusal } = session;
   const { used, size, cost } = live.usage;
-  const facts = [
-    used !== undefined && size ? `${Math.round((100 * used) / size)}% of context` : "",
-    cost && dollars(cost.amount),
-  ];
+  const facts = [used && size ? `${Math.ceil((100 * used) / size)}% of context` : "", cost && dollars(cost.amount)];
   return [
     h(
       "header",
       { class: "session-head" },
-      h("a", { class: "icon-button back", href: "#", "aria-label": "All sessions" }, icon("back")),
+      h(
+        "a",
+        {
+          class: "icon-button back",
+          href: "#",
+          "aria-label": `All sessions${othersWaiting ? `, ${othersWaiting} more waiting` : ""}`,
+        },
+        icon("back"),
+        othersWaiting > 0 && h("span", { class: "dot waiting" }),
+      ),
       h(
         "div",
         { class: "titles" },
@@ -31,10 +37,13 @@ export function SessionView({ session, info }) {
         h(
           "p",
           null,
-          h("span", { class: "path" }, h("bdi", null, info?.cwd)),
+          h("span", { class: "path", title: info?.cwd }, folderName(info?.cwd ?? "")),
           facts.filter(Boolean).map((fact) => h("span", null, fact)),
         ),
       ),
+      // Up here, nothing else can slide under a second tap.
+      live.activity !== "idle" &&
+        h("button", { type: "button", disabled: !session.isOpen, onClick: () => session.stop() }, icon("stop"), "Stop"),
       live.options.length > 0 && h(Settings, { session }),
     ),
     refusal
@@ -48,7 +57,7 @@ export function SessionView({ session, info }) {
       "div",
       { class: "dock" },
       live.plan.some(({ status }) => status !== "completed") && h(Plan, { entries: live.plan }),
-      h(Activity, { session }),
+      live.jobs.length > 0 && h(Jobs, { session }),
       live.question && h(Question, { key: live.question.id, session, question: live.question }),
       h(QueueView, { session }),
       h(Composer, { session }),
@@ -75,22 +84,30 @@ function announcement({ live: { question, activity, transcript } }) {
 }
 
 /** @param {{ session: Session }} props */
-function Activity({ session }) {
-  const { activity } = session.live;
-  return (
-    activity !== "idle" &&
+function Jobs({ session }) {
+  const { jobs, transcript } = session.live;
+  return h(
+    "details",
+    { class: "fold" },
     h(
-      "div",
-      { class: "activity" },
-      h("span", { class: `dot ${activity === "running" ? "running" : "waiting"}` }),
-      h("span", { class: "gap" }, activity === "running" ? "Working…" : "Waiting for you"),
-      h(
-        "button",
-        { type: "button", class: "quiet", disabled: !session.isOpen, onClick: () => session.stop() },
-        icon("stop"),
-        "Stop",
+      "summary",
+      null,
+      icon("chevron"),
+      h("strong", null, jobs.length === 1 ? "1 job" : `${jobs.length} jobs`),
+      h("span", null, "running in the background"),
+    ),
+    h(
+      "ul",
+      null,
+      jobs.map((id) =>
+        h(
+          "li",
+          { key: id, class: "job" },
+          h("span", { class: "gap mono" }, visible(transcript.call(id)?.title ?? "A command")),
+          iconButton("stop", "Stop this job", () => session.stopJob(id), !session.isOpen),
+        ),
       ),
-    )
+    ),
   );
 }
 
@@ -100,7 +117,7 @@ function Plan({ entries }) {
   const current = entries.find(({ status }) => status === "in_progress");
   return h(
     "details",
-    { class: "plan" },
+    { class: "fold" },
     h(
       "summary",
       null,

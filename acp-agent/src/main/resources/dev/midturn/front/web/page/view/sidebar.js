@@ -3,6 +3,7 @@
 /** @import { App } from "../state/app.js" */
 import { h } from "preact";
 import { useState } from "preact/hooks";
+import { Draft } from "../state/draft.js";
 import { button, dollars, folderName, icon, iconButton } from "./parts.js";
 
 /** Older sessions are found by searching. */
@@ -96,6 +97,8 @@ export function Sidebar({ app, alerts, onNew }) {
  */
 function entry({ sessionId, title, cwd, updatedAt, _meta }, state, isCurrent) {
   const cost = _meta?.midturn?.cost;
+  const draft = new Draft(sessionId);
+  const hasComeBack = !isCurrent && draft.remark !== "" && !draft.isEmpty;
   return h(
     "li",
     { key: sessionId },
@@ -105,7 +108,12 @@ function entry({ sessionId, title, cwd, updatedAt, _meta }, state, isCurrent) {
       h("span", { class: `dot ${state}` }),
       h("span", { class: "name" }, title ?? "New session"),
       h("time", { dateTime: updatedAt }, age(updatedAt)),
-      h("span", { class: "where", title: cwd }, folderName(cwd)),
+      h(
+        "span",
+        { class: "where", title: cwd },
+        hasComeBack && h("strong", null, "Message not sent · "),
+        folderName(cwd),
+      ),
       h("span", { class: "cost" }, cost ? dollars(cost) : ""),
     ),
   );

@@ -21,13 +21,14 @@ const STATUSES = {
   failed: "Failed",
   cancelled: "Stopped",
   held: "Held",
+  job: "In the background",
 };
 
 /** @param {{ call: ToolCall }} props */
 export function ToolRow({ call }) {
   const [chosen, choose] = useState(/** @type {boolean | undefined} */ (undefined));
   const content = call.content ?? [];
-  const status = call._meta?.midturn?.held ? "held" : (call.status ?? "pending");
+  const status = statusOf(call);
   const lines = content.flatMap((part) => (part.type === "diff" ? linesOf(part) : []));
   const isShortChange = status === "completed" && lines.length > 0 && lines.length <= MAX_UNFOLDED_LINES;
   const isOpen = content.length > 0 && (chosen ?? (status === "in_progress" || status === "failed" || isShortChange));
@@ -64,6 +65,14 @@ export function ToolRow({ call }) {
       : h("div", { class: "tool-head" }, head),
     isOpen && h("div", { class: "tool-body", tabIndex: 0 }, h("div", null, contentOf(content))),
   );
+}
+
+/** @param {ToolCall} call */
+function statusOf({ status = "pending", _meta }) {
+  if (_meta?.midturn?.held) {
+    return "held";
+  }
+  return status === "in_progress" && _meta?.midturn?.job !== undefined ? "job" : status;
 }
 
 /** @param {ToolContent[]} content */

@@ -39,16 +39,15 @@ export function TranscriptView({ session }) {
             text: "Describe a task. While it works, you can steer it or queue what comes next. Type `/` for commands.",
           }),
         items.map((item) => h(Row, { key: item.id, item })),
+        session.isOpen &&
+          session.live.activity === "running" &&
+          h("p", { class: "activity" }, h("span", { class: "dot running" }), "Working…"),
         unsent.map(({ id, prompt }) =>
           h(
             "div",
             { key: id, class: "user unsent" },
             bubble(prompt),
-            h(
-              "p",
-              { class: "receipt" },
-              session.isOpen ? "Sending…" : "Unsent. It is kept here, and goes out when the connection is back.",
-            ),
+            h("p", { class: "receipt" }, session.isOpen ? "Sending…" : "Unsent · goes out once connected"),
           ),
         ),
       ),
@@ -128,7 +127,7 @@ function draw(item) {
         "div",
         { class: "user" },
         bubble(item.content),
-        item.inputId && h("p", { class: "receipt" }, icon("check"), "Delivered"),
+        !item.fleeting && h("p", { class: "receipt" }, icon("check"), "Delivered"),
       );
     case "agent":
     case "answer":

@@ -1,4 +1,4 @@
-package dev.midturn.front.shared.tansr;
+package dev.midturn.front.shared;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,7 +6,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** The digest of tansr's ids and permission requests. */
+/** The digest of a text, in hexadecimal. */
 public final class Sha256 {
   private Sha256() {}
 
