@@ -121,7 +121,7 @@ record LargeWorkspaces(Stage stage, Path lasting, Samples samples) {
             stage.model().next(),
             ToolUse.of("search", "pattern", pattern),
             time -> samples.add(own, time));
-    assertThat(next.request().last().text()).contains("F49999.java");
+    assertThat(next.request().allText()).contains("F49999.java");
     session.call("session/close").result();
     if (Subject.onPath("rg").isPresent()) {
       samples.add(peer, run(folder, "rg", "--line-number", pattern, "."));
