@@ -9,6 +9,7 @@ import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.harness.StoreFile;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.support.Io;
@@ -70,14 +71,14 @@ record LargeWorkspaces(Stage stage, Path lasting, Samples samples) {
     run(folder, "git", "status");
     samples.add(Quantity.STATUS_HUGE, run(folder, "git", "status"));
     AcpClient client = stage.connect(Midturn.acp("--approve", "all")).initialize();
-    long sizeBefore = ownBytes(stage.home().resolve("snapshots"));
+    Path snapshots = StoreFile.of(stage).path().resolveSibling("snapshots");
+    long sizeBefore = ownBytes(snapshots);
     AcpSession session = client.newSession("cwd", folder.toString());
     session.prompt("run");
     Exchange step = stage.model().next();
     LockSupport.parkNanos(thinking.toNanos());
     step = timeToStart(step, first);
-    samples.add(
-        Quantity.SNAPSHOT_SIZE, (ownBytes(stage.home().resolve("snapshots")) - sizeBefore) / 1e6);
+    samples.add(Quantity.SNAPSHOT_SIZE, (ownBytes(snapshots) - sizeBefore) / 1e6);
     var unused = timeToStart(step, Quantity.SECOND_COMMAND);
     session.call("session/delete").result();
     samples.add(Quantity.GIT_SIZE, ownBytes(folder.resolve(".git")) / 1e6);
@@ -100,7 +101,7 @@ record LargeWorkspaces(Stage stage, Path lasting, Samples samples) {
     return Io.get(
         () -> {
           long total = 0;
-          try (Stream<Path> paths = Files.walk(Files.createDirectories(folder))) {
+          try (Stream<Path> paths = Files.walk(folder)) {
             for (Path path : paths.toList()) {
               if (Files.isDirectory(path) || Files.getAttribute(path, "unix:nlink").equals(1)) {
                 total += (Files.size(path) + 4095) / 4096 * 4096;
