@@ -81,6 +81,7 @@ final class RunCommand implements Callable<Integer> {
       hidden = true)
   private List<String> remoteOptions = new ArrayList<>();
 
+  @Mixin private final FolderOptions folders = new FolderOptions();
   @Mixin private final CommonOptions options = new CommonOptions();
 
   @Override
@@ -174,8 +175,8 @@ final class RunCommand implements Callable<Integer> {
   }
 
   /** A person's session stays theirs when a script adds to it. */
-  private Session open(SessionHost host) {
-    Workspace here = Workspace.at(Path.of(""));
+  private Session open(SessionHost host) throws IOException {
+    Workspace here = folders.workspace();
     SessionId id =
         latest ? latestIn(here, host) : sessionId == null ? null : new SessionId(sessionId);
     boolean headless = id == null || host.stored(id).filter(StoredSession::headless).isPresent();

@@ -1,18 +1,27 @@
 package dev.midturn.cli;
 
+import dev.midturn.Midturn;
+import dev.midturn.front.shared.TranscriptExport;
+import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.StoredSession;
 import dev.midturn.port.Printable;
+import dev.midturn.protocol.dialect.MidturnInput.ExportFormat;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.WriteNull;
+import dev.midturn.session.SessionHost;
 import dev.midturn.session.SessionStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-@Command(name = "sessions", description = "List stored sessions, latest first.")
+@Command(
+    name = "sessions",
+    description = "List stored sessions, latest first; or export or delete one.",
+    subcommands = {SessionsCommand.Export.class, SessionsCommand.Delete.class})
 final class SessionsCommand implements Runnable {
   private record Row(
       SessionId sessionId,
@@ -56,6 +65,44 @@ final class SessionsCommand implements Runnable {
                     sessions.pendingCount(it.id()),
                     Printable.of(StoredSessions.describe(it))));
       }
+    }
+  }
+
+  @Command(name = "export", description = "Print a session's conversation.")
+  static final class Export implements Runnable {
+    @Parameters(paramLabel = "ID")
+    private String id = "";
+
+    @Option(names = "--html", description = "As one web page, in place of Markdown.")
+    private boolean html;
+
+    @Override
+    public void run() {
+      try (SessionHost host = Midturn.fromUserSettings().open()) {
+        ExportFormat format = html ? ExportFormat.HTML : ExportFormat.MARKDOWN;
+        System.out.print(
+            Printable.of(
+                TranscriptExport.of(host, new SessionId(id), format).replace("\r\n", "\n")));
+      }
+    }
+  }
+
+  @Command(name = "delete", description = "Delete a session, with its history and its checkpoints.")
+  static final class Delete implements Runnable {
+    @Parameters(paramLabel = "ID")
+    private String id = "";
+
+    @Override
+    public void run() {
+      SessionId session = new SessionId(id);
+      try (SessionHost host = Midturn.fromUserSettings().open()) {
+        boolean stored = host.stored(session).isPresent();
+        host.delete(session); // This also finishes a deletion that was cut short.
+        if (!stored) {
+          throw Refusal.unknownSession(session);
+        }
+      }
+      System.out.println("Deleted " + session);
     }
   }
 }

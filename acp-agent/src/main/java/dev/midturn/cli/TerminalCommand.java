@@ -10,6 +10,7 @@ import dev.midturn.front.terminal.TerminalClient;
 import dev.midturn.front.terminal.agent.SessionChoice;
 import dev.midturn.front.terminal.screen.Tty;
 import dev.midturn.inbox.Timing;
+import dev.midturn.port.Workspace;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.store.SessionFiles;
@@ -34,6 +35,7 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "midturn",
@@ -67,6 +69,13 @@ final class TerminalCommand implements Callable<Integer> {
       description = "Run `midturn setup` instead. Editors use this to sign in.")
   private boolean setup;
 
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "PROMPT",
+      description = "Start with this prompt, of several words in quotes.")
+  private String prompt = "";
+
+  @Mixin private final FolderOptions folders = new FolderOptions();
   @Mixin private final CommonOptions options = new CommonOptions();
   @Mixin private final ConnectOptions connect = new ConnectOptions();
 
@@ -76,6 +85,9 @@ final class TerminalCommand implements Callable<Integer> {
       return SetupCommand.run(options.flags());
     } else if (latest && session != null) {
       return Stderr.fail("Give --continue or --session, not both", CommandLine.ExitCode.USAGE);
+    } else if (folders.isGiven() && connect.isGiven()) {
+      return Stderr.fail(
+          "With --connect the server chooses the folders", CommandLine.ExitCode.USAGE);
     } else if (!List.of("send", "restore").contains(escape)) {
       return Stderr.fail("--escape must be one of: send, restore", CommandLine.ExitCode.USAGE);
     }
@@ -138,16 +150,19 @@ final class TerminalCommand implements Callable<Integer> {
     if (token != null) {
       own.add(token.toAbsolutePath());
     }
+    Workspace workspace = folders.workspace();
     return TerminalClient.run(
         end.in(),
         end.out(),
         Tty::open,
         new TerminalClient.Options(
-            new TerminalFiles(Path.of("").toAbsolutePath(), own),
+            new TerminalFiles(workspace.root(), own),
+            workspace.additionalRoots(),
             server,
-            connect.commandLine(),
+            folders.commandLine(connect.commandLine()),
             SessionFiles.folder(home.dataDir()),
             choice,
+            prompt,
             onEscape,
             MidturnInput.Timing.valueOf(timing.name()),
             Midturn.version()));
@@ -179,6 +194,9 @@ final class TerminalCommand implements Callable<Integer> {
    * would silently run without them. It also makes {@code -p} with no command mean {@code run}.
    */
   static final class CommandComesFirst implements CommandLine.IParameterPreprocessor {
+    /** A single word is a mistyped command, and no prompt. */
+    private static final Pattern WORD = Pattern.compile("\\w[\\p{Graph}]*");
+
     private static final Pattern PROMPT = Pattern.compile("-c?p|--prompt(?:=|$)");
 
     @Override
@@ -199,6 +217,9 @@ final class TerminalCommand implements Callable<Integer> {
           break;
         }
         OptionSpec option = root.optionsMap().get(argument);
+        if (WORD.matcher(argument).matches()) {
+          throw new CommandLine.UnmatchedArgumentException(root.commandLine(), List.of(argument));
+        }
         if (option == null || !(option.usageHelp() || option.versionHelp())) {
           taken = argument;
           i -= option == null ? 0 : option.arity().min();

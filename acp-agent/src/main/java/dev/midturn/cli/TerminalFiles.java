@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.front.terminal.editor.LocalFiles;
 import dev.midturn.port.ToolException;
+import dev.midturn.tool.file.GitRepository;
 import dev.midturn.tool.file.TextEncoding;
 import dev.midturn.tool.file.WorkspaceBoundary;
 import dev.midturn.tool.file.WorkspacePath;
@@ -27,6 +28,11 @@ final class TerminalFiles implements LocalFiles {
   @Override
   public Path folder() {
     return boundary.root();
+  }
+
+  @Override
+  public Optional<String> branch() {
+    return Optional.ofNullable(GitRepository.around(folder())).map(GitRepository::describe);
   }
 
   @Override

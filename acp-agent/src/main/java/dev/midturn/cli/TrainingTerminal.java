@@ -37,10 +37,12 @@ final class TrainingTerminal {
               () -> Tty.unseen(keyboard.agent().in()),
               new TerminalClient.Options(
                   new TerminalFiles(folder, List.of()),
+                  List.of(),
                   null,
                   "midturn",
                   folder,
                   new SessionChoice.New(),
+                  "",
                   Escape.SEND,
                   MidturnInput.Timing.HOLD,
                   Midturn.version()));

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 /** A setting cannot be used. The message names it and where it came from, and holds no key. */
 public final class ConfigException extends RuntimeException {
-  ConfigException(String message) {
+  public ConfigException(String message) {
     super(message);
   }
 

@@ -55,6 +55,11 @@ public final class Models implements ModelCatalog {
   }
 
   @Override
+  public void checkUnlisted(String name) throws ModelException {
+    var unused = open(choose(name));
+  }
+
+  @Override
   public Model open(ModelChoice choice) throws ModelException {
     return choice.name().equals(Settings.DEMO) ? new DemoModel() : connect(choice);
   }

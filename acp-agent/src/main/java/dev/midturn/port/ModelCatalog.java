@@ -18,6 +18,12 @@ public interface ModelCatalog {
     return choose(names().contains(last.name()) ? last.name() : names().get(0));
   }
 
+  /** Says why a model that is not among {@link #names} cannot be used, unless it can. */
+  default void checkUnlisted(String name) throws ModelException {
+    throw new ModelException(
+        ModelException.Kind.NOT_CONFIGURED, name + " is not one of: " + String.join(", ", names()));
+  }
+
   Model open(ModelChoice choice) throws ModelException;
 
   /** Loads what a first request will need. A host calls it once, on a thread of its own. */

@@ -132,6 +132,11 @@ public final class SessionHost implements AutoCloseable {
     return use(id).or(() -> tryTakeOver(id, realFolder(workspace.root()), workspace));
   }
 
+  /** Stores a copy of a session's conversation as a new session, which is not opened. */
+  public SessionId fork(SessionId id) {
+    return Forks.copy(store, stored(id).orElseThrow(() -> Refusal.unknownSession(id)));
+  }
+
   /** Joins a session without owning it, whether or not another process does (J1). */
   public Guest join(SessionId id) {
     StoredSession stored = stored(id).orElseThrow(() -> Refusal.unknownSession(id));

@@ -30,14 +30,12 @@ public final class AcpEndpoint implements AutoCloseable {
   private AcpEndpoint(Connection connection, SessionHost host, Scope scope, String version) {
     this.connection = connection;
     this.sessions = new AttachedSessions(requests, connection);
-    connection.requireFirst(
-        "initialize",
-        new Negotiation(
-            connection, new Front(new Peer(connection), host, scope, requests, sessions, version)));
+    Front front = new Front(new Peer(connection), host, scope, requests, sessions, version);
+    connection.requireFirst("initialize", new Negotiation(connection, front));
     connection.serve(new ZcoderDialect(sessions));
     connection.serve(new TansrDialect(sessions));
     connection.serve(new SteeringDialect(sessions));
-    connection.serve(new MidturnDialect(sessions));
+    connection.serve(new MidturnDialect(front));
   }
 
   /** Waits until the requests read so far have been taken up, or {@code timeout} has passed. */

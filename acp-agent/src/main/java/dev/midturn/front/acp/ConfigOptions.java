@@ -39,7 +39,10 @@ public final class ConfigOptions {
                     RpcException.invalidParams(
                         "params.configId must be one of: "
                             + selectors.stream().map(Select::id).collect(joining(", "))));
-    if (selector.options().stream().noneMatch(choice -> value.equals(choice.value()))) {
+    // A server's clients keep to the models that it offers.
+    boolean takesAny = configId.equals(MODEL) && scope instanceof Scope.Local;
+    if (!takesAny
+        && selector.options().stream().noneMatch(choice -> value.equals(choice.value()))) {
       throw RpcException.invalidParams(
           "params.value must be one of: "
               + selector.options().stream().map(Choice::value).collect(joining(", ")));

@@ -2,9 +2,11 @@ package dev.midturn.front.acp;
 
 import dev.midturn.concurrent.SerialQueues;
 import dev.midturn.front.acp.view.SessionView;
+import dev.midturn.front.shared.TranscriptExport;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.protocol.acp.AgentCapabilities;
 import dev.midturn.protocol.acp.Sessions;
+import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.Empty;
 import dev.midturn.protocol.rpc.Reply;
@@ -38,7 +40,8 @@ public record Front(
           "session/interrupt",
           "session/rewind",
           "session/rewind_points",
-          "session/rewind_preview");
+          "session/rewind_preview",
+          "session/export");
 
   /** Whether the client is the only one, and so chooses folders, MCP servers and approval. */
   public boolean isLocal() {
@@ -64,6 +67,16 @@ public record Front(
         () -> {
           requireInScope(id);
           return new Sessions.Title(host.rename(id, request.title()));
+        });
+  }
+
+  public CompletableFuture<MidturnInput.Exported> export(MidturnInput.Export request) {
+    return answer(
+        requests.general(),
+        () -> {
+          requireInScope(request.sessionId());
+          return new MidturnInput.Exported(
+              TranscriptExport.of(host, request.sessionId(), request.format()));
         });
   }
 

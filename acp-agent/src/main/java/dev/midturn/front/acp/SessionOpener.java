@@ -58,13 +58,28 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
   }
 
   public void create(Place place, Reply<?> reply, Consumer<SessionView> greet) {
+    begin(place, reply, greet, front.host()::create);
+  }
+
+  /** Creates a session that starts with the conversation of {@code source}. */
+  public void fork(SessionId source, Place place, Reply<?> reply, Consumer<SessionView> greet) {
+    front.requireInScope(source);
+    begin(
+        place, reply, greet, workspace -> front.host().open(front.host().fork(source), workspace));
+  }
+
+  private void begin(
+      Place place,
+      Reply<?> reply,
+      Consumer<SessionView> greet,
+      Function<Workspace, Session> create) {
     if (!reply.commit()) {
       return;
     }
     CompletableFuture<SessionId> id = new CompletableFuture<>();
     Workspace workspace = workspace(place, id::join);
     signIn.require();
-    Session session = front.host().create(workspace);
+    Session session = create.apply(workspace);
     id.complete(session.id());
     session.inOrder(
         () -> {

@@ -32,7 +32,8 @@ final class SessionPages {
     List<SessionStatus> statuses = host.statusOf(page);
     List<Sessions.Info> sessions =
         IntStream.range(0, page.size())
-            .mapToObj(i -> info(page.get(i), statuses.get(i), cwd))
+            .mapToObj(
+                i -> info(page.get(i), statuses.get(i), cwd, excerpt(host, page.get(i), query)))
             .toList();
     return new Sessions.Page(
         sessions, found.size() > SIZE ? cursor(found.get(SIZE - 1).position()) : null);
@@ -40,7 +41,7 @@ final class SessionPages {
 
   /** The client knows its folder as {@code cwd}, which may be a link or on another machine. */
   private static Sessions.Info info(
-      StoredSession stored, SessionStatus status, @Nullable String cwd) {
+      StoredSession stored, SessionStatus status, @Nullable String cwd, @Nullable String excerpt) {
     return new Sessions.Info(
         stored.id(),
         cwd == null ? stored.workspace().toString() : cwd,
@@ -51,7 +52,15 @@ final class SessionPages {
                 stored.headless() ? true : null,
                 Sessions.State.valueOf(status.state().name()),
                 status.owned(),
-                stored.spending().cost())));
+                stored.spending().cost(),
+                excerpt)));
+  }
+
+  private static @Nullable String excerpt(
+      SessionHost host, StoredSession session, Sessions.Query query) {
+    return query.phrase().isBlank()
+        ? null
+        : SessionSearch.excerpt(host.journal(session.id()), query.phrase().strip());
   }
 
   private static String cursor(StoredSession.Position position) {

@@ -7,13 +7,19 @@ import dev.midturn.front.terminal.screen.Screen;
 import dev.midturn.front.terminal.screen.Style;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jline.utils.AttributedString;
 
 /**
  * Lays out what stands under the transcript: the queue, a question, the status line and the editor.
  */
-record Panel(TerminalState state, InputSender sender, HintLine hintLine, QueuePicker queuePicker) {
+record Panel(
+    TerminalState state,
+    InputSender sender,
+    HintLine hintLine,
+    QueuePicker queuePicker,
+    Supplier<String> place) {
   private static final String SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 
   /** Lays out the panel. On a small screen the most important parts get their rows first. */
@@ -28,7 +34,8 @@ record Panel(TerminalState state, InputSender sender, HintLine hintLine, QueuePi
     boolean typing = !state.overlays().isOpen();
     Room room = new Room(height - input.rows().size());
     List<AttributedString> question = room.first(state.permission().rows(width));
-    List<AttributedString> status = room.first(List.of(new StatusLine(state).row(spinner, width)));
+    List<AttributedString> status =
+        room.first(List.of(new StatusLine(state, place.get()).row(spinner, width)));
     List<AttributedString> problem = room.first(typing ? problem(width) : List.of());
     List<AttributedString> below = room.first(typing ? below(width, height / 3) : List.of());
     List<AttributedString> queue =

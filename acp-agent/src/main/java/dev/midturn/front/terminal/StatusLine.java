@@ -16,7 +16,7 @@ import java.util.Locale;
 import org.jline.utils.AttributedString;
 
 /** What the agent is doing, with which model, under which policy and at what cost. */
-record StatusLine(TerminalState state) {
+record StatusLine(TerminalState state, String place) {
   /** Of the facts that do not fit, those of the highest {@code rank} go first. */
   private record Fact(String text, int rank) {}
 
@@ -29,6 +29,9 @@ record StatusLine(TerminalState state) {
     }
     while (!facts.isEmpty() && joined(facts).length() > room) {
       facts.remove(Collections.max(facts, Comparator.comparingInt(Fact::rank)));
+    }
+    if (!place.isEmpty() && (joined(facts) + Rows.SEPARATOR + place).length() <= room) {
+      facts.add(new Fact(place, 0));
     }
     return Rows.clip(Rows.join(activity, Style.FAINT.of(joined(facts))), width);
   }

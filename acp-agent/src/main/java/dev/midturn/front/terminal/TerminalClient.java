@@ -18,6 +18,7 @@ import dev.midturn.front.terminal.command.HelpCommand;
 import dev.midturn.front.terminal.command.LocalCommand;
 import dev.midturn.front.terminal.command.OptionCommands;
 import dev.midturn.front.terminal.command.SessionCommands;
+import dev.midturn.front.terminal.command.TranscriptCommands;
 import dev.midturn.front.terminal.command.UndoCommands;
 import dev.midturn.front.terminal.editor.CompletionMenu;
 import dev.midturn.front.terminal.editor.FileCompleter;
@@ -58,16 +59,24 @@ public final class TerminalClient {
    * @param server the address of a remote agent; null for one on this machine
    * @param command the command line that reaches the same agent, to which a session can be added
    * @param historyFolder where typed input is kept, in files whose names start with a session's id
+   * @param firstPrompt is sent once the session is open, unless it is empty
    */
   public record Options(
       LocalFiles files,
+      List<Path> additionalFolders,
       @Nullable String server,
       String command,
       Path historyFolder,
       SessionChoice session,
+      String firstPrompt,
       Escape escape,
       MidturnInput.Timing steerTiming,
       String version) {
+    SessionChoice.Place place() {
+      return new SessionChoice.Place(
+          files.folder().toString(), additionalFolders.stream().map(Path::toString).toList());
+    }
+
     boolean isRemote() {
       return server != null;
     }
@@ -130,8 +139,7 @@ public final class TerminalClient {
             queuedDraft,
             completions,
             mentions);
-    this.sessions =
-        new SessionSwitcher(client, loop, options.files().folder(), turn, facts, transcript);
+    this.sessions = new SessionSwitcher(client, loop, options.place(), turn, facts, transcript);
     var sender =
         new InputSender(
             client, loop, answers, turn, transcript, editor, permission, options.steerTiming());
@@ -149,8 +157,10 @@ public final class TerminalClient {
     var queuePicker = new QueuePicker(state, changes);
     var hints = new HintLine(state, sender, changes, keys, options.escape());
     // The agent opens the session while JLine loads. What it answers waits for the loop.
+    editor.replace(options.firstPrompt());
     sessions
         .start(options.session(), options.version())
+        .thenRunAsync(() -> sendFirstPrompt(router), loop)
         .exceptionallyAsync(this::failedToStart, loop);
     this.window =
         new TerminalWindow(
@@ -158,7 +168,12 @@ public final class TerminalClient {
             loop,
             state,
             keys,
-            new Panel(state, sender, hints, queuePicker),
+            new Panel(
+                state,
+                sender,
+                hints,
+                queuePicker,
+                options.isRemote() ? () -> "" : new PlaceLabel(options.files())),
             options.files().folder().toFile().getName());
     addCommands(commands, queuePicker);
     bindShortcuts(keys, queuePicker);
@@ -175,6 +190,13 @@ public final class TerminalClient {
       throws IOException, InterruptedException {
     try (toAgent) {
       return new TerminalClient(fromAgent, toAgent, terminal, options).run();
+    }
+  }
+
+  /** If the user has typed meanwhile, it stays a draft. */
+  private void sendFirstPrompt(DraftRouter router) {
+    if (!options.firstPrompt().isBlank() && state.editor().text().equals(options.firstPrompt())) {
+      router.send(false);
     }
   }
 
@@ -212,9 +234,19 @@ public final class TerminalClient {
             transcript)
         .commands()
         .forEach(catalog::add);
+    new TranscriptCommands(
+            client,
+            state.answers(),
+            state.turn(),
+            transcript,
+            options.files(),
+            window::copyToClipboard)
+        .commands()
+        .forEach(catalog::add);
     catalog.add(queuePicker.command());
     catalog.add(new HelpCommand(catalog, transcript, this::width).command());
     catalog.add(new LocalCommand("exit", null, "Leave; the session is kept", none -> loop.quit(0)));
+    catalog.add(new LocalCommand("quit", null, "The same as /exit", none -> loop.quit(0)));
   }
 
   private void bindShortcuts(KeyDispatcher keys, QueuePicker queuePicker) {

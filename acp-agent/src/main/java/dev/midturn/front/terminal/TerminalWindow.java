@@ -48,6 +48,10 @@ final class TerminalWindow implements AutoCloseable {
     tty.listen(this::read, () -> loop.execute(() -> {}), ended);
   }
 
+  void copyToClipboard(String text) {
+    tty.copyToClipboard(text);
+  }
+
   int width() {
     return screen.width();
   }

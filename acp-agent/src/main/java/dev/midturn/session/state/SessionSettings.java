@@ -3,6 +3,7 @@ package dev.midturn.session.state;
 import dev.midturn.history.Goal;
 import dev.midturn.history.Spending;
 import dev.midturn.inbox.Preferences;
+import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
 import dev.midturn.port.ApprovalPolicy;
@@ -114,6 +115,13 @@ public final class SessionSettings {
   }
 
   public void chooseModel(String name) {
+    if (!modelNames().contains(name)) {
+      try {
+        models.checkUnlisted(name);
+      } catch (ModelException e) {
+        throw new Refusal(Refusal.Reason.INVALID, e.getMessage(), e);
+      }
+    }
     ModelChoice chosen = name.equals(modelName()) ? model : models.choose(name);
     setPreferences(preferences.withModel(chosen));
     model = chosen;

@@ -42,6 +42,7 @@ class ProtocolIT extends BlackBox {
             "session/rewind",
             "session/rewind_points",
             "session/rewind_preview",
+            "session/export",
             "session/interrupt");
 
     Call created = client.request("session/new", client.place());

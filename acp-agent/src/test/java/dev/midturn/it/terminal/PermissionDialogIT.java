@@ -116,8 +116,8 @@ class PermissionDialogIT extends AtTerminal {
     startTurn(terminal)
         .call(ToolUse.of("edit_file", "path", "a.txt", "old_text", "old", "new_text", "new"));
     assertThat(terminal.awaitText(READY).lines())
-        .containsSequence("    keep", "  - old", "  + new");
-    assertThat(terminal.written()).contains("\033[31m  - old", "\033[32m  + new");
+        .containsSequence("  1   keep", "  2 - old", "  2 + new");
+    assertThat(terminal.written()).contains("31m- old", "32m+ new");
 
     terminal.press("1" + ENTER);
     terminal.awaitText("✓ Edit a.txt  +1 -1");

@@ -24,6 +24,10 @@ public interface Agent {
   @JsonRequest("session/resume")
   CompletableFuture<Sessions.Opened> resumeSession(Sessions.Open request);
 
+  /** Opens a copy of a session's conversation, without replaying it. */
+  @JsonRequest("session/fork")
+  CompletableFuture<Sessions.Created> forkSession(Sessions.Open request);
+
   @JsonRequest("session/list")
   CompletableFuture<Sessions.Page> listSessions(Sessions.Query request);
 

@@ -24,7 +24,8 @@ public record AgentCapabilities(
       @Nullable Empty close,
       @Nullable Empty delete,
       @Nullable Empty title,
-      @Nullable Empty additionalDirectories) {}
+      @Nullable Empty additionalDirectories,
+      @Nullable Empty fork) {}
 
   public record Auth(@Nullable Empty status) {}
 

@@ -77,7 +77,28 @@ public interface Sessions {
   /** The title as the agent has stored it. */
   record Title(String title) {}
 
-  record Query(@Nullable String cwd, @Nullable String cursor) {}
+  record Query(
+      @Nullable String cwd,
+      @Nullable String cursor,
+      @SerializedName("_meta") @Nullable QueryMeta meta) {
+    public Query(@Nullable String cwd, @Nullable String cursor) {
+      this(cwd, cursor, null);
+    }
+
+    /** The same page, in which each session whose messages hold {@code phrase} has an excerpt. */
+    public Query searchingFor(String phrase) {
+      return new Query(cwd, cursor, new QueryMeta(new Search(phrase)));
+    }
+
+    /** Blank if there is no search. */
+    public String phrase() {
+      return meta == null || meta.midturn() == null ? "" : meta.midturn().search();
+    }
+  }
+
+  record QueryMeta(@Nullable Search midturn) {}
+
+  record Search(String search) {}
 
   record Page(List<Info> sessions, @Nullable String nextCursor) {}
 
@@ -94,6 +115,10 @@ public interface Sessions {
           && meta.midturn() != null
           && Boolean.TRUE.equals(meta.midturn().headless());
     }
+
+    public @Nullable String excerpt() {
+      return meta == null || meta.midturn() == null ? null : meta.midturn().excerpt();
+    }
   }
 
   record InfoMeta(@Nullable Standing midturn) {}
@@ -103,12 +128,14 @@ public interface Sessions {
    *
    * @param owned whether a living process has it open
    * @param cost in US dollars, if its model has a price
+   * @param excerpt the words around the phrase that was searched for
    */
   record Standing(
       @Nullable Boolean headless,
       @Nullable State state,
       @Nullable Boolean owned,
-      @Nullable Double cost) {}
+      @Nullable Double cost,
+      @Nullable String excerpt) {}
 
   enum State {
     @Fallback

@@ -48,6 +48,20 @@ public interface MidturnInput {
   @JsonRequest("_midturn/session/rewind_preview")
   CompletableFuture<RewindPreview> rewindPreview(MessageRef request);
 
+  /** The conversation as a document. The session need not be open. */
+  @JsonRequest("_midturn/session/export")
+  CompletableFuture<Exported> export(Export request);
+
+  record Export(SessionId sessionId, ExportFormat format) {}
+
+  enum ExportFormat {
+    MARKDOWN,
+    /** One page that needs no other file. */
+    HTML
+  }
+
+  record Exported(String text) {}
+
   /** The messages that {@link #rewind} can go back to. */
   @JsonRequest("_midturn/session/rewind_points")
   CompletableFuture<RewindPoints> rewindPoints(SessionRef request);

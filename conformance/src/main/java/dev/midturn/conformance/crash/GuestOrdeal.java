@@ -3,6 +3,7 @@ package dev.midturn.conformance.crash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.crash.Tally.Count;
+import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Frame;
@@ -33,6 +34,7 @@ final class GuestOrdeal {
   private final List<AcpSession> members = new ArrayList<>();
   private final List<String> marks = new ArrayList<>();
   private final AtomicInteger answers = new AtomicInteger();
+  private final AcpClient reader;
   private AcpSession owner;
 
   GuestOrdeal(Stage stage, Launcher midturn, Random random, Tally tally) {
@@ -41,6 +43,7 @@ final class GuestOrdeal {
     this.random = random;
     this.tally = tally;
     owner = stage.connect(midturn).initializeV2().newSession();
+    reader = stage.connect(midturn).initializeV2();
     sessionId = owner.id();
     members.add(owner);
   }
@@ -123,12 +126,14 @@ final class GuestOrdeal {
         .as("each prompt once")
         .containsExactlyInAnyOrderElementsOf(marks);
     assertThat(stage.read(CALLS).lines()).as("the calls that ran").doesNotHaveDuplicates();
-    AcpSession reader = join();
-    reader.client().process().closeInput();
+    int before = reader.frames().size();
+    AcpSession replay = reader.join(sessionId);
+    replay.call("session/close").result();
+    List<String> stored = transcript(replay, before);
     for (AcpSession member : members) {
-      assertThat(transcript(member))
+      assertThat(transcript(member, 0))
           .as("a transcript, against the stored one")
-          .containsExactlyElementsOf(transcript(reader));
+          .containsExactlyElementsOf(stored);
       tally.add(Count.TRANSCRIPTS, 1);
     }
   }
@@ -136,11 +141,14 @@ final class GuestOrdeal {
   /**
    * The messages and calls as a client would show them, without notices and rows for waiting input.
    */
-  private static List<String> transcript(AcpSession member) {
+  private static List<String> transcript(AcpSession member, int firstFrame) {
     Map<String, String> shown = new LinkedHashMap<>();
     for (Frame frame :
         member.updates(
             "user_message", "agent_message", "agent_message_chunk", "tool_call_update")) {
+      if (frame.index() < firstFrame) {
+        continue;
+      }
       Node update = frame.update();
       String id = update.get("messageId").textOr(update.get("toolCallId").textOr(""));
       if (update.get("sessionUpdate").is("agent_message_chunk")) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.midturn.front.acp.AttachedSessions;
 import dev.midturn.front.acp.Attachments;
 import dev.midturn.front.acp.Errors;
+import dev.midturn.front.acp.Front;
 import dev.midturn.front.shared.MidturnShapes;
 import dev.midturn.inbox.Edit;
 import dev.midturn.inbox.Input;
@@ -32,10 +33,17 @@ import org.jspecify.annotations.Nullable;
 public final class MidturnDialect implements MidturnInput {
   private static final int POINT_LENGTH = 1_000;
 
+  private final Front front;
   private final AttachedSessions sessions;
 
-  public MidturnDialect(AttachedSessions sessions) {
-    this.sessions = sessions;
+  public MidturnDialect(Front front) {
+    this.front = front;
+    this.sessions = front.sessions();
+  }
+
+  @Override
+  public CompletableFuture<Exported> export(Export request) {
+    return front.export(request);
   }
 
   @Override

@@ -20,7 +20,7 @@ final class Handshake {
             new AgentCapabilities.Prompts(true, true),
             front.isLocal() ? new AgentCapabilities.Mcp(true) : null,
             new AgentCapabilities.SessionMethods(
-                yes, yes, yes, yes, yes, front.isLocal() ? yes : null),
+                yes, yes, yes, yes, yes, front.isLocal() ? yes : null, yes),
             new AgentCapabilities.Auth(yes),
             front.dialects());
     return new Initialize.Response(

@@ -64,20 +64,24 @@ public final class V1Methods implements Agent, AgentExtras {
             request.cwd(), request.additionalDirectories(), request.mcpServers(), null);
     return front.later(
         front.requests().general(),
+        reply -> opener().create(place, reply, view -> created(view, reply)));
+  }
+
+  @Override
+  public CompletableFuture<Sessions.Created> forkSession(Sessions.Open request) {
+    return front.later(
+        front.requests().of(request.sessionId()),
         reply ->
             opener()
-                .create(
-                    place,
-                    reply,
-                    view ->
-                        greet(
-                            view,
-                            options ->
-                                reply.complete(
-                                    new Sessions.Created(
-                                        view.session().id(),
-                                        options.selectors(),
-                                        options.modes())))));
+                .fork(request.sessionId(), place(request), reply, view -> created(view, reply)));
+  }
+
+  private void created(SessionView view, Reply<Sessions.Created> reply) {
+    greet(
+        view,
+        options ->
+            reply.complete(
+                new Sessions.Created(view.session().id(), options.selectors(), options.modes())));
   }
 
   @Override

@@ -80,7 +80,7 @@ public final class Bridge implements AutoCloseable {
                 null,
                 hello.hasSessions()
                     ? new AgentCapabilities.SessionMethods(
-                        new Empty(), null, null, null, null, null)
+                        new Empty(), null, null, null, null, null, null)
                     : null,
                 null,
                 hello.hasQueue()

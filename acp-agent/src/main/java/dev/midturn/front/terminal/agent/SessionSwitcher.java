@@ -15,7 +15,6 @@ import dev.midturn.protocol.acp.SessionRef;
 import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.client.AgentClient;
 import dev.midturn.protocol.id.SessionId;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -30,7 +29,7 @@ public final class SessionSwitcher {
 
   private final AgentClient client;
   private final Executor loop;
-  private final String folder;
+  private final SessionChoice.Place place;
   private final TurnTracker turn;
   private final SessionFacts facts;
   private final TranscriptView transcript;
@@ -45,13 +44,13 @@ public final class SessionSwitcher {
   public SessionSwitcher(
       AgentClient client,
       Executor loop,
-      Path folder,
+      SessionChoice.Place place,
       TurnTracker turn,
       SessionFacts facts,
       TranscriptView transcript) {
     this.client = client;
     this.loop = loop;
-    this.folder = folder.toString();
+    this.place = place;
     this.turn = turn;
     this.facts = facts;
     this.transcript = transcript;
@@ -64,7 +63,7 @@ public final class SessionSwitcher {
             ClientCapabilities.QUEUE_UPDATES,
             new Initialize.Implementation("midturn-terminal", version))
         .thenAccept(answer -> offers = requireNonNullElse(answer.agentCapabilities(), NO_OFFERS))
-        .thenCompose(done -> inBackground(() -> choice.open(client.agent(), folder)))
+        .thenCompose(done -> inBackground(() -> choice.open(client.agent(), place)))
         .thenAcceptAsync(this::opened, loop);
   }
 
@@ -78,7 +77,7 @@ public final class SessionSwitcher {
     List<ConfigOption.Select> values =
         kept.stream().flatMap(id -> facts.option(id).stream()).toList();
     heading = Rows.join(Style.FAINT.of("─── "), Style.STRONG.of(title));
-    return inBackground(() -> adjusted(choice.open(client.agent(), folder), values))
+    return inBackground(() -> adjusted(choice.open(client.agent(), place), values))
         .whenCompleteAsync(
             (session, failure) -> {
               if (failure == null) {
@@ -111,6 +110,10 @@ public final class SessionSwitcher {
     return Boolean.TRUE.equals(offers.loadSession());
   }
 
+  public boolean canFork() {
+    return offers.sessionCapabilities() != null && offers.sessionCapabilities().fork() != null;
+  }
+
   public boolean takesAttachments() {
     AgentCapabilities.Prompts prompts = offers.promptCapabilities();
     return prompts != null
@@ -118,10 +121,13 @@ public final class SessionSwitcher {
         && Boolean.TRUE.equals(prompts.embeddedContext());
   }
 
-  /** At most {@code limit} sessions of the folder, the latest first. */
-  public CompletableFuture<List<Sessions.Info>> list(int limit) {
+  /**
+   * At most {@code limit} sessions of the folder, the latest first. Those that mention {@code
+   * phrase} have an excerpt.
+   */
+  public CompletableFuture<List<Sessions.Info>> list(int limit, String phrase) {
     return inBackground(
-        () -> SessionChoice.resumable(client.agent(), folder).limit(limit).toList());
+        () -> SessionChoice.resumable(client.agent(), place.cwd(), phrase).limit(limit).toList());
   }
 
   private void opened(Opened session) {

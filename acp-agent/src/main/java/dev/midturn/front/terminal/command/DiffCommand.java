@@ -47,7 +47,8 @@ public record DiffCommand(
         Rows.join(
             Style.STRONG.of(Rows.count(changes.size(), "file") + " changed"),
             counts(changes.stream().flatMap(change -> change.lines().stream()).toList()));
-    return new Pager.Page(title, width -> rows(changes, width));
+    return new Pager.Page(
+        title, width -> rows(changes, width), row -> row.length() > 0 && row.charAt(0) != ' ');
   }
 
   private static List<AttributedString> rows(List<GitChanges.FileChange> changes, int width) {
@@ -56,13 +57,7 @@ public record DiffCommand(
       rows.add(AttributedString.EMPTY);
       rows.addAll(
           Rows.wrap(Rows.join(Style.USER.of(change.name()), counts(change.lines())), width));
-      for (String line : change.lines()) {
-        Style style = DiffView.styleOf(line);
-        int mark = line.startsWith("+") || line.startsWith("-") || line.startsWith(" ") ? 1 : 0;
-        rows.addAll(
-            Rows.wrap(
-                style.of("  " + line.substring(0, mark)), style.of(line.substring(mark)), width));
-      }
+      DiffView.ofUnified(change.lines()).rows(width).forEach(rows::add);
     }
     return rows;
   }

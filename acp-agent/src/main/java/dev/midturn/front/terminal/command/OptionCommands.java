@@ -64,7 +64,12 @@ public record OptionCommands(
                 value, value.equals(option.currentValue()) ? value + " ✓" : value, detail));
       }
     }
-    String note = option.id().equals(SessionFacts.MODEL) ? "`midturn setup` adds models." : "";
+    boolean isModel = option.id().equals(SessionFacts.MODEL);
+    String note = isModel ? "Or type any PROVIDER/NAME. `midturn models` lists them." : "";
+    if (isModel && typed.matches("\\S+/\\S+")) {
+      set(option, typed);
+      return;
+    }
     Picker<String> picker =
         new Picker<String>(option.name()).show(items).searchFor(typed).note(note);
     if (picker.selection().isEmpty()) {

@@ -23,7 +23,7 @@ import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.concurrent.Executor;
 
-/** {@code /new} and {@code /resume}. */
+/** {@code /new}, {@code /clear}, {@code /fork} and {@code /resume}. */
 public record SessionCommands(
     SessionSwitcher sessions,
     Executor loop,
@@ -37,6 +37,9 @@ public record SessionCommands(
   public List<LocalCommand> commands() {
     return List.of(
         new LocalCommand("new", null, "Start a new session; this one is kept", none -> startNew()),
+        new LocalCommand("clear", null, "The same as /new", none -> startNew()),
+        new LocalCommand(
+            "fork", null, "Go on in a copy of this session; this one is kept", none -> fork()),
         new LocalCommand("resume", "[WORDS]", "Find an earlier session and reopen it", this::pick));
   }
 
@@ -46,6 +49,17 @@ public record SessionCommands(
         new SessionChoice.New(),
         List.of(SessionFacts.MODEL, SessionFacts.EFFORT, SessionFacts.APPROVAL),
         "New session");
+  }
+
+  private void fork() throws NotSent {
+    turn.requireIdle();
+    if (!sessions.canFork()) {
+      throw new NotSent("this server cannot fork a session.");
+    }
+    open(
+        new SessionChoice.Fork(turn.session()),
+        List.of(SessionFacts.APPROVAL),
+        "A fork. /resume leads back to the original");
   }
 
   private void pick(String words) throws NotSent {
@@ -59,17 +73,14 @@ public record SessionCommands(
             .on(Key.Action.ENTER, "enter reopen", this::resume);
     overlays.open(picker);
     answers.await(
-        sessions.list(MAX_LISTED).whenCompleteAsync((all, failure) -> picker.show(List.of()), loop),
+        sessions
+            .list(MAX_LISTED, words)
+            .whenCompleteAsync((all, failure) -> picker.show(List.of()), loop),
         all ->
             picker.show(
                 all.stream()
                     .filter(session -> !session.sessionId().equals(turn.session()))
-                    .map(
-                        session ->
-                            new Picker.Item<>(
-                                session,
-                                title(session),
-                                age(session) + (session.isHeadless() ? " · headless" : "")))
+                    .map(session -> new Picker.Item<>(session, title(session), detail(session)))
                     .toList()));
   }
 
@@ -95,6 +106,12 @@ public record SessionCommands(
 
   private static String title(Sessions.Info session) {
     return requireNonNullElse(session.title(), session.sessionId().value());
+  }
+
+  private String detail(Sessions.Info session) {
+    return age(session)
+        + (session.isHeadless() ? " · headless" : "")
+        + (session.excerpt() == null ? "" : " · " + session.excerpt());
   }
 
   private String age(Sessions.Info session) {

@@ -10,6 +10,11 @@ public interface LocalFiles {
   /** The folder that relative names start from. */
   Path folder();
 
+  /** Where its git repository stands, such as "branch main"; empty outside one. */
+  default Optional<String> branch() {
+    return Optional.empty();
+  }
+
   /** The files in and below {@link #folder} that git does not ignore. It can take seconds. */
   List<String> names();
 

@@ -6,6 +6,8 @@ import dev.midturn.front.terminal.screen.Rows;
 import dev.midturn.front.terminal.screen.Style;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntSupplier;
 import org.commonmark.ext.gfm.tables.TableBlock;
 import org.commonmark.node.FencedCodeBlock;
 import org.commonmark.node.Heading;
@@ -19,8 +21,12 @@ import org.jline.utils.AttributedStringBuilder;
 import org.jline.utils.AttributedStyle;
 import org.jspecify.annotations.Nullable;
 
-/** Sets blocks in rows of {@code width} columns, behind the marks of their quotes and lists. */
-record BlockLayout(Style style, int width) {
+/**
+ * Sets blocks in rows of {@code width} columns, behind the marks of their quotes and lists.
+ *
+ * @param lexerState where the colours stand at the end of the code that has been printed
+ */
+record BlockLayout(Style style, int width, IntSupplier lexerState) {
   /** The part of a paragraph that fills whole rows, and the text that is left over. */
   record Beginning(List<AttributedString> fullRows, AttributedString rest) {}
 
@@ -53,7 +59,11 @@ record BlockLayout(Style style, int width) {
     Node node = block.node();
     int room = room(block);
     if (node instanceof FencedCodeBlock fenced) {
-      List<AttributedString> rows = code(fenced.getLiteral());
+      List<AttributedString> rows =
+          new ArrayList<>(
+              colours(fenced, carried)
+                  .map(SyntaxColours::rows)
+                  .orElseGet(() -> code(fenced.getLiteral())));
       if (style == Style.PLAIN) { // midturn's own notices use a fence only to quote.
         if (carried == null) {
           rows.add(0, Rows.clip(Style.FAINT.of("─── " + fenced.getInfo()), room));
@@ -87,6 +97,13 @@ record BlockLayout(Style style, int width) {
   }
 
   /** The terminal wraps a long line, so that it is copied as one. */
+  Optional<SyntaxColours> colours(FencedCodeBlock code, @Nullable AttributedString carried) {
+    return style == Style.PLAIN
+        ? SyntaxColours.of(
+            code.getInfo(), code.getLiteral(), carried == null ? 0 : lexerState.getAsInt())
+        : Optional.empty();
+  }
+
   private List<AttributedString> code(String literal) {
     Style look = style == Style.THOUGHT ? style : Style.ACCENT;
     return literal.lines().map(look::of).collect(toCollection(ArrayList::new));

@@ -56,6 +56,7 @@ public final class MarkdownStream {
   private List<AttributedString> live = List.of();
 
   private int liveWidth;
+  private int lexerState;
 
   /** How long the source was at the last frame. A short one settles only when a line ends. */
   private int settledUpTo;
@@ -75,7 +76,7 @@ public final class MarkdownStream {
   /** Prints what is settled, and returns the rows of the rest. */
   public List<AttributedString> unfinished(int width) {
     if (width != liveWidth) {
-      BlockLayout layout = new BlockLayout(style, width);
+      BlockLayout layout = new BlockLayout(style, width, () -> lexerState);
       if (source.length() > OPEN_CHARS || source.indexOf("\n", settledUpTo) >= 0) {
         settle(layout);
       }
@@ -94,7 +95,7 @@ public final class MarkdownStream {
   /** Prints everything, because something else comes next. More may follow after that. */
   public void pause(int width) {
     if (!source.isEmpty()) {
-      printAll(new BlockLayout(style, width));
+      printAll(new BlockLayout(style, width, () -> lexerState));
     }
     begun = false;
     settledUpTo = 0;
@@ -105,14 +106,27 @@ public final class MarkdownStream {
     List<LeafBlock> blocks = parse(source.length());
     emit(layout.rows(blocks, carried));
     source.setLength(0);
-    carried = null;
-    if (!blocks.isEmpty()) {
-      LeafBlock last = blocks.get(blocks.size() - 1);
-      if (last.node() instanceof FencedCodeBlock code && code.getClosingFenceLength() == null) {
-        source.append(last.context()).append(last.firstLine()).append('\n');
-        carried = AttributedString.EMPTY;
-      }
+    LeafBlock last = blocks.isEmpty() ? null : blocks.get(blocks.size() - 1);
+    if (last != null
+        && last.node() instanceof FencedCodeBlock code
+        && code.getClosingFenceLength() == null) {
+      source.append(last.context()).append(last.firstLine()).append('\n');
+      carryCode(blocks, layout);
+    } else {
+      carried = null;
     }
+  }
+
+  /** The last of the {@code printed} blocks is code that goes on. */
+  private void carryCode(List<LeafBlock> printed, BlockLayout layout) {
+    if (printed.get(printed.size() - 1).node() instanceof FencedCodeBlock code) {
+      lexerState =
+          layout
+              .colours(code, printed.size() == 1 ? carried : null)
+              .map(SyntaxColours::state)
+              .orElse(0);
+    }
+    carried = AttributedString.EMPTY;
   }
 
   private void settle(BlockLayout layout) {
@@ -139,9 +153,10 @@ public final class MarkdownStream {
     } else if (open.node() instanceof FencedCodeBlock code) {
       int body = open.lineStart() + open.firstLine().length() + 1;
       if (code.getClosingFenceLength() == null && body < whole) {
-        emit(layout.rows(parse(whole), carried));
+        List<LeafBlock> lines = parse(whole);
+        emit(layout.rows(lines, carried));
         source.delete(body, whole);
-        carried = AttributedString.EMPTY;
+        carryCode(lines, layout);
       }
     } else if (open.node() instanceof TableBlock && source.length() > MAX_OPEN_CHARS) {
       int head = source.indexOf("\n", source.indexOf("\n", open.lineStart()) + 1) + 1;

@@ -7,13 +7,24 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jline.utils.AttributedString;
+import org.jspecify.annotations.Nullable;
 
 /** Shows long texts one at a time, over the whole screen. The transcript goes on underneath. */
 public final class Pager implements Overlay {
-  /** {@code rows} sets the text for a width. */
-  public record Page(AttributedString title, IntFunction<List<AttributedString>> rows) {}
+  /** {@code rows} sets the text for a width. A page of several files says which rows start one. */
+  public record Page(
+      AttributedString title,
+      IntFunction<List<AttributedString>> rows,
+      @Nullable Predicate<AttributedString> startsFile) {
+    public Page(AttributedString title, IntFunction<List<AttributedString>> rows) {
+      this(title, rows, null);
+    }
+  }
 
   /** The letters that {@code less} has taught people. */
   private static final Map<Character, Key.Action> LETTERS =
@@ -26,10 +37,14 @@ public final class Pager implements Overlay {
           'g', Key.Action.HOME,
           'G', Key.Action.END);
 
+  private final PagerSearch search = new PagerSearch();
   private final List<Page> pages;
   private final String pageNoun;
   private int page;
   private int top;
+
+  /** The row of the latest match. Near the end of the page it is not the top one. */
+  private int found;
 
   /** The page as it was last set, for {@link #setWidth} columns; that is 0 if it is out of date. */
   private List<AttributedString> rows = List.of();
@@ -52,8 +67,51 @@ public final class Pager implements Overlay {
 
   @Override
   public void press(Key key) {
+    if (search.isTyping()) {
+      if (search.press(key)) {
+        find(top, 1);
+      }
+      return;
+    }
     obey(key.action());
-    key.text().chars().forEach(c -> obey(LETTERS.getOrDefault((char) c, Key.Action.UNKNOWN)));
+    for (int i = 0; i < key.text().length(); i++) {
+      type(key.text().charAt(i));
+    }
+  }
+
+  private void type(char letter) {
+    if (search.isTyping()) {
+      var unused = search.press(Key.text(String.valueOf(letter)));
+      return;
+    }
+    switch (letter) {
+      case '/' -> search.begin();
+      case 'n' -> find(found + 1, 1);
+      case 'N' -> find(found - 1, -1);
+      case ']' -> goToFile(1);
+      case '[' -> goToFile(-1);
+      default -> obey(LETTERS.getOrDefault(letter, Key.Action.UNKNOWN));
+    }
+  }
+
+  private void find(int from, int step) {
+    OptionalInt match = firstRow(from, step, search::matches);
+    search.setMissed(match.isEmpty());
+    found = match.orElse(found);
+    top = match.orElse(top);
+  }
+
+  private void goToFile(int step) {
+    Predicate<AttributedString> startsFile = pages.get(page).startsFile();
+    if (startsFile != null) {
+      top = firstRow(top + step, step, startsFile).orElse(top);
+    }
+  }
+
+  private OptionalInt firstRow(int from, int step, Predicate<AttributedString> wanted) {
+    return IntStream.iterate(from, i -> i >= 0 && i < rows.size(), i -> i + step)
+        .filter(i -> wanted.test(rows.get(i)))
+        .findFirst();
   }
 
   /** Exactly {@code height} rows. {@code alert} is news from under the pager, or empty. */
@@ -68,7 +126,7 @@ public final class Pager implements Overlay {
     List<AttributedString> screen = new ArrayList<>();
     String place = pages.size() == 1 ? "" : (page + 1) + "/" + pages.size() + " ";
     screen.add(Rows.clip(Rows.join(Style.USER.of(place), pages.get(page).title()), width));
-    screen.addAll(rows.subList(top, end));
+    rows.subList(top, end).stream().map(search::marked).forEach(screen::add);
     screen.addAll(Collections.nCopies(room - (end - top), AttributedString.EMPTY));
     List<String> hints = new ArrayList<>(List.of("esc close"));
     if (rows.size() > room) {
@@ -77,9 +135,13 @@ public final class Pager implements Overlay {
     if (pages.size() > 1) {
       hints.add("←→ other " + pageNoun);
     }
-    screen.add(
-        Rows.clip(
-            Rows.join(Style.WARNING.of(alert), Rows.hints(hints, width - alert.length())), width));
+    if (pages.get(page).startsFile() != null) {
+      hints.add("] [ other file");
+    }
+    hints.add(search.hint());
+    AttributedString footer =
+        search.isTyping() ? search.prompt() : Rows.hints(hints, width - alert.length());
+    screen.add(Rows.clip(Rows.join(Style.WARNING.of(alert), footer), width));
     return Rows.last(screen, height);
   }
 
@@ -102,6 +164,7 @@ public final class Pager implements Overlay {
     if (wanted >= 0 && wanted < pages.size()) {
       page = wanted;
       top = 0;
+      found = -1;
       setWidth = 0;
     }
   }

@@ -12,6 +12,7 @@ public enum Style {
   THOUGHT(AttributedStyle.DEFAULT.faint().italic()),
   ACCENT(AttributedStyle.DEFAULT.foreground(AttributedStyle.CYAN)),
   USER(AttributedStyle.BOLD.foreground(AttributedStyle.CYAN)),
+  KEYWORD(AttributedStyle.DEFAULT.foreground(AttributedStyle.MAGENTA)),
   GOOD(AttributedStyle.DEFAULT.foreground(AttributedStyle.GREEN)),
   WARNING(AttributedStyle.DEFAULT.foreground(AttributedStyle.YELLOW)),
   BAD(AttributedStyle.DEFAULT.foreground(AttributedStyle.RED));

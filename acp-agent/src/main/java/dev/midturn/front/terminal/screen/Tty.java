@@ -7,6 +7,7 @@ import dev.midturn.port.Excerpt;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Base64;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -124,6 +125,11 @@ public final class Tty implements AutoCloseable {
   public void write(String text) {
     terminal.writer().write(text);
     terminal.writer().flush();
+  }
+
+  /** Asks the terminal itself, by OSC 52, so that it also works over SSH. */
+  public void copyToClipboard(String text) {
+    write("\033]52;c;" + Base64.getEncoder().encodeToString(text.getBytes(UTF_8)) + "\007");
   }
 
   public void ringBell() {

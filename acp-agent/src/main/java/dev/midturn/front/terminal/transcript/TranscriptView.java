@@ -32,6 +32,8 @@ public final class TranscriptView {
   /** How many finished calls are kept for the pager. */
   private static final int KEPT_CALLS = 100;
 
+  private static final int MAX_USER_ROWS = 20;
+
   private static final MessageId OWN_MESSAGE = new MessageId("own");
 
   private enum Last {
@@ -53,6 +55,8 @@ public final class TranscriptView {
   private final Map<ToolCallId, ToolCallView> jobs = new HashMap<>();
 
   private final Deque<ToolCallView> finished = new ArrayDeque<>();
+  private final StringBuilder lastAnswer = new StringBuilder();
+  private @Nullable MessageId lastAnswerId;
   private @Nullable Message streaming;
   private @Nullable MessageId lastUserMessage;
   private Last last = Last.OTHER;
@@ -68,6 +72,7 @@ public final class TranscriptView {
       if (chunk.isNotice()) {
         markdown(Style.WARNING, text(chunk.content()));
       } else {
+        keepAnswer(chunk);
         stream(Style.PLAIN, chunk.messageId(), chunk.content());
       }
     } else if (update instanceof SessionUpdate.ThoughtChunk chunk) {
@@ -91,6 +96,7 @@ public final class TranscriptView {
   public void begin(AttributedString heading) {
     endTurn();
     finished.clear();
+    lastAnswer.setLength(0);
     jobs.clear();
     hasMessages = false;
     add(Rows.wrap(heading, width.getAsInt()));
@@ -109,9 +115,12 @@ public final class TranscriptView {
         Rows.wrap(
             goesOn ? Rows.spaces(2) : Rows.PROMPT,
             block instanceof ContentBlock.Text words
-                ? Style.STRONG.of(words.text())
+                ? Style.USER.of(words.text())
                 : Style.FAINT.of("+ " + attachment(block)),
             width.getAsInt());
+    if (rows.size() > MAX_USER_ROWS) {
+      rows = folded(rows);
+    }
     if (goesOn) {
       settled.addAll(rows);
     } else {
@@ -120,6 +129,15 @@ public final class TranscriptView {
     lastUserMessage = id;
     hasMessages = true;
     last = text(block).startsWith("!") ? Last.COMMAND : Last.USER;
+  }
+
+  /** The request usually stands before a long paste or after it, so both ends are kept. */
+  private static List<AttributedString> folded(List<AttributedString> rows) {
+    int kept = MAX_USER_ROWS / 4;
+    List<AttributedString> ends = new ArrayList<>(rows.subList(0, kept));
+    ends.add(Style.FAINT.of("  … " + Rows.count(rows.size() - 2L * kept, "more line")));
+    ends.addAll(Rows.last(rows, kept));
+    return ends;
   }
 
   private static String attachment(ContentBlock block) {
@@ -184,6 +202,20 @@ public final class TranscriptView {
       last = before == Last.COMMAND ? before : last;
     }
     return call.heading();
+  }
+
+  /** The model's latest message, as it wrote it. */
+  public String lastAnswer() {
+    return lastAnswer.toString();
+  }
+
+  private void keepAnswer(SessionUpdate.AgentChunk chunk) {
+    if (!Objects.equals(chunk.messageId(), lastAnswerId)
+        || (lastAnswerId == null && streaming == null)) {
+      lastAnswer.setLength(0);
+    }
+    lastAnswerId = chunk.messageId();
+    lastAnswer.append(text(chunk.content()));
   }
 
   public boolean hasMessages() {

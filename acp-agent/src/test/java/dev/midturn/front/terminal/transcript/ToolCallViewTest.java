@@ -29,7 +29,19 @@ class ToolCallViewTest {
 
     assertThat(diff.rows(40).map(row -> row.toString().strip()))
         .containsExactly(
-            "2", "3", "- 4", "+ four", "5", "- 6", "7", "8", "⋮", "11", "12", "+ new", "13");
+            "2   2",
+            "3   3",
+            "4 - 4",
+            "4 + four",
+            "5   5",
+            "6 - 6",
+            "6   7",
+            "7   8",
+            "⋮",
+            "10   11",
+            "11   12",
+            "12 + new",
+            "13   13");
   }
 
   @Test
