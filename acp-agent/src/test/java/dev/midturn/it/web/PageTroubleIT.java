@@ -11,10 +11,10 @@ import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.network.CuttingProxy;
 import dev.midturn.conformance.support.Wait;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -113,14 +113,17 @@ class PageTroubleIT extends InBrowser {
       tab.startSession();
       tab.send("start", "Send");
       Exchange first = model.next();
+      List<String> sent = new CopyOnWriteArrayList<>();
       Random random = new Random(Long.getLong("midturn.seed", 1));
+      // Each message allows two cuts, so that the page always gets through in the end.
       tunnel.cutBy(
           it ->
-              it.request().startsWith("GET /acp") && random.nextInt(12) == 0
+              it.request().startsWith("GET /acp")
+                      && tunnel.cuts.size() < 2 * sent.size()
+                      && random.nextInt(6) == 0
                   ? OptionalInt.of(random.nextInt(it.length() + 1))
                   : OptionalInt.empty());
 
-      List<String> sent = new ArrayList<>();
       for (int i = 0; i < MESSAGES; i++) {
         first.stream("w" + i + " ");
         sendAndDisturb(tab, tunnel, sent, i % 3 == 0 ? "Alt+Enter" : "Enter");
