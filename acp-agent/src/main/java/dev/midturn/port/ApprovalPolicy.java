@@ -13,7 +13,7 @@ public enum ApprovalPolicy {
   EDITS,
   /** Everything runs. */
   ALL,
-  /** Edits and commands are denied. */
+  /** Edits, commands and downloads are denied. */
   NONE;
 
   /** Whether {@code action}, of a tool with that {@code effect}, runs without a question. */
@@ -24,7 +24,7 @@ public enum ApprovalPolicy {
       return false;
     }
     return switch (action.effect(effect)) {
-      case READ -> true;
+      case READ -> this != NONE || !action.has(Tool.Trait.CONNECTS);
       case EDIT -> this == EDITS || (this == AUTO && !action.has(Tool.Trait.RUNS_LATER));
       case EXECUTE -> this == AUTO && action.has(Tool.Trait.SANDBOXED);
     };

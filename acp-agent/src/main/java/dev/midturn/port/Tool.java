@@ -55,6 +55,8 @@ public interface Tool {
   enum Trait {
     /** It changes something, though its tool otherwise only reads. */
     SIDE_EFFECT,
+    /** It changes no file, but sends a request, whose address can carry data out. */
+    CONNECTS,
     /** It counts as a command, though its tool otherwise only reads. */
     EXECUTES,
     /** It shows the model a secret, so it asks even if it only reads. */
@@ -119,7 +121,12 @@ public interface Tool {
 
     /** Whether a waiting steer holds this call of a tool with the effect {@code ofTool}. */
     public boolean hasSideEffect(Effect ofTool) {
-      return effect(ofTool) != Effect.READ || has(Trait.SIDE_EFFECT);
+      return effect(ofTool) != Effect.READ || has(Trait.SIDE_EFFECT) || has(Trait.CONNECTS);
+    }
+
+    /** Whether undo must know how the files were before this call. */
+    public boolean mayChangeFiles(Effect ofTool) {
+      return hasSideEffect(ofTool) && !has(Trait.CONNECTS);
     }
 
     public Output run(Context context) throws ToolException {

@@ -36,6 +36,7 @@ import dev.midturn.tool.sandbox.Sandbox;
 import dev.midturn.tool.sandbox.WorkspaceCache;
 import dev.midturn.tool.search.ListFilesTool;
 import dev.midturn.tool.search.SearchTool;
+import dev.midturn.tool.web.WebFetchTool;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -86,6 +87,7 @@ final class SessionToolbox implements Toolbox {
             new SearchTool(boundary),
             new ShellTool(launcher, sandbox, jobs, boundary),
             new JobTool(jobs),
+            new WebFetchTool(sandbox.hosts()),
             new UpdatePlanTool());
     servers = new McpServers(ServerSettings.of(workspace, settings, env, environment), launcher);
     circumstances =
@@ -149,6 +151,9 @@ final class SessionToolbox implements Toolbox {
 
   @Override
   public void usePolicy(ApprovalPolicy chosen) {
+    if (policy == ApprovalPolicy.ALL) {
+      sandbox.hosts().forgetSessionHosts(); // The policy has allowed them, not the user.
+    }
     policy = chosen;
     sandbox.setWanted(chosen == ApprovalPolicy.AUTO);
   }

@@ -81,7 +81,7 @@ final class Verdict {
   private Exit ofCompletedTurn() {
     if (!lackedHosts.isEmpty()) {
       return failed(
-          "A command lacked a host, because nobody could be asked. To allow it, pass --allow-hosts "
+          "A call lacked a host, because nobody could be asked. To allow it, pass --allow-hosts "
               + String.join(",", lackedHosts));
     } else if (unanswered > 0) {
       return failed(

@@ -121,7 +121,7 @@ public final class Approvals {
       return Optional.empty();
     } else if (current == ApprovalPolicy.NONE) {
       return Optional.of(
-          effect == Tool.Effect.READ
+          effect == Tool.Effect.READ && !action.has(Tool.Trait.CONNECTS)
               ? "Denied: this may hold secrets, which the approval policy keeps from you."
               : "Denied: the approval policy allows reading only.");
     }

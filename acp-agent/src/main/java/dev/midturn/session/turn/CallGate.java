@@ -126,7 +126,7 @@ public final class CallGate {
 
   /** Has the call's changes recorded. If they cannot be, it runs only with the user's consent. */
   private Optional<Entry.Result> record(Ready call, AbortSignal withdrawal) {
-    if (!call.hasSideEffect()) {
+    if (!call.action().mayChangeFiles(call.effect())) {
       return Optional.empty();
     }
     withdrawal.check();

@@ -71,6 +71,10 @@ public final class Sandbox
     this.wanted = wanted;
   }
 
+  public HostPermissions hosts() {
+    return parts.hosts();
+  }
+
   /** Commands may read the real folders {@code skills}. */
   public void turnStarted(List<Path> skills, Consumer<String> notices) {
     this.skills = skills;

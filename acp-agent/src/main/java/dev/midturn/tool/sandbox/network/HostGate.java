@@ -36,10 +36,8 @@ record HostGate(Permissions permissions, Resolver resolver) {
 
   /** The addresses to try; none if the name is unknown here, as it may be behind a proxy. */
   List<InetAddress> admit(String host) throws Refusal, IOException {
-    if (LOOPBACK_NAME.matcher(host).matches()) {
-      throw forbidden(host);
-    } else if (!LITERAL.matcher(host).matches()) {
-      permissions.require(host, PRIVATE_NAME.matcher(host).matches());
+    if (!LITERAL.matcher(host).matches()) {
+      requireName(host);
     }
     Map<AddressKind, List<InetAddress>> found = new EnumMap<>(AddressKind.class);
     try {
@@ -58,6 +56,22 @@ record HostGate(Permissions permissions, Resolver resolver) {
       }
     }
     throw forbidden(host);
+  }
+
+  /** Does as much of {@link #admit} as needs no lookup on the network. */
+  void askAhead(String host) throws Refusal, IOException {
+    if (LITERAL.matcher(host).matches()) {
+      var unused = admit(host);
+    } else {
+      requireName(host);
+    }
+  }
+
+  private void requireName(String host) throws Refusal {
+    if (LOOPBACK_NAME.matcher(host).matches()) {
+      throw forbidden(host);
+    }
+    permissions.require(host, PRIVATE_NAME.matcher(host).matches());
   }
 
   /** Whether {@code host} itself shows where it is, as an address or a private name does. */

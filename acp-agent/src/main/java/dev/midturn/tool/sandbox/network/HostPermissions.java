@@ -6,6 +6,7 @@ import dev.midturn.config.Value;
 import dev.midturn.port.Grants;
 import dev.midturn.port.SandboxPermissions;
 import dev.midturn.port.Tool;
+import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.tool.process.Questions;
 import java.io.IOException;
@@ -17,12 +18,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /**
- * The hosts that a session's commands may reach: those of {@code allow-hosts}, those remembered for
- * the workspace, and those allowed for the session. The first connection to any other asks.
+ * The hosts that a session's commands and downloads may reach: those of {@code allow-hosts}, those
+ * remembered for the workspace, and those allowed for the session. The first connection to any
+ * other asks.
  */
 public final class HostPermissions implements HostGate.Permissions, SandboxPermissions {
   /** Before a host, this also allows it to lead into a private network. */
@@ -46,6 +49,13 @@ public final class HostPermissions implements HostGate.Permissions, SandboxPermi
 
     void tellUser(String notice);
   }
+
+  /** Who wants a host, in the words of a notice, and how their question gets to the user. */
+  private record Asker(
+      String name,
+      List<ToolCallContent> details,
+      BiFunction<Tool.Preview, String, Tool.Consent> question,
+      BooleanSupplier waits) {}
 
   private final Settings settings;
   private final Grants remembered;
@@ -71,9 +81,22 @@ public final class HostPermissions implements HostGate.Permissions, SandboxPermi
     denied.clear();
   }
 
+  public void forgetSessionHosts() {
+    forSession.clear();
+  }
+
   /** The hosts whose question has not been answered yet. */
   public List<String> waiting() {
     return List.copyOf(waiting);
+  }
+
+  /** Downloads for {@code call}, and asks through it. Its questions show {@code details}. */
+  public Downloader downloader(Tool.Context call, List<ToolCallContent> details) {
+    Asker asker = new Asker("A download", details, call::ask, () -> true);
+    HostGate.Permissions permissions =
+        (host, onPrivateNetwork) -> askUnlessDecided(host, onPrivateNetwork, asker);
+    return new Downloader(
+        new HostGate(permissions, InetAddress::getAllByName), settings::proxyFor, call.abort());
   }
 
   HttpProxy proxy() {
@@ -88,11 +111,15 @@ public final class HostPermissions implements HostGate.Permissions, SandboxPermi
   public void require(String host, boolean onPrivateNetwork) throws Refusal {
     if (!isDecided(host, onPrivateNetwork)) {
       BooleanSupplier wanted = commands.stillRunning();
+      Asker asker =
+          new Asker(
+              "A command",
+              List.of(),
+              (question, scope) -> questions.ask(question, scope, CALL_TIMEOUT, wanted),
+              wanted);
       // A build opens many connections at once, and one answer settles them all.
       synchronized (waiting) {
-        if (!isDecided(host, onPrivateNetwork)) {
-          ask(host, onPrivateNetwork, wanted);
-        }
+        askUnlessDecided(host, onPrivateNetwork, asker);
       }
     }
   }
@@ -158,18 +185,18 @@ public final class HostPermissions implements HostGate.Permissions, SandboxPermi
         && (marked || !onPrivateNetwork || HostGate.isPlainlyLocal(host));
   }
 
-  private void ask(String host, boolean onPrivateNetwork, BooleanSupplier wanted) throws Refusal {
+  private void askUnlessDecided(String host, boolean onPrivateNetwork, Asker asker) throws Refusal {
+    if (isDecided(host, onPrivateNetwork)) {
+      return;
+    }
     String entry = onPrivateNetwork ? PRIVATE + host : host;
     String place = host + (onPrivateNetwork ? ", which is on a private network" : "");
+    Tool.Preview question =
+        new Tool.Preview("Connect to " + place, ToolKind.FETCH, List.of(), asker.details());
     Tool.Consent consent;
     waiting.add(host);
     try {
-      consent =
-          questions.ask(
-              Tool.Preview.titled("Connect to " + place, ToolKind.FETCH),
-              SandboxPermissions.scopeOf(entry),
-              CALL_TIMEOUT,
-              wanted);
+      consent = asker.question().apply(question, SandboxPermissions.scopeOf(entry));
     } finally {
       waiting.remove(host);
     }
@@ -178,12 +205,12 @@ public final class HostPermissions implements HostGate.Permissions, SandboxPermi
       case ALWAYS -> remember(entry);
       case REFUSED -> throw deny(host, "the user did not allow " + place);
       case UNANSWERED -> {
-        if (!wanted.getAsBoolean()) {
+        if (!asker.waits().getAsBoolean()) {
           throw new Refusal(403, "the command that wanted " + host + " has ended");
         }
         commands.tellUser(
-            "A command could not reach %s. To allow it, use `/permissions allow %s` or the setting allow-hosts."
-                .formatted(host, entry));
+            "%s could not reach %s. To allow it, use `/permissions allow %s` or the setting allow-hosts."
+                .formatted(asker.name(), host, entry));
         throw deny(host, entry + " is not in allow-hosts, and nobody answered the question");
       }
     }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param url holds the host in its one canonical spelling
  * @param path as the client wrote it; empty for a tunnel
  */
-record Request(String method, HttpUrl url, String path, String version, Headers headers) {
+record Request(
+    String method, HttpUrl url, String host, String path, String version, Headers headers) {
   private static final int MAX_HEAD_BYTES = 32 * 1024;
   private static final Pattern FIRST_LINE =
       Pattern.compile(
@@ -39,14 +40,12 @@ record Request(String method, HttpUrl url, String path, String version, Headers 
       HttpUrl url =
           HttpUrl.get(
               tunnel ? "https://" + first.group("tunnel") : "http://" + first.group("authority"));
-      if (!HOST.matcher(url.host()).matches()) {
-        throw new Refusal(400, "that is no host name");
-      }
       Headers.Builder headers = new Headers.Builder();
       lines.subList(1, lines.size()).forEach(line -> add(line, headers));
       return new Request(
           tunnel ? "CONNECT" : requireNonNull(first.group("method")),
           url,
+          hostOf(url),
           tunnel ? "" : first.group("path") == null ? "/" : first.group("path"),
           first.group("version"),
           headers.build());
@@ -79,7 +78,11 @@ record Request(String method, HttpUrl url, String path, String version, Headers 
     return path.isEmpty();
   }
 
-  String host() {
+  /** The name by which a host is granted. It cannot pass for a pattern such as {@code *.org}. */
+  static String hostOf(HttpUrl url) throws Refusal {
+    if (!HOST.matcher(url.host()).matches()) {
+      throw new Refusal(400, "that is no host name");
+    }
     return url.host().replaceFirst("\\.$", "");
   }
 

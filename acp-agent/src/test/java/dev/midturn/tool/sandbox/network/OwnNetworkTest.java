@@ -20,8 +20,8 @@ import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
 /**
- * Runs {@link ProxyCases} in a network namespace of its own, with a file for a resolver. There a
- * guard that fails can reach nothing but the tests' own servers.
+ * Runs {@link ProxyCases} and {@link WebFetchCases} in a network namespace of its own, with a file
+ * for a resolver. There a guard that fails can reach nothing but the tests' own servers.
  */
 @EnabledOnOs(OS.LINUX)
 class OwnNetworkTest {
@@ -74,7 +74,7 @@ class OwnNetworkTest {
     LauncherFactory.create()
         .execute(
             LauncherDiscoveryRequestBuilder.request()
-                .selectors(selectClass(ProxyCases.class))
+                .selectors(selectClass(ProxyCases.class), selectClass(WebFetchCases.class))
                 .build(),
             listener);
     TestExecutionSummary summary = listener.getSummary();
