@@ -68,7 +68,11 @@ public final class Git {
       if (output.length > maxBytes) {
         throw new TooMuchOutput();
       }
-      return new Answer(git.onExit().join().exitValue(), new String(output, UTF_8));
+      // onExit needs a thread of the common pool, and a scan may have them all waiting for this.
+      return new Answer(git.waitFor(), new String(output, UTF_8));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new AbortSignal.Aborted();
     } finally {
       git.destroy();
       abort.check();
