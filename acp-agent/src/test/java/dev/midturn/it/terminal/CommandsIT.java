@@ -4,6 +4,7 @@ import static dev.midturn.it.terminal.PseudoTerminal.CTRL_D;
 import static dev.midturn.it.terminal.PseudoTerminal.ENTER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.model.Exchange;
@@ -86,15 +87,16 @@ class CommandsIT extends AtTerminal {
 
   @Test
   void aSessionThatCannotBeReopenedLeavesThisOneAsItWas() {
-    PseudoTerminal owner = open();
-    startTurn(owner).say(".");
+    AcpSession other = session();
+    other.call("session/set_title", "title", "soon gone").result();
     PseudoTerminal terminal = open();
     terminal.enter("/resume");
-    terminal.awaitText("▸ start");
+    terminal.awaitText("▸ soon gone");
+    other.call("session/delete").result();
 
     terminal.press(ENTER);
 
-    terminal.awaitText("is open in another process");
+    terminal.awaitText("Unknown session");
     terminal.send("here", ENTER);
     assertThat(model.next().shape()).containsExactly("user:here");
   }

@@ -39,6 +39,9 @@ class TimingIT extends AtTerminal {
     terminal.send("/jobs stop all", ENTER);
     gate.awaitKilled();
     second.say("Not pushed.");
+    Exchange third = model.next();
+    assertThat(third.request().last().text()).contains("The user stopped it");
+    third.say("Stopped.");
     terminal.awaitText("Ready");
     assertThat(stage.read("pushed") + stage.read("a.txt")).isEmpty();
   }

@@ -143,7 +143,7 @@ class SandboxHomeTest extends SandboxFixture {
 
     assertThat(
             confined(
-                "npm pack --offline && grep -c '^store-dir=.*/.local/share/pnpm/store$' ~/.config/pnpm/rc"))
+                "npm pack --offline --no-update-notifier && grep -c '^store-dir=.*/.local/share/pnpm/store$' ~/.config/pnpm/rc"))
         .endsWith("1\n" + OK);
     assertThat(root.resolve("a-1.0.0.tgz")).exists();
     assertThat(home.resolve(".npm")).doesNotExist();

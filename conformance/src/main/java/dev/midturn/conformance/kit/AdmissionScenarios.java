@@ -20,6 +20,7 @@ import dev.midturn.conformance.inbox.Input;
 import dev.midturn.conformance.inbox.MidturnInbox;
 import dev.midturn.conformance.inbox.QueueInbox;
 import dev.midturn.conformance.inbox.ReceiptInbox;
+import dev.midturn.conformance.inbox.ZcoderInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
 import dev.midturn.conformance.model.ModelRequest.Role;
@@ -126,7 +127,7 @@ final class AdmissionScenarios {
   }
 
   @Checks(A4)
-  static void aSessionHolds100PendingInputsAnd1000Receipts(Trial t, QueueInbox inbox) {
+  static void aSessionHolds100PendingInputsAndOnlyZcoderLimitsReceipts(Trial t, QueueInbox inbox) {
     t.begin();
     List<Input> held = IntStream.range(0, 100).mapToObj(i -> inbox.followUp("F" + i)).toList();
     assertThat(inbox.submit(inbox.draft("too many"))).isEqualTo(REFUSED);
@@ -137,7 +138,8 @@ final class AdmissionScenarios {
     for (int i = 100; i < 1000; i++) {
       inbox.drop(inbox.followUp("F" + i)).result();
     }
-    assertThat(inbox.submit(inbox.draft("too many"))).isEqualTo(REFUSED);
+    assertThat(inbox.submit(inbox.draft("the 1,001st")))
+        .isEqualTo(inbox instanceof ZcoderInbox ? REFUSED : ACCEPTED);
   }
 
   @Checks(A5)
