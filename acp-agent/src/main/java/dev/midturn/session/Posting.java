@@ -7,7 +7,7 @@ import java.util.concurrent.CompletableFuture;
  * A prompt on its way into the conversation. Both futures complete in the session's order.
  *
  * @param inserted completes after the message's event, or when it is clear that there will be none.
- *     It fails with a {@link Refusal} if the prompt turns out to be unacceptable.
+ *     It fails with a {@link dev.midturn.inbox.Refusal} if the prompt turns out to be unacceptable.
  * @param ended how the turn that took the prompt ended; a cancellation if no turn took it
  * @param withdrawal takes the prompt back, unless it is too late for that
  */
