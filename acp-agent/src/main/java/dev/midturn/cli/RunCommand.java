@@ -4,7 +4,6 @@ import dev.midturn.front.headless.Format;
 import dev.midturn.front.headless.HeadlessRun;
 import dev.midturn.front.headless.PipedInput;
 import dev.midturn.inbox.Refusal;
-import dev.midturn.inbox.SlashCommand;
 import dev.midturn.inbox.StoredSession;
 import dev.midturn.inbox.Typed;
 import dev.midturn.port.Workspace;
@@ -111,7 +110,7 @@ final class RunCommand implements Callable<Integer> {
     Typed meaning = Typed.read(ContentBlock.text(prompt));
     boolean takesText =
         meaning instanceof Typed.Words
-            || (meaning instanceof Typed.Slash slash && slash.command() == SlashCommand.GOAL);
+            || (meaning instanceof Typed.Slash slash && slash.givesTask());
     if ("text".equals(inputFormat) && !takesText) {
       return usage(
           "--input-format text adds to a message for the model, and the prompt is a command");

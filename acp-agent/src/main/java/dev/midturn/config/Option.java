@@ -14,7 +14,8 @@ public enum Option {
   EFFORT(
       "LEVEL",
       "How hard the model thinks: none, minimal, low, medium, high, xhigh or max (default: the provider's)."),
-  APPROVE("auto|ask|edits|all|none", "Which tool calls run without a question (default: auto)."),
+  APPROVE(
+      "auto|ask|edits|all|none|plan", "Which tool calls run without a question (default: auto)."),
   SANDBOX_WRITE("FOLDERS", "More folders that sandboxed commands may change, separated by commas."),
   SANDBOX_READ("PATHS", "Folders and files that the sandbox would hide, and commands may read."),
   ALLOW_HOSTS("HOSTS", "Hosts that sandboxed commands may reach unasked, separated by commas."),

@@ -18,6 +18,7 @@ public enum SlashCommand {
   JOBS("List the commands that run in the background, or stop them", "stop ID | stop all"),
   PERMISSIONS("List what is always allowed, or revoke it", "revoke NUMBER | revoke all"),
   COMPACT("Summarise the conversation to free the context window", null),
+  PLAN("Plan before changing anything", "TEXT | off"),
   GOAL(
       "Work until a verifier accepts the result",
       "[--tokens N] TEXT | status | pause | resume | clear");

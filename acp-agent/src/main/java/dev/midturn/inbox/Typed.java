@@ -13,6 +13,11 @@ public sealed interface Typed {
   record Shell(String command) implements Typed {}
 
   record Slash(SlashCommand command, String arguments) implements Typed {
+    /** Whether its text can be a task for the model. */
+    public boolean givesTask() {
+      return command == SlashCommand.GOAL || command == SlashCommand.PLAN;
+    }
+
     /** Whether it is answered at once, so that it needs no idle session (D10). */
     public boolean worksDuringTurn() {
       return command == SlashCommand.STATUS

@@ -14,7 +14,16 @@ public enum ApprovalPolicy {
   /** Everything runs. */
   ALL,
   /** Edits, commands and downloads are denied. */
-  NONE;
+  NONE,
+  /**
+   * Edits are denied, and commands run in a sandbox in which the workspace is read-only, until the
+   * user accepts a plan.
+   */
+  PLAN;
+
+  public boolean usesSandbox() {
+    return this == AUTO || this == PLAN;
+  }
 
   /** Whether {@code action}, of a tool with that {@code effect}, runs without a question. */
   public boolean allows(Tool.Effect effect, Tool.Action action) {
@@ -22,11 +31,15 @@ public enum ApprovalPolicy {
       return true;
     } else if (action.has(Tool.Trait.EXPOSES_SECRETS) || action.has(Tool.Trait.READS_OUTSIDE)) {
       return false;
+    } else if (action.has(Tool.Trait.ENDS_PLANNING)) {
+      return this != PLAN;
     }
     return switch (action.effect(effect)) {
       case READ -> this != NONE || !action.has(Tool.Trait.CONNECTS);
       case EDIT -> this == EDITS || (this == AUTO && !action.has(Tool.Trait.RUNS_LATER));
-      case EXECUTE -> this == AUTO && action.has(Tool.Trait.SANDBOXED);
+      case EXECUTE ->
+          (this == AUTO && action.has(Tool.Trait.SANDBOXED))
+              || (this == PLAN && action.has(Tool.Trait.READ_ONLY));
     };
   }
 }

@@ -65,6 +65,10 @@ public interface Tool {
     READS_OUTSIDE,
     /** It runs in the sandbox, so {@link ApprovalPolicy#AUTO} need not ask. */
     SANDBOXED,
+    /** Its sandbox keeps the workspace read-only, so {@link ApprovalPolicy#PLAN} need not ask. */
+    READ_ONLY,
+    /** It offers a plan. Allowing it ends {@link ApprovalPolicy#PLAN}. */
+    ENDS_PLANNING,
     /**
      * It edits a file that other programs run by themselves, such as a git hook, so {@link
      * ApprovalPolicy#AUTO} asks.
@@ -126,7 +130,7 @@ public interface Tool {
 
     /** Whether undo must know how the files were before this call. */
     public boolean mayChangeFiles(Effect ofTool) {
-      return hasSideEffect(ofTool) && !has(Trait.CONNECTS);
+      return hasSideEffect(ofTool) && !has(Trait.CONNECTS) && !has(Trait.READ_ONLY);
     }
 
     public Output run(Context context) throws ToolException {
@@ -181,7 +185,18 @@ public interface Tool {
      * back, and throws {@link AbortSignal.Aborted}.
      */
     Consent ask(Preview question, String scope, AbortSignal withdrawal);
+
+    /**
+     * Asks the user the question in the call's title, whatever the policy. Raising {@code
+     * withdrawal} takes it back, and throws {@link AbortSignal.Aborted}.
+     */
+    default Answer choose(List<String> choices, AbortSignal withdrawal) {
+      return new Answer(Consent.UNANSWERED, null);
+    }
   }
+
+  /** The answer to {@link Context#choose}: a choice or the user's own words, if they gave any. */
+  record Answer(Consent consent, @Nullable String choice) {}
 
   /** The answer to {@link Context#ask}. */
   enum Consent {

@@ -223,9 +223,16 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
 
   /**
    * The turn waits until somebody calls {@link Session#answer}. "Always" would cover {@code scope}.
+   * A question with {@code choices} is the model's own, and {@link SessionHandle#answerQuestion}
+   * takes the answer in words.
    */
   @Tag("permission_asked")
-  public record PermissionAsked(ToolRow row, String scope) implements Stored {
+  public record PermissionAsked(ToolRow row, String scope, @Nullable List<String> choices)
+      implements Stored {
+    public PermissionAsked(ToolRow row, String scope) {
+      this(row, scope, null);
+    }
+
     @Override
     public void accept(Visitor visitor) {
       visitor.on(this);

@@ -11,7 +11,9 @@ import java.nio.file.Path;
 record Notifications(Notifier notifier, Path workspace, SessionSettings settings, Journal journal) {
   void observe(Event event) {
     if (event.body() instanceof Event.PermissionAsked asked) {
-      send(Notifier.Kind.QUESTION, "Allow? " + asked.row().preview().title());
+      send(
+          Notifier.Kind.QUESTION,
+          (asked.choices() == null ? "Allow? " : "") + asked.row().preview().title());
     } else if (event.body() instanceof Event.TurnEnded ended) {
       send(Notifier.Kind.TURN_END, ended.outcome().description().orElse("The turn has ended."));
     }

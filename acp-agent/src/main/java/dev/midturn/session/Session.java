@@ -213,7 +213,7 @@ public final class Session extends SessionHandle {
   /** Answers a permission question. False if it is no longer open: then nothing runs. */
   @CanIgnoreReturnValue
   public boolean answer(ToolCallId question, Decision decision) {
-    return parts.approvals.answer(question, decision);
+    return parts.approvals.answer(question, decision, null);
   }
 
   /** Denies a question that nobody can be asked. Unlike a refusal, that is not remembered. */
@@ -222,9 +222,12 @@ public final class Session extends SessionHandle {
   }
 
   @Override
-  public boolean answerQuestion(long seq, Decision decision) {
+  public boolean answerQuestion(long seq, Decision decision, @Nullable String choice) {
     return inOrder(
-        () -> openQuestion(seq).filter(asked -> answer(asked.row().id(), decision)).isPresent());
+        () ->
+            openQuestion(seq)
+                .filter(asked -> parts.approvals.answer(asked.row().id(), decision, choice))
+                .isPresent());
   }
 
   @Override
@@ -303,7 +306,7 @@ public final class Session extends SessionHandle {
 
   @Override
   public void setApproval(ApprovalPolicy policy) {
-    changeOptions(() -> parts.approvals.setPolicy(policy));
+    parts.approvals.setPolicy(policy);
   }
 
   @Override

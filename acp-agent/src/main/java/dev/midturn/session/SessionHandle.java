@@ -137,7 +137,13 @@ public abstract class SessionHandle implements AutoCloseable {
    * hit one that the user has not seen (J4). False if it is no longer open.
    */
   @CanIgnoreReturnValue
-  public abstract boolean answerQuestion(long seq, Decision decision);
+  public final boolean answerQuestion(long seq, Decision decision) {
+    return answerQuestion(seq, decision, null);
+  }
+
+  /** The same, with the user's {@code choice} for a question that has choices. */
+  @CanIgnoreReturnValue
+  public abstract boolean answerQuestion(long seq, Decision decision, @Nullable String choice);
 
   /** The turn that input would go to. */
   public abstract Optional<TurnId> openTurn();

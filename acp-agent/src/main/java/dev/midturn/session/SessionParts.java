@@ -91,8 +91,8 @@ final class SessionParts {
     history = new History(stored, journal, watch);
     inbox = new Inbox(store, id);
     delivery = new Delivery(store, id, history);
-    approvals = new Approvals(journal, toolbox, config);
     settings = new SessionSettings(store, stored, models);
+    approvals = new Approvals(order, journal, toolbox, settings, config);
     files = new FileChanges(checkpoints, journal, order, toolbox.jobs());
 
     jobs = new BackgroundJobs(order, journal, watch.urgency());

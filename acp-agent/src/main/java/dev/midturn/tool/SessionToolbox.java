@@ -115,6 +115,8 @@ final class SessionToolbox implements Toolbox {
     List<Tool> tools = new ArrayList<>(builtIn);
     tools.replaceAll(folderInstructions::watching);
     tools.replaceAll(tool -> new ObservedTool(tool, sandbox::enter));
+    tools.add(new AskUserTool());
+    tools.add(new ProposePlanTool(() -> policy == ApprovalPolicy.PLAN));
     tools.addAll(served.tools());
     String prompt = SystemPrompt.of(boundary, home.configFile(), skills, notices);
     uncommitted.turnStarted(abort);
@@ -155,7 +157,7 @@ final class SessionToolbox implements Toolbox {
       sandbox.hosts().forgetSessionHosts(); // The policy has allowed them, not the user.
     }
     policy = chosen;
-    sandbox.setWanted(chosen == ApprovalPolicy.AUTO);
+    sandbox.usePolicy(chosen);
   }
 
   @Override

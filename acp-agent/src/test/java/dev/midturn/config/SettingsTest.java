@@ -87,7 +87,7 @@ class SettingsTest {
           """
       ;modle = openai/x|line 2: unknown key "modle"
       model = gpt-5|line 1: model must be openai/NAME
-      approve = yes|approve must be auto, ask, edits, all or none, not "yes"
+      approve = yes|approve must be auto, ask, edits, all, none or plan, not "yes"
       max-requests = 0|must be a whole number from 1
       max-tokens = 1.000|must be a whole number
       max-cost = 1,50|must be an amount of dollars

@@ -84,7 +84,8 @@ public final class ConfigOptions {
                   choice(ApprovalPolicy.ASK, "Ask before changes"),
                   choice(ApprovalPolicy.EDITS, "Allow edits"),
                   choice(ApprovalPolicy.ALL, "Allow edits and commands"),
-                  choice(ApprovalPolicy.NONE, "Read only"))));
+                  choice(ApprovalPolicy.NONE, "Read only"),
+                  choice(ApprovalPolicy.PLAN, "Plan before changes"))));
     }
     selectors.add(pace(STEERING, "Steers", options.steering()));
     selectors.add(pace(FOLLOW_UP, "Follow-ups", options.followUp()));

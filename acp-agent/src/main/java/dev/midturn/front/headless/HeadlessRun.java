@@ -125,7 +125,10 @@ public final class HeadlessRun {
     Event.Body body = event.body();
     verdict.hear(body);
     if (body instanceof Event.PermissionAsked asked) {
-      output.tell("Denied, because nobody can be asked: " + asked.row().preview().title());
+      output.tell(
+          (Verdict.isOptional(asked) ? "Unanswered" : "Denied")
+              + ", because nobody can be asked: "
+              + asked.row().preview().title());
     } else if (body instanceof Event.Notice notice) {
       output.tell(notice.text());
     } else if (body instanceof Event.ResponseSaved saved) {

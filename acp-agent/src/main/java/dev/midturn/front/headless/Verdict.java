@@ -34,7 +34,7 @@ final class Verdict {
   }
 
   void hear(Event.Body event) {
-    if (event instanceof Event.PermissionAsked asked) {
+    if (event instanceof Event.PermissionAsked asked && !isOptional(asked)) {
       count(asked);
     } else if (event instanceof Event.ResponseSaved saved) {
       modelResponded = true;
@@ -45,6 +45,11 @@ final class Verdict {
       ownCommandFailed |=
           finished.status() != Entry.Status.SUCCEEDED && finished.status() != Entry.Status.DENIED;
     }
+  }
+
+  /** The model's own question and its offer of a plan can go unanswered in a job well done. */
+  static boolean isOptional(Event.PermissionAsked asked) {
+    return asked.choices() != null || asked.row().preview().kind() == ToolKind.SWITCH_MODE;
   }
 
   /** A command still runs if the sandbox's question about a host or local settings is denied. */

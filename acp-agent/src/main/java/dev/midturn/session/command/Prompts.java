@@ -6,7 +6,6 @@ import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Refusal;
-import dev.midturn.inbox.SlashCommand;
 import dev.midturn.inbox.Submission;
 import dev.midturn.inbox.Tables;
 import dev.midturn.inbox.Typed;
@@ -57,7 +56,7 @@ public final class Prompts {
     PromptAnswer answer = new PromptAnswer(journal, delivery, turns, content, sender);
     if (meaning instanceof Typed.Slash slash) {
       Turn turn = commands.run(slash, content, answer);
-      return slash.command() == SlashCommand.GOAL ? titled(turn, content) : turn;
+      return slash.givesTask() ? titled(turn, content) : turn;
     } else if (meaning instanceof Typed.Shell shell) {
       answer.requireIdle();
       return shell.command().isBlank()

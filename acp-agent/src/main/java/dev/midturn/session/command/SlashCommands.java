@@ -53,6 +53,7 @@ public final class SlashCommands {
           answer.say(StatusReport.of(inbox.queue(), history, settings, approvals.policy()));
       case QUEUE ->
           new QueueSlashCommand(inbox, delivery, history, answer, reminders).run(arguments);
+      case PLAN -> new PlanSlashCommand(approvals, answer).run(arguments, typed);
       case GOAL -> new GoalSlashCommand(settings, answer).run(arguments, typed);
       case UNDO -> new RewindSlashCommands(rewinder, answer).undo(arguments);
       case REDO -> new RewindSlashCommands(rewinder, answer).redo(arguments);

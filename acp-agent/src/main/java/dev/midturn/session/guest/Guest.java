@@ -185,8 +185,8 @@ public final class Guest extends SessionHandle {
   }
 
   @Override
-  public boolean answerQuestion(long seq, Decision decision) {
-    return hasOwner() && ask(new GuestRequest.Answer(seq, decision));
+  public boolean answerQuestion(long seq, Decision decision, @Nullable String choice) {
+    return hasOwner() && ask(new GuestRequest.Answer(seq, decision, choice));
   }
 
   @Override

@@ -125,7 +125,7 @@ public final class GuestLink implements AutoCloseable {
     if (action instanceof GuestRequest.Interrupt it) {
       return session.interrupt(it.continueQueued(), it.turn());
     } else if (action instanceof GuestRequest.Answer it) {
-      return session.answerQuestion(it.question(), it.decision());
+      return session.answerQuestion(it.question(), it.decision(), it.choice());
     } else if (action instanceof GuestRequest.StopJob it) {
       return session.stopJob(it.call());
     } else if (action instanceof GuestRequest.Send it) {

@@ -36,7 +36,7 @@ record GuestRequest(long number, Action action) {
   record Interrupt(boolean continueQueued, @Nullable TurnId turn) implements Action {}
 
   @Tag("answer")
-  record Answer(long question, Decision decision) implements Action {}
+  record Answer(long question, Decision decision, @Nullable String choice) implements Action {}
 
   @Tag("stop_job")
   record StopJob(ToolCallId call) implements Action {}

@@ -43,10 +43,14 @@ public final class Approvals {
 
   private record QuestionLimit(TurnId turn, Duration timeout) {}
 
+  private record Reply(Decision decision, @Nullable String choice) {}
+
+  private final Sequencer order;
   private final Journal journal;
+  private final SessionSettings settings;
   private final Toolbox toolbox;
   private final @Nullable Duration timeout;
-  private final Map<ToolCallId, CompletableFuture<Decision>> questions = new ConcurrentHashMap<>();
+  private final Map<ToolCallId, CompletableFuture<Reply>> questions = new ConcurrentHashMap<>();
   private final Set<Grant> grants = new CopyOnWriteArraySet<>();
 
   /**
@@ -61,10 +65,18 @@ public final class Approvals {
   private final Set<ToolCallId> usersOwnCalls = ConcurrentHashMap.newKeySet();
   private final boolean userIsAtTerminal;
   private volatile ApprovalPolicy policy;
+  private volatile ApprovalPolicy afterPlanning = ApprovalPolicy.AUTO;
   private volatile @Nullable QuestionLimit limit;
   private volatile @Nullable ToolCallId dismissed;
 
-  public Approvals(Journal journal, Toolbox toolbox, SessionConfig config) {
+  public Approvals(
+      Sequencer order,
+      Journal journal,
+      Toolbox toolbox,
+      SessionSettings settings,
+      SessionConfig config) {
+    this.order = order;
+    this.settings = settings;
     this.journal = journal;
     this.toolbox = toolbox;
     this.timeout = config.permissionTimeout();
@@ -79,9 +91,27 @@ public final class Approvals {
 
   /** Also revokes the session's grants, which would otherwise override the new policy. */
   public void setPolicy(ApprovalPolicy chosen) {
-    policy = chosen;
-    grants.clear();
-    toolbox.usePolicy(chosen);
+    order.run(
+        () -> {
+          if (policy != ApprovalPolicy.PLAN) {
+            // No plan could be carried out under the policy none.
+            afterPlanning = policy == ApprovalPolicy.NONE ? ApprovalPolicy.ASK : policy;
+          }
+          policy = chosen;
+          grants.clear();
+          toolbox.usePolicy(chosen);
+          journal.append(new Event.OptionsChanged(settings.options(chosen)));
+        });
+  }
+
+  /** Goes back to the policy from before planning, unless the user has chosen another. */
+  public void endPlanning() {
+    order.run(
+        () -> {
+          if (policy == ApprovalPolicy.PLAN) {
+            setPolicy(afterPlanning);
+          }
+        });
   }
 
   public List<Grant> grants() {
@@ -100,12 +130,12 @@ public final class Approvals {
   }
 
   /**
-   * The call that runs a {@code !} command. Under {@code auto}, one that the user typed in the
-   * local terminal leaves the sandbox and asks nothing.
+   * The call that runs a {@code !} command. Under {@code auto} and {@code plan}, one that the user
+   * typed in the local terminal leaves the sandbox and asks nothing.
    */
   public Message.Call callFor(Input command) {
     String line = command.text().substring(1);
-    if (!typedByUser.remove(command.id(), line) || policy != ApprovalPolicy.AUTO) {
+    if (!typedByUser.remove(command.id(), line) || !policy.usesSandbox()) {
       return ToolRow.shellCall(command.text());
     }
     usersOwnCalls.add(ToolRow.shellId(command));
@@ -125,8 +155,27 @@ public final class Approvals {
               ? "Denied: this may hold secrets, which the approval policy keeps from you."
               : "Denied: the approval policy allows reading only.");
     }
+    if (action.has(Tool.Trait.ENDS_PLANNING)) {
+      return objectionToPlan(row, abort);
+    } else if (current == ApprovalPolicy.PLAN && effect == Tool.Effect.EDIT) {
+      return Optional.of(
+          "Denied: no file is changed while planning. Call propose_plan when your plan is ready.");
+    }
     Grant grant = new Grant(row.name(), action.scopeKey(), action.scope());
     return objection(row, grant, action.has(Tool.Trait.REMEMBERED), abort);
+  }
+
+  private Optional<String> objectionToPlan(ToolRow row, AbortSignal abort) {
+    return switch (unlessDismissed(row, ask(row, "this plan", abort))) {
+      case ONCE, ALWAYS -> {
+        endPlanning();
+        yield Optional.empty();
+      }
+      case REFUSED ->
+          Optional.of("The user wants to keep planning. Ask what should change, and stop there.");
+      case UNANSWERED ->
+          Optional.of("Nobody answered, so planning goes on. Give the plan as your final answer.");
+    };
   }
 
   /** Asks about a call that the policy would let run only because it could be taken back. */
@@ -175,6 +224,16 @@ public final class Approvals {
           case NONE -> Tool.Consent.REFUSED;
           default -> ask(question, scope, abort);
         };
+    return unlessDismissed(question, consent);
+  }
+
+  /** Has the user choose. No policy can answer that in their place. */
+  public Tool.Answer choose(ToolRow question, List<String> choices, AbortSignal abort) {
+    Tool.Answer answer = ask(new Event.PermissionAsked(question, "this question", choices), abort);
+    return new Tool.Answer(unlessDismissed(question, answer.consent()), answer.choice());
+  }
+
+  private Tool.Consent unlessDismissed(ToolRow question, Tool.Consent consent) {
     return question.id().equals(dismissed) ? Tool.Consent.UNANSWERED : consent;
   }
 
@@ -205,45 +264,51 @@ public final class Approvals {
 
   public void dismiss(ToolCallId id) {
     dismissed = id;
-    answer(id, Decision.DENY);
+    answer(id, Decision.DENY, null);
   }
 
-  public boolean answer(ToolCallId id, Decision decision) {
-    CompletableFuture<Decision> question = questions.remove(id);
-    return question != null && question.complete(decision);
+  public boolean answer(ToolCallId id, Decision decision, @Nullable String choice) {
+    CompletableFuture<Reply> question = questions.remove(id);
+    return question != null && question.complete(new Reply(decision, choice));
   }
 
   private Tool.Consent ask(ToolRow row, String scope, AbortSignal abort) {
+    return ask(new Event.PermissionAsked(row, scope), abort).consent();
+  }
+
+  private Tool.Answer ask(Event.PermissionAsked asked, AbortSignal abort) {
     synchronized (asking) {
-      return askAlone(row, scope, abort);
+      return askAlone(asked, abort);
     }
   }
 
-  private Tool.Consent askAlone(ToolRow row, String scope, AbortSignal abort) {
-    CompletableFuture<Decision> question = new CompletableFuture<>();
+  private Tool.Answer askAlone(Event.PermissionAsked asked, AbortSignal abort) {
+    ToolRow row = asked.row();
+    CompletableFuture<Reply> question = new CompletableFuture<>();
     questions.put(row.id(), question);
-    Decision decision;
+    Reply reply;
     try (AbortSignal.Registration withdrawal =
-        abort.onRaise(() -> answer(row.id(), Decision.DENY))) {
+        abort.onRaise(() -> answer(row.id(), Decision.DENY, null))) {
       abort.check();
-      journal.append(new Event.PermissionAsked(row, scope));
+      journal.append(asked);
       journal.save(); // Other processes list who waits for the user.
       Duration wait = timeout();
       if (wait != null) {
         question.completeOnTimeout(null, wait.toMillis(), TimeUnit.MILLISECONDS);
       }
-      decision = question.join();
+      reply = question.join();
     } finally {
       questions.remove(row.id());
     }
-    boolean timedOut = decision == null;
-    boolean allowed = !timedOut && decision != Decision.DENY && !abort.isRaised();
+    boolean timedOut = reply == null;
+    boolean allowed = !timedOut && reply.decision() != Decision.DENY && !abort.isRaised();
     journal.append(new Event.PermissionSettled(row.id(), allowed, timedOut));
     journal.save();
     abort.check();
     if (allowed) {
-      return decision == Decision.ALLOW_ALWAYS ? Tool.Consent.ALWAYS : Tool.Consent.ONCE;
+      boolean always = reply.decision() == Decision.ALLOW_ALWAYS;
+      return new Tool.Answer(always ? Tool.Consent.ALWAYS : Tool.Consent.ONCE, reply.choice());
     }
-    return timedOut ? Tool.Consent.UNANSWERED : Tool.Consent.REFUSED;
+    return new Tool.Answer(timedOut ? Tool.Consent.UNANSWERED : Tool.Consent.REFUSED, null);
   }
 }

@@ -113,7 +113,8 @@ public final class CallGate {
 
   /** Has the workspace read while the model thinks, so that the first command need not wait. */
   void expectCalls() {
-    if (approvals.policy() != ApprovalPolicy.NONE) {
+    ApprovalPolicy policy = approvals.policy();
+    if (policy != ApprovalPolicy.NONE && policy != ApprovalPolicy.PLAN) {
       files.prepare();
     }
   }

@@ -191,5 +191,10 @@ public final class ToolRunner {
     public Tool.Consent ask(Tool.Preview question, String scope, AbortSignal withdrawal) {
       return approvals.consent(call.row().showing(question), scope, withdrawal);
     }
+
+    @Override
+    public Tool.Answer choose(List<String> choices, AbortSignal withdrawal) {
+      return approvals.choose(call.row(), choices, withdrawal);
+    }
   }
 }

@@ -12,9 +12,10 @@ public interface Confinement {
   /**
    * A command to confine.
    *
+   * @param writes false if it must change none of the user's files
    * @param readOnly real paths in the workspace that it must not change
    */
-  record Request(String command, boolean background, List<Path> readOnly) {}
+  record Request(String command, boolean background, boolean writes, List<Path> readOnly) {}
 
   /** A command whose rules have been worked out, so that it can start at once. */
   @FunctionalInterface
@@ -40,9 +41,12 @@ public interface Confinement {
   /** Whether commands are confined just now. The first call takes a moment to find out. */
   boolean isActive();
 
+  /** Whether the user is planning, so that no command may change their files unasked. */
+  boolean isReadOnly();
+
   /**
    * A number that grows whenever the agent may have changed the workspace unasked. It is empty
-   * unless the policy is {@code auto}.
+   * unless the policy uses the sandbox.
    */
   OptionalLong unaskedChanges();
 

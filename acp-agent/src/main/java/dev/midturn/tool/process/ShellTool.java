@@ -103,14 +103,20 @@ public record ShellTool(
     if (sandboxActive && !confined && requireNonNullElse(args.reason(), "").isBlank()) {
       throw new ToolException("outside_sandbox needs a reason, which the user is shown.");
     }
-    Run run = new Run(args, confined);
+    Run run = new Run(args, confined, !sandbox.isReadOnly());
     return (confined
-            ? new Action(preview(args, false), "this exact command", args.command(), run)
-                .with(Trait.SANDBOXED)
+            ? confined(args, run)
             : unconfined(args.command(), preview(args, sandboxActive), run))
         .yielding(
             args.isJob() ? Yield.TO_ANY_STEER : Yield.TO_URGENT_STEER,
             () -> run.letGo.complete(null));
+  }
+
+  private static Action confined(Args args, Run run) {
+    Action action =
+        new Action(preview(args, false), "this exact command", args.command(), run)
+            .with(Trait.SANDBOXED);
+    return run.writes ? action : action.with(Trait.READ_ONLY);
   }
 
   /**
@@ -121,6 +127,8 @@ public record ShellTool(
     OptionalLong changes = sandbox.unaskedChanges();
     Optional<CommandPrefix> prefix =
         CommandPrefix.of(command, this::isHarmlessPath)
+            // A prefix that was allowed for other work must not change files while planning.
+            .filter(it -> !sandbox.isReadOnly())
             .filter(it -> changes.isEmpty() || !it.runsWorkspaceCode())
             // Outside a repository, git diff compares whole folders, secrets and all.
             .filter(
@@ -174,12 +182,14 @@ public record ShellTool(
   private final class Run implements Work {
     private final Args args;
     private final boolean confined;
+    private final boolean writes;
     private final CompletableFuture<Void> letGo = new CompletableFuture<>();
     private Confinement.@Nullable Planned planned;
 
-    Run(Args args, boolean confined) {
+    Run(Args args, boolean confined, boolean writes) {
       this.args = args;
       this.confined = confined;
+      this.writes = writes;
     }
 
     @Override
@@ -212,7 +222,8 @@ public record ShellTool(
       String line = args.command();
       return confined
           ? sandbox.plan(
-              new Confinement.Request(line, args.isJob(), context.uncovered()), context.abort())
+              new Confinement.Request(line, args.isJob(), writes, context.uncovered()),
+              context.abort())
           : () ->
               new Confinement.Started(
                   launcher.shell(line, args.isJob()), Confinement.Supervisor.NONE);

@@ -47,6 +47,10 @@ public final class Circumstances {
       case EDITS -> "reading and editing in the workspace. Each command asks the user.";
       case ALL -> "everything, with no sandbox, so take care.";
       case NONE -> "reading in the workspace. All else is denied.";
+      case PLAN ->
+          "reading in the workspace. "
+              + sandbox.get()
+              + " You are planning, so edits are denied: investigate, settle open choices with ask_user, and end by calling propose_plan.";
     };
   }
 

@@ -110,6 +110,19 @@ final class FileRules {
     }
   }
 
+  /**
+   * Leaves only the sandbox's own folders writable. Call it after all reveals, which must still
+   * distrust the links in folders that earlier commands could write.
+   */
+  void protectAll() {
+    rules.replaceAll(
+        (path, rule) ->
+            rule.access() == Access.WRITE && !rule.isSubstitute()
+                ? new Rule(path, Access.READ, path)
+                : rule);
+    forbidden.clear();
+  }
+
   void hide(Path path) {
     Path real = Places.realOrSame(path);
     if (isVisible(real) && Files.exists(real)) {

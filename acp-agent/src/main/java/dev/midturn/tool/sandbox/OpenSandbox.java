@@ -89,6 +89,9 @@ final class OpenSandbox implements AutoCloseable {
             abort);
     FileRules rules = plan.rules();
     request.readOnly().forEach(rules::protect);
+    if (!request.writes()) {
+      rules.protectAll();
+    }
     // The user goes on working while a job runs, so its changes could not be told from theirs.
     AutoRunSnapshot before =
         AutoRunSnapshot.before(

@@ -3,6 +3,7 @@ package dev.midturn.tool.sandbox;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.config.Settings;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Grants;
 import dev.midturn.port.SandboxPermissions;
 import dev.midturn.port.Tool;
@@ -25,14 +26,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session's sandbox. It is used under the policy {@code auto}, and nothing of it starts before
- * the first command.
+ * A session's sandbox. It is used under the policies {@code auto} and {@code plan}, and nothing of
+ * it starts before the first command.
  */
 public final class Sandbox
     implements Confinement, PrivateTemp.Finder, SandboxPermissions, AutoCloseable {
   private final SandboxParts parts;
   private final AtomicLong changes = new AtomicLong();
-  private volatile boolean wanted;
+  private volatile ApprovalPolicy policy = ApprovalPolicy.ASK;
   private volatile boolean closed;
   private volatile List<Path> skills = List.of();
   private volatile @Nullable OpenSandbox open;
@@ -67,8 +68,8 @@ public final class Sandbox
             new LocalSettings(remembered.apply("local-settings"), questions));
   }
 
-  public void setWanted(boolean wanted) {
-    this.wanted = wanted;
+  public void usePolicy(ApprovalPolicy chosen) {
+    policy = chosen;
   }
 
   public HostPermissions hosts() {
@@ -92,12 +93,14 @@ public final class Sandbox
     return action.yieldsTo() == null ? () -> {} : parts.questions().askThrough(call, yielded);
   }
 
-  /** What the model should know of commands under {@code auto}. This starts nothing. */
+  /** What the model should know of commands. This starts nothing. */
   public synchronized String description() {
     return enforcer()
         .map(
             system ->
-                "Commands too, as they run in a sandbox. They can change only the workspace, and see neither secrets nor the user's other files; ~ holds just caches. "
+                "Commands too, as they run in a sandbox. They can "
+                    + (isReadOnly() ? "change nothing in" : "change only")
+                    + " the workspace, and see neither secrets nor the user's other files; ~ holds just caches. "
                     + system.description()
                     + " HTTP and HTTPS work, and a new host asks the user. The user can open your servers on localhost.")
         .orElseGet(
@@ -122,7 +125,7 @@ public final class Sandbox
 
   @Override
   public boolean isActive() {
-    if (!wanted) {
+    if (!policy.usesSandbox()) {
       return false;
     }
     boolean active = ensureOpen() != null;
@@ -135,8 +138,13 @@ public final class Sandbox
   }
 
   @Override
+  public boolean isReadOnly() {
+    return policy == ApprovalPolicy.PLAN;
+  }
+
+  @Override
   public OptionalLong unaskedChanges() {
-    if (!wanted) {
+    if (!policy.usesSandbox()) {
       return OptionalLong.empty();
     }
     return OptionalLong.of(parts.commands().isIdle() ? changes.get() : changes.addAndGet(1));
@@ -156,7 +164,7 @@ public final class Sandbox
   @Override
   public Optional<PrivateTemp> around(Path path) {
     return enforcer()
-        .filter(system -> wanted && system.mayBeTemp(path))
+        .filter(system -> policy.usesSandbox() && system.mayBeTemp(path))
         .map(system -> ensureOpen())
         .map(it -> new PrivateTemp(it.layout.temp(), it.layout.keeper().temp()))
         .filter(temp -> path.startsWith(temp.seenAs()));

@@ -42,6 +42,9 @@ record SandboxHint(String command, FileRules rules, Path folder, Path home) {
     String end =
         output.substring(
             Math.max(0, output.length() - (failed ? READ_CHARS : READ_CHARS_AFTER_SUCCESS)));
+    if (rules.at(folder) == FileRules.Access.READ && NO_WRITING.matcher(end).find()) {
+      return "The workspace is read-only while you plan. Write to $TMPDIR, or make this a step of the plan.";
+    }
     String cause =
         HOOK_NOT_WRITTEN.matcher(output).find()
             ? "git's hooks are read-only, so none was installed"

@@ -9,6 +9,7 @@ public record ClientCapabilities(
     @Nullable FileSystem fs,
     @Nullable Auth auth,
     @Nullable Updates session,
+    @Nullable Questions elicitation,
     @SerializedName("_meta") @Nullable Meta meta) {
   public static final ClientCapabilities NONE = new ClientCapabilities(null, null, null);
 
@@ -20,6 +21,18 @@ public record ClientCapabilities(
   public ClientCapabilities(@Nullable FileSystem fs, @Nullable Auth auth, @Nullable Meta meta) {
     this(fs, auth, null, meta);
   }
+
+  /** A client that shows no forms. */
+  public ClientCapabilities(
+      @Nullable FileSystem fs,
+      @Nullable Auth auth,
+      @Nullable Updates session,
+      @Nullable Meta meta) {
+    this(fs, auth, session, null, meta);
+  }
+
+  /** The modes of {@link Elicitation} that the client has. */
+  public record Questions(@Nullable Empty form) {}
 
   /** The kinds of update that are sent only to a client that names them. */
   public record Updates(@Nullable Empty notices, @Nullable Empty compaction) {}
@@ -53,6 +66,10 @@ public record ClientCapabilities(
   /** Whether it takes the whole command line of a terminal sign-in from the method's meta. */
   public boolean wantsAuthCommand() {
     return meta != null && Boolean.TRUE.equals(meta.terminalAuth());
+  }
+
+  public boolean showsForms() {
+    return elicitation != null && elicitation.form() != null;
   }
 
   public boolean takesNotices() {

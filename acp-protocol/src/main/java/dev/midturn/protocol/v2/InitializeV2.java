@@ -25,12 +25,19 @@ public interface InitializeV2 {
   record Info(String name, String version) {}
 
   record ClientOffer(
-      @Nullable ClientAuth auth, @SerializedName("_meta") ClientCapabilities.@Nullable Meta meta) {
+      @Nullable ClientAuth auth,
+      ClientCapabilities.@Nullable Questions elicitation,
+      @SerializedName("_meta") ClientCapabilities.@Nullable Meta meta) {
     public static final ClientOffer NONE = new ClientOffer(null, null);
 
     /** A client that offers nothing but wants {@code _midturn/queue_update}. */
     public static final ClientOffer QUEUE_UPDATES =
         new ClientOffer(null, ClientCapabilities.QUEUE_UPDATES.meta());
+
+    /** A client that shows no forms. */
+    public ClientOffer(@Nullable ClientAuth auth, ClientCapabilities.@Nullable Meta meta) {
+      this(auth, null, meta);
+    }
   }
 
   record ClientAuth(@Nullable Empty terminal) {}

@@ -25,6 +25,7 @@ final class V2Handshake {
         null,
         new ClientCapabilities.Auth(offer.auth() != null && offer.auth().terminal() != null),
         new ClientCapabilities.Updates(YES, YES),
+        offer.elicitation(),
         offer.meta());
   }
 

@@ -102,10 +102,14 @@ final class V2Updates implements Updates {
   }
 
   @Override
-  public CompletableFuture<Permission.Response> ask(Row row, List<Permission.Option> options) {
+  public void awaitsUser() {
     if (state != Activity.REQUIRES_ACTION) {
       report(UpdateV2.State.of(Activity.REQUIRES_ACTION));
     }
+  }
+
+  @Override
+  public CompletableFuture<Permission.Response> ask(Row row, List<Permission.Option> options) {
     var call =
         new PermissionV2.Fields(
             row.id(),

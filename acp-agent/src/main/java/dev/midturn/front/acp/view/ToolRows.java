@@ -5,12 +5,9 @@ import dev.midturn.history.Entry;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Markdown;
 import dev.midturn.port.Model;
-import dev.midturn.protocol.acp.Permission;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.protocol.id.ToolCallId;
-import dev.midturn.protocol.rpc.RpcException;
-import dev.midturn.session.Decision;
 import dev.midturn.session.Event;
 import dev.midturn.session.SessionHandle;
 import dev.midturn.session.ToolRow;
@@ -25,17 +22,14 @@ import org.jspecify.annotations.Nullable;
 /** Shows tool calls as rows, and puts their permission questions to the client. */
 final class ToolRows {
   private static final int MAX_TITLE_CHARS = 200;
-  private static final String ALLOW_ONCE = "allow_once";
-  private static final String ALLOW_ALWAYS = "allow_always";
-  private static final String REJECT_ONCE = "reject_once";
 
   private final Peer peer;
   private final SessionHandle session;
   private final Updates updates;
-  private final Executor queue;
+  private final QuestionPrompts prompts;
   private final Set<ToolCallId> drafts = new HashSet<>();
   private final Set<ToolCallId> jobs = new HashSet<>();
-  private @Nullable CompletableFuture<Permission.Response> lastQuestion;
+  private @Nullable CompletableFuture<?> lastQuestion;
   private @Nullable ToolRow lastAsked;
   private @Nullable ToolRow running;
 
@@ -43,7 +37,7 @@ final class ToolRows {
     this.peer = peer;
     this.session = session;
     this.updates = updates;
-    this.queue = queue;
+    this.prompts = new QuestionPrompts(peer, session, updates, queue);
   }
 
   void drafted(Event.CallDrafted draft) {
@@ -168,41 +162,7 @@ final class ToolRows {
       return;
     }
     lastAsked = asked.row();
-    lastQuestion =
-        updates.ask(
-            Row.proposing(asked.row()),
-            List.of(
-                new Permission.Option(ALLOW_ONCE, "Allow", Permission.Kind.ALLOW_ONCE),
-                new Permission.Option(
-                    ALLOW_ALWAYS, "Always allow " + asked.scope(), Permission.Kind.ALLOW_ALWAYS),
-                new Permission.Option(REJECT_ONCE, "Reject", Permission.Kind.REJECT_ONCE)));
-    // The answer goes through the requests' queue, so that an approval cannot overtake a cancel.
-    lastQuestion.whenCompleteAsync(
-        (response, failure) -> {
-          if (response != null) {
-            take(seq, response.outcome());
-          } else if (failure
-              instanceof RpcException) { // If the client has left, another may answer.
-            session.answerQuestion(seq, Decision.DENY);
-          }
-        },
-        queue);
-  }
-
-  private void take(long question, Permission.Outcome outcome) {
-    if (outcome instanceof Permission.Outcome.Selected selected) {
-      session.answerQuestion(
-          question,
-          switch (selected.optionId()) {
-            case ALLOW_ONCE -> Decision.ALLOW_ONCE;
-            case ALLOW_ALWAYS -> Decision.ALLOW_ALWAYS;
-            default -> Decision.DENY;
-          });
-    } else if (!updates.dismissalCancelsTurn()) {
-      session.answerQuestion(question, Decision.DENY);
-    } else if (session.openQuestion(question).isPresent()) {
-      session.cancel();
-    }
+    lastQuestion = prompts.put(seq, asked);
   }
 
   /**

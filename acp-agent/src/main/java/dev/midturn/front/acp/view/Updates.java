@@ -35,6 +35,9 @@ public interface Updates {
 
   void changeRow(Row row);
 
+  /** A question is about to be put to the client. */
+  default void awaitsUser() {}
+
   /** Cancelling the answer withdraws the question. */
   CompletableFuture<Permission.Response> ask(Row row, List<Permission.Option> options);
 

@@ -68,7 +68,7 @@ final class ZcoderSessionRoutes {
   private Zcoder.Hello hello() {
     String commandPolicy =
         switch (config.approval()) {
-          case AUTO, ASK, EDITS -> "ask";
+          case AUTO, ASK, EDITS, PLAN -> "ask";
           case ALL -> "allow";
           case NONE -> "deny";
         };

@@ -161,8 +161,12 @@ public final class PermissionPrompt {
       return List.of();
     }
     List<AttributedString> rows = new ArrayList<>();
-    rows.add(Rows.join(Style.WARNING.of("Allow? "), Rows.clip(heading, width - MARGIN)));
     List<Permission.Option> options = shown.request().options();
+    boolean isChoice =
+        options.stream().filter(option -> option.kind() == Permission.Kind.ALLOW_ONCE).count() > 1;
+    rows.add(
+        Rows.join(
+            Style.WARNING.of(isChoice ? "? " : "Allow? "), Rows.clip(heading, width - MARGIN)));
     for (int i = 0; i < options.size(); i++) {
       boolean chosen = isReady() && i == selected;
       Style style = chosen ? Style.USER : isReady() ? Style.PLAIN : Style.FAINT;

@@ -16,11 +16,12 @@ export function Question({ session, question }) {
     return () => clearTimeout(timer);
   }, []);
   const call = question.subject?.toolCall;
+  const isChoice = question.options.filter(({ kind }) => kind === "allow_once").length > 1;
 
   return h(
     "section",
     { class: "question", "aria-labelledby": "question" },
-    h("h2", { id: "question" }, "Allow this?"),
+    h("h2", { id: "question" }, isChoice ? "Choose one" : "Allow this?"),
     h(
       "div",
       { class: "subject", tabIndex: 0 },
@@ -32,7 +33,7 @@ export function Question({ session, question }) {
       { class: "answers" },
       question.options.map(({ optionId, name, kind }) =>
         button(visible(name), () => session.answer(question.id, optionId), {
-          class: kind === "allow_once" ? "primary" : "",
+          class: kind === "allow_once" && !isChoice ? "primary" : "",
           disabled: !isSeen || !session.isOpen,
         }),
       ),
