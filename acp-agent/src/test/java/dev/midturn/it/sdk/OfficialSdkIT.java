@@ -49,6 +49,28 @@ class OfficialSdkIT extends BlackBox {
   }
 
   @Test
+  void aCodingTaskSurvivesASteerAKillAndAReload() {
+    stage.write("sum.sh", "echo $(($1 - $2))\n");
+    List<String> command = new ArrayList<>(node("reload.mjs"));
+    command.addAll(Midturn.onModel(stage, "acp", "--approve", "edits"));
+    Child client = stage.spawn(command);
+    model.next().call(ToolUse.of("edit_file", "path", "sum.sh", "old_text", "-", "new_text", "+"));
+    model.next().run("echo unapproved > ran");
+
+    Exchange resumed = model.next();
+    assertThat(resumed.shape()).containsOnlyOnce("user:fix the sum", "user:check it with 2 and 3");
+    resumed.run("sh sum.sh 2 3");
+    Exchange checked = model.next();
+    checked.say("done");
+
+    assertThat(checked.request().last().text()).startsWith("5\n");
+    assertThat(client.awaitEnd()).isZero();
+    assertThat(client.output().lines())
+        .containsExactly("fix the sum", "check it with 2 and 3", "end_turn");
+    assertThat(stage.read("ran")).isEmpty();
+  }
+
+  @Test
   void aClientOnItsVersion2SteersATurnWithNoExtension() {
     List<String> command = new ArrayList<>(node("steer-v2.mjs"));
     command.addAll(Midturn.onModel(stage, "acp", "--approve", "ask"));
