@@ -364,7 +364,7 @@ public final class Session extends SessionHandle {
   /** Whatever fails on the way, the session is given up, or nobody could ever open it again. */
   private void release() {
     Guarded.run("Taking the last snapshot", parts.files::close);
-    Guarded.run("Ending the jobs' rows", () -> parts.order.run(parts.jobs::abandonAll));
+    Guarded.run("Ending the jobs' rows", () -> parts.order.run(parts.jobs::close));
     Guarded.run(
         "Ending the session",
         () -> Optional.ofNullable(finalEvent).ifPresent(parts.journal::append));

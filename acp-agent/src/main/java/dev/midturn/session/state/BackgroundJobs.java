@@ -105,6 +105,13 @@ public final class BackgroundJobs {
     }
   }
 
+  /** The session is closing. One that has no job need not search its journal for any. */
+  public void close() {
+    if (!running.isEmpty()) {
+      abandonAll();
+    }
+  }
+
   public static List<Event.JobRow> runningIn(Journal journal) {
     return journal
         .findLast(Event.JobsChanged.class, any -> true)
