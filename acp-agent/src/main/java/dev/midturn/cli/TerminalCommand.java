@@ -203,6 +203,7 @@ final class TerminalCommand implements Callable<Integer> {
     public boolean preprocess(
         Stack<String> reversed, CommandSpec root, ArgSpec none, Map<String, Object> info) {
       String taken = null;
+      String word = null;
       for (int i = reversed.size() - 1; i >= 0; i--) {
         String argument = reversed.get(i);
         if (root.subcommands().containsKey(argument)) {
@@ -214,18 +215,31 @@ final class TerminalCommand implements Callable<Integer> {
           break;
         } else if (PROMPT.matcher(argument).lookingAt()) {
           reversed.push("run");
-          break;
+          return false;
         }
         OptionSpec option = root.optionsMap().get(argument);
-        if (WORD.matcher(argument).matches()) {
-          throw new CommandLine.UnmatchedArgumentException(root.commandLine(), List.of(argument));
+        if (word == null && WORD.matcher(argument).matches()) {
+          word = argument;
         }
         if (option == null || !(option.usageHelp() || option.versionHelp())) {
           taken = argument;
           i -= option == null ? 0 : option.arity().min();
         }
       }
+      if (word != null) {
+        throw unknownCommand(root, word);
+      }
       return false;
+    }
+
+    /** picocli's own message would give a wrong position, so only its suggestions are kept. */
+    private static CommandLine.ParameterException unknownCommand(CommandSpec root, String word) {
+      return new CommandLine.UnmatchedArgumentException(root.commandLine(), List.of(word)) {
+        @Override
+        public String getMessage() {
+          return "Unknown command: '" + word + "'. A prompt takes several words, in quotes.";
+        }
+      };
     }
   }
 }

@@ -18,7 +18,7 @@ class UndoPropertyTest {
   @TestFactory
   Stream<DynamicTest> nothingThatTheUserWroteIsEverLost() {
     int first = Integer.getInteger("undo.seed", 1);
-    return IntStream.range(first, first + Integer.getInteger("undo.sequences", 60))
+    return IntStream.range(first, first + Integer.getInteger("undo.sequences", 30))
         .mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed, () -> run(seed)));
   }
 

@@ -32,7 +32,8 @@ class WebAccessIT extends BlackBox {
   void withoutATokenOrFromElsewhereThereIsNothingToGet() {
     WebServer server = WebServer.start(stage, "--url", "https://Tunnel.example:443/");
     port = server.port();
-    assertThat(server.process().output()).contains("https://tunnel.example/#pair=", "▀");
+    server.process().out().await("the QR code", line -> line.text().contains("▀"));
+    assertThat(server.process().output()).contains("https://tunnel.example/#pair=");
     assertThat(pair(server.code(), "Origin", "https://other.example").status()).isEqualTo(403);
     String token = tokenFor(server.code());
     assertThat(pair(server.code()).status()).isEqualTo(410);
