@@ -1,5 +1,6 @@
 package dev.midturn.conformance.bench;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +10,6 @@ import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Stage;
-import dev.midturn.conformance.harness.StoreFile;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.support.Io;
@@ -71,8 +71,9 @@ record LargeWorkspaces(Stage stage, Path lasting, Samples samples) {
     run(folder, "git", "status");
     samples.add(Quantity.STATUS_HUGE, run(folder, "git", "status"));
     AcpClient client = stage.connect(Midturn.acp("--approve", "all")).initialize();
-    Path snapshots = StoreFile.of(stage).path().resolveSibling("snapshots");
-    long sizeBefore = ownBytes(snapshots);
+    Path snapshots =
+        Path.of(requireNonNull(stage.environment().get("MIDTURN_HOME")), "data", "snapshots");
+    long sizeBefore = Files.exists(snapshots) ? ownBytes(snapshots) : 0;
     AcpSession session = client.newSession("cwd", folder.toString());
     session.prompt("run");
     Exchange step = stage.model().next();
