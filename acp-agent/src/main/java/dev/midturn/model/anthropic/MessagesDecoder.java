@@ -9,6 +9,7 @@ import dev.midturn.model.format.CallDraft;
 import dev.midturn.model.format.PassageDraft;
 import dev.midturn.model.format.ResponseDraft;
 import dev.midturn.model.format.StreamedText;
+import dev.midturn.model.format.Wire;
 import dev.midturn.model.http.Failure;
 import dev.midturn.model.http.ModelServer;
 import dev.midturn.port.Model;
@@ -28,8 +29,7 @@ final class MessagesDecoder implements ModelServer.EventSink {
       @Nullable Start message,
       @SerializedName("content_block") @Nullable Piece block,
       @Nullable Piece delta,
-      @Nullable Counts usage,
-      @Nullable JsonElement error) {}
+      @Nullable Counts usage) {}
 
   record Start(@Nullable Counts usage) {}
 
@@ -67,10 +67,7 @@ final class MessagesDecoder implements ModelServer.EventSink {
 
   @Override
   public boolean accept(JsonElement json) throws Failure {
-    Event event = Json.bind(json, Event.class, "");
-    if (event.error() != null) {
-      throw Failure.event(event.error());
-    }
+    Event event = Wire.event(json, Event.class);
     Counts counts = event.message() == null ? event.usage() : event.message().usage();
     if (counts != null) {
       count(counts);

@@ -8,6 +8,7 @@ import dev.midturn.model.format.Wire;
 import dev.midturn.port.Effort;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
+import dev.midturn.port.Tool;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.Verbatim;
@@ -48,7 +49,11 @@ final class MessagesEncoder implements Wire.Encoder {
   record OutputConfig(Effort effort) {}
 
   record Definition(
-      String name, String description, @SerializedName("input_schema") Verbatim inputSchema) {}
+      String name, String description, @SerializedName("input_schema") Verbatim inputSchema) {
+    static Definition of(Tool.Spec spec) {
+      return new Definition(spec.name(), spec.description(), new Verbatim(spec.parameters()));
+    }
+  }
 
   record Turn(String role, List<MessagesBlock> content) {}
 
@@ -67,27 +72,24 @@ final class MessagesEncoder implements Wire.Encoder {
   }
 
   @Override
-  public void add(Message message) {
-    if (message instanceof Message.User user) {
-      user.content().forEach(this::addUserBlock);
-    } else if (message instanceof Message.Result result) {
-      add(
-          USER,
-          new MessagesBlock.ToolResult(ids.ofResult(result), result.text(), result.failed(), null));
-    } else {
-      ((Message.Assistant) message).parts().forEach(this::addPart);
-    }
+  public void add(Message.User user) {
+    user.content().forEach(this::addUserBlock);
+  }
+
+  @Override
+  public void add(Message.Assistant response) {
+    response.parts().forEach(this::addPart);
+  }
+
+  @Override
+  public void add(Message.Result result) {
+    String id = ids.ofResult(result);
+    add(USER, new MessagesBlock.ToolResult(id, result.text(), result.failed(), null));
   }
 
   @Override
   public Buffer body(Model.Request request) {
-    List<Definition> tools =
-        request.tools().stream()
-            .map(
-                spec ->
-                    new Definition(
-                        spec.name(), spec.description(), new Verbatim(spec.parameters())))
-            .toList();
+    List<Definition> tools = request.tools().stream().map(Definition::of).toList();
     Effort effort = request.effort();
     return turns.inside(
         new Head(
@@ -103,10 +105,8 @@ final class MessagesEncoder implements Wire.Encoder {
 
   private void addUserBlock(ContentBlock block) {
     if (block instanceof ContentBlock.Image image) {
-      add(
-          USER,
-          new MessagesBlock.Image(
-              new MessagesBlock.Source("base64", image.mimeType(), image.data()), null));
+      var source = new MessagesBlock.Source("base64", image.mimeType(), image.data());
+      add(USER, new MessagesBlock.Image(source, null));
     } else {
       addText(USER, UserText.of(block));
     }

@@ -40,11 +40,6 @@ public record MessagesWire(String model, int maxTokens, Thinking thinking) imple
   }
 
   @Override
-  public int maxTools() {
-    return Integer.MAX_VALUE;
-  }
-
-  @Override
   public Encoder encoder() {
     return new MessagesEncoder(this);
   }

@@ -91,16 +91,12 @@ final class Catalogue {
     Map<URI, Map<String, ModelFacts>> servers = new LinkedHashMap<>();
     try {
       if (Json.parse(download(url, proxy)) instanceof JsonObject sources) {
-        sources
-            .asMap()
-            .forEach(
-                (id, json) ->
-                    bind(json, Source.class)
-                        .ifPresent(
-                            source ->
-                                addressOf(id, source)
-                                    .ifPresent(
-                                        address -> servers.putIfAbsent(address, models(source)))));
+        for (String id : sources.keySet()) {
+          Source source = bind(sources.get(id), Source.class).orElse(null);
+          if (source != null) {
+            addressOf(id, source).ifPresent(at -> servers.putIfAbsent(at, models(source)));
+          }
+        }
       }
     } catch (IOException | JsonException e) {
       throw new IOException("The catalogue at " + url + " cannot be read: " + e.getMessage(), e);
@@ -121,13 +117,11 @@ final class Catalogue {
 
   private static Map<String, ModelFacts> models(Source source) {
     Map<String, ModelFacts> models = new LinkedHashMap<>();
-    source
-        .models()
-        .forEach(
-            (id, json) ->
-                bind(json, Listed.class)
-                    .filter(listed -> requireNonNullElse(listed.usesTools(), true))
-                    .ifPresent(listed -> models.put(id, listed.toFacts())));
+    for (var model : source.models().entrySet()) {
+      bind(model.getValue(), Listed.class)
+          .filter(listed -> requireNonNullElse(listed.usesTools(), true))
+          .ifPresent(listed -> models.put(model.getKey(), listed.toFacts()));
+    }
     return models;
   }
 

@@ -16,15 +16,12 @@ public final class Alternation {
           "must alternate|should alternate|roles? alternat|unexpected role|after role"
               + "|(successive|consecutive) user",
           Pattern.CASE_INSENSITIVE);
-  private static final Message BRIDGE = new Message.Assistant(List.of(), "Noted.", List.of());
 
-  private final boolean needed;
-  private boolean userMaySpeak = true;
+  /** What the assistant is made to say where the roles would not alternate. */
+  public static final Message.Assistant FILLER =
+      new Message.Assistant(List.of(), "Noted.", List.of());
 
-  /** For one conversation. */
-  public Alternation(boolean needed) {
-    this.needed = needed;
-  }
+  private Alternation() {}
 
   public static boolean isMistral(String model) {
     return STRICT_MODELS.matcher(model).find();
@@ -32,14 +29,5 @@ public final class Alternation {
 
   public static boolean isAskedFor(String complaint) {
     return COMPLAINT.matcher(complaint).find();
-  }
-
-  /**
-   * Returns {@code message}, after a filler from the assistant if the roles would not alternate.
-   */
-  public List<Message> bridged(Message message) {
-    boolean bridge = needed && !userMaySpeak && message instanceof Message.User;
-    userMaySpeak = message instanceof Message.Assistant;
-    return bridge ? List.of(BRIDGE, message) : List.of(message);
   }
 }

@@ -26,7 +26,10 @@ public final class ResponseDraft {
 
   private final Model.Listener listener;
   private final List<PartDraft> parts = new ArrayList<>();
+  private @Nullable PassageDraft onlyText;
+  private @Nullable PassageDraft onlyThought;
   private @Nullable CallDraft lastCall;
+  private int calls;
   private Model.@Nullable Finish finish;
   private @Nullable Usage usage;
   private boolean textShown;
@@ -45,10 +48,22 @@ public final class ResponseDraft {
   }
 
   public CallDraft startCall() throws Failure {
-    lastCall =
-        start(
-            new CallDraft(this, (int) parts.stream().filter(CallDraft.class::isInstance).count()));
+    lastCall = start(new CallDraft(this, calls++));
     return lastCall;
+  }
+
+  /** The thought of an API whose responses have at most one. */
+  public PassageDraft thought() throws Failure {
+    onlyThought = onlyThought == null ? startThought() : onlyThought;
+    return onlyThought;
+  }
+
+  /** Adds to the text of an API whose responses have at most one. */
+  public void say(String words) throws Failure {
+    if (!words.isEmpty()) {
+      onlyText = onlyText == null ? startText() : onlyText;
+      onlyText.append(words);
+    }
   }
 
   /** Returns {@code piece}, after counting it towards the size limit. */

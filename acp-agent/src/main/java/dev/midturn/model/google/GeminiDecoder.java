@@ -7,13 +7,13 @@ import dev.midturn.model.format.CallDraft;
 import dev.midturn.model.format.PassageDraft;
 import dev.midturn.model.format.ResponseDraft;
 import dev.midturn.model.format.StreamedText;
+import dev.midturn.model.format.Wire;
 import dev.midturn.model.google.GeminiContent.FunctionCall;
 import dev.midturn.model.google.GeminiContent.Part;
 import dev.midturn.model.http.Failure;
 import dev.midturn.model.http.ModelServer;
 import dev.midturn.port.Model;
 import dev.midturn.port.Usage;
-import dev.midturn.protocol.json.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +31,7 @@ final class GeminiDecoder implements ModelServer.EventSink {
   record Chunk(
       @Nullable List<Candidate> candidates,
       @Nullable Feedback promptFeedback,
-      @Nullable Counts usageMetadata,
-      @Nullable JsonElement error) {}
+      @Nullable Counts usageMetadata) {}
 
   record Candidate(
       @Nullable GeminiContent content,
@@ -56,10 +55,7 @@ final class GeminiDecoder implements ModelServer.EventSink {
 
   @Override
   public boolean accept(JsonElement json) throws Failure {
-    Chunk chunk = Json.bind(json, Chunk.class, "");
-    if (chunk.error() != null) {
-      throw Failure.event(chunk.error());
-    }
+    Chunk chunk = Wire.event(json, Chunk.class);
     if (chunk.usageMetadata() != null) {
       count(chunk.usageMetadata());
     }

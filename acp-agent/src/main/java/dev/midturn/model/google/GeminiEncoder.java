@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import okio.Buffer;
 import org.jspecify.annotations.Nullable;
 
@@ -70,20 +71,10 @@ final class GeminiEncoder implements Wire.Encoder {
   }
 
   @Override
-  public void add(Message message) {
-    if (message instanceof Message.User user) {
-      contents.add(
-          new GeminiContent(
-              USER,
-              user.content().stream()
-                  .filter(block -> !block.equals(new ContentBlock.Text("")))
-                  .map(Part::of)
-                  .toList()));
-    } else if (message instanceof Message.Result result) {
-      addResult(result);
-    } else {
-      addResponse((Message.Assistant) message);
-    }
+  public void add(Message.User user) {
+    Stream<ContentBlock> blocks =
+        user.content().stream().filter(block -> !block.equals(new ContentBlock.Text("")));
+    contents.add(new GeminiContent(USER, blocks.map(Part::of).toList()));
   }
 
   @Override
@@ -102,7 +93,8 @@ final class GeminiEncoder implements Wire.Encoder {
             thinks ? new Generation(Thinking.of(request.effort())) : null));
   }
 
-  private void addResponse(Message.Assistant response) {
+  @Override
+  public void add(Message.Assistant response) {
     callsOfStep.clear();
     resultsOfStep = new ArrayList<>();
     List<Part> parts = new ArrayList<>();
@@ -112,14 +104,11 @@ final class GeminiEncoder implements Wire.Encoder {
         FunctionCall sent =
             new FunctionCall(
                 call.state().get(GeminiDecoder.CALL_ID), call.name(), Json.parse(call.arguments()));
+        boolean foreign = response.author() == null || call.defect() != null;
         parts.add(
             Part.of(
                 sent,
-                signature == null
-                        && callsOfStep.isEmpty()
-                        && (response.author() == null || call.defect() != null)
-                    ? UNSIGNED
-                    : signature));
+                signature == null && callsOfStep.isEmpty() && foreign ? UNSIGNED : signature));
         callsOfStep.put(call.id(), sent);
       } else if (part instanceof Message.Text text) {
         addPassage(text.text(), false, part.state(), parts);
@@ -130,17 +119,14 @@ final class GeminiEncoder implements Wire.Encoder {
     contents.add(new GeminiContent("model", parts));
   }
 
-  private void addResult(Message.Result result) {
+  @Override
+  public void add(Message.Result result) {
     if (resultsOfStep.isEmpty()) {
       contents.add(new GeminiContent(USER, resultsOfStep));
     }
     FunctionCall call = requireNonNull(callsOfStep.get(result.callId()));
-    resultsOfStep.add(
-        Part.of(
-            new FunctionResponse(
-                call.id(),
-                call.name(),
-                Map.of(result.failed() ? "error" : "output", result.text()))));
+    Map<String, String> answer = Map.of(result.failed() ? "error" : "output", result.text());
+    resultsOfStep.add(Part.of(new FunctionResponse(call.id(), call.name(), answer)));
   }
 
   /** A signature goes back on exactly the piece of text that it came with, even an empty one. */

@@ -5,14 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.gson.JsonElement;
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.model.format.CallDraft;
-import dev.midturn.model.format.PassageDraft;
 import dev.midturn.model.format.ResponseDraft;
 import dev.midturn.model.format.StreamedText;
+import dev.midturn.model.format.Wire;
 import dev.midturn.model.http.Failure;
 import dev.midturn.model.http.ModelServer;
 import dev.midturn.port.Model;
 import dev.midturn.port.Usage;
-import dev.midturn.protocol.json.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +22,7 @@ final class OllamaDecoder implements ModelServer.EventSink {
       @Nullable Boolean done,
       @SerializedName("done_reason") @Nullable String doneReason,
       @SerializedName("prompt_eval_count") @Nullable Long inputTokens,
-      @SerializedName("eval_count") @Nullable Long outputTokens,
-      @Nullable JsonElement error) {}
+      @SerializedName("eval_count") @Nullable Long outputTokens) {}
 
   record Delta(
       @Nullable String content,
@@ -32,8 +30,6 @@ final class OllamaDecoder implements ModelServer.EventSink {
       @SerializedName("tool_calls") @Nullable List<OllamaCall> toolCalls) {}
 
   private final ResponseDraft draft;
-  private @Nullable PassageDraft thought;
-  private @Nullable PassageDraft text;
 
   OllamaDecoder(ResponseDraft draft) {
     this.draft = draft;
@@ -41,10 +37,7 @@ final class OllamaDecoder implements ModelServer.EventSink {
 
   @Override
   public boolean accept(JsonElement json) throws Failure {
-    Chunk chunk = Json.bind(json, Chunk.class, "");
-    if (chunk.error() != null) {
-      throw Failure.event(chunk.error());
-    }
+    Chunk chunk = Wire.event(json, Chunk.class);
     if (chunk.message() != null) {
       apply(chunk.message());
     }
@@ -61,13 +54,9 @@ final class OllamaDecoder implements ModelServer.EventSink {
 
   private void apply(Delta delta) throws Failure {
     if (delta.thinking() != null && !delta.thinking().isEmpty()) {
-      thought = thought == null ? draft.startThought() : thought;
-      thought.append(delta.thinking());
+      draft.thought().append(delta.thinking());
     }
-    if (delta.content() != null && !delta.content().isEmpty()) {
-      text = text == null ? draft.startText() : text;
-      text.append(delta.content());
-    }
+    draft.say(requireNonNullElse(delta.content(), ""));
     for (OllamaCall whole : requireNonNullElse(delta.toolCalls(), List.<OllamaCall>of())) {
       CallDraft call = draft.startCall();
       call.identify(whole.id(), whole.function().name());

@@ -3,7 +3,6 @@ package dev.midturn.model.ollama;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.annotations.SerializedName;
-import dev.midturn.model.format.Alternation;
 import dev.midturn.model.format.EncodedList;
 import dev.midturn.model.format.FunctionTool;
 import dev.midturn.model.format.UserText;
@@ -49,13 +48,12 @@ final class OllamaEncoder implements Wire.Encoder {
       @SerializedName("tool_call_id") String toolCallId) {}
 
   private final OllamaWire wire;
-  private final Alternation alternation;
+
   private final EncodedList<Record> messages = new EncodedList<>("messages", 0);
   private final Map<String, String> toolNames = new HashMap<>();
 
   OllamaEncoder(OllamaWire wire) {
     this.wire = wire;
-    this.alternation = new Alternation(wire.alternates());
   }
 
   @Override
@@ -64,18 +62,15 @@ final class OllamaEncoder implements Wire.Encoder {
   }
 
   @Override
-  public void add(Message next) {
-    for (Message message : alternation.bridged(next)) {
-      if (message instanceof Message.User user) {
-        List<String> images = UserText.images(user).stream().map(ContentBlock.Image::data).toList();
-        messages.add(new Said("user", UserText.of(user), images.isEmpty() ? null : images));
-      } else if (message instanceof Message.Result result) {
-        messages.add(
-            new Returned("tool", result.text(), toolNames.get(result.callId()), result.callId()));
-      } else {
-        messages.add(answered((Message.Assistant) message));
-      }
-    }
+  public void add(Message.User user) {
+    List<String> images = UserText.images(user).stream().map(ContentBlock.Image::data).toList();
+    messages.add(new Said("user", UserText.of(user), images.isEmpty() ? null : images));
+  }
+
+  @Override
+  public void add(Message.Result result) {
+    String id = result.callId();
+    messages.add(new Returned("tool", result.text(), toolNames.get(id), id));
   }
 
   @Override
@@ -91,7 +86,8 @@ final class OllamaEncoder implements Wire.Encoder {
             true));
   }
 
-  private Answered answered(Message.Assistant response) {
+  @Override
+  public void add(Message.Assistant response) {
     List<OllamaCall> calls = new ArrayList<>();
     for (Message.Call call : response.calls()) {
       toolNames.put(call.id(), call.name());
@@ -103,10 +99,11 @@ final class OllamaEncoder implements Wire.Encoder {
         response.author() == null
             ? ""
             : response.thoughts().stream().map(Message.Thought::text).collect(joining());
-    return new Answered(
-        "assistant",
-        response.text(),
-        thinking.isEmpty() ? null : thinking,
-        calls.isEmpty() ? null : calls);
+    messages.add(
+        new Answered(
+            "assistant",
+            response.text(),
+            thinking.isEmpty() ? null : thinking,
+            calls.isEmpty() ? null : calls));
   }
 }

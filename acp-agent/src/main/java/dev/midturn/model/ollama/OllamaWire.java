@@ -20,11 +20,6 @@ public record OllamaWire(String model, int window, boolean alternates) implement
   }
 
   @Override
-  public int maxTools() {
-    return Integer.MAX_VALUE;
-  }
-
-  @Override
   public Encoder encoder() {
     return new OllamaEncoder(this);
   }

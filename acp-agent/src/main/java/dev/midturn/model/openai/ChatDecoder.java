@@ -7,9 +7,9 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.model.format.CallDraft;
-import dev.midturn.model.format.PassageDraft;
 import dev.midturn.model.format.ResponseDraft;
 import dev.midturn.model.format.StreamedText;
+import dev.midturn.model.format.Wire;
 import dev.midturn.model.http.Failure;
 import dev.midturn.model.http.ModelServer;
 import dev.midturn.port.Model;
@@ -28,11 +28,7 @@ final class ChatDecoder implements ModelServer.EventSink {
   static final String DETAILS = "reasoning_details";
   static final String EXTRA_CONTENT = "extra_content";
 
-  record Chunk(
-      @Nullable List<Choice> choices,
-      @Nullable Counts usage,
-      @Nullable JsonElement error,
-      @Nullable String object) {}
+  record Chunk(@Nullable List<Choice> choices, @Nullable Counts usage) {}
 
   /** A server that ignores {@code stream} sends one whole {@code message}. */
   record Choice(
@@ -68,8 +64,7 @@ final class ChatDecoder implements ModelServer.EventSink {
   private final ResponseDraft draft;
   private final CallAssembler calls;
   private final ReasoningDetails details = new ReasoningDetails();
-  private @Nullable PassageDraft thought;
-  private @Nullable PassageDraft text;
+
   private boolean reasoningIsAnEcho;
   private boolean refused;
 
@@ -81,10 +76,7 @@ final class ChatDecoder implements ModelServer.EventSink {
 
   @Override
   public boolean accept(JsonElement json) throws Failure {
-    Chunk chunk = Json.bind(json, Chunk.class, "");
-    if (chunk.error() != null || "error".equals(chunk.object())) {
-      throw Failure.event(requireNonNullElse(chunk.error(), json));
-    }
+    Chunk chunk = Wire.event(json, Chunk.class);
     if (chunk.usage() != null) {
       count(chunk.usage());
     }
@@ -107,7 +99,7 @@ final class ChatDecoder implements ModelServer.EventSink {
   public void end() throws Failure {
     String whole = details.finish();
     if (whole != null) {
-      thought().keep(DETAILS, whole);
+      draft.thought().keep(DETAILS, whole);
     }
   }
 
@@ -120,7 +112,8 @@ final class ChatDecoder implements ModelServer.EventSink {
         if (piece instanceof JsonObject entry) {
           draft.counted(StreamedText.of(entry.get("data")));
           var unused =
-              thought(); // Encrypted reasoning has no words, but needs its place in the order.
+              draft
+                  .thought(); // Encrypted reasoning has no words, but needs its place in the order.
           detailed += details.add(entry);
         }
       }
@@ -141,14 +134,14 @@ final class ChatDecoder implements ModelServer.EventSink {
         for (Part inner : requireNonNullElse(part.thinking(), List.<Part>of())) {
           think(StreamedText.of(inner.text()), CONTENT);
         }
-        say(StreamedText.of(part.text()));
+        draft.say(StreamedText.of(part.text()));
       }
     } else {
-      say(StreamedText.of(delta.content()));
+      draft.say(StreamedText.of(delta.content()));
     }
     String refusal = StreamedText.of(delta.refusal());
     refused |= !refusal.isEmpty();
-    say(refusal);
+    draft.say(refusal);
   }
 
   private void takeCalls(List<CallDelta> deltas) throws Failure {
@@ -168,24 +161,8 @@ final class ChatDecoder implements ModelServer.EventSink {
 
   private void think(String words, @Nullable String field) throws Failure {
     if (!words.isEmpty()) {
-      thought().append(words);
-      thought().keep(FIELD, field);
-    }
-  }
-
-  private PassageDraft thought() throws Failure {
-    if (thought == null) {
-      thought = draft.startThought();
-    }
-    return thought;
-  }
-
-  private void say(String words) throws Failure {
-    if (!words.isEmpty()) {
-      if (text == null) {
-        text = draft.startText();
-      }
-      text.append(words);
+      draft.thought().append(words);
+      draft.thought().keep(FIELD, field);
     }
   }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonElement;
 import com.google.gson.annotations.SerializedName;
-import dev.midturn.model.format.Alternation;
 import dev.midturn.model.format.CallIds;
 import dev.midturn.model.format.EncodedList;
 import dev.midturn.model.format.FunctionTool;
@@ -82,13 +81,12 @@ final class ChatEncoder implements Wire.Encoder {
   record Url(String url) {}
 
   private final ChatWire wire;
-  private final Alternation alternation;
+
   private final CallIds ids = new CallIds();
   private final EncodedList<Record> messages = new EncodedList<>("messages", 0);
 
   ChatEncoder(ChatWire wire) {
     this.wire = wire;
-    this.alternation = new Alternation(wire.has(Habit.ALTERNATING_ROLES));
   }
 
   @Override
@@ -97,18 +95,17 @@ final class ChatEncoder implements Wire.Encoder {
   }
 
   @Override
-  public void add(Message next) {
-    for (Message message : alternation.bridged(next)) {
-      if (message instanceof Message.User user) {
-        messages.add(
-            new Said(
-                "user", UserText.images(user).isEmpty() ? UserText.of(user) : parts(user), null));
-      } else if (message instanceof Message.Result result) {
-        messages.add(new Said("tool", result.text(), ids.ofResult(result)));
-      } else {
-        messages.add(answered((Message.Assistant) message));
-      }
-    }
+  public void add(Message.User user) {
+    Object content =
+        UserText.images(user).isEmpty()
+            ? UserText.of(user)
+            : user.content().stream().map(ChatEncoder::part).toList();
+    messages.add(new Said("user", content, null));
+  }
+
+  @Override
+  public void add(Message.Result result) {
+    messages.add(new Said("tool", result.text(), ids.ofResult(result)));
   }
 
   @Override
@@ -126,7 +123,8 @@ final class ChatEncoder implements Wire.Encoder {
   }
 
   /** A thought goes back under the name that it came in. */
-  private Answered answered(Message.Assistant response) {
+  @Override
+  public void add(Message.Assistant response) {
     List<ToolCall> calls = calls(response);
     Map<String, String> thoughts = new HashMap<>();
     if (!wire.has(Habit.NO_THOUGHTS)) {
@@ -144,17 +142,18 @@ final class ChatEncoder implements Wire.Encoder {
     }
     String inContent = thoughts.get(ChatDecoder.CONTENT);
     String details = thoughts.get(ChatDecoder.DETAILS);
-    return new Answered(
-        "assistant",
-        inContent == null
-            ? response.text()
-            : List.of(
-                new Part.Thinking(List.of(new Part.Words(inContent))),
-                new Part.Words(response.text())),
-        thoughts.get(ChatDecoder.REASONING),
-        thoughts.get(ChatDecoder.REASONING_CONTENT),
-        details == null ? null : Json.parse(details),
-        calls.isEmpty() ? null : calls);
+    messages.add(
+        new Answered(
+            "assistant",
+            inContent == null
+                ? response.text()
+                : List.of(
+                    new Part.Thinking(List.of(new Part.Words(inContent))),
+                    new Part.Words(response.text())),
+            thoughts.get(ChatDecoder.REASONING),
+            thoughts.get(ChatDecoder.REASONING_CONTENT),
+            details == null ? null : Json.parse(details),
+            calls.isEmpty() ? null : calls));
   }
 
   private List<ToolCall> calls(Message.Assistant response) {
@@ -178,14 +177,9 @@ final class ChatEncoder implements Wire.Encoder {
     return calls;
   }
 
-  private static List<Part> parts(Message.User user) {
-    List<Part> parts = new ArrayList<>();
-    for (ContentBlock block : user.content()) {
-      parts.add(
-          block instanceof ContentBlock.Image image
-              ? new Part.Image(new Url(UserText.dataUrl(image)))
-              : new Part.Words(UserText.of(block)));
-    }
-    return parts;
+  private static Part part(ContentBlock block) {
+    return block instanceof ContentBlock.Image image
+        ? new Part.Image(new Url(UserText.dataUrl(image)))
+        : new Part.Words(UserText.of(block));
   }
 }

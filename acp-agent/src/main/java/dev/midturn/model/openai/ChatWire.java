@@ -71,6 +71,11 @@ public record ChatWire(String model, Set<Habit> habits) implements Wire {
   }
 
   @Override
+  public boolean alternates() {
+    return has(Habit.ALTERNATING_ROLES);
+  }
+
+  @Override
   public Encoder encoder() {
     return new ChatEncoder(this);
   }

@@ -10,6 +10,7 @@ import dev.midturn.model.format.CallDraft;
 import dev.midturn.model.format.PassageDraft;
 import dev.midturn.model.format.ResponseDraft;
 import dev.midturn.model.format.StreamedText;
+import dev.midturn.model.format.Wire;
 import dev.midturn.model.http.Failure;
 import dev.midturn.model.http.ModelServer;
 import dev.midturn.port.Model;
@@ -38,8 +39,7 @@ final class ResponsesDecoder implements ModelServer.EventSink {
       @Nullable String type,
       @Nullable JsonElement delta,
       @Nullable JsonElement item,
-      @Nullable Outcome response,
-      @Nullable JsonElement error) {}
+      @Nullable Outcome response) {}
 
   record Item(
       String type,
@@ -79,10 +79,7 @@ final class ResponsesDecoder implements ModelServer.EventSink {
 
   @Override
   public boolean accept(JsonElement json) throws Failure {
-    Event event = Json.bind(json, Event.class, "");
-    if (event.error() != null || "error".equals(event.type())) {
-      throw Failure.event(requireNonNullElse(event.error(), json));
-    }
+    Event event = Wire.event(json, Event.class);
     String delta = StreamedText.of(event.delta());
     switch (requireNonNullElse(event.type(), "")) {
       case "response.output_item.added" -> start(event);

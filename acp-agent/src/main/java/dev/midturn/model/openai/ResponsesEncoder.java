@@ -9,6 +9,7 @@ import dev.midturn.model.format.Wire;
 import dev.midturn.port.Effort;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
+import dev.midturn.port.Tool;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.Tag;
@@ -93,35 +94,19 @@ final class ResponsesEncoder implements Wire.Encoder {
   }
 
   @Override
-  public void add(Message message) {
-    if (message instanceof Message.User user) {
-      input.add(
-          new Item.Said(
-              "user",
-              user.content().stream().map(ResponsesEncoder::part).toList(),
-              null,
-              null,
-              null));
-    } else if (message instanceof Message.Result result) {
-      input.add(new Item.Returned(ids.ofResult(result), result.text()));
-    } else {
-      addResponse((Message.Assistant) message);
-    }
+  public void add(Message.User user) {
+    List<Part> parts = user.content().stream().map(ResponsesEncoder::part).toList();
+    input.add(new Item.Said("user", parts, null, null, null));
+  }
+
+  @Override
+  public void add(Message.Result result) {
+    input.add(new Item.Returned(ids.ofResult(result), result.text()));
   }
 
   @Override
   public Buffer body(Model.Request request) {
-    List<Record> tools =
-        request.tools().stream()
-            .<Record>map(
-                spec ->
-                    new Definition(
-                        "function",
-                        spec.name(),
-                        spec.description(),
-                        new Verbatim(spec.parameters()),
-                        false))
-            .toList();
+    List<Record> tools = request.tools().stream().map(ResponsesEncoder::definition).toList();
     boolean asksToReason = wire.reasons() && (wire.summaries() || request.effort() != null);
     return input.inside(
         new Head(
@@ -139,7 +124,8 @@ final class ResponsesEncoder implements Wire.Encoder {
    * The server refuses reasoning that nothing follows, and the id of a message or a call whose
    * reasoning is missing.
    */
-  private void addResponse(Message.Assistant response) {
+  @Override
+  public void add(Message.Assistant response) {
     List<JsonElement> reasoning = new ArrayList<>();
     boolean paired = false;
     for (Message.Part part : response.parts()) {
@@ -180,6 +166,11 @@ final class ResponsesEncoder implements Wire.Encoder {
     return wire.namespaced()
         ? List.of(new Namespace("namespace", NAMESPACE, "The agent's tools.", tools))
         : tools;
+  }
+
+  private static Record definition(Tool.Spec spec) {
+    return new Definition(
+        "function", spec.name(), spec.description(), new Verbatim(spec.parameters()), false);
   }
 
   private static Part part(ContentBlock block) {

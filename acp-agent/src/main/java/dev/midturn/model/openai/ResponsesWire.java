@@ -20,11 +20,6 @@ public record ResponsesWire(String model, boolean summaries, boolean reasons, bo
   }
 
   @Override
-  public int maxTools() {
-    return Integer.MAX_VALUE;
-  }
-
-  @Override
   public Encoder encoder() {
     return new ResponsesEncoder(this);
   }

@@ -33,8 +33,8 @@ final class Images {
   private static final String JPEG = "jpeg";
 
   @FunctionalInterface
-  private interface Use {
-    ContentBlock.Image of(ImageReader reader) throws IOException;
+  private interface Use<T> {
+    T of(ImageReader reader) throws IOException;
   }
 
   private Images() {}
@@ -45,13 +45,7 @@ final class Images {
   }
 
   static boolean isBroken(ContentBlock.Image image) {
-    return read(
-            image,
-            reader -> {
-              var unused = decode(reader);
-              return image;
-            })
-        .isEmpty();
+    return read(image, Images::decode).isEmpty();
   }
 
   private static ContentBlock.Image fit(ContentBlock.Image image, ImageReader reader)
@@ -108,7 +102,7 @@ final class Images {
         Base64.getEncoder().encodeToString(bytes.toByteArray()), "image/" + format, null);
   }
 
-  private static Optional<ContentBlock.Image> read(ContentBlock.Image image, Use use) {
+  private static <T> Optional<T> read(ContentBlock.Image image, Use<T> use) {
     try (ImageInputStream in =
         new MemoryCacheImageInputStream(
             new ByteArrayInputStream(Base64.getDecoder().decode(image.data())))) {

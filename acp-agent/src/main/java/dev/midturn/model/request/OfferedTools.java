@@ -23,18 +23,14 @@ record OfferedTools(List<Tool.Spec> specs, List<String> overLimit) {
     List<Tool.Spec> specs = new ArrayList<>();
     List<String> overLimit = new ArrayList<>();
     for (Tool.Spec spec : all) {
-      if (restrictions.refused().tools().contains(spec.name())) {
+      if (restrictions.refused().contains(new Restrictions.Refused.Tool(spec.name()))) {
         continue;
       }
       if (isMcp(spec.name()) && room-- <= 0) {
         overLimit.add(spec.name());
       } else {
-        specs.add(
-            new Tool.Spec(
-                spec.name(),
-                spec.description(),
-                ToolSchemas.mend(spec.parameters()),
-                spec.effect()));
+        String schema = ToolSchemas.mend(spec.parameters());
+        specs.add(new Tool.Spec(spec.name(), spec.description(), schema, spec.effect()));
       }
     }
     return new OfferedTools(specs, overLimit);

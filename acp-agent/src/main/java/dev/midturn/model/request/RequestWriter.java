@@ -1,5 +1,6 @@
 package dev.midturn.model.request;
 
+import dev.midturn.model.format.Alternation;
 import dev.midturn.model.format.UserText;
 import dev.midturn.model.format.Wire;
 import dev.midturn.port.Message;
@@ -32,6 +33,7 @@ public final class RequestWriter {
   private final List<Message> written = new ArrayList<>();
   private final List<ContentBlock> imagesOfStep = new ArrayList<>();
   private int openCalls;
+  private boolean userMaySpeak = true;
   private List<Tool.Spec> tools = List.of();
   private OfferedTools offered = new OfferedTools(List.of(), List.of());
 
@@ -87,36 +89,41 @@ public final class RequestWriter {
 
   private void add(Message message) {
     if (message instanceof Message.User user) {
-      encoder.add(shown(user.content()));
+      addUsers(user.content());
     } else if (message instanceof Message.Assistant response) {
+      userMaySpeak = true;
       openCalls = response.calls().size();
       boolean foreign = response.author() != null && !response.author().equals(model);
       encoder.add(foreign || restrictions.isStale(response) ? wordsAndCalls(response) : response);
     } else if (message instanceof Message.Result result) {
+      userMaySpeak = false;
       encoder.add(result);
       imagesOfStep.addAll(result.images());
       // Most APIs take no image in a result, and none takes anything between two results.
       if (--openCalls == 0 && !imagesOfStep.isEmpty()) {
         imagesOfStep.add(0, RESULT_IMAGES);
-        encoder.add(shown(imagesOfStep));
+        addUsers(imagesOfStep);
         imagesOfStep.clear();
       }
     }
   }
 
-  private Message shown(List<ContentBlock> content) {
-    List<ContentBlock> shown = new ArrayList<>();
-    for (ContentBlock block : content) {
-      if (block instanceof ContentBlock.Image image) {
-        shown.add(restrictions.refuses(image) ? NO_IMAGE : Images.fit(image));
-      } else {
-        shown.add(block);
-      }
+  private void addUsers(List<ContentBlock> content) {
+    if (!userMaySpeak && restrictions.wire().alternates()) {
+      encoder.add(Alternation.FILLER);
     }
-    return new Message.User(shown);
+    userMaySpeak = false;
+    encoder.add(new Message.User(content.stream().map(this::shown).toList()));
   }
 
-  private static Message wordsAndCalls(Message.Assistant response) {
+  private ContentBlock shown(ContentBlock block) {
+    if (block instanceof ContentBlock.Image image) {
+      return restrictions.refuses(image) ? NO_IMAGE : Images.fit(image);
+    }
+    return block;
+  }
+
+  private static Message.Assistant wordsAndCalls(Message.Assistant response) {
     List<Message.Part> parts = new ArrayList<>();
     for (Message.Part part : response.parts()) {
       if (part instanceof Message.Text text) {

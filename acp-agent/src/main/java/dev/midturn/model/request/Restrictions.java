@@ -1,5 +1,7 @@
 package dev.midturn.model.request;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import dev.midturn.model.format.UserText;
 import dev.midturn.model.format.Wire;
 import dev.midturn.port.Effort;
@@ -20,31 +22,19 @@ import org.jspecify.annotations.Nullable;
  * What a model is known to refuse. History cannot change, so what it refuses there is left out of
  * its requests: otherwise one screenshot or one bad tool would make every later request fail.
  */
-public record Restrictions(Wire wire, boolean takesImages, int maxTools, Refused refused) {
+public record Restrictions(Wire wire, boolean takesImages, int maxTools, Set<Refused> refused) {
   /**
    * Images and responses are known by their hashes, so that those of a closed session can be freed.
-   *
-   * @param responses those whose signatures no longer hold, as after a compaction
    */
-  public record Refused(
-      Set<Integer> images, Set<Integer> responses, Set<String> tools, Set<Effort> efforts) {
-    static final Refused NOTHING = new Refused(Set.of(), Set.of(), Set.of(), Set.of());
+  public sealed interface Refused {
+    record Image(int hash) implements Refused {}
 
-    Refused andImages(List<Integer> more) {
-      return new Refused(plus(images, more), responses, tools, efforts);
-    }
+    /** A response whose signatures no longer hold, as after a compaction. */
+    record Signatures(int hash) implements Refused {}
 
-    Refused andResponses(List<Integer> more) {
-      return new Refused(images, plus(responses, more), tools, efforts);
-    }
+    record Tool(String name) implements Refused {}
 
-    Refused andTool(String name) {
-      return new Refused(images, responses, plus(tools, List.of(name)), efforts);
-    }
-
-    Refused andEffort(Effort effort) {
-      return new Refused(images, responses, tools, plus(efforts, List.of(effort)));
-    }
+    record Level(Effort effort) implements Refused {}
   }
 
   /** What to try next, and what the user should know of it. */
@@ -64,7 +54,7 @@ public record Restrictions(Wire wire, boolean takesImages, int maxTools, Refused
       Pattern.compile("(?i)image|vision|multi-?modal|content.* must be a string");
 
   public static Restrictions none(Wire wire, boolean takesImages) {
-    return new Restrictions(wire, takesImages, wire.maxTools(), Refused.NOTHING);
+    return new Restrictions(wire, takesImages, wire.maxTools(), Set.of());
   }
 
   /**
@@ -80,20 +70,21 @@ public record Restrictions(Wire wire, boolean takesImages, int maxTools, Refused
       return update(
           new Restrictions(wire, takesImages, Integer.parseInt(count.group(1)), refused), null);
     } else if (tool != null) {
-      return update(with(refused.andTool(tool)), "Going on without the tool " + tool + ".");
+      return update(
+          refusing(List.of(new Refused.Tool(tool))), "Going on without the tool " + tool + ".");
     } else if (STALE_STATE.matcher(complaint).find()) {
-      List<Integer> responses =
+      List<Refused.Signatures> responses =
           sent.messages().stream()
               .filter(Message.Assistant.class::isInstance)
-              .map(Message::hashCode)
+              .map(response -> new Refused.Signatures(response.hashCode()))
               .toList();
-      return update(with(refused.andResponses(responses)), null);
+      return update(refusing(responses), null);
     } else if (!adapted.equals(wire)) {
       return update(new Restrictions(adapted, takesImages, maxTools, refused), null);
     } else if (effort != null
         && EFFORT.matcher(complaint).find()
         && !complaint.contains("/v1/responses")) {
-      Restrictions next = with(refused.andEffort(effort));
+      Restrictions next = refusing(List.of(new Refused.Level(effort)));
       Effort instead = next.effortFor(effort);
       return update(
           next,
@@ -101,9 +92,12 @@ public record Restrictions(Wire wire, boolean takesImages, int maxTools, Refused
               ? "Going on with the provider's default effort."
               : "Going on with the effort " + Json.nameOf(instead) + ".");
     } else if (takesImages && IMAGES.matcher(complaint).find()) {
-      List<Integer> images = suspectImages(sent.messages(), model);
+      List<Refused.Image> images =
+          suspectImages(sent.messages(), model).stream()
+              .map(image -> new Refused.Image(image.hashCode()))
+              .toList();
       return update(
-          with(refused.andImages(images)),
+          refusing(images),
           images.size() == 1
               ? "Going on without that image."
               : "Going on without " + images.size() + " images.");
@@ -113,7 +107,7 @@ public record Restrictions(Wire wire, boolean takesImages, int maxTools, Refused
 
   /** {@code wanted}, or else the nearest level that more models have. Null to send none. */
   @Nullable Effort effortFor(@Nullable Effort wanted) {
-    if (wanted == null || !refused.efforts().contains(wanted)) {
+    if (wanted == null || !refused.contains(new Refused.Level(wanted))) {
       return wanted;
     }
     return effortFor(
@@ -128,18 +122,18 @@ public record Restrictions(Wire wire, boolean takesImages, int maxTools, Refused
 
   boolean refuses(ContentBlock.Image image) {
     return !takesImages
-        || (!refused.images().isEmpty() && refused.images().contains(image.hashCode()));
+        || (!refused.isEmpty() && refused.contains(new Refused.Image(image.hashCode())));
   }
 
   boolean isStale(Message.Assistant response) {
-    return !refused.responses().isEmpty() && refused.responses().contains(response.hashCode());
+    return !refused.isEmpty() && refused.contains(new Refused.Signatures(response.hashCode()));
   }
 
   /**
    * The images to leave out: those that are broken, else those that the model has not accepted
    * before, else all.
    */
-  private List<Integer> suspectImages(List<Message> messages, String model) {
+  private List<ContentBlock.Image> suspectImages(List<Message> messages, String model) {
     List<ContentBlock.Image> all = new ArrayList<>();
     int taken = 0;
     for (Message message : messages) {
@@ -153,25 +147,16 @@ public record Restrictions(Wire wire, boolean takesImages, int maxTools, Refused
         all.removeIf(this::refuses);
       }
     }
-    List<ContentBlock.Image> untried = all.subList(taken, all.size());
-    return Stream.of(all.stream().filter(Images::isBroken).toList(), untried, all)
-        .filter(suspects -> !suspects.isEmpty())
-        .findFirst()
-        .orElse(List.of())
-        .stream()
-        .map(Object::hashCode)
-        .toList();
+    List<ContentBlock.Image> broken = all.stream().filter(Images::isBroken).toList();
+    return !broken.isEmpty() ? broken : taken < all.size() ? all.subList(taken, all.size()) : all;
   }
 
-  private Restrictions with(Refused more) {
-    return new Restrictions(wire, takesImages, maxTools, more);
+  private Restrictions refusing(List<? extends Refused> more) {
+    Set<Refused> all = Stream.concat(refused.stream(), more.stream()).collect(toUnmodifiableSet());
+    return new Restrictions(wire, takesImages, maxTools, all);
   }
 
   private Optional<Update> update(Restrictions next, @Nullable String notice) {
     return next.equals(this) ? Optional.empty() : Optional.of(new Update(next, notice));
-  }
-
-  private static <T> Set<T> plus(Set<T> known, List<T> more) {
-    return Set.copyOf(Stream.concat(known.stream(), more.stream()).toList());
   }
 }

@@ -7,27 +7,16 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /** A request that has been sent. Each accessor waits for the response. */
-public final class Call {
-  private final Frame request;
-  private final CompletableFuture<Frame> response;
-
-  Call(Frame request, CompletableFuture<Frame> response) {
-    this.request = request;
-    this.response = response;
-  }
-
-  public Frame request() {
-    return request;
-  }
+public record Call(Frame request, CompletableFuture<Frame> answer) {
 
   /** Whether the response has come, without waiting for it. */
   public boolean answered() {
-    return response.isDone() && !response.isCompletedExceptionally();
+    return answer.isDone() && !answer.isCompletedExceptionally();
   }
 
   @CanIgnoreReturnValue
   public Frame response() {
-    return Wait.of("the response to " + name(), response);
+    return Wait.of("the response to " + name(), answer);
   }
 
   public boolean failed() {

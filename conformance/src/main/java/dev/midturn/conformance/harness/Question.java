@@ -3,14 +3,7 @@ package dev.midturn.conformance.harness;
 import dev.midturn.conformance.support.Node;
 
 /** A permission request that the client has not answered. */
-public final class Question {
-  private final AcpClient client;
-  private final Frame frame;
-
-  Question(AcpClient client, Frame frame) {
-    this.client = client;
-    this.frame = frame;
-  }
+public record Question(AcpClient client, Frame frame) {
 
   public Node toolCall() {
     return frame.params().get("toolCall");

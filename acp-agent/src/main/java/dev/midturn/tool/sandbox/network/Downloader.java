@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** Gets a URL for one call. Each host on the way passes the gate that commands pass. */
 public final class Downloader {
   private static final int MAX_REDIRECTS = 10;
-  private static final int CHUNK_BYTES = 8192;
 
   /** {@code time} is for all requests together. The wait for the user does not count. */
   public record Limits(int bytes, Duration time) {}
@@ -117,15 +116,13 @@ public final class Downloader {
 
   private static Download read(Response response, int maxBytes) throws IOException {
     BufferedSource source = response.body().source();
-    Buffer body = new Buffer();
-    End end = End.COMPLETE;
+    End end;
     try {
-      while (end == End.COMPLETE && source.read(body, CHUNK_BYTES) >= 0) {
-        end = body.size() > maxBytes ? End.TOO_LARGE : End.COMPLETE;
-      }
+      end = source.request(maxBytes + 1L) ? End.TOO_LARGE : End.COMPLETE;
     } catch (InterruptedIOException e) {
       end = End.TOO_SLOW;
     }
+    Buffer body = source.getBuffer();
     return new Download(
         response.request().url(),
         response.code(),

@@ -128,25 +128,21 @@ public final class HostPermissions implements HostGate.Permissions, SandboxPermi
   public List<Entry> list() {
     List<Entry> entries = new ArrayList<>();
     for (String host : settings.allowHosts()) {
-      entries.add(
-          new Entry(
-              host,
-              "the host " + host + " (in allow-hosts)",
-              () -> {
-                throw new IOException(host + " is in the setting allow-hosts. Remove it there.");
-              }));
+      Revocation refused =
+          () -> {
+            throw new IOException(host + " is in the setting allow-hosts. Remove it there.");
+          };
+      entries.add(entry(host, "allow-hosts", refused));
     }
-    for (String host : remembered.list()) {
-      entries.add(
-          new Entry(
-              host, "the host " + host + " (in this workspace)", () -> remembered.revoke(host)));
-    }
-    for (String host : forSession) {
-      entries.add(
-          new Entry(
-              host, "the host " + host + " (in this session)", () -> forSession.remove(host)));
-    }
+    remembered
+        .list()
+        .forEach(it -> entries.add(entry(it, "this workspace", () -> remembered.revoke(it))));
+    forSession.forEach(it -> entries.add(entry(it, "this session", () -> forSession.remove(it))));
     return entries;
+  }
+
+  private static Entry entry(String host, String place, Revocation revocation) {
+    return new Entry(host, "the host " + host + " (in " + place + ")", revocation);
   }
 
   @Override

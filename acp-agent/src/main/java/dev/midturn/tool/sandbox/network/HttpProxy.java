@@ -109,15 +109,12 @@ record HttpProxy(
   private record Route(Connection connection, boolean viaProxy, @Nullable String login) {}
 
   private Route route(Request request, List<InetAddress> addresses) throws Refusal {
-    Value own = upstream.apply(request.origin());
+    Value own = upstream.apply(request.url().uri());
     try {
       return own == null ? direct(request, addresses) : through(own, request);
     } catch (IOException e) {
-      throw new Refusal(
-          502,
-          "%s cannot be reached%s: %s"
-              .formatted(
-                  request.host(), own == null ? "" : " through " + own.origin(), e.getMessage()));
+      String way = own == null ? "" : " through " + own.origin();
+      throw new Refusal(502, request.host() + " cannot be reached" + way + ": " + e.getMessage());
     }
   }
 
@@ -140,12 +137,9 @@ record HttpProxy(
             .orElseThrow(() -> new IOException("it must be " + UserProxy.FORMS));
     InetSocketAddress address = new InetSocketAddress(proxy.host(), proxy.port());
     if (proxy.socks()) {
-      return new Route(
-          connect(
-              new Proxy(Proxy.Type.SOCKS, address),
-              InetSocketAddress.createUnresolved(request.host(), request.url().port())),
-          false,
-          null);
+      InetSocketAddress host =
+          InetSocketAddress.createUnresolved(request.host(), request.url().port());
+      return new Route(connect(new Proxy(Proxy.Type.SOCKS, address), host), false, null);
     }
     return new Route(connect(Proxy.NO_PROXY, address), true, proxy.login());
   }

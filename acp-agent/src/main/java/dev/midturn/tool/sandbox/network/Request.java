@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -41,7 +40,10 @@ record Request(
           HttpUrl.get(
               tunnel ? "https://" + first.group("tunnel") : "http://" + first.group("authority"));
       Headers.Builder headers = new Headers.Builder();
-      lines.subList(1, lines.size()).forEach(line -> add(line, headers));
+      for (String line : lines.subList(1, lines.size())) {
+        int colon = line.indexOf(':');
+        headers.addUnsafeNonAscii(line.substring(0, Math.max(0, colon)), line.substring(colon + 1));
+      }
       return new Request(
           tunnel ? "CONNECT" : requireNonNull(first.group("method")),
           url,
@@ -90,10 +92,6 @@ record Request(
     return (url.host().contains(":") ? "[" + url.host() + "]" : url.host()) + ":" + url.port();
   }
 
-  URI origin() {
-    return url.uri();
-  }
-
   /** The length of the body, or -1 if it comes in chunks. */
   long bodyLength() throws Refusal {
     List<String> lengths = headers.values("Content-Length");
@@ -128,11 +126,5 @@ record Request(
     StringBuilder head = new StringBuilder(method + " " + target + " " + version + "\r\n");
     passed.build().forEach(it -> head.append(it.getFirst() + ": " + it.getSecond() + "\r\n"));
     return head + "\r\n";
-  }
-
-  private static void add(String line, Headers.Builder headers) {
-    int colon = Math.max(0, line.indexOf(':'));
-    headers.addUnsafeNonAscii(
-        line.substring(0, colon), line.substring(colon).replaceFirst(":", ""));
   }
 }
