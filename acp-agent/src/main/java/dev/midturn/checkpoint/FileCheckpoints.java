@@ -12,6 +12,8 @@ import dev.midturn.checkpoint.undo.Undoer;
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Checkpoints;
+import dev.midturn.port.Checkpoints.Recorded;
+import dev.midturn.port.Checkpoints.Reversal;
 import dev.midturn.protocol.id.SessionId;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -147,6 +149,11 @@ public final class FileCheckpoints implements Checkpoints.Keeper {
     @Override
     public Preview preview(List<Changes> changes) throws Unavailable {
       return alone(new AbortSignal(), () -> undoer().preview(changes));
+    }
+
+    @Override
+    public Comparison compare(List<Changes> changes) throws Unavailable {
+      return alone(new AbortSignal(), () -> undoer().compare(changes));
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.midturn.config.OwnerOnly;
 import dev.midturn.front.web.Devices;
 import dev.midturn.front.web.QrText;
 import dev.midturn.front.web.RunningSites;
+import dev.midturn.setup.BrowserProgram;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -44,20 +45,16 @@ final class Pairing {
    */
   void openBrowser(RunningSites.Entry site) {
     Path file = folder.resolve("open.html");
-    String opener = System.getProperty("os.name").startsWith("Mac") ? "open" : "xdg-open";
     try {
       OwnerOnly.replace(
           file,
           "<!doctype html><title>midturn</title><meta http-equiv=\"refresh\" content=\"0;url=%s\">"
               .formatted(newLink(site)));
-      new ProcessBuilder(opener, file.toString())
-          .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-          .redirectError(ProcessBuilder.Redirect.DISCARD)
-          .start()
-          .getOutputStream()
-          .close();
+      if (!BrowserProgram.open(file.toString(), System.getenv())) {
+        Stderr.tell("No browser could be started here; open the link yourself");
+      }
     } catch (IOException e) {
-      Stderr.tell("Cannot open a browser with " + opener + "; open the link yourself");
+      Stderr.tell("Cannot write " + file + "; open the link yourself");
     }
   }
 

@@ -70,7 +70,14 @@ final class ServeCommand implements Callable<Integer> {
     SessionHost sessions = midturn.open();
     sessions.requireModel();
     Pairing pairing = new Pairing();
-    Site page = new Site(pairing.devices(), origins, site.workspace(), false, sessions.clock());
+    Site page =
+        new Site(
+            pairing.devices(),
+            origins,
+            site.workspace(),
+            false,
+            midturn.config().steerTiming(),
+            sessions.clock());
     Server server = Server.start(sessions, site, page);
     Serving.closeAtExit(server);
     var unused =

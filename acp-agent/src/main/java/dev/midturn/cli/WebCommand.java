@@ -57,7 +57,13 @@ final class WebCommand implements Callable<Integer> {
     }
     Midturn midturn = Serving.keepingSecrets(options, System.getenv(), listen.tlsKey());
     Site page =
-        new Site(pairing.devices(), origins, Path.of("").toRealPath(), true, Clock.systemUTC());
+        new Site(
+            pairing.devices(),
+            origins,
+            Path.of("").toRealPath(),
+            true,
+            midturn.config().steerTiming(),
+            Clock.systemUTC());
     Server server = Server.startForPage(midturn.open(), address, page, Midturn.version());
     Serving.closeAtExit(server);
 

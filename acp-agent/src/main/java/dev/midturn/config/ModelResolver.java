@@ -53,15 +53,15 @@ final class ModelResolver {
   }
 
   /**
-   * Finds the address and API of {@code name}. A model that a flag or a variable names may borrow
-   * the address of another model of its provider. A model that only the file names never borrows,
-   * since it could be meant for either server; it then gets no address.
+   * Finds the address and API of {@code name}. A model that is {@code typed}, or that a flag or a
+   * variable names, may borrow the address of another model of its provider. A model that only the
+   * file names never borrows, since it could be meant for either server; it then gets no address.
    */
-  ModelChoice choose(String name, Provider provider) {
+  ModelChoice choose(String name, Provider provider, boolean typed) {
     List<Layer> deciding = layersOf(name);
     if (!hasOwnAddress(name, provider)) {
       Layer lender = firstWithAddress(layersOf(provider), provider);
-      if (lender != null && isGiven(name)) {
+      if (lender != null && (typed || isGiven(name))) {
         deciding.add(lender);
       } else if (lender != null && !provider.isAt(addressIn(lender, provider))) {
         return ModelChoice.named(name);

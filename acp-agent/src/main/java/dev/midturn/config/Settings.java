@@ -167,8 +167,17 @@ public final class Settings {
 
   /** The address and API that a new session would use for {@code name}. */
   public ModelChoice choose(String name) {
+    return choose(name, false);
+  }
+
+  /** The same for a name that the user has typed, which counts as {@code --model} does. */
+  public ModelChoice chooseTyped(String name) {
+    return choose(name, true);
+  }
+
+  private ModelChoice choose(String name, boolean typed) {
     Provider provider = Provider.of(name);
-    return provider == null ? ModelChoice.named(name) : models.choose(name, provider);
+    return provider == null ? ModelChoice.named(name) : models.choose(name, provider, typed);
   }
 
   /**

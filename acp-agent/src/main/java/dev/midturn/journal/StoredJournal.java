@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Reads a session's journal from the store, whether or not the session is open. It reads in pages,
@@ -55,6 +57,24 @@ public final class StoredJournal {
         Long.MAX_VALUE,
         List.of(JournalEntry.SAID),
         row -> reader.accept((JournalEntry.Said) row.entry()));
+  }
+
+  /** What {@code finder} makes of the first message on that path in which it finds anything. */
+  public <T> Optional<T> firstInMessages(Function<Entry, Optional<T>> finder) {
+    for (Range range : path(0, Long.MAX_VALUE)) {
+      for (var page : pages(range, List.of(JournalEntry.SAID))) {
+        Optional<T> found =
+            page.stream()
+                .map(row -> finder.apply(((JournalEntry.Said) row.entry()).entry()))
+                .filter(Optional::isPresent)
+                .findFirst()
+                .flatMap(it -> it);
+        if (found.isPresent()) {
+          return found;
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   /**
@@ -162,12 +182,18 @@ public final class StoredJournal {
   private void alongPath(
       long after, long leaf, List<String> kinds, Consumer<JournalRow<JournalEntry>> reader) {
     for (Range range : path(after, leaf)) {
-      for (var page = rows(range.after(), range.upTo(), kinds);
-          !page.isEmpty();
-          page = rows(page.get(page.size() - 1).seq(), range.upTo(), kinds)) {
-        page.forEach(reader);
-      }
+      pages(range, kinds).forEach(page -> page.forEach(reader));
     }
+  }
+
+  /** Each page is read when it is reached. */
+  private Iterable<List<JournalRow<JournalEntry>>> pages(Range range, List<String> kinds) {
+    return () ->
+        Stream.iterate(
+                rows(range.after(), range.upTo(), kinds),
+                page -> !page.isEmpty(),
+                page -> rows(page.get(page.size() - 1).seq(), range.upTo(), kinds))
+            .iterator();
   }
 
   /**

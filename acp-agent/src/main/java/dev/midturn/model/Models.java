@@ -34,14 +34,21 @@ public final class Models implements ModelCatalog {
     this.source = source;
   }
 
+  /** A model whose address would be a guess is not offered. It can still be typed. */
   @Override
   public List<String> names() {
-    return settings().modelNames();
+    Settings current = settings();
+    List<String> all = current.modelNames();
+    return all.stream()
+        .filter(
+            name ->
+                name.equals(all.get(0)) || current.choose(name).equals(current.chooseTyped(name)))
+        .toList();
   }
 
   @Override
   public ModelChoice choose(String name) {
-    return settings().choose(name);
+    return names().contains(name) ? settings().choose(name) : settings().chooseTyped(name);
   }
 
   @Override

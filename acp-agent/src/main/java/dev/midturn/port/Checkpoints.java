@@ -2,6 +2,7 @@ package dev.midturn.port;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.id.SessionId;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -80,6 +81,16 @@ public interface Checkpoints {
         new Reversal(List.of(), List.of(), List.of(), List.of(), null);
   }
 
+  /**
+   * How files differ before and after some changes.
+   *
+   * @param complete false if the record of some of them is missing
+   */
+  record Comparison(List<Difference> files, boolean complete) {}
+
+  /** {@code text} is null if it cannot be shown, and then one of the {@code remarks} says why. */
+  record Difference(String path, ToolCallContent.@Nullable Diff text, List<String> remarks) {}
+
   /** The checkpoints of all sessions. */
   interface Keeper {
     /** For sessions whose tools change no files. */
@@ -114,6 +125,11 @@ public interface Checkpoints {
    * Says what taking {@code changes} back would do. They are in the order in which they were made.
    */
   Preview preview(List<Changes> changes) throws Unavailable;
+
+  /** Compares the files before the first of {@code changes} with those after the last. */
+  default Comparison compare(List<Changes> changes) throws Unavailable {
+    return new Comparison(List.of(), true);
+  }
 
   /**
    * Stores a plan to take {@code changes} back, and copies of all that it would replace. Nothing in

@@ -59,6 +59,7 @@ public final class Session extends SessionHandle {
   private final AtomicBoolean closing = new AtomicBoolean();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private volatile Instant lastUsed;
+  private volatile boolean givesWay;
   private volatile Event.@Nullable Stored finalEvent;
 
   Session(
@@ -273,7 +274,24 @@ public final class Session extends SessionHandle {
 
   /** Lets a guest of another process in. */
   GuestLink admit(GuestTable.GuestId guest) {
-    return new GuestLink(store, guest, this, epoch, parts.journal::save);
+    return new GuestLink(store, guest, this, epoch, parts.journal::save, this::handOver);
+  }
+
+  /** Has it close when another process wants to open it, unless a turn or a job runs. */
+  void giveWayWhenIdle() {
+    givesWay = true;
+  }
+
+  /** Runs {@code action} once the session is closed, and free for another process. */
+  public void afterClose(Runnable action) {
+    closed.thenRun(action);
+  }
+
+  /** It runs in the session's order, so no prompt can come between the look and the close. */
+  private void handOver() {
+    if (givesWay && unansweredTurn().isEmpty() && !parts.turns.isReserved() && jobs().isEmpty()) {
+      var unused = beginClosing();
+    }
   }
 
   void setTitle(String title) {

@@ -17,6 +17,7 @@ import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.session.guest.Guest;
+import dev.midturn.session.guest.HandOverRequest;
 import dev.midturn.session.state.SessionSettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,6 +64,7 @@ public final class SessionHost implements AutoCloseable {
   private final StorePoller poller;
   private final AtomicBoolean warmedUp = new AtomicBoolean();
   private final AbortSignal closing = new AbortSignal();
+  private volatile boolean givesWay;
 
   /** Closing the host closes {@code store} too. */
   public SessionHost(
@@ -108,22 +110,39 @@ public final class SessionHost implements AutoCloseable {
   public Session open(SessionId id, Workspace workspace) {
     prepareModel();
     Path root = realFolder(workspace.root());
+    Optional<Session> atOnce = tryOpen(id, root, workspace);
+    if (atOnce.isPresent()) {
+      return atOnce.get();
+    }
     Instant asked = clock.instant();
-    do {
-      Session live = use(id).orElse(null);
-      if (live != null && !live.workspace().equals(root)) {
-        throw new Refusal(
-            Refusal.Reason.INVALID,
-            "The session is open in " + live.workspace() + ", not in " + root);
+    try (HandOverRequest request = store.owns(id) ? null : new HandOverRequest(store, id)) {
+      while (clock.instant().isBefore(asked.plus(store.owns(id) ? OWN_TIMEOUT : OWNER_TIMEOUT))
+          && pause()) {
+        Optional<Session> session = tryOpen(id, root, workspace);
+        if (session.isPresent()) {
+          return session.get();
+        }
       }
-      Optional<Session> session =
-          live == null ? tryTakeOver(id, root, workspace) : Optional.of(live);
-      if (session.isPresent()) {
-        return session.get();
-      }
-    } while (clock.instant().isBefore(asked.plus(store.owns(id) ? OWN_TIMEOUT : OWNER_TIMEOUT))
-        && pause());
+    }
     throw inUse(id);
+  }
+
+  private Optional<Session> tryOpen(SessionId id, Path root, Workspace workspace) {
+    Session live = use(id).orElse(null);
+    if (live != null && !live.workspace().equals(root)) {
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          "The session is open in " + live.workspace() + ", not in " + root);
+    }
+    return live == null ? tryTakeOver(id, root, workspace) : Optional.of(live);
+  }
+
+  /**
+   * From now on, a session that is opened here closes when another process wants to open it, unless
+   * a turn or a job runs. That suits a host whose clients can go on as guests.
+   */
+  public void giveWayWhenIdle() {
+    givesWay = true;
   }
 
   /** As {@link #open}, but empty at once if another process owns the session. */
@@ -240,6 +259,13 @@ public final class SessionHost implements AutoCloseable {
     return new StoredJournal(store, id);
   }
 
+  /** What a session has changed in files, whichever process owns it. */
+  public ChangeHistory changes(SessionId id) {
+    Path workspace = stored(id).orElseThrow(() -> Refusal.unknownSession(id)).workspace();
+    List<Path> others = find(id).map(Session::additionalRoots).orElse(List.of());
+    return new ChangeHistory(journal(id), checkpoints.open(id, workspace, others));
+  }
+
   /** The queue of a session, whichever process owns it (A7). */
   public Inbox inbox(SessionId id) {
     return new Inbox(store, id);
@@ -326,6 +352,7 @@ public final class SessionHost implements AutoCloseable {
                 return tables.sessions().find(id);
               });
       Optional<Session> session = taken.map(stored -> assemble(stored, workspace));
+      session.filter(any -> givesWay).ifPresent(Session::giveWayWhenIdle);
       session.ifPresent(it -> open.put(id, it));
       return session;
     } catch (RuntimeException | Error e) {
@@ -404,6 +431,8 @@ public final class SessionHost implements AutoCloseable {
   private static Refusal inUse(SessionId id) {
     return new Refusal(
         Refusal.Reason.SESSION_IN_USE,
-        "Session " + id + " is open in another process; close it there first");
+        "Session "
+            + id
+            + " is open in another process; close it there first, or let the page's turn and jobs end");
   }
 }

@@ -108,10 +108,7 @@ public final class McpAccounts {
   private ServerSettings find(String nameOrUrl) throws IOException {
     if (nameOrUrl.contains("://")) {
       return new ServerSettings(
-          new McpServer.Http(nameOrUrl, nameOrUrl, List.of()),
-          env,
-          settings.home().signIns(),
-          nameOrUrl);
+          new McpServer.Http(nameOrUrl, nameOrUrl, List.of()), env, settings, nameOrUrl);
     }
     return configured().stream()
         .filter(server -> server.written().name().equals(nameOrUrl))

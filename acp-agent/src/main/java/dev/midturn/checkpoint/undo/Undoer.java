@@ -61,6 +61,15 @@ public final class Undoer {
     }
   }
 
+  public Checkpoints.Comparison compare(List<Checkpoints.Changes> changes) throws IOException {
+    List<Recording> recordings = recordings(changes, false);
+    try (Retriever retriever = retriever()) {
+      return new Checkpoints.Comparison(
+          new Comparer(roots, archive.contents(), retriever).compare(recordings),
+          recordings.size() == changes.size());
+    }
+  }
+
   public Checkpoints.Plan plan(List<Checkpoints.Changes> changes, boolean editsOnly)
       throws IOException {
     archive.enter(session);

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class ConfigOptions {
   private static final String STEERING = "steeringMode";
   private static final String FOLLOW_UP = "followUpMode";
-  private static final String MODEL = "model";
+  public static final String MODEL = "model";
   private static final String EFFORT = "effort";
   private static final String DEFAULT = "default";
   public static final String APPROVAL = "approval";
@@ -40,7 +40,7 @@ public final class ConfigOptions {
                         "params.configId must be one of: "
                             + selectors.stream().map(Select::id).collect(joining(", "))));
     // A server's clients keep to the models that it offers.
-    boolean takesAny = configId.equals(MODEL) && scope instanceof Scope.Local;
+    boolean takesAny = configId.equals(MODEL) && !(scope instanceof Scope.Served);
     if (!takesAny
         && selector.options().stream().noneMatch(choice -> value.equals(choice.value()))) {
       throw RpcException.invalidParams(

@@ -41,6 +41,7 @@ public record Front(
           "session/rewind",
           "session/rewind_points",
           "session/rewind_preview",
+          "session/diff",
           "session/export");
 
   /** Whether the client is the only one, and so chooses folders, MCP servers and approval. */
@@ -77,6 +78,15 @@ public record Front(
           requireInScope(request.sessionId());
           return new MidturnInput.Exported(
               TranscriptExport.of(host, request.sessionId(), request.format()));
+        });
+  }
+
+  public CompletableFuture<MidturnInput.Changes> diff(MidturnInput.Diff request) {
+    return answer(
+        requests.general(),
+        () -> {
+          requireInScope(request.sessionId());
+          return SessionDiffs.of(host, request);
         });
   }
 

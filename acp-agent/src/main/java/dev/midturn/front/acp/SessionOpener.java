@@ -7,8 +7,10 @@ import dev.midturn.front.acp.view.SessionView;
 import dev.midturn.front.acp.view.Updates;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.port.Workspace;
+import dev.midturn.protocol.acp.SessionRef;
 import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.content.McpServer;
+import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.Reply;
 import dev.midturn.protocol.rpc.RpcException;
@@ -216,6 +218,12 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
             wording,
             after);
     front.sessions().add(view);
+    if (front.scope() instanceof Scope.AllFolders && session instanceof Session owned) {
+      // It gives way to an editor, and the page then joins it again.
+      MidturnInput.Listener client = front.peer().as(MidturnInput.Listener.class);
+      SessionRef ref = new SessionRef(session.id());
+      owned.afterClose(() -> client.ownerGone(ref));
+    }
     return view;
   }
 

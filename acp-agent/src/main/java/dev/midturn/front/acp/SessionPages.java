@@ -9,6 +9,7 @@ import dev.midturn.session.SessionStatus;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -30,10 +31,21 @@ final class SessionPages {
     List<StoredSession> found = host.list(folder, position(query.cursor()), SIZE + 1);
     List<StoredSession> page = found.subList(0, Math.min(SIZE, found.size()));
     List<SessionStatus> statuses = host.statusOf(page);
+    Optional<SessionSearch> search =
+        Optional.of(query.phrase().strip())
+            .filter(phrase -> !phrase.isEmpty())
+            .map(SessionSearch::new);
     List<Sessions.Info> sessions =
         IntStream.range(0, page.size())
             .mapToObj(
-                i -> info(page.get(i), statuses.get(i), cwd, excerpt(host, page.get(i), query)))
+                i ->
+                    info(
+                        page.get(i),
+                        statuses.get(i),
+                        cwd,
+                        search
+                            .flatMap(it -> it.excerpt(host.journal(page.get(i).id())))
+                            .orElse(null)))
             .toList();
     return new Sessions.Page(
         sessions, found.size() > SIZE ? cursor(found.get(SIZE - 1).position()) : null);
@@ -54,13 +66,6 @@ final class SessionPages {
                 status.owned(),
                 stored.spending().cost(),
                 excerpt)));
-  }
-
-  private static @Nullable String excerpt(
-      SessionHost host, StoredSession session, Sessions.Query query) {
-    return query.phrase().isBlank()
-        ? null
-        : SessionSearch.excerpt(host.journal(session.id()), query.phrase().strip());
   }
 
   private static String cursor(StoredSession.Position position) {

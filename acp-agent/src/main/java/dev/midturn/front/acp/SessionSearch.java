@@ -4,9 +4,9 @@ import dev.midturn.history.Entry;
 import dev.midturn.journal.StoredJournal;
 import dev.midturn.port.Excerpt;
 import dev.midturn.protocol.content.ContentBlock;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Looks for a phrase in what the user and the model have said, whatever its case. */
 final class SessionSearch {
@@ -14,37 +14,33 @@ final class SessionSearch {
   private static final int CHARS_AFTER = 40;
 
   private final Pattern phrase;
-  private @Nullable String excerpt;
 
-  private SessionSearch(String phrase) {
+  SessionSearch(String phrase) {
     this.phrase =
         Pattern.compile(phrase, Pattern.LITERAL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
   }
 
-  /** The words around its first use, on one line. */
-  static @Nullable String excerpt(StoredJournal journal, String phrase) {
-    SessionSearch search = new SessionSearch(phrase);
-    journal.messages(said -> search.read(said.entry()));
-    return search.excerpt;
+  /** The words around its first use, on one line. It reads no further than that. */
+  Optional<String> excerpt(StoredJournal journal) {
+    return journal.firstInMessages(entry -> excerpt(wordsOf(entry)));
   }
 
-  private void read(Entry entry) {
-    if (entry instanceof Entry.User user) {
-      read(ContentBlock.display(user.content()));
-    } else if (entry instanceof Entry.Assistant assistant) {
-      read(assistant.message().text());
-    }
+  private static String wordsOf(Entry entry) {
+    return entry instanceof Entry.User user
+        ? ContentBlock.display(user.content())
+        : entry instanceof Entry.Assistant assistant ? assistant.message().text() : "";
   }
 
-  private void read(String text) {
+  private Optional<String> excerpt(String text) {
     Matcher match = phrase.matcher(text);
-    if (excerpt == null && match.find()) {
-      int start = Excerpt.start(text, Math.max(0, match.start() - CHARS_BEFORE)).length();
-      excerpt =
-          Excerpt.start(text, match.end() + CHARS_AFTER)
-              .substring(start)
-              .replaceAll("\\s+", " ")
-              .strip();
+    if (!match.find()) {
+      return Optional.empty();
     }
+    int start = Excerpt.start(text, Math.max(0, match.start() - CHARS_BEFORE)).length();
+    return Optional.of(
+        Excerpt.start(text, match.end() + CHARS_AFTER)
+            .substring(start)
+            .replaceAll("\\s+", " ")
+            .strip());
   }
 }

@@ -94,6 +94,7 @@ public final class Server implements AutoCloseable {
   /** Serves only {@code page} and its ACP, with the sessions of all folders. */
   public static Server startForPage(SessionHost host, Address address, Site page, String version)
       throws IOException {
+    host.giveWayWhenIdle();
     return new Server(
             host,
             address,

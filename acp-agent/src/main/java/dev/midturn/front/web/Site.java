@@ -3,6 +3,7 @@ package dev.midturn.front.web;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.midturn.inbox.Timing;
 import dev.midturn.port.Excerpt;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
@@ -51,7 +52,7 @@ public final class Site {
   private record Problem(String error) {}
 
   /** {@code run} changes when the server restarts. A new session is offered in {@code folder}. */
-  private record Hello(String run, String folder, boolean allFolders) {}
+  private record Hello(String run, String folder, boolean allFolders, Timing steerTiming) {}
 
   private final Devices devices;
   private final TrustedOrigins origins;
@@ -63,11 +64,17 @@ public final class Site {
 
   /** Shows the sessions of {@code folder}, or with {@code allFolders} every session. */
   public Site(
-      Devices devices, TrustedOrigins origins, Path folder, boolean allFolders, Clock clock) {
+      Devices devices,
+      TrustedOrigins origins,
+      Path folder,
+      boolean allFolders,
+      Timing steerTiming,
+      Clock clock) {
     this.devices = devices;
     this.origins = origins;
     this.clock = clock;
-    this.hello = new Hello(UUID.randomUUID().toString(), folder.toString(), allFolders);
+    this.hello =
+        new Hello(UUID.randomUUID().toString(), folder.toString(), allFolders, steerTiming);
   }
 
   /** The one folder whose sessions it shows; null if it shows all. */

@@ -29,18 +29,25 @@ public final class GuestLink implements AutoCloseable {
   private final SessionHandle session;
   private final String epoch;
   private final Runnable saveJournal;
+  private final Runnable handOver;
   private final ExecutorService thread = Daemons.serial("guest-link");
   private final Map<Long, Posting> postings = new ConcurrentHashMap<>();
   private final CompletableFuture<Feed> feed;
 
   /** {@code epoch} tells this owner from the next. */
   public GuestLink(
-      Store store, GuestId guest, SessionHandle session, String epoch, Runnable saveJournal) {
+      Store store,
+      GuestId guest,
+      SessionHandle session,
+      String epoch,
+      Runnable saveJournal,
+      Runnable handOver) {
     this.store = store;
     this.guest = guest;
     this.session = session;
     this.epoch = epoch;
     this.saveJournal = saveJournal;
+    this.handOver = handOver;
     this.feed = CompletableFuture.supplyAsync(() -> session.inOrder(this::welcome), thread);
   }
 
@@ -143,6 +150,8 @@ public final class GuestLink implements AutoCloseable {
       session.setApproval(it.policy());
     } else if (action instanceof GuestRequest.Cancel) {
       session.cancel();
+    } else if (action instanceof GuestRequest.HandOver) {
+      handOver.run();
     }
     return true;
   }

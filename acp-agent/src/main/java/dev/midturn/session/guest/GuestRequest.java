@@ -29,6 +29,10 @@ record GuestRequest(long number, Action action) {
   @Tag("withdraw")
   record Withdraw(long request) implements Action {}
 
+  /** Another process wants to open the session, and asks its owner to close it. */
+  @Tag("hand_over")
+  record HandOver() implements Action {}
+
   @Tag("cancel")
   record Cancel() implements Action {}
 

@@ -72,6 +72,13 @@ final class Mailbox implements AutoCloseable {
     }
   }
 
+  /** Asks the owner for something, and waits for no reply. */
+  void tell(GuestRequest.Action action) {
+    var unused =
+        store.writeUnsynced(
+            tables -> post(tables, new GuestRequest(lastRequest.incrementAndGet(), action)));
+  }
+
   /**
    * Takes the letters that have come. It hands the replies to those who wait, and returns the rest.
    */

@@ -51,10 +51,7 @@ public final class RewindReport {
   /** Asks which changes to take back. {@code command} is what the user has typed. */
   public static String question(Checkpoints.Preview preview, String command) {
     return "Nothing has been undone yet."
-        + list(
-            "These changed while commands ran, so anything that you saved meanwhile is among them",
-            preview.byCommands())
-        + list("The file tools changed these", preview.edited())
+        + files(preview)
         + """
 
 
@@ -63,6 +60,14 @@ public final class RewindReport {
         - `%1$s --edits` takes back only the file tools' edits
         - `%1$s --keep-files` takes back only the conversation"""
             .formatted(command);
+  }
+
+  /** The files that an undo would change, under two headings. */
+  public static String files(Checkpoints.Preview preview) {
+    return list(
+            "These changed while commands ran, so anything that you saved meanwhile is among them",
+            preview.byCommands())
+        + list("The file tools changed these", preview.edited());
   }
 
   private static String list(String heading, List<String> names) {

@@ -1,11 +1,16 @@
 package dev.midturn.session.state;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Typed;
 import dev.midturn.journal.Journal;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Excerpt;
+import dev.midturn.port.Jobs;
+import dev.midturn.port.Markdown;
 import dev.midturn.port.Message;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
@@ -38,6 +43,7 @@ public final class Approvals {
   private record UsersCommand(
       String command, @SerializedName("outside_sandbox") boolean outside, String reason) {}
 
+  private static final int JOB_LENGTH = 60;
   private static final Grant WITHOUT_UNDO =
       new Grant("any tool", "without undo", "changes that cannot be undone");
 
@@ -101,7 +107,26 @@ public final class Approvals {
           grants.clear();
           toolbox.usePolicy(chosen);
           journal.append(new Event.OptionsChanged(settings.options(chosen)));
+          if (chosen == ApprovalPolicy.PLAN) {
+            warnOfJobs();
+          }
         });
+  }
+
+  /**
+   * A sandbox's rules are fixed when its command starts, and stopping a job is the user's choice.
+   */
+  private void warnOfJobs() {
+    String running =
+        toolbox.jobs().list().stream()
+            .filter(Jobs.Job::running)
+            .map(job -> job.id() + "  " + Excerpt.firstLine(job.command(), JOB_LENGTH))
+            .collect(joining("\n"));
+    if (!running.isEmpty()) {
+      journal.notice(
+          "These were started before planning, and can still change files. `/jobs stop all` stops them.\n"
+              + Markdown.fenced(running));
+    }
   }
 
   /** Goes back to the policy from before planning, unless the user has chosen another. */

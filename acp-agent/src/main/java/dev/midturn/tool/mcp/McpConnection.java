@@ -33,6 +33,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -109,7 +110,7 @@ final class McpConnection {
   McpConnection(ServerSettings server, ProcessLauncher launcher, Mode mode) throws ToolException {
     this.mode = mode;
     this.authorization = server.authorization();
-    transport = new CancellingTransport(transport(server.filled(), launcher));
+    transport = new CancellingTransport(transport(server, launcher));
     session =
         new McpClientSession(
             REQUEST_LIMIT,
@@ -330,8 +331,9 @@ final class McpConnection {
         context -> context.put(McpAsyncClient.NEGOTIATED_PROTOCOL_VERSION, version));
   }
 
-  private McpClientTransport transport(McpServer server, ProcessLauncher launcher)
+  private McpClientTransport transport(ServerSettings settings, ProcessLauncher launcher)
       throws ToolException {
+    McpServer server = settings.filled();
     if (server instanceof McpServer.Stdio stdio) {
       try {
         return new StdioTransport(launcher.server(stdio), mapper, alive::completeExceptionally);
@@ -344,8 +346,9 @@ final class McpConnection {
           "it is set up with the old SSE transport. Use its streamable HTTP address, which usually ends in /mcp.");
     }
     if (mode == Mode.STATELESS) {
-      return new StatelessHttpTransport(http, authorization, mapper);
+      return new StatelessHttpTransport(http, settings.proxyFor(http), authorization, mapper);
     }
+    Optional<SdkProxy> proxy = SdkProxy.of(settings.proxyFor(http));
     return HttpClientStreamableHttpTransport.builder(http.url())
         .endpoint(http.url())
         .jsonMapper(mapper)
@@ -355,11 +358,13 @@ final class McpConnection {
                 builder
                     .version(HttpClient.Version.HTTP_1_1)
                     .sslContext(TrustedRoots.ofThisProcess().context()))
+        .customizeClient(builder -> proxy.ifPresent(it -> it.route(builder)))
         .addHttpRequestCustomizer(
             (request, method, uri, body, context) -> {
               if (mode == Mode.NOT_LISTENING && method.equals("GET")) {
                 throw new UnsupportedOperationException("The server has no stream to listen to");
               }
+              proxy.ifPresent(it -> it.logIn(request));
               authorization.headers().forEach(request::setHeader);
               http.headers().forEach(header -> request.setHeader(header.name(), header.value()));
             })

@@ -10,22 +10,22 @@ import dev.midturn.port.Workspace;
 import dev.midturn.protocol.content.McpServer;
 import dev.midturn.tool.process.ChildEnvironment;
 import java.net.URI;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An MCP server as it was configured.
  *
  * @param variables what its {@code ${NAME}}s may stand for
- * @param signIns the folder of saved sign-ins
+ * @param settings say where its sign-in is saved, and through which proxy it is reached
  * @param loginName what {@code midturn mcp login} knows it by
  */
 public record ServerSettings(
-    McpServer written, Map<String, String> variables, Path signIns, String loginName) {
+    McpServer written, Map<String, String> variables, Settings settings, String loginName) {
   /**
    * The editor's servers, and those of the config file that have other names. Only the config file,
    * which is the user's own, can hand a model key to a server.
@@ -34,10 +34,10 @@ public record ServerSettings(
       Workspace workspace, Settings settings, Map<String, String> env, ChildEnvironment commands) {
     Map<String, String> own = new HashMap<>(env);
     own.put("MIDTURN_WORKSPACE", workspace.root().toString());
-    Path signIns = settings.home().signIns();
+
     List<ServerSettings> all = new ArrayList<>();
     for (McpServer server : workspace.mcpServers()) {
-      all.add(new ServerSettings(server, commands.ofCommand(), signIns, "ITS_URL"));
+      all.add(new ServerSettings(server, commands.ofCommand(), settings, "ITS_URL"));
     }
     for (McpServer server : settings.mcpServers()) {
       if (all.stream().noneMatch(other -> other.written().name().equals(server.name()))) {
@@ -45,7 +45,7 @@ public record ServerSettings(
             new ServerSettings(
                 server,
                 own,
-                signIns,
+                settings,
                 server.name().matches("[\\w.-]+") ? server.name() : "'" + server.name() + "'"));
       }
     }
@@ -75,8 +75,13 @@ public record ServerSettings(
     return filled() instanceof McpServer.Http http
             && http.headers().stream()
                 .noneMatch(header -> header.name().equalsIgnoreCase("Authorization"))
-        ? Optional.of(new SavedSignIn(signIns, URI.create(http.url()), null))
+        ? Optional.of(
+            new SavedSignIn(settings.home().signIns(), URI.create(http.url()), proxyFor(http)))
         : Optional.empty();
+  }
+
+  @Nullable Value proxyFor(McpServer.Http http) {
+    return settings.proxyFor(URI.create(http.url()));
   }
 
   Authorization authorization() throws ToolException {

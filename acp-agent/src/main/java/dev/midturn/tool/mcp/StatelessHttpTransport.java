@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.midturn.concurrent.Daemons;
+import dev.midturn.config.Value;
 import dev.midturn.model.http.EventReader;
 import dev.midturn.model.http.Failure;
 import dev.midturn.net.HttpClients;
@@ -33,6 +34,7 @@ import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
 
@@ -54,14 +56,18 @@ final class StatelessHttpTransport implements McpClientTransport {
   private volatile Function<Mono<McpSchema.JSONRPCMessage>, Mono<McpSchema.JSONRPCMessage>>
       handler = Function.identity();
 
-  StatelessHttpTransport(McpServer.Http server, Authorization authorization, McpJsonMapper mapper)
+  StatelessHttpTransport(
+      McpServer.Http server,
+      @Nullable Value proxy,
+      Authorization authorization,
+      McpJsonMapper mapper)
       throws ToolException {
     this.authorization = authorization;
     this.server = server;
     this.mapper = mapper;
     try {
       this.client =
-          HttpClients.to(URI.create(server.url()), null)
+          HttpClients.to(URI.create(server.url()), proxy)
               .readTimeout(Duration.ZERO) // The session limits each request as a whole.
               .followRedirects(false)
               .retryOnConnectionFailure(false) // A call that may have run is never repeated.

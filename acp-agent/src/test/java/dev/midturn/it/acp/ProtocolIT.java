@@ -43,6 +43,7 @@ class ProtocolIT extends BlackBox {
             "session/rewind_points",
             "session/rewind_preview",
             "session/export",
+            "session/diff",
             "session/interrupt");
 
     Call created = client.request("session/new", client.place());

@@ -6,6 +6,8 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.it.BlackBox;
 import dev.midturn.model.StubServer;
+import java.io.IOException;
+import java.net.URI;
 import okhttp3.tls.HandshakeCertificates;
 import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.Test;
@@ -48,6 +50,22 @@ class CompanyRootIT extends BlackBox {
           .first()
           .matches(request -> request.body().contains("initialize"));
       assertThat(wrong.received()).isEmpty();
+    }
+  }
+
+  @Test
+  void anMcpServerIsReachedThroughTheUsersProxy() throws IOException {
+    try (StubServer server = serverFor("mcp.example");
+        Tunnel proxy = new Tunnel(URI.create(server.url()).getPort())) {
+      server.reply(400, "");
+      server.reply(400, "");
+      configure("[mcp far]\nurl = https://mcp.example/mcp");
+      stage.environment().put("HTTPS_PROXY", proxy.url());
+      with(trusted, "mcp");
+      assertThat(server.received())
+          .satisfiesExactly(
+              first -> assertThat(first.body()).contains("initialize"),
+              second -> assertThat(second.body()).contains("server/discover"));
     }
   }
 

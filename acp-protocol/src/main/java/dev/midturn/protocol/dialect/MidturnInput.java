@@ -62,6 +62,35 @@ public interface MidturnInput {
 
   record Exported(String text) {}
 
+  /** What the agent has changed in files. The session need not be open, nor idle. */
+  @JsonRequest("_midturn/session/diff")
+  CompletableFuture<Changes> diff(Diff request);
+
+  /**
+   * Without a {@code turn}, which counts from 1, a diff of a turn takes the last that changed
+   * files.
+   */
+  record Diff(SessionId sessionId, DiffScope scope, @Nullable Integer turn) {}
+
+  enum DiffScope {
+    SESSION,
+    TURN
+  }
+
+  /**
+   * The answer to {@link #diff}.
+   *
+   * @param turn null for the whole session, or if no turn has changed anything
+   * @param problem what is missing from {@code files}, as a sentence
+   */
+  record Changes(@Nullable DiffTurn turn, List<FileChange> files, @Nullable String problem) {}
+
+  /** Turn {@code number} of {@code count}. {@code prompt} is the start of its first message. */
+  record DiffTurn(int number, int count, String prompt) {}
+
+  /** {@code lines} are the hunks of a unified diff, and remarks in parentheses. */
+  record FileChange(String path, List<String> lines) {}
+
   /** The messages that {@link #rewind} can go back to. */
   @JsonRequest("_midturn/session/rewind_points")
   CompletableFuture<RewindPoints> rewindPoints(SessionRef request);

@@ -33,6 +33,13 @@ public interface AgentV2 {
   @JsonRequest("session/resume")
   CompletableFuture<SessionsV2.Resumed> resumeSession(SessionsV2.Resume request);
 
+  /**
+   * Opens a copy of a session's conversation, and replays none of it. It is from the unstable
+   * schema.
+   */
+  @JsonRequest("session/fork")
+  CompletableFuture<SessionsV2.Created> forkSession(SessionsV2.Resume request);
+
   @JsonRequest("session/list")
   CompletableFuture<Sessions.Page> listSessions(Sessions.Query request);
 

@@ -53,7 +53,8 @@ public interface InitializeV2 {
       @Nullable Mcp mcp,
       @Nullable Empty delete,
       @Nullable Empty title,
-      @Nullable Empty additionalDirectories) {}
+      @Nullable Empty additionalDirectories,
+      @Nullable Empty fork) {}
 
   record Prompts(@Nullable Empty image, @Nullable Empty embeddedContext) {}
 

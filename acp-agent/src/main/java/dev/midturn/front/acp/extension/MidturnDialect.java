@@ -47,6 +47,11 @@ public final class MidturnDialect implements MidturnInput {
   }
 
   @Override
+  public CompletableFuture<Changes> diff(Diff request) {
+    return front.diff(request);
+  }
+
+  @Override
   public CompletableFuture<Receipt> submit(Submit request) {
     InputId id = request.inputId() == null ? InputId.random() : checked(request.inputId());
     Submission submission =

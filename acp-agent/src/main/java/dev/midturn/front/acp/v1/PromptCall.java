@@ -1,6 +1,8 @@
 package dev.midturn.front.acp.v1;
 
 import dev.midturn.front.acp.Attachments;
+import dev.midturn.front.acp.Errors;
+import dev.midturn.front.acp.Front;
 import dev.midturn.front.acp.view.SessionView;
 import dev.midturn.front.shared.MidturnShapes;
 import dev.midturn.inbox.EndReason;
@@ -9,12 +11,15 @@ import dev.midturn.protocol.acp.Prompt;
 import dev.midturn.protocol.acp.Prompt.StopReason;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.rpc.Reply;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.Outcome;
 import dev.midturn.session.Posting;
 import dev.midturn.session.SessionHandle;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -22,19 +27,80 @@ import java.util.concurrent.CompletableFuture;
  * queue.
  */
 final class PromptCall {
+  private static final Prompt.Response ANSWERED = new Prompt.Response(StopReason.END_TURN, null);
+
+  private final Front front;
   private final Prompt.Request request;
   private Runnable withdrawal = () -> {};
 
-  PromptCall(Prompt.Request request) {
+  PromptCall(Front front, Prompt.Request request) {
+    this.front = front;
     this.request = request;
   }
 
-  void send(SessionView view, CompletableFuture<Prompt.Response> reply) {
+  /**
+   * An editor's command and the preview of an undo read files, so they come before the session's
+   * lock.
+   */
+  void start(Reply<Prompt.Response> reply) {
+    SessionView view = front.sessions().find(request.sessionId()).orElse(null);
+    if (view == null || !(answerCommand(view, reply) || askAboutUndo(view, reply))) {
+      send(request.prompt(), reply);
+    }
+  }
+
+  private boolean answerCommand(SessionView view, Reply<Prompt.Response> reply) {
+    Optional<String> answer = new EditorCommands(front, view.session()).answer(request.prompt());
+    answer.ifPresent(text -> say(view, text, reply));
+    return answer.isPresent();
+  }
+
+  private boolean askAboutUndo(SessionView view, Reply<Prompt.Response> reply) {
+    UndoQuestion question = UndoQuestion.about(view.session(), request.prompt()).orElse(null);
+    if (question == null) {
+      return false;
+    }
+    String typed = ContentBlock.display(request.prompt()).strip();
+    withdrawal =
+        question.ask(
+            view,
+            front.requests().of(request.sessionId()),
+            flag -> {
+              try {
+                flag.ifPresentOrElse(
+                    it -> send(ContentBlock.text(typed + " " + it), reply),
+                    () -> say(view, "Nothing was undone.", reply));
+              } catch (RpcException e) {
+                reply.completeExceptionally(e);
+              }
+            });
+    return true;
+  }
+
+  private void say(SessionView view, String text, Reply<Prompt.Response> reply) {
+    view.show(updates -> updates.say(MessageId.randomNotice(), text));
+    front
+        .sessions()
+        .<Prompt.Response>inOrder(
+            request.sessionId(), Errors.STANDARD, (same, answer) -> answer.complete(ANSWERED))
+        .accept(reply);
+  }
+
+  private void send(List<ContentBlock> typed, Reply<Prompt.Response> reply) {
+    front
+        .sessions()
+        .<Prompt.Response>withOwner(
+            request.sessionId(), Errors.STANDARD, (view, answer) -> send(typed, view, answer))
+        .accept(reply);
+  }
+
+  private void send(
+      List<ContentBlock> typed, SessionView view, CompletableFuture<Prompt.Response> reply) {
     SessionHandle session = view.session();
     Prompt.StreamingBehavior behavior = request.streamingBehavior();
     boolean busy = session.openTurn().isPresent();
     InputId inputId = InputId.random();
-    List<ContentBlock> prompt = Attachments.decoded(request.prompt());
+    List<ContentBlock> prompt = Attachments.decoded(typed);
     Mode mode =
         behavior == null
             ? null

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.midturn.front.acp.ConfigOptions;
-import dev.midturn.front.acp.Errors;
 import dev.midturn.front.acp.Front;
 import dev.midturn.front.acp.SessionOpener;
 import dev.midturn.front.acp.SignIn;
@@ -170,11 +169,8 @@ public final class V1Methods implements Agent, AgentExtras {
 
   @Override
   public CompletableFuture<Prompt.Response> prompt(Prompt.Request request) {
-    PromptCall call = new PromptCall(request);
-    return Reply.on(
-        front.requests().of(request.sessionId()),
-        front.sessions().withOwner(request.sessionId(), Errors.STANDARD, call::send),
-        call::withdraw);
+    PromptCall call = new PromptCall(front, request);
+    return Reply.on(front.requests().of(request.sessionId()), call::start, call::withdraw);
   }
 
   @Override

@@ -198,7 +198,7 @@ final class V1Updates implements Updates {
   @Override
   public void greeted(Options options, List<SessionUpdate.Command> commands) {
     shownModes = V1Options.of(options, scope).modes();
-    send(new SessionUpdate.Commands(commands));
+    send(new SessionUpdate.Commands(EditorCommands.addedTo(commands, scope)));
   }
 
   private static @Nullable ToolStatus status(Row row) {

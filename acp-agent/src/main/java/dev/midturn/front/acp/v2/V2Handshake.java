@@ -36,7 +36,8 @@ final class V2Handshake {
             front.isLocal() ? new InitializeV2.Mcp(YES, YES) : null,
             YES,
             YES,
-            front.isLocal() ? YES : null);
+            front.isLocal() ? YES : null,
+            YES);
     InitializeV2.AuthMethod setup =
         new InitializeV2.AuthMethod(
             "terminal", SignIn.METHOD, SignIn.NAME, SignIn.DESCRIPTION, List.of(SignIn.ARGUMENT));

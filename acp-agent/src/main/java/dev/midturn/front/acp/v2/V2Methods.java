@@ -64,18 +64,15 @@ public final class V2Methods implements AgentV2 {
     var place = place(request.cwd(), request.additionalDirectories(), request.mcpServers(), null);
     return front.later(
         front.requests().general(),
-        reply ->
-            opener.create(
-                place,
-                reply,
-                view ->
-                    view.greet(
-                        (options, commands) ->
-                            reply.complete(
-                                new SessionsV2.Created(
-                                    view.session().id(),
-                                    V2Shapes.options(options, front.scope()),
-                                    V2Shapes.commands(commands))))));
+        reply -> opener.create(place, reply, view -> created(view, reply)));
+  }
+
+  @Override
+  public CompletableFuture<SessionsV2.Created> forkSession(SessionsV2.Resume request) {
+    var place = place(request.cwd(), request.additionalDirectories(), request.mcpServers(), null);
+    return front.later(
+        front.requests().of(request.sessionId()),
+        reply -> opener.fork(request.sessionId(), place, reply, view -> created(view, reply)));
   }
 
   @Override
@@ -156,6 +153,16 @@ public final class V2Methods implements AgentV2 {
               }
               return new Empty();
             });
+  }
+
+  private void created(SessionView view, Reply<SessionsV2.Created> reply) {
+    view.greet(
+        (options, commands) ->
+            reply.complete(
+                new SessionsV2.Created(
+                    view.session().id(),
+                    V2Shapes.options(options, front.scope()),
+                    V2Shapes.commands(commands))));
   }
 
   private void resumed(SessionView view, Reply<SessionsV2.Resumed> reply) {

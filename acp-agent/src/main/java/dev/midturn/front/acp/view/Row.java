@@ -50,11 +50,12 @@ public record Row(
   }
 
   /** A new row that stands for no tool. */
-  static Row plain(ToolCallId id, String title, Status status, List<ToolCallContent> content) {
+  public static Row plain(
+      ToolCallId id, String title, Status status, List<ToolCallContent> content) {
     return new Row(id, title, null, ToolKind.OTHER, status, content, null, null, null);
   }
 
-  static Row retitled(ToolCallId id, String title, @Nullable Status status) {
+  public static Row retitled(ToolCallId id, String title, @Nullable Status status) {
     return new Row(id, title, null, null, status, null, null, null, null);
   }
 

@@ -104,6 +104,11 @@ public final class SessionView {
     return feed;
   }
 
+  /** Shows this client alone something that is not in the journal, after the events so far. */
+  public void show(Consumer<Updates> what) {
+    feed.then(() -> what.accept(updates));
+  }
+
   /** This client has sent {@code input} and drawn it itself, so it needs no echo. */
   public void drew(InputId input) {
     submitted(input);
@@ -185,7 +190,7 @@ public final class SessionView {
           }
         });
     showJobs();
-    show(now.stepSoFar());
+    render(now.stepSoFar());
   }
 
   /**
@@ -199,7 +204,7 @@ public final class SessionView {
     if (!resumes) {
       showJobs();
     }
-    show(
+    render(
         !resumes && updates.retellsStepOnJoin()
             ? now.stepSoFar()
             : now.openQuestion().filter(question -> question.seq() <= after).stream().toList());
@@ -210,7 +215,7 @@ public final class SessionView {
     feed.then(() -> renderer.showJobs(running));
   }
 
-  private void show(List<Event> earlier) {
+  private void render(List<Event> earlier) {
     feed.then(() -> earlier.forEach(renderer::render));
   }
 
