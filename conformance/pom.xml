@@ -17,6 +17,11 @@
       <artifactId>acp-protocol</artifactId>
     </dependency>
     <dependency>
+      <!-- Certificates for the scripted model. -->
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-tls</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -9,6 +9,7 @@ import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.inbox.MidturnInbox;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
@@ -20,14 +21,14 @@ final class AcpDriver implements Driver {
   private final long initialized;
   private @Nullable Call turn;
 
-  AcpDriver(AcpClient client) {
+  AcpDriver(AcpClient client, Path folder) {
     client.initialize();
     initialized =
         client
             .frames()
             .await("the handshake", frame -> frame.json().get("result").exists())
             .nanos();
-    session = client.newSession();
+    session = client.newSession("cwd", folder.toString());
   }
 
   @Override

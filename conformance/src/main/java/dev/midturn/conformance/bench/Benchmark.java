@@ -1,6 +1,11 @@
 package dev.midturn.conformance.bench;
 
 import dev.midturn.conformance.harness.Stage;
+import dev.midturn.conformance.model.Authority;
+import dev.midturn.conformance.model.ScriptedModel;
+import dev.midturn.conformance.support.Io;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
@@ -8,6 +13,8 @@ import java.util.function.Consumer;
 
 /** The interleaved run. */
 public final class Benchmark {
+  private static final Authority AUTHORITY = new Authority();
+
   private Benchmark() {}
 
   /** Runs the chosen experiments and gives the table. */
@@ -40,8 +47,14 @@ public final class Benchmark {
     }
     // So that the garbage of one measurement is not collected during the next.
     System.gc();
-    Stage stage = new Stage();
+    Stage stage = new Stage("workspace", ScriptedModel.vouchedForBy(AUTHORITY));
     try (stage) {
+      Path root =
+          Io.get(
+              () ->
+                  Files.writeString(stage.folder("tls").resolve("root.pem"), AUTHORITY.rootPem()));
+      stage.environment().put("SSL_CERT_FILE", root.toString());
+      stage.environment().put("NODE_EXTRA_CA_CERTS", root.toString());
       subject.configure(stage, homes.folder(subject.toString()));
       experiment.run(subject, stage, homes.workspace(), samples);
     } catch (AssertionError e) {

@@ -29,6 +29,8 @@ import java.util.concurrent.CompletableFuture;
 /** One way to exercise an agent. Each starts from a new process. */
 public enum Experiment {
   START,
+  TYPING,
+  COMMAND,
   STEER,
   STREAM,
   CANCEL,
@@ -44,7 +46,8 @@ public enum Experiment {
   boolean suits(Subject subject) {
     return switch (this) {
       case START, STREAM -> true;
-      case STEER -> Set.of(Subject.MIDTURN, Subject.CODEX, Subject.PI).contains(subject);
+      case TYPING, COMMAND, STEER ->
+          Set.of(Subject.MIDTURN, Subject.CODEX, Subject.PI).contains(subject);
       case CANCEL, FILES, HISTORY, GUEST, SERVE -> subject == Subject.MIDTURN;
     };
   }
@@ -54,6 +57,8 @@ public enum Experiment {
     stage.model().answerSideRequests();
     switch (this) {
       case START -> start(subject, stage, samples);
+      case TYPING -> new EverydayWaits(subject, stage, lasting, samples).firstPrompt();
+      case COMMAND -> new EverydayWaits(subject, stage, lasting, samples).commands();
       case STEER -> steer(subject.start(stage), stage.model(), samples);
       case STREAM -> stream(subject.start(stage), stage.model(), samples);
       case CANCEL -> cancel(stage, samples);

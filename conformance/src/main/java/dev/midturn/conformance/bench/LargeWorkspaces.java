@@ -1,13 +1,11 @@
 package dev.midturn.conformance.bench;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
-import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.model.Exchange;
@@ -20,7 +18,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -33,21 +30,6 @@ record LargeWorkspaces(Stage stage, Path lasting, Samples samples) {
   /** No literal in it lets a searcher pass over a file. */
   private static final String PATTERN = "^\\w+\\s\\w{11}\\s+$";
 
-  private static final List<String> WORDS =
-      List.of(
-          "return",
-          "value",
-          "final",
-          "String",
-          "index",
-          "if",
-          "(size)",
-          "new",
-          "List<T>",
-          "=",
-          "count;",
-          "this.name");
-
   void measure() {
     Path large = repository(50_000);
     AcpClient client = stage.connect(Midturn.acp()).initialize();
@@ -57,9 +39,7 @@ record LargeWorkspaces(Stage stage, Path lasting, Samples samples) {
     }
     checkpoints(client, repository(5_000), Quantity.CHECKPOINTS_SMALL, Quantity.STATUS_SMALL);
     checkpoints(client, large, Quantity.CHECKPOINTS_LARGE, Quantity.STATUS_LARGE);
-    Path huge = repository(100_000);
-    // A commit of that size packs the objects, unless it is told not to.
-    run(huge, "git", "-c", "gc.autoDetach=false", "gc", "--auto", "--quiet");
+    Path huge = new Repositories(stage, lasting).asGitLeavesIt(100_000);
     firstCommands(huge, Duration.ZERO, Quantity.FIRST_COMMAND_AT_ONCE);
     firstCommands(huge, Duration.ofSeconds(2), Quantity.FIRST_COMMAND_LATER);
   }
@@ -157,42 +137,12 @@ record LargeWorkspaces(Stage stage, Path lasting, Samples samples) {
     return ToolUse.of("write_file", "path", "made" + System.nanoTime(), "content", "x");
   }
 
-  /** Files of 2 KB each, made once. Only the last line of the last has the word and the pattern. */
   private Path repository(int files) {
-    Path root = lasting.resolve("files" + files);
-    if (Files.notExists(root)) {
-      Random random = new Random(files);
-      for (int i = 0; i < files; i++) {
-        Path file = root.resolve("m" + i % 50 + "/p" + i / 50 % 40 + "/F" + i + ".java");
-        String text =
-            Stream.generate(
-                    () ->
-                        "    "
-                            + random
-                                .ints(7, 0, WORDS.size())
-                                .mapToObj(WORDS::get)
-                                .collect(joining(" ")))
-                .limit(42)
-                .collect(joining("\n", "", "\nclass Needle" + i + (i == files - 1 ? " \n" : "\n")));
-        Io.run(
-            () ->
-                Files.writeString(
-                    Files.createDirectories(file.getParent()).resolve(file.getFileName()), text));
-      }
-      run(
-          root,
-          "sh",
-          "-c",
-          "git init -q && git add -A && git -c gc.auto=0 -c user.name=bench -c user.email=bench@example.invalid commit -qm files && sync");
-    }
-    return root;
+    return new Repositories(stage, lasting).loose(files);
   }
 
   @CanIgnoreReturnValue
   private Duration run(Path folder, String... command) {
-    Child child = stage.spawn(folder, List.of(command));
-    int status = child.handle().onExit().thenApply(ended -> child.awaitEnd()).join();
-    assertThat(status).as("%s: %s", child.command(), child.errors()).isZero();
-    return Duration.ofNanos(System.nanoTime() - child.startedNanos());
+    return new Repositories(stage, lasting).run(folder, command);
   }
 }

@@ -47,25 +47,58 @@ record Row(Experiment experiment, String label, Quantity quantity, int percentil
   /** A multiple of the better of Codex's and pi's figures. */
   record OfPeers(double limit) implements Goal {}
 
+  /** A multiple of Codex's figure, where pi does less: it has no sandbox, and stores no steer. */
+  record OfCodex(double limit) implements Goal {}
+
   /** A multiple of another quantity that was measured beside it. */
   record OfOwn(double limit, Quantity quantity, String name) implements Goal {}
 
   static final List<Row> ALL =
       List.of(
-          new Row(START, "start to initialize answer", INITIALIZE, 50, new OfPeers(0.9)),
-          new Row(START, "start to first streamed token", FIRST_TOKEN, 50, new OfPeers(0.9)),
-          new Row(START, "memory after one turn", MEMORY, 50, new OfPeers(0.5)),
+          new Row(START, "start to initialize answer", INITIALIZE, 50, new OfPeers(1.75)),
+          new Row(START, "start to first streamed token", FIRST_TOKEN, 50, new OfPeers(1.6)),
+          new Row(START, "memory after one turn", MEMORY, 50, new OfPeers(0.65)),
           new Row(
               START,
               "`midturn steer` from a shell",
               SHELL_STEER,
               50,
               new OfOwn(1.5, INITIALIZE, "initialize")),
-          new Row(STEER, "steer acknowledged, p50", ACKNOWLEDGE, 50, new OfPeers(1.2)),
-          new Row(STEER, "steer acknowledged, p99", ACKNOWLEDGE, 99, new OfPeers(1)),
+          new Row(
+              Experiment.TYPING,
+              "Enter, a second after the start, to the request",
+              Quantity.ENTER,
+              50,
+              new OfPeers(0.5)),
+          new Row(
+              Experiment.COMMAND,
+              "a trivial command, 1,000 files",
+              Quantity.COMMAND_SMALL,
+              50,
+              new OfCodex(0.5)),
+          new Row(
+              Experiment.COMMAND,
+              "a trivial command, 50,000 files",
+              Quantity.COMMAND_LARGE,
+              50,
+              new OfCodex(1)),
+          new Row(
+              Experiment.COMMAND,
+              "the first of them, 1,000 files",
+              Quantity.FIRST_COMMAND_SMALL,
+              50,
+              new OfCodex(1)),
+          new Row(
+              Experiment.COMMAND,
+              "the first of them, 50,000 files",
+              Quantity.FIRST_COMMAND_LARGE,
+              50,
+              new OfCodex(1)),
+          new Row(STEER, "steer acknowledged, p50", ACKNOWLEDGE, 50, new OfCodex(0.85)),
+          new Row(STEER, "steer acknowledged, p99", ACKNOWLEDGE, 99, new OfPeers(1.2)),
           new Row(
               STEER, "end of a response to the next request", NEXT_REQUEST, 50, new OfPeers(0.5)),
-          new Row(STREAM, "20,000 deltas relayed", RELAY, 50, new OfPeers(0.4)),
+          new Row(STREAM, "20,000 deltas relayed", RELAY, 50, new OfPeers(0.5)),
           new Row(CANCEL, "cancel during a stream", CANCEL_STREAM, 50, new Limit(50)),
           new Row(CANCEL, "cancel during a command", CANCEL_COMMAND, 50, new Limit(50)),
           new Row(

@@ -58,6 +58,7 @@ enum Subject {
             """
             model = "%1$s"
             model_provider = "%1$s"
+            sandbox_mode = "workspace-write"
             [model_providers.%1$s]
             name = "%1$s"
             base_url = "%2$s"
@@ -102,14 +103,19 @@ enum Subject {
   }
 
   Driver start(Stage stage) {
+    return start(stage, stage.workspace());
+  }
+
+  Driver start(Stage stage, Path folder) {
     return switch (this) {
-      case MIDTURN -> new AcpDriver(stage.connect(Midturn.acp()));
+      case MIDTURN -> new AcpDriver(stage.connect(Midturn.acp()), folder);
       case CODEX ->
           new CodexDriver(
-              stage.spawn(List.of(onPath("codex").orElseThrow().toString(), "app-server")));
-      case PI -> new PiDriver(stage.spawn(List.of("pi", "--mode", "rpc")));
-      case PI_ACP -> new AcpDriver(stage.connect(on -> on.spawn(List.of("pi-acp"))));
-      case OPENCODE -> new AcpDriver(stage.connect(on -> on.spawn(List.of("opencode", "acp"))));
+              stage.spawn(folder, List.of(onPath("codex").orElseThrow().toString(), "app-server")));
+      case PI -> new PiDriver(stage.spawn(folder, List.of("pi", "--mode", "rpc")));
+      case PI_ACP -> new AcpDriver(stage.connect(on -> on.spawn(List.of("pi-acp"))), folder);
+      case OPENCODE ->
+          new AcpDriver(stage.connect(on -> on.spawn(List.of("opencode", "acp"))), folder);
     };
   }
 

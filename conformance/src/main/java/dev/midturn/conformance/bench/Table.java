@@ -42,6 +42,8 @@ record Table(Map<Subject, Samples> samples) {
               .flatMap(peer -> figure(peer, row.quantity(), row).stream())
               .min(Comparator.naturalOrder());
       cells.addAll(ratio(own, best, goal.limit(), "best peer"));
+    } else if (row.goal() instanceof Row.OfCodex goal) {
+      cells.addAll(ratio(own, figure(Subject.CODEX, row.quantity(), row), goal.limit(), "Codex"));
     } else if (row.goal() instanceof Row.OfOwn goal) {
       cells.addAll(
           ratio(own, figure(Subject.MIDTURN, goal.quantity(), row), goal.limit(), goal.name()));

@@ -21,7 +21,7 @@ public final class Stage implements AutoCloseable {
   private static final int SHOWN_LINES = 120;
 
   private final Path root = Io.get(() -> Files.createTempDirectory("midturn-stage").toRealPath());
-  private final ScriptedModel model = new ScriptedModel();
+  private final ScriptedModel model;
   private final Map<String, String> environment = new HashMap<>();
   private final List<Child> children = new CopyOnWriteArrayList<>();
   private final List<AcpClient> clients = new CopyOnWriteArrayList<>();
@@ -32,6 +32,12 @@ public final class Stage implements AutoCloseable {
   }
 
   public Stage(String workspaceName) {
+    this(workspaceName, new ScriptedModel());
+  }
+
+  /** {@code model} is closed with the stage. */
+  public Stage(String workspaceName, ScriptedModel model) {
+    this.model = model;
     workspace = folder(workspaceName);
     environment.putAll(System.getenv());
     environment.keySet().retainAll(INHERITED);

@@ -79,7 +79,8 @@ public record ModelRequest(
     for (String required : schema.get("required").texts()) {
       arguments = arguments.with(required, "scripted");
     }
-    return arguments;
+    // A login shell would time the user's profile too.
+    return schema.get("properties", "login").exists() ? arguments.with("login", false) : arguments;
   }
 
   /** Reports what every provider refuses: above all, calls and results that do not pair up. */

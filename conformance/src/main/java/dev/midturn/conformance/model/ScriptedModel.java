@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.midturn.conformance.support.Io;
 import dev.midturn.conformance.support.Log;
 import dev.midturn.conformance.support.Node;
@@ -23,6 +25,8 @@ public final class ScriptedModel implements AutoCloseable {
   /** The one model that the server lists. It answers to any name. */
   public static final String NAME = "scripted";
 
+  private static final int BACKLOG = 1024;
+
   static {
     // Without this, each small write would wait 40 ms for the one before it to be acknowledged.
     System.setProperty("sun.net.httpserver.nodelay", "true");
@@ -40,11 +44,22 @@ public final class ScriptedModel implements AutoCloseable {
   private final HttpServer server;
 
   public ScriptedModel() {
-    server =
-        Io.get(
-            () ->
-                HttpServer.create(
-                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1024));
+    this(Io.get(() -> HttpServer.create(anyPort(), BACKLOG)));
+  }
+
+  /** Behind TLS, as a hosted model is. */
+  public static ScriptedModel vouchedForBy(Authority authority) {
+    HttpsServer server = Io.get(() -> HttpsServer.create(anyPort(), BACKLOG));
+    server.setHttpsConfigurator(new HttpsConfigurator(authority.serving()));
+    return new ScriptedModel(server);
+  }
+
+  private static InetSocketAddress anyPort() {
+    return new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+  }
+
+  private ScriptedModel(HttpServer server) {
+    this.server = server;
     server.setExecutor(threads);
     server.createContext("/", this::serve);
     server.start();
@@ -52,7 +67,10 @@ public final class ScriptedModel implements AutoCloseable {
 
   /** The base URL for every wire format. */
   public String url() {
-    return "http://127.0.0.1:" + server.getAddress().getPort() + "/v1";
+    return (server instanceof HttpsServer ? "https" : "http")
+        + "://127.0.0.1:"
+        + server.getAddress().getPort()
+        + "/v1";
   }
 
   /** Waits for the next request that no script took. */

@@ -25,18 +25,18 @@ class TableTest {
   }
 
   @Test
-  void eachPercentileIsHeldAgainstTheBetterPeers() {
+  void eachPercentileIsHeldAgainstItsPeer() {
     assertThat(
             new Table(Map.of(Subject.MIDTURN, midturn, Subject.CODEX, codex, Subject.PI, pi))
                 .render(acknowledgement))
-        .contains("p50 | 50 ms | 80 ms | 50 ms | - | - | 1 | 1.2 x best peer | met |")
-        .contains("p99 | 99 ms | 80 ms | 50 ms | - | - | 1.98 | 1 x best peer | missed |");
+        .contains("p50 | 50 ms | 80 ms | 50 ms | - | - | 0.625 | 0.85 x Codex | met |")
+        .contains("p99 | 99 ms | 80 ms | 50 ms | - | - | 1.98 | 1.2 x best peer | missed |");
   }
 
   @Test
   void aMissingPeerIsNeitherMetNorMissed() {
     assertThat(new Table(Map.of(Subject.MIDTURN, midturn)).render(acknowledgement))
         .contains(
-            "p50 | 50 ms | not measured | not measured | - | - | - | 1.2 x best peer | not measured |");
+            "p50 | 50 ms | not measured | not measured | - | - | - | 0.85 x Codex | not measured |");
   }
 }
