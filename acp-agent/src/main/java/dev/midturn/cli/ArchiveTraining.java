@@ -82,6 +82,7 @@ public final class ArchiveTraining {
       TrainingTerminal.play(training.midturn, training.folder);
     }
     var unused = Commands.all().parseArgs("run", "-p", "text");
+    unused = Commands.neededFor("acp").parseArgs("acp", "--model", "any");
     loadTheRest(remote);
   }
 

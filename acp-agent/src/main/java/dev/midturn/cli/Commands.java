@@ -12,6 +12,22 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** All commands, and how their failures are told. */
 final class Commands {
+  private static final List<Class<?>> SUBCOMMANDS =
+      List.of(
+          AcpCommand.class,
+          DemoCommand.class,
+          SteerCommand.class,
+          QueueCommand.class,
+          SessionsCommand.class,
+          RunCommand.class,
+          ServeCommand.class,
+          WebCommand.class,
+          SetupCommand.class,
+          ModelsCommand.class,
+          McpCommand.class,
+          DoctorCommand.class,
+          CompletionCommand.class);
+
   private Commands() {}
 
   static int execute(String... args) {
@@ -19,7 +35,7 @@ final class Commands {
   }
 
   static CommandLine all() {
-    return commandLine(new TerminalCommand(), subcommands());
+    return commandLine(new TerminalCommand(), SUBCOMMANDS);
   }
 
   /**
@@ -27,33 +43,15 @@ final class Commands {
    * start.
    */
   static CommandLine neededFor(String... args) {
-    for (Object command : subcommands()) {
-      if (args.length > 0
-          && command.getClass().getAnnotation(Command.class).name().equals(args[0])) {
+    for (Class<?> command : SUBCOMMANDS) {
+      if (args.length > 0 && command.getAnnotation(Command.class).name().equals(args[0])) {
         return commandLine(CommandSpec.create().name("midturn"), List.of(command));
       }
     }
     return all();
   }
 
-  private static List<Object> subcommands() {
-    return List.of(
-        new AcpCommand(),
-        new DemoCommand(),
-        new SteerCommand(),
-        new QueueCommand(),
-        new SessionsCommand(),
-        new RunCommand(),
-        new ServeCommand(),
-        new WebCommand(),
-        new SetupCommand(),
-        new ModelsCommand(),
-        new McpCommand(),
-        new DoctorCommand(),
-        new CompletionCommand());
-  }
-
-  private static CommandLine commandLine(Object main, List<Object> subcommands) {
+  private static CommandLine commandLine(Object main, List<Class<?>> subcommands) {
     CommandLine root = new CommandLine(main);
     subcommands.forEach(root::addSubcommand);
     root.getCommandSpec()
@@ -61,7 +59,7 @@ final class Commands {
         .allowSubcommandsAsOptionParameters(true); // "demo" is also a model.
     standardise(root);
     return root.setExpandAtFiles(false) // "@file" is how people name a file to an agent.
-        .setExecutionExceptionHandler(Commands::explain);
+        .setExecutionExceptionHandler(new Explanation());
   }
 
   private static void standardise(CommandLine command) {
@@ -70,16 +68,21 @@ final class Commands {
     command.getSubcommands().values().forEach(Commands::standardise);
   }
 
-  private static int explain(Exception failure, CommandLine command, CommandLine.ParseResult parsed)
-      throws Exception {
-    if (failure instanceof ConfigException) {
-      return Stderr.fail(
-          String.valueOf(failure.getMessage()), command.getCommandSpec().exitCodeOnInvalidInput());
-    } else if (failure instanceof Refusal
-        || failure instanceof IOException
-        || failure instanceof UncheckedIOException) {
-      return Stderr.fail(String.valueOf(failure.getMessage()), CommandLine.ExitCode.SOFTWARE);
+  /** As a lambda, this would keep picocli's old class files out of the class-data archive. */
+  private static final class Explanation implements CommandLine.IExecutionExceptionHandler {
+    @Override
+    public int handleExecutionException(
+        Exception failure, CommandLine command, CommandLine.ParseResult parsed) throws Exception {
+      if (failure instanceof ConfigException) {
+        return Stderr.fail(
+            String.valueOf(failure.getMessage()),
+            command.getCommandSpec().exitCodeOnInvalidInput());
+      } else if (failure instanceof Refusal
+          || failure instanceof IOException
+          || failure instanceof UncheckedIOException) {
+        return Stderr.fail(String.valueOf(failure.getMessage()), CommandLine.ExitCode.SOFTWARE);
+      }
+      throw failure;
     }
-    throw failure;
   }
 }
