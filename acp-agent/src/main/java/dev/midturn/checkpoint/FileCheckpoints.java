@@ -8,10 +8,12 @@ import dev.midturn.checkpoint.archive.Limits;
 import dev.midturn.checkpoint.record.Recorder;
 import dev.midturn.checkpoint.record.Roots;
 import dev.midturn.checkpoint.tree.Node;
+import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.checkpoint.undo.Undoer;
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Checkpoints;
+import dev.midturn.port.Checkpoints.Gaps;
 import dev.midturn.port.Checkpoints.Recorded;
 import dev.midturn.port.Checkpoints.Reversal;
 import dev.midturn.protocol.id.SessionId;
@@ -107,13 +109,20 @@ public final class FileCheckpoints implements Checkpoints.Keeper {
       alone(
           abort,
           () -> {
-            recorder.refresh(abort);
+            if (recorder.gainsFromRefresh()) {
+              recorder.refresh(Cause.COMMAND, abort);
+            }
             return true;
           });
     }
 
     @Override
-    public List<Path> begin(String id, Cause cause, List<Path> files, AbortSignal abort)
+    public boolean isLarge() {
+      return recorder.isLarge();
+    }
+
+    @Override
+    public Gaps begin(String id, Cause cause, List<Path> files, AbortSignal abort)
         throws Unavailable {
       return alone(abort, () -> recorder.begin(id, cause, files, abort));
     }
@@ -131,10 +140,12 @@ public final class FileCheckpoints implements Checkpoints.Keeper {
     public void end() throws Unavailable {
       try {
         if (recorder.hasOpenRecordings()) {
+          long stopped = isLarge() ? Stat.now() : Long.MAX_VALUE;
+          recorder.heartbeat();
           archive.alone(
               new AbortSignal(),
               () -> {
-                recorder.end();
+                recorder.end(stopped);
                 return true;
               });
           if (housekeeping.claimIfDue()) {
@@ -172,7 +183,7 @@ public final class FileCheckpoints implements Checkpoints.Keeper {
     private Undoer undoer() throws IOException {
       if (archive.contents().existingRepository().isPresent()
           && archive.trees().latest() == Node.ABSENT) {
-        recorder.refresh(new AbortSignal());
+        recorder.refresh(Cause.JOB, new AbortSignal());
       }
       return new Undoer(session, roots, archives, searchPath);
     }

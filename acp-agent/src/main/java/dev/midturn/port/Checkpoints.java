@@ -7,6 +7,7 @@ import dev.midturn.protocol.id.SessionId;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,20 @@ public interface Checkpoints {
     /** A background job, beside which the user goes on working. Only what it deletes comes back. */
     JOB,
     UNDO
+  }
+
+  /**
+   * What a snapshot has no copy of, so that no command may change it.
+   *
+   * @param uncovered files and folders that could not be copied
+   * @param shared git's packs that are kept as hard links, which a write would damage too
+   */
+  record Gaps(List<Path> uncovered, List<Path> shared) {
+    public static final Gaps NONE = new Gaps(List.of(), List.of());
+
+    public List<Path> all() {
+      return Stream.concat(uncovered.stream(), shared.stream()).toList();
+    }
   }
 
   /** Some changes that can be taken back. */
@@ -103,17 +118,22 @@ public interface Checkpoints {
     void forget(SessionId session) throws Unavailable;
   }
 
-  /** Reads the workspace ahead of time, so that the first recording begins sooner. */
+  /** Reads the workspace ahead of time, if that lets the next recording begin sooner. */
   void prepare(AbortSignal abort) throws Unavailable;
+
+  /**
+   * Whether reading the workspace takes long enough to be felt. Then nobody need wait for {@link
+   * #end}, which leaves out what is written after it was called. Any thread may ask.
+   */
+  boolean isLarge();
 
   /**
    * Ends the open recording, if there is one, and begins the next with no gap between them.
    *
    * @param id a new name for it, which is fit for a file
    * @param files for an edit, the files that it changes
-   * @return the files and folders of which there is no copy, so that nothing may change them
    */
-  List<Path> begin(String id, Cause cause, List<Path> files, AbortSignal abort) throws Unavailable;
+  Gaps begin(String id, Cause cause, List<Path> files, AbortSignal abort) throws Unavailable;
 
   /** Notes that this process still lives. After a kill, no later change counts as the agent's. */
   void heartbeat() throws Unavailable;

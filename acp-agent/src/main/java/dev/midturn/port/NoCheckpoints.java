@@ -1,5 +1,6 @@
 package dev.midturn.port;
 
+import dev.midturn.port.Checkpoints.Gaps;
 import dev.midturn.protocol.id.SessionId;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,8 +19,13 @@ final class NoCheckpoints implements Checkpoints, Checkpoints.Keeper {
   public void prepare(AbortSignal abort) {}
 
   @Override
-  public List<Path> begin(String id, Cause cause, List<Path> files, AbortSignal abort) {
-    return List.of();
+  public boolean isLarge() {
+    return false;
+  }
+
+  @Override
+  public Gaps begin(String id, Cause cause, List<Path> files, AbortSignal abort) {
+    return Gaps.NONE;
   }
 
   @Override

@@ -28,15 +28,17 @@ import org.junit.jupiter.api.io.TempDir;
 /** Real checkpoints of a real folder, which shell scripts change. Git is asked about every file. */
 abstract class InWorkspace {
   static final SessionId SESSION = new SessionId("1_1");
-  static final Limits LIMITS = new Limits(1 << 20, 4 << 20, 8 << 20, 0, 2_000, Duration.ofDays(30));
+  static final Limits LIMITS =
+      new Limits(1 << 20, 4 << 20, 8 << 20, 0, 0, 2_000, 100, Duration.ofDays(30));
 
   @TempDir Path folder;
   final AbortSignal abort = new AbortSignal();
   Path workspace;
   Consumer<Path> beforeChange = path -> {};
+  Limits limits = LIMITS;
   FileCheckpoints keeper;
   Checkpoints checkpoints;
-  List<Path> uncovered;
+  Checkpoints.Gaps gaps;
   Recorded lastUndo;
 
   @BeforeEach
@@ -53,7 +55,7 @@ abstract class InWorkspace {
         new FileCheckpoints(
             folder.resolve("data"),
             env,
-            LIMITS,
+            limits,
             clock,
             Runnable::run,
             it -> beforeChange.accept(it));
@@ -62,7 +64,7 @@ abstract class InWorkspace {
 
   Recorded begin(Checkpoints of, Cause cause, Path... files) throws Exception {
     String id = UUID.randomUUID().toString();
-    uncovered = of.begin(id, cause, List.of(files), abort);
+    gaps = of.begin(id, cause, List.of(files), abort);
     return new Recorded(id);
   }
 

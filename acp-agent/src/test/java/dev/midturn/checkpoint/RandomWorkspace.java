@@ -51,7 +51,8 @@ final class RandomWorkspace {
     if (random.nextInt(3) == 0) {
       git(
           random.nextBoolean() ? "." : "nested",
-          "git init -q --template=; git add -f .; git commit -q --allow-empty -m 1");
+          "git init -q --template=; git add -f .; git commit -q --allow-empty -m 1"
+              + (random.nextBoolean() ? "; git repack -qdn" : ""));
     }
     Stream.generate(this::anyFile).limit(4).forEach(file -> write(file, "user"));
     if (random.nextBoolean()) {
@@ -86,13 +87,16 @@ final class RandomWorkspace {
     return true;
   }
 
-  /** Does what a command might. As in the sandbox, it cannot change a file that is too large. */
-  String runCommand() {
+  /**
+   * Does what a command might. As in the sandbox, it cannot change a file that is too large, or
+   * write one that is {@code readOnly}.
+   */
+  String runCommand(List<Path> readOnly) {
     Path target =
         random.nextBoolean() ? anyFile() : root.resolve(pick(FOLDERS.subList(2, FOLDERS.size())));
     Path other = random.nextBoolean() ? anyFile() : root.resolve(pick(FOLDERS) + "2");
     String name = root.relativize(target).toString();
-    switch (random.nextInt(9)) {
+    switch (random.nextInt(10)) {
       case 0, 1 -> {
         write(target, "agent");
         return "write " + name;
@@ -124,6 +128,18 @@ final class RandomWorkspace {
         String special = pick(List.of(".gitignore", "link", ".git", "nested/.git"));
         remove(root.resolve(special));
         return "rm -r " + special;
+      }
+      case 8 -> {
+        for (Path file : walk(root)) {
+          if (file.toString().matches(".*/[.]git/(index|objects/.*)")
+              && Files.isRegularFile(file)
+              && !readOnly.contains(file)) {
+            var unused = file.toFile().setWritable(true);
+            io(() -> Files.writeString(file, "overwritten"));
+          }
+        }
+        remove(target);
+        return "overwrite git's objects in place; rm -r " + name;
       }
       default -> {
         String script =

@@ -36,6 +36,10 @@ final class ScriptedAgent implements Model, AutoCloseable {
   record Call(Path file, Runnable work) {}
 
   final Session session;
+
+  /** What the sandbox would keep the current command from writing. */
+  volatile List<Path> readOnly = List.of();
+
   private final Store store;
   private final SessionHost host;
   private final Queue<Call> calls = new ConcurrentLinkedQueue<>();
@@ -77,6 +81,8 @@ final class ScriptedAgent implements Model, AutoCloseable {
   void work(String prompt, List<Call> planned) {
     calls.addAll(planned);
     CompletableFuture.anyOf(session.send(prompt).outcome(), killed).join();
+    InWorkspace
+        .awaitTick(); // What follows within the same tick of the disk counts as the command's.
     if (failure != null) {
       throw new AssertionError(failure);
     }
@@ -129,13 +135,21 @@ final class ScriptedAgent implements Model, AutoCloseable {
             new Preview(name, ToolKind.OTHER, files, List.of()),
             name,
             name,
-            context -> {
-              try {
-                call.work().run();
-              } catch (RuntimeException | AssertionError e) {
-                failure = e;
+            new Work() {
+              @Override
+              public void setUp(Context context) {
+                readOnly = context.uncovered();
               }
-              return Output.of("done");
+
+              @Override
+              public Output run(Context context) {
+                try {
+                  call.work().run();
+                } catch (RuntimeException | AssertionError e) {
+                  failure = e;
+                }
+                return Output.of("done");
+              }
             });
       }
     };

@@ -140,7 +140,7 @@ class TakingBackFilesTest extends InWorkspace {
     sh("mkdir d many; echo 0 > small; for i in 1 2 3 4 5; do seq $i 150000 > many/$i; done");
     sh("seq 400000 | tee d/large > other");
     undo(agent("mv d e; rm small"));
-    assertThat(uncovered)
+    assertThat(gaps.uncovered())
         .containsExactlyInAnyOrder(
             workspace.resolve("d/large"), workspace.resolve("other"), workspace.resolve("many"));
     assertThat(sh("ls . d")).isEqualTo(".:\nd\nmany\nother\nsmall\n\nd:\nlarge\n");
@@ -239,6 +239,20 @@ class TakingBackFilesTest extends InWorkspace {
     Reversal undone = undo(job);
     assertThat(undone.restored()).containsExactly("deleted");
     assertThat(undone.leftAlone()).containsExactly("changed", "made");
+  }
+
+  @Test
+  void whatAJobDeletesWhileAFileIsEditedComesBack() throws Exception {
+    sh("echo 0 | tee deleted edited");
+    Recorded job = begin(checkpoints, Cause.JOB);
+    Recorded edit = begin(checkpoints, Cause.EDIT, workspace.resolve("edited"));
+    sh("echo 1 > edited; rm deleted");
+    checkpoints.end();
+
+    assertThat(checkpoints.preview(List.of(job, edit)))
+        .isEqualTo(new Checkpoints.Preview(List.of("edited"), List.of("deleted")));
+    assertThat(undo(job, edit).leftAlone()).isEmpty();
+    assertThat(sh("cat deleted edited")).isEqualTo("0\n0\n");
   }
 
   @Test

@@ -2,11 +2,15 @@ package dev.midturn.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.midturn.port.Checkpoints.Cause;
 import dev.midturn.port.Checkpoints.Recorded;
 import dev.midturn.port.Checkpoints.Reversal;
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -49,6 +53,66 @@ class TakingBackGitTest extends InWorkspace {
     assertThat(undone.leftAlone()).isEmpty();
     undo(lastUndo);
     assertThat(sh(lookAround) + files()).isEqualTo(after);
+  }
+
+  /** As in the sandbox, the command cannot write what the snapshot has no copy of. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"chmod u+w \"$f\"; echo damaged > \"$f\"", "rm -f \"$f\"; echo damaged > \"$f\""})
+  void objectsAndALargeIndexComeBackAfterTheyAreOverwritten(String overwrite) throws Exception {
+    sh(
+        "h=$(git hash-object -w a); seq 4000 | sed \"s/^/100644 $h\tgone-/\" | git update-index --index-info");
+    String before = sh(STATE) + files();
+
+    Recorded changes = begin(checkpoints, Cause.COMMAND);
+    Files.write(
+        folder.resolve("read-only"),
+        gaps.all().stream().map(it -> "" + workspace.relativize(it)).toList());
+    sh(
+        "find .git/objects .git/index -type f | grep -vxFf ../read-only | while read -r f; do "
+            + overwrite
+            + "; done; rm a b");
+    checkpoints.end();
+
+    assertThat(undo(changes).leftAlone()).isEmpty();
+    assertThat(sh(STATE) + files()).isEqualTo(before);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aPackIsLinkedOnlyWhileNoCommandCouldWriteIt() throws Exception {
+    begin(checkpoints, Cause.JOB);
+    assertThat(gaps.shared()).isEmpty();
+    sh("git commit -qm 2; git gc -q");
+    agent("true");
+    assertThat(sh("find .git -type f -links +1")).isEmpty();
+
+    sh("git commit -qam 3; git gc -q");
+    agent("true");
+    assertThat(gaps.shared().stream().map(it -> "" + workspace.relativize(it)))
+        .hasSize(2)
+        .containsExactlyInAnyOrderElementsOf(sh("find .git -type f -links +1").lines().toList());
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aLinkedPackThatWasOverwrittenOutsideTheSandboxIsNamedAndNoLongerTrusted() throws Exception {
+    Recorded outside =
+        agent(
+            "chmod u+w .git/objects/pack/*; for f in .git/objects/pack/*.pack; do seq 99 > $f; done");
+    Recorded next = agent("rm a");
+
+    assertThat(undo(outside, next).leftAlone()).containsExactly(".git");
+    assertThat(workspace.resolve("a")).hasContent("0");
+  }
+
+  @Test
+  void aFileWhoseObjectIsDamagedIsCopied() throws Exception {
+    sh(
+        "seq 9000 > long; git add long; f=.git/objects/$(git rev-parse :long | sed 's,..,&/,')"
+            + "; head -c 999 $f > half; mv -f half $f");
+    undo(agent("rm long"));
+    assertThat(sh("wc -l < long").strip()).isEqualTo("9000");
   }
 
   @Test

@@ -38,9 +38,6 @@ import java.util.regex.Pattern;
 final class UndoSequence implements AutoCloseable {
   private static final int ACTIONS = 12;
   private static final Pattern COPIES = Pattern.compile("/[^`\\n]*/undo-copies/[^`\\n]*");
-  private static final Limits LIMITS =
-      new Limits(
-          RandomWorkspace.LARGE_BYTES, 1 << 30, 1 << 30, 40_000, 10_000, Duration.ofDays(30));
 
   /**
    * Something that the user wrote, with the prompts whose calls have moved, changed or removed it.
@@ -124,22 +121,22 @@ final class UndoSequence implements AutoCloseable {
     List<Call> calls = new ArrayList<>();
     for (int i = random.nextInt(3); i > 0; i--) {
       Path file = random.nextBoolean() ? workspace.anyFile() : null;
-      calls.add(new Call(file, () -> call(prompt, file)));
+      calls.add(new Call(file, () -> call(who, prompt, file)));
     }
     calls.add(
         new Call(
             null,
             () -> {
-              call(prompt, null);
+              call(who, prompt, null);
               meanwhile.run();
             }));
     agents[who].work(prompt, calls);
   }
 
-  private void call(String prompt, Path editedFile) {
+  private void call(int who, String prompt, Path editedFile) {
     Map<Path, Content> before = files();
     if (editedFile == null) {
-      log.add("  " + workspace.runCommand());
+      log.add("  " + workspace.runCommand(agents[who].readOnly));
     } else if (workspace.write(editedFile, "agent")) {
       log.add("  edit " + workspace.root.relativize(editedFile));
     }
@@ -250,12 +247,27 @@ final class UndoSequence implements AutoCloseable {
         new FileCheckpoints(
             data,
             System.getenv(),
-            LIMITS,
+            limits(),
             Clock.systemUTC(),
             Runnable::run,
             path -> beforeChange.run());
     agents[who] =
         new ScriptedAgent(data.resolve("store" + who), workspace.root, stored, keeper, this::hear);
+  }
+
+  /**
+   * Of every four seeds, two ask git about each file, and two take the workspace for a large one.
+   */
+  private Limits limits() {
+    return new Limits(
+        RandomWorkspace.LARGE_BYTES,
+        1 << 30,
+        1 << 30,
+        (seed & 1) == 0 ? 0 : 40_000,
+        0,
+        10_000,
+        (seed & 2) == 0 ? 0 : 10_000,
+        Duration.ofDays(30));
   }
 
   private void hear(String notice) {

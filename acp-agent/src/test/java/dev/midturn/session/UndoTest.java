@@ -12,6 +12,7 @@ import dev.midturn.inbox.Submission;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Checkpoints;
 import dev.midturn.port.Jobs;
+import dev.midturn.port.Tool;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
@@ -239,6 +240,31 @@ class UndoTest {
     assertThat(undone.restored()).containsExactly("mine");
     assertThat(undone.problem()).isEqualTo("job 1 (watch) is still running");
     assertThat(rig.session.undo().restored()).isEmpty();
+  }
+
+  @Test
+  void allThatACommandDoesAfterASteerHasMadeItAJobIsTakenBack() {
+    addLine("mine");
+    CompletableFuture<Jobs.Ending> ending = new CompletableFuture<>();
+    rig.toolOutput =
+        Tool.Output.of("a job").continuedBy(new Jobs.Continuation(1, true, ending, () -> {}));
+    rig.duringCommand = arguments -> jobRuns.set(true);
+    rig.session.send("one");
+    rig.asked().run("slow");
+    Rig.Asked asked = rig.asked();
+    addLine("mine");
+    addLine("made");
+    jobRuns.set(false);
+    ending.complete(new Jobs.Ending(Jobs.Result.SUCCEEDED, "Done.", ""));
+    recordingsEnded.acquireUninterruptibly();
+    addLine("saved after the job");
+    asked.say("done");
+    rig.ended();
+
+    Rewound undone = rig.session.undo();
+    assertThat(undone.restored()).containsExactly("mine");
+    assertThat(undone.removed()).containsExactly("made");
+    assertThat(undone.leftAlone()).isEmpty();
   }
 
   @Test

@@ -42,6 +42,8 @@ public abstract class ToolFixture {
   protected final BlockingQueue<String> progress = new LinkedBlockingQueue<>();
 
   /** What the calls of a test run in. A test that expects a question overrides {@link #answer}. */
+  protected List<Path> uncovered = List.of();
+
   protected final Tool.Context context =
       new Tool.Context() {
         @Override
@@ -52,6 +54,11 @@ public abstract class ToolFixture {
         @Override
         public AbortSignal abort() {
           return abort;
+        }
+
+        @Override
+        public List<Path> uncovered() {
+          return uncovered;
         }
 
         @Override

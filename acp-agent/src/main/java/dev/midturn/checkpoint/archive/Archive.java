@@ -35,6 +35,7 @@ public final class Archive {
   private final Path folder;
   private final Contents contents;
   private final TreeLog trees;
+  private final Watcher watcher;
 
   /** A file lock belongs to the whole process, so its threads take turns first. */
   private final Semaphore turn = new Semaphore(1);
@@ -43,6 +44,7 @@ public final class Archive {
     this.folder = folder;
     contents = new Contents(folder, addedBytes);
     trees = new TreeLog(treesFolder());
+    watcher = new Watcher(folder.resolve("barrier"));
   }
 
   /** Does {@code work} while no other thread or process uses the archive. */
@@ -80,6 +82,10 @@ public final class Archive {
 
   public TreeLog trees() {
     return trees;
+  }
+
+  public Watcher watcher() {
+    return watcher;
   }
 
   /** Marks the archive as one that {@code session} uses, before it writes anything there. */

@@ -12,6 +12,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +26,7 @@ import java.util.zip.InflaterInputStream;
 /** The format of an archive's files: deflated records, whose checksum shows any damage. */
 final class Binary {
   private static final Version.Kind[] KINDS = Version.Kind.values();
+  private static final int BUFFER_BYTES = 8 << 10;
 
   /** Marks a path that is not valid text, and is therefore written as a URI. */
   private static final String ESCAPE = "\0";
@@ -38,14 +40,20 @@ final class Binary {
 
   static byte[] pack(Writer writer) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    deflate(bytes, writer);
+    return bytes.toByteArray();
+  }
+
+  /** Closes {@code target}. */
+  static void deflate(OutputStream target, Writer writer) throws IOException {
     Deflater deflater = new Deflater(Deflater.BEST_SPEED);
     try (DataOutputStream out =
-        new DataOutputStream(new BufferedOutputStream(new DeflaterOutputStream(bytes, deflater)))) {
+        new DataOutputStream(
+            new BufferedOutputStream(new DeflaterOutputStream(target, deflater, BUFFER_BYTES)))) {
       writer.write(out);
     } finally {
       deflater.end();
     }
-    return bytes.toByteArray();
   }
 
   static DataInputStream unpack(byte[] bytes) {

@@ -72,6 +72,15 @@ public final class Board {
     return open(files(open, session, false));
   }
 
+  /** Whether a command or a job of any session may be running with {@code path} in its reach. */
+  public boolean isInReach(Path path) throws IOException {
+    long now = Stat.now();
+    // A heartbeat stops while its session waits for an archive.
+    return open(openFiles()).stream()
+        .anyMatch(
+            it -> it.wasOpenBetween(now - SECONDS.toNanos(60), now) && it.opening().reaches(path));
+  }
+
   /** Read this after {@link #openOfOthers}: a recording comes here before it leaves there. */
   public List<Recording> endedOfOthers(SessionId session) throws IOException {
     List<Recording> recordings = new ArrayList<>();

@@ -10,13 +10,17 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.checkpoint.tree.Version;
 import dev.midturn.config.OwnerOnly;
+import dev.midturn.git.ObjectFiles;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.file.FileAlreadyExistsException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.DigestOutputStream;
@@ -26,11 +30,12 @@ import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.zip.ZipException;
 
 /**
- * The bytes of a workspace's files. Git never changes an object once it is written, so the objects
- * of the user's repositories are kept as hard links, and what they hold needs no copy. All other
- * files are copied: a hard link would not survive a write in place, and makes gzip refuse a file.
+ * The bytes of a workspace's files. The objects of the user's repositories are kept in a repository
+ * of the archive's own, so what they hold needs no other copy. Large packs are kept as hard links,
+ * which commands are then not allowed to write. All else is copied.
  */
 public final class Contents {
   /** Writes a draft of some content. */
@@ -95,46 +100,65 @@ public final class Contents {
     }
   }
 
-  /** Keeps git's index, which git replaces and never writes to, as a hard link where it can. */
-  public long keepGitIndex(Path index, Stat stat) throws IOException {
-    long id = idOf(index);
-    try {
-      Path kept = blob(id);
-      if (Files.notExists(kept)) {
-        OwnerOnly.createFolder(requireNonNull(kept.getParent()));
-        if (requireNonNull(Stat.of(Files.createLink(kept, index))).inode() != stat.inode()) {
-          Files.delete(kept); // Git has replaced it meanwhile.
-          return keep(index, stat);
-        }
-      }
+  /** Keeps a file that is large, shrinks well and is seldom needed again, such as git's index. */
+  public long keepCompressed(Path file) throws IOException {
+    Path draft = draft();
+    try (FileChannel in = FileChannel.open(file, NOFOLLOW_LINKS)) {
+      MessageDigest digest = digest(in.size());
+      Binary.deflate(
+          Files.newOutputStream(draft),
+          out -> Channels.newInputStream(in).transferTo(new DigestOutputStream(out, digest)));
+      long id = ByteBuffer.wrap(digest.digest()).getLong();
+      addedBytes.addAndGet(Files.size(draft));
+      install(draft, compressed(blob(id)));
       return id;
-    } catch (IOException onAnotherDisk) {
-      return keep(index, stat);
+    } finally {
+      Files.deleteIfExists(draft);
     }
   }
 
-  /** Keeps one of git's objects at no cost. False if it is on another disk, or not the user's. */
-  public boolean linkGitObject(Path object) throws IOException {
-    Path kept = gitObject(object);
+  /** Makes a plain copy of what {@link #keepCompressed} has kept. False if there is none intact. */
+  public boolean expand(long id) throws IOException {
+    try (InputStream in = Binary.unpack(Files.readAllBytes(compressed(blob(id))))) {
+      return keep(draft -> Files.copy(in, draft)) == id;
+    } catch (NoSuchFileException | ZipException | EOFException missingOrDamaged) {
+      return false;
+    }
+  }
+
+  /** Keeps a pack at no cost. False if it is damaged, on another disk, or not the user's. */
+  public boolean linkGitObject(Path pack) throws IOException {
+    Path kept = gitObject(pack);
     OwnerOnly.createFolder(requireNonNull(kept.getParent()));
     try {
-      Files.createLink(kept, object);
-      return true;
-    } catch (FileAlreadyExistsException e) {
-      return true;
+      return ObjectFiles.isIntact(pack, pack) && Files.exists(Files.createLink(kept, pack));
     } catch (IOException e) {
       return false;
     }
   }
 
-  public void copyGitObject(Path object) throws IOException {
+  /** False if the object is damaged or half written, since other files will depend on it. */
+  public boolean copyGitObject(Path object) throws IOException {
     Path draft = draft();
     try {
-      addedBytes.addAndGet(Files.size(Files.copy(object, draft, NOFOLLOW_LINKS)));
+      long size = Files.size(Files.copy(object, draft, NOFOLLOW_LINKS));
+      if (!ObjectFiles.isIntact(object, draft)) {
+        return false;
+      }
+      addedBytes.addAndGet(size);
+      Sweep.markInUse(draft);
       install(draft, gitObject(object));
+      return true;
     } finally {
       Files.deleteIfExists(draft);
     }
+  }
+
+  /** Whether the archive has {@code object} byte for byte. If so, no sweep takes it for unused. */
+  public boolean hasGitObject(Path object) throws IOException {
+    Path kept = gitObject(object);
+    Sweep.markInUse(kept);
+    return Files.mismatch(kept, object) < 0;
   }
 
   /** Where the archive has its own copy of {@code version} of {@code path}, if it has one. */
@@ -183,6 +207,10 @@ public final class Contents {
 
   Path blobs() {
     return blobs;
+  }
+
+  static Path compressed(Path blob) {
+    return blob.resolveSibling(blob.getFileName() + ".z");
   }
 
   Path gitObjects() {

@@ -18,6 +18,9 @@ import java.util.Set;
  * content, so a kill leaves nothing dangling.
  */
 final class Sweep {
+  private static final int IN_USE = 0600;
+  private static final int UNUSED = 0400;
+
   private final Archive archive;
   private final Contents contents;
   private final Set<Path> needed = new HashSet<>();
@@ -83,36 +86,51 @@ final class Sweep {
   }
 
   /**
-   * Which recording needs which pack is not known, so an object stays until it left the user's
-   * repository before the oldest recording began. Removing its other link set its change time.
+   * Which recording needs which object is not known, so an object stays until it left the user's
+   * repository before the oldest recording began. Its change time says when that was: a link's was
+   * set by the removal of the other link, and a copy's by the sweep that made it read-only.
    */
   private void sweepGitObjects(long oldest) throws IOException {
     for (Path object : Folders.listTwoDeep(contents.gitObjects())) {
-      if (!needed.contains(object)
-          && !Folders.isShared(object)
-          && requireNonNull(Stat.of(object)).changed() < oldest) {
+      Stat stat = requireNonNull(Stat.of(object));
+      if (needed.contains(object) || Folders.isShared(object)) {
+        markInUse(object);
+      } else if (stat.mode() == IN_USE) {
+        Contents.setMode(object, UNUSED);
+      } else if (stat.changed() < oldest) {
         Files.delete(object);
       }
     }
   }
 
+  static void markInUse(Path object) throws IOException {
+    if (!Folders.isShared(object)) {
+      Contents.setMode(object, IN_USE);
+    }
+  }
+
+  private void need(Path path, Version version) {
+    Path kept = contents.fileOf(path, version);
+    needed.addAll(List.of(kept, Contents.compressed(kept)));
+  }
+
   private void mark(Change change) {
     for (Version version : List.of(change.before(), change.after())) {
       if (version.hasContent()) {
-        needed.add(contents.fileOf(change.path(), version));
+        need(change.path(), version);
       }
     }
   }
 
   private void markBlob(Path anyPath, Version version) {
     if (version.hasContent() && !version.equals(Version.GIT_OBJECT)) {
-      needed.add(contents.fileOf(anyPath, version));
+      need(anyPath, version);
     }
   }
 
   private void markGitObjects(Path path, Node node) {
     if (node.version().equals(Version.GIT_OBJECT)) {
-      needed.add(contents.fileOf(path, node.version()));
+      need(path, node.version());
     }
     node.children().forEach((name, child) -> markGitObjects(path.resolve(name), child));
   }

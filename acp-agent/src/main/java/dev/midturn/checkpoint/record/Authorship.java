@@ -49,6 +49,24 @@ final class Authorship {
     }
   }
 
+  /**
+   * Judges the changes that a scan has found which ran on after its command had stopped at {@code
+   * stopped}. What was written since is somebody else's, and needs no mention if it is new.
+   */
+  static List<Change> withoutLater(List<Change> changes, long stopped) {
+    List<Change> kept = new ArrayList<>();
+    for (Change change : changes) {
+      long changed = change.after().hasContent() ? lastChange(change.path()) : 0;
+      // A time that has not come yet is that of another machine's clock, and says nothing.
+      if (changed <= stopped || changed > Stat.now()) {
+        kept.add(change);
+      } else if (!change.before().isAbsent()) {
+        kept.add(change.disowned());
+      }
+    }
+    return kept;
+  }
+
   Change judge(Change change) {
     return change.own() && isInDoubt(change) ? change.disowned() : change;
   }

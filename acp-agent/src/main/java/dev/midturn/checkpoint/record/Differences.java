@@ -31,6 +31,23 @@ public final class Differences {
     return differences.pairs.stream().map(pair -> differences.change(pair, began)).toList();
   }
 
+  /** {@code changes} as they were before an edit that came at their end, and has its own record. */
+  static List<Change> upTo(List<Change> edited, List<Change> changes) {
+    List<Change> earlier = new ArrayList<>();
+    for (Change change : changes) {
+      Version after = change.after();
+      for (Change edit : edited) {
+        if (edit.path().equals(change.path()) && edit.after().equals(change.after())) {
+          after = edit.before();
+        }
+      }
+      if (!after.equals(change.before())) {
+        earlier.add(new Change(change.path(), change.before(), after, change.own()));
+      }
+    }
+    return earlier;
+  }
+
   /** Whether what is at {@code path} is known to have been made after {@code moment}. */
   public static boolean isBornSince(Path path, long moment) {
     try {

@@ -10,15 +10,9 @@ import java.nio.file.Path;
  *
  * @param git what git holds of its work tree, as far as it was worth asking
  */
-record NewFile(Path path, Stat stat, Node node, Role role, HeldByGit git) {
+record NewFile(Path path, Stat stat, Node node, boolean isGitIndex, HeldByGit git) {
   /** Making a copy takes time and a block of the disk, however small the file is. */
-  private static final long MIN_COST = 8 << 10;
-
-  enum Role {
-    ORDINARY,
-    GIT_INDEX,
-    GIT_OBJECT
-  }
+  static final long MIN_COST = 8 << 10;
 
   /** What a copy counts against the limits. */
   long cost() {

@@ -6,11 +6,13 @@ import dev.midturn.checkpoint.archive.Board;
 import dev.midturn.checkpoint.archive.Limits;
 import dev.midturn.checkpoint.archive.Opening;
 import dev.midturn.checkpoint.archive.Recording;
+import dev.midturn.checkpoint.record.Scanner.Purpose;
 import dev.midturn.checkpoint.tree.Change;
 import dev.midturn.checkpoint.tree.Node;
 import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.checkpoint.tree.Version;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Checkpoints;
 import dev.midturn.port.Checkpoints.Cause;
 import dev.midturn.protocol.id.SessionId;
 import java.io.IOException;
@@ -23,8 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Begins and ends the recordings of one session. An edit's recording reads only the edited files;
- * any other takes a snapshot on either side. All methods but {@link #heartbeat} are called with the
- * archive to oneself.
+ * any other takes a snapshot on either side. An edit's recording lies within any other that is
+ * open, so that nothing that a job does meanwhile is missed. What changes the archive is called
+ * with the archive to oneself.
  */
 public final class Recorder {
   private record Open(Opening opening, Node before) {}
@@ -36,6 +39,7 @@ public final class Recorder {
   private final Limits limits;
   private final Scanner scanner;
   private @Nullable Open open;
+  private @Nullable Opening openEdit;
 
   /** Whether the board may have a recording of this session that nobody will end. */
   private boolean mayHaveOrphans = true;
@@ -50,63 +54,102 @@ public final class Recorder {
     this.limits = limits;
     archive = archives.of(roots.workspace());
     board = archives.board();
-    scanner = new Scanner(archive, archives.storeFolder(), limits, searchPath);
+    scanner = new Scanner(archive, archives, limits, searchPath);
+  }
+
+  /** Whether {@link #refresh} would spare the next command any waiting. */
+  public boolean gainsFromRefresh() {
+    return open == null && (scanner.entries() < 0 || archive.watcher().wantsFullScan());
+  }
+
+  /** Whether a scan takes long enough to be felt. Any thread may ask. */
+  public boolean isLarge() {
+    return scanner.entries() > limits.largeEntries();
   }
 
   /** Brings the archive up to date with the workspace. */
-  public void refresh(AbortSignal abort) throws IOException {
+  public void refresh(Cause next, AbortSignal abort) throws IOException {
     archive.enter(session);
-    var unused = scan(roots.all(), abort);
+    var unused = scan(roots.all(), next == Cause.JOB ? Purpose.BEFORE_JOB : Purpose.RECORD, abort);
   }
 
-  public List<Path> begin(String id, Cause cause, List<Path> files, AbortSignal abort)
+  public Checkpoints.Gaps begin(String id, Cause cause, List<Path> files, AbortSignal abort)
       throws IOException {
     archive.enter(session);
-    List<Path> watched = roots.all();
     long began = Stat.now();
-    boolean sameRoots = open != null && open.opening().roots().equals(watched);
-    Scanner.Snapshot last = endAll();
     if (cause == Cause.EDIT) {
-      post(Opening.ofEdit(id, began, beforeEdit(files)), Node.ABSENT);
-      return List.of();
+      if (open == null || openEdit != null) {
+        end(Long.MAX_VALUE);
+      }
+      Opening edit = Opening.ofEdit(id, began, beforeEdit(files));
+      board.post(session, edit);
+      openEdit = edit;
+      heartbeat();
+      return Checkpoints.Gaps.NONE;
     }
-    Scanner.Snapshot before = last != null && sameRoots ? last : scan(watched, abort);
-    if (before.uncovered().size() > Uncovered.MAX_PLACES) {
+    List<Path> watched = roots.all();
+    boolean sameRoots = open != null && open.opening().roots().equals(watched);
+    Scanner.Snapshot last = endAll(Long.MAX_VALUE);
+    Scanner.Snapshot before =
+        last != null && sameRoots
+            ? last
+            : scan(
+                watched, cause == Cause.JOB ? Purpose.BEFORE_JOB : Purpose.BEFORE_COMMAND, abort);
+    List<Path> uncovered = before.gaps().uncovered();
+    if (uncovered.size() > Uncovered.MAX_PLACES) {
       throw new IOException(
-          before.uncovered().size()
-              + " files cannot be copied, such as "
-              + roots.shown(before.uncovered().get(0)));
+          uncovered.size() + " files cannot be copied, such as " + roots.shown(uncovered.get(0)));
     }
-    post(new Opening(id, cause, began, watched, before.position(), List.of()), before.top());
-    return before.uncovered();
+    Opening opening = new Opening(id, cause, began, watched, before.position(), List.of());
+    board.post(session, opening);
+    open = new Open(opening, before.top());
+    heartbeat();
+    return before.gaps();
   }
 
   public void heartbeat() throws IOException {
     if (open != null) {
       board.heartbeat(session, open.opening().id());
     }
+    if (openEdit != null) {
+      board.heartbeat(session, openEdit.id());
+    }
   }
 
   /** Whether {@link #end} has anything to do. It needs no lock. */
   public boolean hasOpenRecordings() throws IOException {
     mayHaveOrphans = mayHaveOrphans && !board.openOf(session).isEmpty();
-    return open != null || mayHaveOrphans;
+    return open != null || openEdit != null || mayHaveOrphans;
   }
 
-  public void end() throws IOException {
-    var unused = endAll();
+  /** What was written after {@code stopped} is not the agent's. */
+  public void end(long stopped) throws IOException {
+    var unused = endAll(stopped);
   }
 
   /**
    * Ends all open recordings, and returns the snapshot with which the current one ended, if any.
    */
-  private Scanner.@Nullable Snapshot endAll() throws IOException {
+  private Scanner.@Nullable Snapshot endAll(long stopped) throws IOException {
     Open ending = open;
+    Opening edit = openEdit;
     boolean orphans = mayHaveOrphans;
     open = null;
-    mayHaveOrphans = true; // If this fails, the recording is ended later as if after a kill.
-    Scanner.Snapshot after =
-        ending == null ? null : finish(ending.opening(), ending.before(), null);
+    openEdit = null;
+    mayHaveOrphans = true; // If this fails, the recordings are ended later as if after a kill.
+    List<Change> edited = edit == null ? List.of() : afterEdit(edit.files());
+    if (edit != null) {
+      save(edit, edited, null);
+    }
+    Scanner.Snapshot after = null;
+    if (ending != null) {
+      after = scan(ending.opening().roots(), Purpose.RECORD, new AbortSignal());
+      List<Change> changes = changes(ending.opening(), ending.before(), after);
+      save(
+          ending.opening(),
+          Authorship.withoutLater(Differences.upTo(edited, changes), stopped),
+          null);
+    }
     for (Board.Posted orphan : orphans ? board.openOf(session) : List.<Board.Posted>of()) {
       endOrphan(orphan);
       after = null;
@@ -117,25 +160,28 @@ public final class Recorder {
 
   private void endOrphan(Board.Posted orphan) throws IOException {
     Opening opening = orphan.opening();
+    if (opening.cause() == Cause.EDIT) {
+      save(opening, afterEdit(opening.files()), orphan.heartbeat());
+      return;
+    }
     Node before;
     try {
-      before = opening.cause() == Cause.EDIT ? Node.ABSENT : archive.trees().at(opening.snapshot());
+      before = archive.trees().at(opening.snapshot());
     } catch (IOException lostInAPowerCut) {
       board.withdraw(session, opening.id()); // An undo will say that it was not recorded.
       return;
     }
-    var unused = finish(opening, before, orphan.heartbeat());
+    Scanner.Snapshot after = scan(opening.roots(), Purpose.RECORD, new AbortSignal());
+    save(opening, changes(opening, before, after), orphan.heartbeat());
+  }
+
+  private static List<Change> changes(Opening opening, Node before, Scanner.Snapshot after) {
+    return Differences.between(before, after.top(), opening.roots(), opening.began());
   }
 
   /** {@code lastHeartbeat} is given if the recording's process did not live to end it. */
-  private Scanner.@Nullable Snapshot finish(
-      Opening opening, Node before, @Nullable Long lastHeartbeat) throws IOException {
-    Scanner.Snapshot after =
-        opening.cause() == Cause.EDIT ? null : scan(opening.roots(), new AbortSignal());
-    List<Change> changes =
-        after == null
-            ? afterEdit(opening.files())
-            : Differences.between(before, after.top(), opening.roots(), opening.began());
+  private void save(Opening opening, List<Change> changes, @Nullable Long lastHeartbeat)
+      throws IOException {
     long ended = lastHeartbeat == null ? Stat.now() : lastHeartbeat;
     if (!changes.isEmpty()) {
       Authorship authorship = new Authorship(board, session, opening, ended, lastHeartbeat != null);
@@ -144,21 +190,15 @@ public final class Recorder {
     Recording recording = new Recording(opening.cause(), opening.began(), ended, changes);
     archive.save(session, opening.id(), recording);
     board.end(session, opening.id(), recording);
-    return after;
   }
 
-  private void post(Opening opening, Node before) throws IOException {
-    board.post(session, opening);
-    open = new Open(opening, before);
-    heartbeat();
-  }
-
-  private Scanner.Snapshot scan(List<Path> folders, AbortSignal abort) throws IOException {
+  private Scanner.Snapshot scan(List<Path> folders, Purpose purpose, AbortSignal abort)
+      throws IOException {
     if (tooLarge != null) {
       throw tooLarge;
     }
     try {
-      return scanner.scan(folders, abort);
+      return scanner.scan(folders, purpose, abort);
     } catch (UncheckedIOException e) {
       tooLarge = e.getCause() instanceof Walk.TooLarge cause ? cause : null;
       throw e;

@@ -1,14 +1,17 @@
 package dev.midturn.checkpoint.record;
 
 import dev.midturn.checkpoint.archive.Archive;
+import dev.midturn.checkpoint.archive.Contents;
 import dev.midturn.checkpoint.archive.Limits;
 import dev.midturn.checkpoint.tree.Node;
 import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.checkpoint.tree.Version;
 import dev.midturn.git.Git;
+import dev.midturn.git.ObjectFiles;
 import dev.midturn.port.AbortSignal;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +21,21 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** What one scan gains from the git repositories that it comes across. */
 final class Repositories {
+  /** What has become of a file that is named as one of git's objects. */
+  enum Kept {
+    LINKED,
+    COPIED,
+    /** It is damaged, or there is no room for it just now. It is treated like any other file. */
+    NOT
+  }
+
+  @FunctionalInterface
+  interface LinkRule {
+    boolean mayLink(Path pack) throws IOException;
+  }
+
   private final Archive archive;
+  private final LinkRule links;
   private final Map<Path, Tracked> indexes;
   private final Limits limits;
   private final List<Path> roots;
@@ -27,16 +44,19 @@ final class Repositories {
   private final Map<Tracked, HeldByGit> held = new ConcurrentHashMap<>();
   private final AtomicLong newBytes = new AtomicLong();
   private final AtomicLong roomForObjects;
+  private volatile boolean lostAPack;
 
   /** {@code indexes} outlasts the scan, and has them by work tree. */
   Repositories(
       Archive archive,
+      LinkRule links,
       Map<Path, Tracked> indexes,
       Limits limits,
       List<Path> roots,
       String searchPath,
       AbortSignal abort) {
     this.archive = archive;
+    this.links = links;
     this.indexes = indexes;
     this.limits = limits;
     this.roots = roots;
@@ -50,19 +70,41 @@ final class Repositories {
     return indexes.computeIfAbsent(workTree, Tracked::new);
   }
 
-  /** Keeps one of git's objects: as a link, or on another disk as a copy while there is room. */
-  boolean keepObject(Path object, Stat stat) throws IOException {
-    if (archive.contents().linkGitObject(object)) {
-      return true;
-    } else if (roomForObjects.addAndGet(-NewFile.costOf(stat)) < 0) {
-      return false;
-    }
+  Kept keepObject(Path object, Stat stat) throws IOException {
+    Contents contents = archive.contents();
+    Path kept = contents.fileOf(object, Version.GIT_OBJECT);
     try {
-      archive.contents().copyGitObject(object);
-      return true;
+      if (Files.exists(kept)) {
+        return Files.isSameFile(kept, object)
+            ? checkLink(kept)
+            : contents.hasGitObject(object) ? Kept.COPIED : Kept.NOT;
+      } else if (ObjectFiles.isShareable(object, limits.linkBytes())
+          && links.mayLink(object)
+          && contents.linkGitObject(object)) {
+        return Kept.LINKED;
+      }
+      return roomForObjects.addAndGet(-NewFile.costOf(stat)) >= 0 && contents.copyGitObject(object)
+          ? Kept.COPIED
+          : Kept.NOT;
     } catch (NoSuchFileException | AccessDeniedException e) {
-      return false;
+      return Kept.NOT;
     }
+  }
+
+  /**
+   * Whether a linked pack was overwritten outside the sandbox, so that git holds less than it did.
+   */
+  boolean lostAPack() {
+    return lostAPack;
+  }
+
+  private Kept checkLink(Path kept) throws IOException {
+    if (ObjectFiles.isIntact(kept, kept)) {
+      return Kept.LINKED;
+    }
+    Files.delete(kept);
+    lostAPack = true;
+    return Kept.NOT;
   }
 
   /**

@@ -1,13 +1,16 @@
 package dev.midturn.checkpoint.record;
 
 import dev.midturn.checkpoint.archive.Archive;
+import dev.midturn.checkpoint.archive.Archives;
 import dev.midturn.checkpoint.archive.Contents;
 import dev.midturn.checkpoint.archive.Limits;
 import dev.midturn.checkpoint.archive.TreeLog;
+import dev.midturn.checkpoint.archive.Watcher;
 import dev.midturn.checkpoint.tree.Node;
 import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.checkpoint.tree.Version;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Checkpoints;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -23,32 +26,62 @@ import java.util.function.Predicate;
 
 /** Takes a snapshot: lists the folders, and keeps the content of each file that is new. */
 final class Scanner {
-  /**
-   * An index of up to this size is copied, which is safer than a link and costs next to nothing.
-   */
+  /** A larger index is compressed, since it can be a tenth of the whole repository. */
   private static final long SMALL_INDEX_BYTES = 256 << 10;
 
-  /** {@code uncovered} are the files and folders whose content is not kept. */
-  record Snapshot(Node top, TreeLog.Position position, List<Path> uncovered) {}
+  record Snapshot(Node top, TreeLog.Position position, Checkpoints.Gaps gaps) {}
+
+  /** What a scan is for. */
+  enum Purpose {
+    /** It looks at every file. */
+    RECORD,
+    /** A command waits for it, so it passes over the folders that are known to be quiet. */
+    BEFORE_COMMAND,
+    /** A job is running, although no recording says so yet. */
+    BEFORE_JOB
+  }
 
   private final Archive archive;
-  private final Path storeFolder;
+  private final Archives archives;
   private final Limits limits;
   private final String searchPath;
   private final Map<Path, Tracked> indexes = new ConcurrentHashMap<>();
 
-  Scanner(Archive archive, Path storeFolder, Limits limits, String searchPath) {
+  private volatile int entries = -1;
+
+  Scanner(Archive archive, Archives archives, Limits limits, String searchPath) {
     this.archive = archive;
-    this.storeFolder = storeFolder;
+    this.archives = archives;
     this.limits = limits;
     this.searchPath = searchPath;
   }
 
-  Snapshot scan(List<Path> roots, AbortSignal abort) throws IOException {
+  /** The files and folders that the last full scan came across, or -1 if there has been none. */
+  int entries() {
+    return entries;
+  }
+
+  Snapshot scan(List<Path> roots, Purpose purpose, AbortSignal abort) throws IOException {
+    return scan(roots, archive.trees().latest(), purpose, abort);
+  }
+
+  private Snapshot scan(List<Path> roots, Node latest, Purpose purpose, AbortSignal abort)
+      throws IOException {
+    // A command that is running already would not find a new link read-only.
+    Repositories.LinkRule links =
+        pack -> purpose != Purpose.BEFORE_JOB && !archives.board().isInReach(pack);
     Repositories repositories =
-        new Repositories(archive, indexes, limits, roots, searchPath, abort);
-    Walk walk = new Walk(roots, storeFolder.toRealPath(), limits, repositories, abort);
-    Node top = walk.from(archive.trees().latest());
+        new Repositories(archive, links, indexes, limits, roots, searchPath, abort);
+    Watcher watcher = archive.watcher();
+    boolean full = watcher.scanBegins(latest, roots, purpose != Purpose.BEFORE_COMMAND);
+    Walk walk =
+        new Walk(roots, archives.storeFolder().toRealPath(), limits, repositories, watcher, abort);
+    Node top = walk.from(latest);
+    if (repositories.lostAPack()) {
+      return scan(roots, Node.ABSENT, purpose, abort);
+    } else if (full || entries < 0) {
+      entries = walk.entries();
+    }
     List<NewFile> files = new ArrayList<>(walk.newFiles);
     List<Path> uncovered = new ArrayList<>(walk.unreadable);
     leaveOut(files, uncovered, file -> file.stat().size() > limits.fileBytes());
@@ -57,7 +90,10 @@ final class Scanner {
     files.removeIf(file -> tooMuch.stream().anyMatch(file.path()::startsWith));
     uncovered.addAll(tooMuch);
     copy(files, abort);
-    return new Snapshot(top, archive.trees().append(top), List.copyOf(uncovered));
+    TreeLog.Position position = archive.trees().append(top);
+    watcher.scanEnded(top);
+    return new Snapshot(
+        top, position, new Checkpoints.Gaps(List.copyOf(uncovered), List.copyOf(walk.sharedPacks)));
   }
 
   private long room(Walk walk) {
@@ -92,11 +128,7 @@ final class Scanner {
   private void keep(NewFile file) throws IOException {
     Contents contents = archive.contents();
     Stat stat = file.stat();
-    if (file.role() == NewFile.Role.GIT_OBJECT) {
-      contents.copyGitObject(file.path());
-      file.node().settle(Version.GIT_OBJECT, 0);
-      return;
-    } else if (file.git() != HeldByGit.NOTHING) {
+    if (file.git() != HeldByGit.NOTHING) {
       // It may only have been touched, as all files are when a repository is copied.
       long id = Contents.idOf(file.path());
       if (file.git().holds(id)) {
@@ -105,8 +137,8 @@ final class Scanner {
       }
     }
     long id =
-        file.role() == NewFile.Role.GIT_INDEX && stat.size() > SMALL_INDEX_BYTES
-            ? contents.keepGitIndex(file.path(), stat)
+        file.isGitIndex() && stat.size() > SMALL_INDEX_BYTES
+            ? contents.keepCompressed(file.path())
             : contents.keep(file.path(), stat);
     file.node()
         .settle(stat.isLink() ? Version.link(id) : Version.file(stat.mode(), id), file.cost());

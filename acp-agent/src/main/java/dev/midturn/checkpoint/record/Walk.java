@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.midturn.checkpoint.archive.Folders;
 import dev.midturn.checkpoint.archive.Limits;
+import dev.midturn.checkpoint.archive.Watcher;
 import dev.midturn.checkpoint.tree.Node;
 import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.checkpoint.tree.Version;
+import dev.midturn.git.ObjectFiles;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.tool.file.GitRepository;
 import java.io.IOException;
@@ -26,7 +28,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,14 +36,11 @@ import org.jspecify.annotations.Nullable;
  * Ignore rules play no part, because what git ignores is often somebody's only copy.
  */
 final class Walk {
+  private static final int WATCHED_TIMES_LARGE = 10;
   private static final Path DOT_GIT = Path.of(".git");
   private static final Path INDEX = Path.of("index");
   private static final Path OBJECTS = Path.of("objects");
   private static final Set<Path> PARTS_OF_GIT = Set.of(Path.of("HEAD"), OBJECTS, Path.of("refs"));
-
-  /** Loose objects, packs and Git LFS's files. */
-  private static final Pattern OBJECT_NAME =
-      Pattern.compile("[0-9a-f]{38,64}|pack-[0-9a-f]{40,64}\\.(?:pack|idx)");
 
   /** The workspace has more files than a snapshot may hold. */
   static final class TooLarge extends IOException {
@@ -60,6 +59,7 @@ final class Walk {
 
   final Queue<NewFile> newFiles = new ConcurrentLinkedQueue<>();
   final Queue<Path> unreadable = new ConcurrentLinkedQueue<>();
+  final Queue<Path> sharedPacks = new ConcurrentLinkedQueue<>();
   final LongAdder copiedBytes = new LongAdder();
 
   private final long started = Stat.now();
@@ -68,11 +68,18 @@ final class Walk {
   private final Path ownData;
   private final Limits limits;
   private final Repositories repositories;
+  private final Watcher watcher;
   private final AbortSignal abort;
 
   /** Nothing under {@code ownData} is recorded. */
   Walk(
-      List<Path> roots, Path ownData, Limits limits, Repositories repositories, AbortSignal abort) {
+      List<Path> roots,
+      Path ownData,
+      Limits limits,
+      Repositories repositories,
+      Watcher watcher,
+      AbortSignal abort) {
+    this.watcher = watcher;
     this.roots = roots;
     this.ownData = ownData;
     this.limits = limits;
@@ -103,7 +110,9 @@ final class Walk {
   private Node folder(Path path, Stat stat, Node old, Area area, @Nullable Tracked tracked)
       throws IOException {
     abort.check();
-    if (area == Area.GIT_OBJECTS && old.stamp() == stat.stamp() && holdsOnlyObjects(old)) {
+    Watcher.Quiet quiet = watcher.quiet(path);
+    if (quiet != null && quiet.stamp() == stat.stamp() && old.version().isFolder()) {
+      copiedBytes.add(quiet.copiedBytes());
       return old;
     }
     boolean mayBeLeftOut = area == Area.FILES && mayBeLeftOut(path, old);
@@ -111,6 +120,7 @@ final class Walk {
       return unread(path, stat, old);
     }
     try {
+      boolean watched = watcher.watch(path);
       Map<Path, Path> listed = list(path);
       if (mayBeLeftOut
           && BuildFolders.isMarkedAsOne(listed.keySet())
@@ -123,19 +133,51 @@ final class Walk {
               old,
               area == Area.FILES && listed.keySet().containsAll(PARTS_OF_GIT) ? Area.GIT : area,
               listed.containsKey(DOT_GIT) ? repositories.at(path) : tracked);
+      if (watched) {
+        settle(path, stat, children, area);
+      }
       Version version = Version.folder(stat.mode());
-      long stamp = area == Area.GIT_OBJECTS ? stampOf(stat) : 0;
-      return version.equals(old.version())
-              && stamp == old.stamp()
-              && children.equals(old.children())
+      return version.equals(old.version()) && children.equals(old.children())
           ? old
-          : new Node(version, children, stamp, stat.inode(), 0);
+          : new Node(version, children, 0, stat.inode(), 0);
     } catch (NotDirectoryException replacedMeanwhile) {
       return Node.ABSENT;
     } catch (FileSystemException forbiddenOrTooDeep) {
       unreadable.add(path);
       return unread(path, stat, old);
     }
+  }
+
+  int entries() {
+    return entries.get();
+  }
+
+  /** Lets the next scan pass over {@code folder}, unless something in it needs a look each time. */
+  private void settle(Path folder, Stat stat, Map<Path, Node> children, Area area) {
+    long bytes = 0;
+    for (Map.Entry<Path, Node> child : children.entrySet()) {
+      Node node = child.getValue();
+      if (node.version().isFolder()) {
+        Watcher.Quiet below = watcher.quiet(folder.resolve(child.getKey()));
+        if (below == null) {
+          return;
+        }
+        bytes += below.copiedBytes();
+      } else if (node.version().kind() != Version.Kind.UNREAD_FOLDER && needsALook(node, area)) {
+        return;
+      }
+      bytes += node.copiedBytes();
+    }
+    if (Stream.concat(unreadable.stream(), sharedPacks.stream())
+        .noneMatch(it -> it.startsWith(folder))) {
+      watcher.settle(folder, new Watcher.Quiet(stat.stamp(), bytes));
+    }
+  }
+
+  /** A large file that git does not hold may be a database, which is written through a map. */
+  private static boolean needsALook(Node file, Area area) {
+    return file.version().isUnread()
+        || (area == Area.FILES && file.copiedBytes() > NewFile.MIN_COST);
   }
 
   /** A folder that is covered stays so, or one command could uncover it for the next to delete. */
@@ -146,8 +188,11 @@ final class Walk {
   /** The entries of a folder, by name. */
   private Map<Path, Path> list(Path folder) throws IOException {
     List<Path> listed = Folders.list(folder);
-    if (entries.addAndGet(listed.size()) > limits.entries()) {
+    int count = entries.addAndGet(listed.size());
+    if (count > limits.entries()) {
       throw new TooLarge(limits.entries());
+    } else if (count > WATCHED_TIMES_LARGE * limits.largeEntries()) {
+      watcher.start();
     }
     Map<Path, Path> byName = new HashMap<>(listed.size() * 2);
     listed.forEach(entry -> byName.put(requireNonNull(entry.getFileName()), entry));
@@ -172,6 +217,10 @@ final class Walk {
         subfolders.add(new Subfolder(name, entry.getValue(), stat, old.child(name)));
       } else if (stat != null && (stat.isFile() || stat.isLink())) {
         children.put(name, file(name, entry.getValue(), stat, old.child(name), area, tracked));
+        if (area == Area.GIT_OBJECTS
+            && ObjectFiles.isSharedPack(entry.getValue(), limits.linkBytes())) {
+          sharedPacks.add(entry.getValue());
+        }
       }
     }
     if (!subfolders.isEmpty()) {
@@ -202,11 +251,14 @@ final class Walk {
       copiedBytes.add(old.copiedBytes());
       return old;
     }
-    NewFile.Role role = roleOf(name, stat, area);
-    if (role == NewFile.Role.GIT_OBJECT && old.version().equals(Version.GIT_OBJECT)) {
-      return old;
-    } else if (role == NewFile.Role.GIT_OBJECT && repositories.keepObject(path, stat)) {
-      return new Node(Version.GIT_OBJECT, Map.of(), 0, 0, 0);
+    Repositories.Kept kept =
+        area == Area.GIT_OBJECTS && stat.isFile() && ObjectFiles.isNamedAsOne(path)
+            ? repositories.keepObject(path, stat)
+            : Repositories.Kept.NOT;
+    if (kept != Repositories.Kept.NOT) {
+      long cost = kept == Repositories.Kept.LINKED ? 0 : NewFile.costOf(stat);
+      copiedBytes.add(cost);
+      return new Node(Version.GIT_OBJECT, Map.of(), stampOf(stat), 0, cost);
     }
     HeldByGit git =
         area == Area.FILES && tracked != null && stat.isFile()
@@ -218,27 +270,13 @@ final class Walk {
       return new Node(version, Map.of(), stampOf(stat), stat.inode(), 0);
     }
     Node node = new Node(stat.unread(path), Map.of(), stampOf(stat), stat.inode(), 0);
-    newFiles.add(new NewFile(path, stat, node, role, git));
+    newFiles.add(new NewFile(path, stat, node, area == Area.GIT && name.equals(INDEX), git));
     return node;
-  }
-
-  private static NewFile.Role roleOf(Path name, Stat stat, Area area) {
-    if (area == Area.GIT_OBJECTS
-        && stat.isFile()
-        && OBJECT_NAME.matcher(name.toString()).matches()) {
-      return NewFile.Role.GIT_OBJECT;
-    }
-    return area == Area.GIT && name.equals(INDEX) ? NewFile.Role.GIT_INDEX : NewFile.Role.ORDINARY;
   }
 
   /** A file that was written just now could be written again without getting another stamp. */
   private long stampOf(Stat stat) {
     return Stat.isBefore(stat.changed(), started) ? stat.stamp() : 0;
-  }
-
-  private static boolean holdsOnlyObjects(Node folder) {
-    return folder.children().values().stream()
-        .allMatch(child -> child.version().equals(Version.GIT_OBJECT));
   }
 
   private static boolean isTracked(Path folder, @Nullable Tracked tracked) {

@@ -9,7 +9,6 @@ import dev.midturn.checkpoint.archive.Folders;
 import dev.midturn.checkpoint.tree.Version;
 import dev.midturn.config.OwnerOnly;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
@@ -23,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class Copies {
   private static final DateTimeFormatter NAME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd-HHmmss-", Locale.ROOT);
-
-  private static final long LARGE_BYTES = 16 << 20;
 
   private final Path parent;
   private final Path workspace;
@@ -47,18 +44,8 @@ final class Copies {
     Files.copy(path, placeFor("replaced", path), NOFOLLOW_LINKS, COPY_ATTRIBUTES);
   }
 
-  /** Hands over an earlier version. A large one shares its room with the archive's copy. */
+  /** Hands over an earlier version. */
   void keepEarlier(Path path, Version version, Contents contents) throws IOException {
-    Path kept = contents.fileOf(path, version);
-    if (version.kind() == Version.Kind.FILE && Files.size(kept) > LARGE_BYTES) {
-      try {
-        Files.setAttribute(
-            Files.createLink(placeFor("earlier", path), kept), "unix:mode", version.mode());
-        return;
-      } catch (FileSystemException noHardLinks) {
-        // It is copied like any other.
-      }
-    }
     contents.write(path, version, placeFor("earlier", path));
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.checkpoint.archive.Folders;
 import dev.midturn.checkpoint.record.Roots;
+import dev.midturn.checkpoint.tree.Version;
 import dev.midturn.tool.file.GitRepository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,13 +69,18 @@ final class GitRules {
     } else if (!wasMadeByAgent) {
       // A later commit may need any object, and a lock that came back would block git.
       own.stream()
-          .filter(step -> isLock(step) || (is(OBJECTS, step) && !step.now.isAbsent()))
+          .filter(step -> isLock(step) || (is(OBJECTS, step) && step.target.isAbsent()))
           .forEach(Step::leaveAlone);
     }
     restoreOnlyWhatIsMissing(restoreOnly);
     return own.stream()
         .filter(step -> !isLock(step))
-        .filter(step -> is(STATE, step) || name(step).equals("config") || step.target.isAbsent())
+        .filter(
+            step ->
+                is(STATE, step)
+                    || name(step).equals("config")
+                    || step.target.isAbsent()
+                    || step.original.equals(Version.GIT_OBJECT))
         .toList();
   }
 
@@ -94,7 +100,7 @@ final class GitRules {
     for (Step step : chosen) {
       // A branch whose file is missing may only have been packed, perhaps at a later commit.
       boolean missing =
-          step.now.isAbsent()
+          (step.now.isAbsent() || step.target.equals(Version.GIT_OBJECT))
               && !isLock(step)
               && (is(OBJECTS, step) || is(REFS, step))
               && !packed.contains(" " + name(step) + "\n");

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.midturn.checkpoint.archive.Contents;
 import dev.midturn.checkpoint.tree.Version;
 import dev.midturn.git.Git;
+import dev.midturn.git.ObjectFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -34,8 +35,9 @@ final class Retriever implements AutoCloseable {
   boolean retrieve(Path path, Version version) throws IOException {
     Path kept = contents.fileOf(path, version);
     if (version.equals(Version.GIT_OBJECT)) {
-      return Files.exists(kept);
-    } else if (Files.exists(kept) && Contents.idOf(kept) == version.id()) {
+      return ObjectFiles.isIntact(path, kept);
+    } else if ((Files.exists(kept) && Contents.idOf(kept) == version.id())
+        || contents.expand(version.id())) {
       return true;
     }
     for (int i = 0; i < repositories.size(); i++) {

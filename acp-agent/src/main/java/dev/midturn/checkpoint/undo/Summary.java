@@ -50,7 +50,9 @@ final class Summary {
     Map<Path, List<String>> inGit = new TreeMap<>();
     for (Step step : shortfalls) {
       Path git = gitFolders.around(step.path).filter(it -> !it.equals(step.path)).orElse(null);
-      if (git != null && !step.now.isFolder() && !step.original.isFolder()) {
+      if (step.original.equals(Version.GIT_OBJECT)) {
+        leftAlone.add(step.path);
+      } else if (git != null && !step.now.isFolder() && !step.original.isFolder()) {
         inGit
             .computeIfAbsent(git, any -> new ArrayList<>())
             .add(git.relativize(step.path).toString());

@@ -5,6 +5,7 @@ import dev.midturn.journal.Journal;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Checkpoints;
 import dev.midturn.port.Checkpoints.Cause;
+import dev.midturn.port.Checkpoints.Gaps;
 import dev.midturn.port.Jobs;
 import dev.midturn.port.Markdown;
 import dev.midturn.protocol.id.ToolCallId;
@@ -12,8 +13,10 @@ import dev.midturn.session.Event;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -31,23 +34,27 @@ public final class FileChanges {
   public static final ToolCallId JOBS = new ToolCallId("jobs");
 
   /** Leaves the processors to the turn's first request. */
-  private static final Duration PREPARE_DELAY = Duration.ofMillis(300);
+  private static final Duration PREPARE_DELAY = Duration.ofMillis(30);
 
   private static final Duration HEARTBEAT = Duration.ofMillis(25);
 
   /**
    * How much of a call could be taken back.
    *
-   * @param uncovered the files and folders that it must not change
+   * @param gaps what it must not change
    * @param failure why nothing of it could, if so
    */
-  public record Coverage(List<Path> uncovered, @Nullable String failure) {
-    public static final Coverage WHOLE = new Coverage(List.of(), null);
+  public record Coverage(Gaps gaps, @Nullable String failure) {
+    public static final Coverage WHOLE = new Coverage(Gaps.NONE, null);
+
+    static Coverage none(String failure) {
+      return new Coverage(Gaps.NONE, failure);
+    }
   }
 
   @FunctionalInterface
   private interface Task {
-    List<Path> run() throws Checkpoints.Unavailable;
+    Gaps run() throws Checkpoints.Unavailable;
   }
 
   private final Checkpoints checkpoints;
@@ -58,7 +65,13 @@ public final class FileChanges {
       new ScheduledThreadPoolExecutor(1, Daemons.named("checkpoint"));
   private final AbortSignal closing = new AbortSignal();
   private volatile CompletableFuture<?> lastTask = CompletableFuture.completedFuture(null);
-  private volatile boolean prepared;
+  private volatile boolean lastTaskIsAwaited;
+
+  /**
+   * The commands that a steer has cut in on. While their turn waits for them, they are its work.
+   */
+  private final Set<Jobs.Continuation> awaitedJobs = ConcurrentHashMap.newKeySet();
+
   private volatile Coverage told = Coverage.WHOLE;
 
   /** Set while a command's recording is open, which the next command of its batch shares. */
@@ -66,6 +79,9 @@ public final class FileChanges {
 
   /** What has been asked for. It changes only in the session's order. */
   private @Nullable Cause open;
+
+  /** Whether that is a recording of jobs. It changes only in the session's order. */
+  private boolean followsJobs;
 
   /** The recording that is open on the thread, which alone uses this. */
   private @Nullable String recording;
@@ -79,12 +95,18 @@ public final class FileChanges {
     thread.allowCoreThreadTimeOut(true);
   }
 
-  /** Has the workspace read before anybody waits for that, unless a command comes first. */
+  /** Has the workspace read before anybody waits for that. It does not block. */
   public void prepare() {
-    if (!prepared) {
-      var unused =
-          thread.schedule(
-              () -> attempt(this::readAhead), PREPARE_DELAY.toMillis(), TimeUnit.MILLISECONDS);
+    var unused =
+        thread.schedule(
+            () -> attempt(this::readAhead), PREPARE_DELAY.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  /** A call has left {@code job} running. If the turn waits for it, its changes are a command's. */
+  public void adopt(Jobs.Continuation job) {
+    if (job.awaited()) {
+      awaitedJobs.add(job);
+      var unused = job.ending().thenRun(() -> order.run(() -> jobEnded(job)));
     }
   }
 
@@ -99,9 +121,7 @@ public final class FileChanges {
     if (cause == Cause.COMMAND && shared != null) {
       return shared;
     }
-    if (cause == Cause.COMMAND) {
-      prepared = true;
-    }
+
     String id = UUID.randomUUID().toString();
     Coverage coverage = abort.await(order.call(() -> start(id, cause, files, abort)));
     abort.check();
@@ -117,30 +137,23 @@ public final class FileChanges {
   public void end() {
     order.run(
         () -> {
-          if (open != null && open != Cause.JOB) {
-            followJobs();
+          if (open != null && !followsJobs) {
+            recordJobs();
           }
         });
   }
 
-  /** Starts a new recording of what jobs change, so that an undo can stop at this point. */
+  /** Starts a new recording of what jobs change between turns, so that an undo can stop here. */
   public void followJobs() {
-    order.run(
-        () -> {
-          if (anyJobRuns()) {
-            String id = UUID.randomUUID().toString();
-            journal.append(new Event.ChangesBegun(JOBS, null, id));
-            journal.save();
-            var unused = start(id, Cause.JOB, List.of(), closing);
-          } else if (open != null) {
-            stop();
-          }
-        });
+    awaitedJobs.clear();
+    order.run(this::recordJobs);
   }
 
-  /** Waits until the last recording has ended. */
+  /** Waits until nothing that the user changes can be taken for the last recording's doing. */
   public void awaitEnd(AbortSignal abort) {
-    var unused = abort.await(lastTask);
+    if (lastTaskIsAwaited) {
+      var unused = abort.await(lastTask);
+    }
   }
 
   /** Ends all recordings, and lends out the checkpoints until {@link #followJobs}. */
@@ -165,45 +178,64 @@ public final class FileChanges {
             stop();
           }
         });
-    submit(List::of).join();
+    submit(() -> Gaps.NONE).join();
+  }
+
+  private void recordJobs() {
+    if (anyJobRuns()) {
+      String id = UUID.randomUUID().toString();
+      journal.append(new Event.ChangesBegun(JOBS, null, id));
+      journal.save();
+      var unused = start(id, awaitedJobs.isEmpty() ? Cause.JOB : Cause.COMMAND, List.of(), closing);
+      followsJobs = true;
+    } else if (open != null) {
+      stop();
+    }
+  }
+
+  private void jobEnded(Jobs.Continuation job) {
+    if (awaitedJobs.remove(job) && followsJobs) {
+      recordJobs();
+    }
   }
 
   private CompletableFuture<Coverage> start(
       String id, Cause cause, List<Path> files, AbortSignal abort) {
     open = cause;
+    followsJobs = false;
+    lastTaskIsAwaited = true;
     ofCommands = null;
     CompletableFuture<Coverage> begun =
         submit(
             () -> {
               recording = null;
-              List<Path> uncovered = checkpoints.begin(id, cause, files, abort);
+              Gaps gaps = checkpoints.begin(id, cause, files, abort);
               recording = id;
               scheduleHeartbeat(id, cause);
-              return uncovered;
+              return gaps;
             });
     lastTask = begun;
     return begun;
   }
 
   private void stop() {
+    lastTaskIsAwaited = open == Cause.EDIT || !checkpoints.isLarge();
     open = null;
+    followsJobs = false;
     ofCommands = null;
     lastTask = submit(this::endRecording);
   }
 
-  private List<Path> readAhead() throws Checkpoints.Unavailable {
+  private Gaps readAhead() throws Checkpoints.Unavailable {
     closing.check();
-    if (!prepared) {
-      prepared = true;
-      checkpoints.prepare(closing);
-    }
-    return List.of();
+    checkpoints.prepare(closing);
+    return Gaps.NONE;
   }
 
-  private List<Path> endRecording() throws Checkpoints.Unavailable {
+  private Gaps endRecording() throws Checkpoints.Unavailable {
     recording = null;
     checkpoints.end();
-    return List.of();
+    return Gaps.NONE;
   }
 
   private void scheduleHeartbeat(String id, Cause cause) {
@@ -212,15 +244,15 @@ public final class FileChanges {
             () -> attempt(() -> heartbeat(id, cause)), HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  private List<Path> heartbeat(String id, Cause cause) throws Checkpoints.Unavailable {
+  private Gaps heartbeat(String id, Cause cause) throws Checkpoints.Unavailable {
     if (!id.equals(recording)) {
-      return List.of();
+      return Gaps.NONE;
     } else if (cause == Cause.JOB && !anyJobRuns()) {
       return endRecording();
     }
     scheduleHeartbeat(id, cause);
     checkpoints.heartbeat();
-    return List.of();
+    return Gaps.NONE;
   }
 
   private boolean anyJobRuns() {
@@ -229,16 +261,18 @@ public final class FileChanges {
 
   /** Tells the user of each limit once. */
   private void tell(Coverage coverage) {
-    if (coverage.equals(Coverage.WHOLE) || coverage.equals(told)) {
+    Coverage limit =
+        new Coverage(new Gaps(coverage.gaps().uncovered(), List.of()), coverage.failure());
+    if (limit.equals(Coverage.WHOLE) || limit.equals(told)) {
       return;
     }
-    told = coverage;
+    told = limit;
     journal.notice(
         coverage.failure() != null
             ? "`/undo` cannot cover the next changes to files: " + coverage.failure() + "."
             : "`/undo` has no copy of these, so they are read-only for commands in the sandbox:\n"
                 + Markdown.fenced(
-                    coverage.uncovered().stream()
+                    coverage.gaps().uncovered().stream()
                         .map(Path::toString)
                         .collect(Collectors.joining("\n"))));
   }
@@ -254,13 +288,13 @@ public final class FileChanges {
     try {
       return new Coverage(task.run(), null);
     } catch (Checkpoints.Unavailable e) {
-      return new Coverage(List.of(), e.getMessage());
+      return Coverage.none(e.getMessage());
     } catch (AbortSignal.Aborted e) {
-      return new Coverage(List.of(), "it was stopped");
+      return Coverage.none("it was stopped");
     } catch (RuntimeException e) {
       System.getLogger(FileChanges.class.getName())
           .log(System.Logger.Level.ERROR, "A snapshot failed", e);
-      return new Coverage(List.of(), e.toString());
+      return Coverage.none(e.toString());
     }
   }
 }

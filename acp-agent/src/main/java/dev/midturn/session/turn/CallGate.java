@@ -7,6 +7,7 @@ import dev.midturn.inbox.Timing;
 import dev.midturn.journal.Journal;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Jobs;
 import dev.midturn.port.Message;
 import dev.midturn.port.Tool;
 import dev.midturn.protocol.id.ToolCallId;
@@ -132,7 +133,7 @@ public final class CallGate {
     }
     withdrawal.check();
     FileChanges.Coverage coverage = files.begin(call.row().id(), editedFiles(call), withdrawal);
-    uncovered = coverage.uncovered();
+    uncovered = coverage.gaps().all();
     if (coverage.failure() == null) {
       return Optional.empty();
     }
@@ -178,15 +179,20 @@ public final class CallGate {
   private Entry.Result work(Ready call) {
     Tool.Yield yieldsTo = call.action().yieldsTo();
     if (call.effect() == Tool.Effect.EDIT) {
-      Entry.Result result = tools.runner().work(call, job -> jobs.expect(call.row().id(), job));
+      Entry.Result result = tools.runner().work(call, job -> adopt(call, job));
       files.end(); // At once, since whatever changes the file later is not this edit.
       return result;
     } else if (yieldsTo == null) {
-      return tools.runner().work(call, job -> jobs.expect(call.row().id(), job));
+      return tools.runner().work(call, job -> adopt(call, job));
     }
     Timing threshold = yieldsTo == Tool.Yield.TO_ANY_STEER ? Timing.AFTER_BATCH : Timing.NOW;
     try (AbortSignal.Registration yielding = urgency.when(threshold, call.action().letGo())) {
-      return tools.runner().work(call, job -> jobs.expect(call.row().id(), job));
+      return tools.runner().work(call, job -> adopt(call, job));
     }
+  }
+
+  private void adopt(Ready call, Jobs.Continuation job) {
+    jobs.expect(call.row().id(), job);
+    files.adopt(job);
   }
 }

@@ -2,6 +2,7 @@ package dev.midturn.tool.sandbox;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.midturn.git.ObjectFiles;
 import dev.midturn.port.Excerpt;
 import dev.midturn.tool.file.GitRepository;
 import dev.midturn.tool.file.Places;
@@ -21,8 +22,8 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * Does for git what it cannot do in the sandbox: it keeps a branch's settings in the read-only
- * config, and signs. Commands find the script {@code git.sh} first on their PATH, which sends the
- * requests.
+ * config, signs, and releases packs. Commands find the script {@code git.sh} first on their PATH,
+ * which sends the requests.
  *
  * <p>A request is a symbolic link {@code NAME.request} whose target is its text, and so is the
  * answer. Unlike a file, which a command could swap for a pipe, a link can always be read at once.
@@ -104,6 +105,7 @@ final class GitRequests {
             commands.note(
                 "`git config %s` failed, because the sandbox keeps the repository's config read-only. If the task needs it, run that with outside_sandbox."
                     .formatted(Excerpt.firstLine(words.get(words.size() - 1), MAX_QUOTED_CHARS)));
+        case "repack" -> releasePacks(commonFolder(repository), rules);
         case "may-sign" -> signer.requireConsent(repository);
         case "sign" ->
             signer.sign(
@@ -117,6 +119,19 @@ final class GitRequests {
       return "ok";
     } catch (IOException e) {
       return String.valueOf(e.getMessage());
+    }
+  }
+
+  /**
+   * The packs that undo shares are read-only mounts, which git could neither remove nor replace.
+   * Renaming a copy over each lifts its mount, and leaves the old file to undo.
+   */
+  private static void releasePacks(Path gitFolder, FileRules rules) throws IOException {
+    Path packs = gitFolder.resolve("objects/pack");
+    for (FileRules.Rule rule : rules.inOrder()) {
+      if (packs.equals(rule.path().getParent()) && ObjectFiles.isSharedPack(rule.path(), 0)) {
+        ObjectFiles.unshare(rule.path());
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.midturn.tool.sandbox;
 
+import dev.midturn.port.AbortSignal;
 import dev.midturn.tool.process.ProcessLauncher;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -67,10 +68,13 @@ record HostPrograms(ProcessLauncher launcher) {
         in.write(input);
       }
       byte[] output = process.getInputStream().readNBytes(MAX_OUTPUT_BYTES);
-      if (process.onExit().join().exitValue() != 0) {
+      if (process.waitFor() != 0) {
         throw new IOException(words.get(0) + " ended with status " + process.exitValue());
       }
       return output;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new AbortSignal.Aborted();
     } finally {
       process.destroyForcibly();
     }

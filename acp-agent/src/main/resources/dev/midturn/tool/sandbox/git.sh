@@ -37,6 +37,7 @@ become() { exec "$git" "${options[@]}" "$@"; }
 case ${1-} in
   config | branch | checkout | switch | push | remote | submodule | worktree | sparse-checkout) ;;
   commit | merge | rebase | cherry-pick | revert | am | pull | tag) ;;
+  gc | repack | maintenance) ;;
   *) become "$@" ;;
 esac
 common=$(real rev-parse --path-format=absolute --git-common-dir 2>/dev/null)
@@ -120,6 +121,7 @@ case $1 in
     ((status != 4 && status != 255)) || request failed "${*:2}"
     exit $status
     ;;
+  gc | repack | maintenance) has --auto || request repack || exit 128 ;;
   push) ! has '-[a-z]*u[a-z]*|--set-upstream' || refuse "push -u" ;;
   remote | submodule | worktree | sparse-checkout)
     [[ $2 == foreach ]] || ! has 'add|rename|remove|rm|move|init|--init|deinit|sync|set|set-url|disable' || refuse "$*"

@@ -61,6 +61,23 @@ class RunIT extends BlackBox {
   }
 
   @Test
+  void aRunUndoesAndRedoesWhatTheLastOneDidWithoutAsking() {
+    stage.write("notes", "mine");
+    Child work = run("-p", "tidy", "--approve", "all");
+    model.next().run("rm notes; echo x > made");
+    model.next().say("done");
+    assertThat(work.awaitEnd()).isZero();
+
+    Child undo = run("-c", "-p", "/undo");
+    assertThat(undo.awaitEnd()).isZero();
+    assertThat(undo.errors()).contains("Restored", "notes", "Removed", "made", "undo-copies");
+    assertThat(stage.read("notes") + stage.read("made")).isEqualTo("mine");
+
+    assertThat(run("-c", "-p", "/redo").awaitEnd()).isZero();
+    assertThat(stage.read("notes") + stage.read("made")).isEqualTo("x\n");
+  }
+
+  @Test
   void aRunGoesOnWithTheLatestSessionOrANamedOne() {
     Child none = run("-p", "more", "--continue");
     assertThat(none.awaitEnd()).isEqualTo(5);

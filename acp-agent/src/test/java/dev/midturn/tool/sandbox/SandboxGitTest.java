@@ -8,6 +8,7 @@ import dev.midturn.port.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -48,6 +49,29 @@ class SandboxGitTest extends SandboxFixture {
     assertThat(confined("git mv a b && git commit -qam second && git remote get-url origin"))
         .isEqualTo("https://git.example/a\n" + OK);
     assertThat(root.resolve(".git/config")).content().contains("hunter2");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aPackThatUndoSharesCannotBeWrittenAndGitStillWorks() throws Exception {
+    unconfined(
+        FIRST
+            + " && git gc -q && mkdir ../kept && ln .git/objects/pack/*.pack .git/objects/pack/*.idx ../kept");
+    try (Stream<Path> packs = Files.list(root.resolve(".git/objects/pack"))) {
+      uncovered = packs.filter(pack -> pack.toString().matches(".*[.](pack|idx)")).toList();
+    }
+    String kept = unconfined("cksum ../kept/*");
+    String overwrite = "chmod u+w .git/objects/pack/*.pack && shred .git/objects/pack/*.pack";
+
+    assertThat(confined(overwrite)).doesNotContain(OK);
+    assertThat(
+            confined(
+                "git clone -q . copy && git -C copy -c user.name=n -c user.email=e commit -q --allow-empty -m 2 && git fetch -q copy main && rm -rf copy"
+                    + " && git repack -qad && echo b > b && git add b && git commit -qm second && git gc -q && git fsck --no-dangling && ls .git/objects/pack/*.pack | wc -l"))
+        .endsWith("1\n" + OK);
+    uncovered = List.of();
+    assertThat(confined(overwrite)).endsWith(OK);
+    assertThat(unconfined("cksum ../kept/*")).isEqualTo(kept);
   }
 
   @Test
