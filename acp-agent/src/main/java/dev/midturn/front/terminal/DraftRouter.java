@@ -71,7 +71,7 @@ record DraftRouter(
   private List<ContentBlock> attachments(String text) throws NotSent {
     List<ContentBlock> attachments = mentions.attachments(text);
     if (!attachments.isEmpty() && !sessions.takesAttachments()) {
-      throw new NotSent("zcoder's protocol carries only text. Leave out the @.");
+      throw new NotSent("zcoder's protocol carries only text. Leave out the @ or the image.");
     }
     return attachments;
   }

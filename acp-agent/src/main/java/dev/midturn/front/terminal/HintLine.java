@@ -43,6 +43,7 @@ record HintLine(
         hints,
         running && sender.canSteer(),
         hurries ? "enter steer now" : instead ? "enter do this instead" : "enter steer");
+    offer(hints, state.editor().isAtFold(), "tab unfold");
     offer(hints, permission.isOpen() && !empty, "esc clear");
     offer(hints, running && !permission.isOpen(), escapeHint());
     offer(hints, changes.arePossible() && !queue.isEmpty(), "ctrl+q edit");

@@ -1,14 +1,19 @@
 package dev.midturn.front.terminal;
 
+import dev.midturn.concurrent.Daemons;
+import dev.midturn.front.terminal.editor.Clipboard;
 import dev.midturn.front.terminal.editor.InputHistory;
 import dev.midturn.front.terminal.overlay.Pager;
 import dev.midturn.front.terminal.overlay.Picker;
 import dev.midturn.front.terminal.screen.Key;
 import dev.midturn.front.terminal.screen.Style;
+import dev.midturn.protocol.content.ContentBlock;
+import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
-/** What the keys do that open an overlay. */
-record Shortcuts(TerminalState state, InputHistory history, boolean remote) {
+/** What the keys do that open an overlay or read the clipboard. */
+record Shortcuts(TerminalState state, InputHistory history, Clipboard clipboard, boolean remote) {
   void searchHistory() {
     state
         .overlays()
@@ -29,6 +34,24 @@ record Shortcuts(TerminalState state, InputHistory history, boolean remote) {
     } else {
       state.overlays().open(new Pager(outputs, outputs.size() - 1, "calls"));
     }
+  }
+
+  /** Keys wait meanwhile, so the image's words land where the cursor was. */
+  void pasteImage() {
+    state.permission().giveUpFocus();
+    CompletableFuture<ContentBlock.Image> image = new CompletableFuture<>();
+    Daemons.start(
+        "clipboard",
+        () -> {
+          try {
+            image.complete(clipboard.image());
+          } catch (IOException | RuntimeException e) {
+            image.completeExceptionally(e);
+          }
+        });
+    state
+        .answers()
+        .await(image, it -> state.editor().edit(Key.text(state.mentions().add(it) + " ")));
   }
 
   private void recall(String text) {

@@ -20,6 +20,7 @@ import dev.midturn.front.terminal.command.OptionCommands;
 import dev.midturn.front.terminal.command.SessionCommands;
 import dev.midturn.front.terminal.command.TranscriptCommands;
 import dev.midturn.front.terminal.command.UndoCommands;
+import dev.midturn.front.terminal.editor.Clipboard;
 import dev.midturn.front.terminal.editor.CompletionMenu;
 import dev.midturn.front.terminal.editor.FileCompleter;
 import dev.midturn.front.terminal.editor.FileMentions;
@@ -93,6 +94,7 @@ public final class TerminalClient {
   private final Options options;
   private final UiLoop loop = new UiLoop();
   private final InputHistory history;
+  private final Clipboard clipboard;
   private final AgentClient client;
   private final TerminalState state;
   private final SessionSwitcher sessions;
@@ -105,6 +107,11 @@ public final class TerminalClient {
       throws IOException {
     this.options = options;
     this.history = new InputHistory(options.historyFolder());
+    this.clipboard =
+        new Clipboard(
+            System.getenv(),
+            Stream.concat(Stream.of(options.files().folder()), options.additionalFolders().stream())
+                .toList());
     // Remote input is not saved, because deleting the session on the server could not delete it
     // here.
     this.savesHistory = !options.isRemote();
@@ -240,6 +247,7 @@ public final class TerminalClient {
             state.turn(),
             transcript,
             options.files(),
+            clipboard,
             window::copyToClipboard)
         .commands()
         .forEach(catalog::add);
@@ -250,9 +258,10 @@ public final class TerminalClient {
   }
 
   private void bindShortcuts(KeyDispatcher keys, QueuePicker queuePicker) {
-    Shortcuts shortcuts = new Shortcuts(state, history, options.isRemote());
+    Shortcuts shortcuts = new Shortcuts(state, history, clipboard, options.isRemote());
     keys.bind(Key.Action.SEARCH_HISTORY, shortcuts::searchHistory);
     keys.bind(Key.Action.SHOW_OUTPUT, shortcuts::showToolOutput);
+    keys.bind(Key.Action.PASTE_IMAGE, shortcuts::pasteImage);
     keys.bind(Key.Action.SHOW_QUEUE, queuePicker::open);
   }
 

@@ -26,6 +26,7 @@ class PlanningScreenIT extends AtTerminal {
     Exchange step = model.next();
     assertThat(step.request().last().text()).isEqualTo("The user answered: Files");
 
+    terminal.awaitText("✓ Which store?\n  Files");
     step.call(ToolUse.of("propose_plan", "plan", "1. Write the files"));
     assertThat(terminal.awaitText("▸ 1 Carry it out").text())
         .contains("1. Write the files", "2 Keep planning");

@@ -33,7 +33,9 @@ public record QueuedInput(MidturnInput.Item item, boolean followUp) {
 
   /** The text as it stood in the editor, where its mentions attach the files again. */
   public String typed() {
-    return text().contains("@") ? ATTACHMENTS.matcher(text()).replaceFirst("") : text();
+    return text().contains("@") || text().contains("[image ")
+        ? ATTACHMENTS.matcher(text()).replaceFirst("")
+        : text();
   }
 
   public String kind() {

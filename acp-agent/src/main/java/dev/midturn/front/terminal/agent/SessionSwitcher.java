@@ -147,13 +147,24 @@ public final class SessionSwitcher {
       String value = wanted.currentValue();
       if (SessionFacts.find(options, wanted.id())
           .filter(now -> !now.currentValue().equals(value))
-          .filter(now -> now.options().stream().anyMatch(choice -> value.equals(choice.value())))
+          .filter(
+              now ->
+                  takesAny(now)
+                      || now.options().stream().anyMatch(choice -> value.equals(choice.value())))
           .isPresent()) {
         var change = new ConfigOption.Change(session.id(), wanted.id(), value);
         options = client.agent().setConfigOption(change).join().configOptions();
       }
     }
     return new Opened(session.id(), options, false);
+  }
+
+  /**
+   * An agent on this machine, which is one that takes MCP servers, also takes a model that it does
+   * not list.
+   */
+  private boolean takesAny(ConfigOption.Select option) {
+    return option.id().equals(SessionFacts.MODEL) && offers.mcpCapabilities() != null;
   }
 
   private void close(SessionId left) {

@@ -23,6 +23,7 @@ public record HelpCommand(CommandCatalog catalog, TranscriptView transcript, Int
       Ctrl+O|Switch between a permission question and the editor
       Ctrl+R|Search earlier input
       Ctrl+X|Edit the draft in $EDITOR
+      Ctrl+V|Attach the image in the clipboard
       Ctrl+T|Show the whole output of tool calls
       Ctrl+C|Stop the turn, then clear the draft, then quit
       @FILE|Attach a file or an image

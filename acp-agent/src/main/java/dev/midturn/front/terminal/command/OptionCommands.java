@@ -3,6 +3,7 @@ package dev.midturn.front.terminal.command;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.midturn.config.Settings;
 import dev.midturn.front.terminal.agent.AwaitedAnswers;
 import dev.midturn.front.terminal.agent.SessionFacts;
 import dev.midturn.front.terminal.agent.TurnTracker;
@@ -66,7 +67,7 @@ public record OptionCommands(
     }
     boolean isModel = option.id().equals(SessionFacts.MODEL);
     String note = isModel ? "Or type any PROVIDER/NAME. `midturn models` lists them." : "";
-    if (isModel && typed.matches("\\S+/\\S+")) {
+    if (isModel && (typed.matches("\\S+/\\S+") || typed.equals(Settings.DEMO))) {
       set(option, typed);
       return;
     }

@@ -1,9 +1,10 @@
 package dev.midturn.front.terminal.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.midturn.concurrent.Daemons;
+import dev.midturn.front.shared.ExportFile;
 import dev.midturn.front.terminal.agent.AwaitedAnswers;
 import dev.midturn.front.terminal.agent.TurnTracker;
+import dev.midturn.front.terminal.editor.Clipboard;
 import dev.midturn.front.terminal.editor.LocalFiles;
 import dev.midturn.front.terminal.editor.NotSent;
 import dev.midturn.front.terminal.screen.Rows;
@@ -13,15 +14,11 @@ import dev.midturn.protocol.acp.AgentExtras;
 import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.client.AgentClient;
 import dev.midturn.protocol.dialect.MidturnInput;
-import dev.midturn.protocol.dialect.MidturnInput.ExportFormat;
 import dev.midturn.protocol.id.SessionId;
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** {@code /rename}, {@code /copy} and {@code /export}. */
@@ -31,7 +28,8 @@ public record TranscriptCommands(
     TurnTracker turn,
     TranscriptView transcript,
     LocalFiles files,
-    Consumer<String> clipboard) {
+    Clipboard clipboard,
+    Consumer<String> terminalsClipboard) {
   public List<LocalCommand> commands() {
     return List.of(
         new LocalCommand("rename", "TITLE", "Name this session", this::rename),
@@ -57,10 +55,17 @@ public record TranscriptCommands(
     if (answer.isEmpty()) {
       throw new NotSent("there is no answer to copy yet.");
     }
-    clipboard.accept(answer);
-    transcript.notice(
-        Style.FAINT,
-        "Sent " + Rows.count(answer.lines().count(), "line") + " to the terminal's clipboard.");
+    terminalsClipboard.accept(answer);
+    String lines = Rows.count(answer.lines().count(), "line");
+    answers.await(
+        CompletableFuture.supplyAsync(
+            () -> clipboard.copy(answer), work -> Daemons.start("clipboard", work)),
+        copied ->
+            transcript.notice(
+                Style.FAINT,
+                copied
+                    ? "Copied " + lines + " to the clipboard."
+                    : "Sent " + lines + " to the terminal's clipboard."));
   }
 
   private void export(String name) throws NotSent {
@@ -68,11 +73,11 @@ public record TranscriptCommands(
     if (!client.serves("session/export")) {
       throw new NotSent("this server cannot export a session.");
     }
-    Path file = resolve(name.isEmpty() ? "midturn-" + session + ".md" : name);
-    ExportFormat format =
-        name.matches("(?i).*\\.html?") ? ExportFormat.HTML : ExportFormat.MARKDOWN;
+    ExportFile file = fileOf(name, session);
     answers.await(
-        client.extension(MidturnInput.class).export(new MidturnInput.Export(session, format)),
+        client
+            .extension(MidturnInput.class)
+            .export(new MidturnInput.Export(session, file.format())),
         document -> save(file, document.text()));
   }
 
@@ -83,22 +88,20 @@ public record TranscriptCommands(
     return turn.session();
   }
 
-  private Path resolve(String name) throws NotSent {
+  private ExportFile fileOf(String name, SessionId session) throws NotSent {
     try {
-      return files.resolve(name);
+      return ExportFile.in(files.folder(), name, session);
     } catch (InvalidPathException e) {
       throw new NotSent("that cannot be a file's name: " + e.getReason() + ".");
     }
   }
 
-  private void save(Path file, String text) {
+  private void save(ExportFile file, String text) {
     try {
-      Files.write(file, text.getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
-      transcript.notice(Style.FAINT, "Saved " + file);
-    } catch (FileAlreadyExistsException e) {
-      transcript.notice(Style.BAD, file + " exists, and is unchanged. Give /export another name.");
+      file.save(text);
+      transcript.notice(Style.FAINT, "Saved " + file.path());
     } catch (IOException e) {
-      transcript.notice(Style.BAD, "Not saved: " + e);
+      transcript.notice(Style.BAD, AwaitedAnswers.describe(e));
     }
   }
 }

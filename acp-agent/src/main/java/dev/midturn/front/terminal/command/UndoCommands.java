@@ -73,9 +73,11 @@ public record UndoCommands(
             any -> isOwn("rewind")));
   }
 
-  /** Over zcoder's protocol a midturn server still has them, as prompts that hand nothing back. */
+  /**
+   * For a guest, and over zcoder's protocol, midturn has them as prompts that hand nothing back.
+   */
   private boolean isOwn(String name) {
-    return client.serves("session/rewind") || !facts.hasCommand(name);
+    return (client.serves("session/rewind") && !facts.isGuest()) || !facts.hasCommand(name);
   }
 
   private void undo(String arguments) throws NotSent {

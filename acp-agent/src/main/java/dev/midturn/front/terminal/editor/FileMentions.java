@@ -1,5 +1,6 @@
 package dev.midturn.front.terminal.editor;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.protocol.content.ContentBlock;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +49,10 @@ public final class FileMentions {
 
   private final LocalFiles files;
   private final boolean remote;
+
+  /** The images that came from the clipboard, by the words that stand for them in a text. */
+  private final Map<String, ContentBlock.Image> pasted = new LinkedHashMap<>();
+
   private String lastText = "";
   private List<String> lastNames = List.of();
 
@@ -65,7 +71,7 @@ public final class FileMentions {
   public List<String> names(String text) {
     if (!text.equals(lastText)) {
       lastText = text;
-      lastNames = find(text).stream().map(Mention::name).toList();
+      lastNames = Stream.concat(pastedIn(text), find(text).stream().map(Mention::name)).toList();
     }
     return lastNames;
   }
@@ -73,24 +79,36 @@ public final class FileMentions {
   /**
    * A terminal pastes the path of an image that is dropped on it. Any other text stays as it is.
    */
-  public String fromPaste(String pasted) {
-    String name = pasted.strip().replaceFirst("^'(.*)'$", "$1").replace("\\ ", " ");
+  public String fromPaste(String text) {
+    String name = text.strip().replaceFirst("^'(.*)'$", "$1").replace("\\ ", " ");
     return name.startsWith("/") && imageType(name) != null && existing(name) != null
         ? of(name) + " "
-        : pasted;
+        : text;
+  }
+
+  /** Keeps an image for this run, and gives the words that attach it. */
+  public String add(ContentBlock.Image image) {
+    String words = "[image " + (pasted.size() + 1) + "]";
+    pasted.put(words, image);
+    lastText = "";
+    return words;
   }
 
   /** The blocks that follow {@code text} in its message. */
   public List<ContentBlock> attachments(String text) throws NotSent {
     List<ContentBlock> blocks = new ArrayList<>();
     long bytes = 0;
+    for (String words : pastedIn(text).toList()) {
+      ContentBlock.Image image = requireNonNull(pasted.get(words));
+      bytes += image.data().length() * 3L / 4;
+      requireRoom(bytes, words);
+      blocks.add(image);
+    }
     for (Mention mention : find(text)) {
       try {
         String withheld = whyNotAttached(mention);
         bytes += withheld == null ? Files.size(mention.path()) : 0;
-        if (bytes > MAX_TOTAL_BYTES) {
-          throw new NotSent(mention.name() + " takes the attachments over the limit of 20 MiB.");
-        }
+        requireRoom(bytes, mention.name());
         blocks.add(withheld == null ? content(mention) : link(mention, withheld));
       } catch (IOException e) {
         String cause = e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
@@ -98,6 +116,12 @@ public final class FileMentions {
       }
     }
     return blocks;
+  }
+
+  private static void requireRoom(long bytes, String name) throws NotSent {
+    if (bytes > MAX_TOTAL_BYTES) {
+      throw new NotSent(name + " takes the attachments over the limit of 20 MiB.");
+    }
   }
 
   /** A mention may have come with pasted text, so it is not consent to send a secret. */
@@ -138,8 +162,16 @@ public final class FileMentions {
   }
 
   /** A command is one block of text, so it has no attachments. */
+  private static boolean isCommand(String text) {
+    return text.startsWith("!") || SlashWord.in(text) != null;
+  }
+
+  private Stream<String> pastedIn(String text) {
+    return pasted.keySet().stream().filter(words -> !isCommand(text) && text.contains(words));
+  }
+
   private List<Mention> find(String text) {
-    if (text.indexOf('@') < 0 || text.startsWith("!") || SlashWord.in(text) != null) {
+    if (text.indexOf('@') < 0 || isCommand(text)) {
       return List.of();
     }
     Map<Path, Mention> found = new LinkedHashMap<>();

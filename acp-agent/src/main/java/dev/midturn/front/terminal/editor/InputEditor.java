@@ -26,6 +26,7 @@ public final class InputEditor {
               + "\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}\\p{IsHangul}]");
 
   private final StringBuilder text = new StringBuilder();
+  private final Folds folds = new Folds();
   private final InputHistory history;
   private int cursor;
 
@@ -52,6 +53,11 @@ public final class InputEditor {
   public boolean isAtWordStart() {
     return cursor == 0
         || (Character.isWhitespace(text.charAt(cursor - 1)) && text.charAt(0) != '!');
+  }
+
+  /** Whether the cursor is right behind a folded paste, which Tab opens. */
+  public boolean isAtFold() {
+    return folds.endsAt(cursor);
   }
 
   public String problem() {
@@ -112,11 +118,15 @@ public final class InputEditor {
 
   /** Puts text that has come back before what is being typed. */
   public void prepend(String returned) {
-    replace(isEmpty() || returned.isEmpty() ? returned + text : returned + "\n" + text);
+    cursor = 0;
+    insert(isEmpty() || returned.isEmpty() ? returned : returned + "\n");
+    var unused = folds.openEndingAt(cursor); // It has come back to be read and changed.
+    cursor = text.length();
   }
 
   private void insert(String typed) {
     text.insert(cursor, typed);
+    folds.inserted(cursor, typed);
     cursor += typed.length();
   }
 
@@ -125,7 +135,7 @@ public final class InputEditor {
     switch (key.action()) {
       case TEXT -> insert(key.text());
       case NEWLINE -> insert("\n");
-      case TAB -> insert("\t");
+      case TAB -> insert(folds.openEndingAt(cursor) ? "" : "\t");
       case YANK -> insert(cut);
       case LEFT -> cursor = previous();
       case RIGHT -> cursor = next();
@@ -147,13 +157,12 @@ public final class InputEditor {
 
   /** At most {@code height} rows around the cursor. */
   public Screen.Frame frame(int width, int height, boolean focused) {
-    int from = Math.max(0, cursor / WINDOW - 1) * WINDOW;
-    AttributedString before = Style.PLAIN.of(text.substring(from, cursor));
+    // The start moves in steps, so that the rows do not wrap anew at each key.
+    int from = Math.max(0, folds.away(cursor, -WINDOW - cursor % WINDOW));
+    int to = Math.min(text.length(), folds.away(cursor, WINDOW));
+    AttributedString before = folds.shown(text, from, cursor);
     // The extra space is for a cursor at the very end to stand on.
-    AttributedString all =
-        Rows.join(
-            before,
-            Style.PLAIN.of(text.substring(cursor, Math.min(text.length(), cursor + WINDOW)) + " "));
+    AttributedString all = Rows.join(before, folds.shown(text, cursor, to), Rows.spaces(1));
     List<AttributedString> rows = new ArrayList<>();
     int cursorRow = 0;
     AttributedString beforeCursor = AttributedString.EMPTY;
@@ -204,8 +213,9 @@ public final class InputEditor {
   private void moveToLine(int start) {
     int column = text.codePointCount(lineStart(cursor), cursor);
     cursor =
-        text.offsetByCodePoints(
-            start, Math.min(column, text.codePointCount(start, lineEnd(start))));
+        folds.before(
+            text.offsetByCodePoints(
+                start, Math.min(column, text.codePointCount(start, lineEnd(start)))));
   }
 
   private void recall(int steps) {
@@ -218,6 +228,7 @@ public final class InputEditor {
 
   public void replace(String whole) {
     text.replace(0, text.length(), whole);
+    folds.clear();
     cursor = text.length();
   }
 
@@ -230,32 +241,36 @@ public final class InputEditor {
 
   private void remove(int start, int end) {
     text.delete(start, end);
+    folds.removed(start, end);
     cursor = start;
   }
 
   /** An accented letter or a joined emoji is one step, however many code points it has. */
   private int previous() {
     int start = Math.max(0, cursor - 64);
-    return start
-        + GRAPHEME
-            .matcher(text.substring(start, cursor))
-            .results()
-            .mapToInt(MatchResult::start)
-            .max()
-            .orElse(0);
+    return folds.before(
+        start
+            + GRAPHEME
+                .matcher(text.substring(start, cursor))
+                .results()
+                .mapToInt(MatchResult::start)
+                .max()
+                .orElse(0));
   }
 
   /** In Thai, Hindi, Arabic and the like each mark is a key, which Backspace takes back alone. */
   private int lastTyped() {
     int start = previous();
-    return start == cursor || TYPED_WHOLE.matcher(text).region(start, cursor).lookingAt()
+    return start == cursor
+            || isAtFold()
+            || TYPED_WHOLE.matcher(text).region(start, cursor).lookingAt()
         ? start
         : text.offsetByCodePoints(cursor, -1);
   }
 
   private int next() {
     Matcher grapheme = GRAPHEME.matcher(text);
-    return grapheme.find(cursor) ? grapheme.end() : cursor;
+    return grapheme.find(cursor) ? folds.after(grapheme.end()) : cursor;
   }
 
   private int wordStart() {
@@ -266,20 +281,27 @@ public final class InputEditor {
     while (at > 0 && !Character.isWhitespace(text.charAt(at - 1))) {
       at--;
     }
-    return at;
+    return folds.before(at);
   }
 
   private int wordEnd() {
     Matcher word = WORD.matcher(text);
-    return word.find(cursor) ? word.end() : text.length();
+    return word.find(cursor) ? folds.after(word.end()) : text.length();
   }
 
   private int lineStart(int at) {
-    return text.lastIndexOf("\n", at - 1) + 1;
+    int end = text.lastIndexOf("\n", at - 1);
+    while (folds.hides(end)) {
+      end = text.lastIndexOf("\n", folds.before(end) - 1);
+    }
+    return end + 1;
   }
 
   private int lineEnd(int at) {
     int end = text.indexOf("\n", at);
+    while (folds.hides(end)) {
+      end = text.indexOf("\n", folds.after(end + 1));
+    }
     return end < 0 ? text.length() : end;
   }
 }

@@ -23,6 +23,7 @@ public record Key(Action action, String text, long nanos) {
     SHOW_OUTPUT,
     SHOW_QUEUE,
     EXTERNAL_EDITOR,
+    PASTE_IMAGE,
     TAB,
     PAGE_UP,
     PAGE_DOWN,

@@ -165,6 +165,7 @@ final class Keymap {
       case 'r' -> Action.SEARCH_HISTORY;
       case 't' -> Action.SHOW_OUTPUT;
       case 'u' -> Action.CUT_TO_START;
+      case 'v' -> Action.PASTE_IMAGE;
       case 'w' -> Action.CUT_WORD;
       case 'x' -> Action.EXTERNAL_EDITOR;
       case 'y' -> Action.YANK;

@@ -94,7 +94,7 @@ public record DiffView(List<Line> lines) {
       if (hunk.lookingAt()) {
         inOld = Integer.parseInt(hunk.group(1));
         inNew = Integer.parseInt(hunk.group(2));
-        if (!lines.isEmpty()) {
+        if (!lines.isEmpty() && lines.get(lines.size() - 1).number() > 0) {
           lines.add(GAP);
         }
       } else if (line.startsWith("-")) {

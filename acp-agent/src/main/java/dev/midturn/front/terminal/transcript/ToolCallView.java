@@ -26,6 +26,7 @@ final class ToolCallView {
 
   private ToolKind kind;
   private String title;
+  private boolean isQuestion;
   private boolean held;
   private boolean beingWritten;
   private ToolStatus status = ToolStatus.PENDING;
@@ -37,6 +38,13 @@ final class ToolCallView {
   ToolCallView(String title, @Nullable ToolKind kind) {
     this.title = title;
     this.kind = requireNonNullElse(kind, ToolKind.OTHER);
+  }
+
+  /** The output of the model's question is the user's own answer, so it is always shown. */
+  static ToolCallView of(SessionUpdate.ToolCall row) {
+    ToolCallView call = new ToolCallView(row.title(), row.kind());
+    call.isQuestion = "ask_user".equals(row.name());
+    return call;
   }
 
   void update(
@@ -140,7 +148,7 @@ final class ToolCallView {
     boolean succeeded = status == ToolStatus.COMPLETED;
     List<DiffView> diffs = succeeded ? diffs() : List.of();
     List<String> output = isFinished() ? output() : List.of();
-    boolean showsOutput = !succeeded || kind == ToolKind.EXECUTE;
+    boolean showsOutput = !succeeded || isQuestion || kind == ToolKind.EXECUTE;
     AttributedString summary = AttributedString.EMPTY;
     if (!diffs.isEmpty()) {
       summary =
@@ -159,7 +167,7 @@ final class ToolCallView {
       more(changes.size() - DIFF_ROWS, rows);
     }
     if (showsOutput && !output.isEmpty()) {
-      Style style = usersOwn ? Style.PLAIN : Style.FAINT;
+      Style style = isQuestion ? Style.USER : usersOwn ? Style.PLAIN : Style.FAINT;
       List<String> lines = usersOwn || succeeded ? output : ErrorLines.of(output);
       List<AttributedString> all =
           Rows.wrap(style.of("  "), style.of(String.join("\n", lines)), width);

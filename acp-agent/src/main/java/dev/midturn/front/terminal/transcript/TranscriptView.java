@@ -81,7 +81,7 @@ public final class TranscriptView {
       user(chunk.content(), chunk.messageId());
     } else if (update instanceof SessionUpdate.ToolCall row) {
       pause();
-      calls.put(row.toolCallId(), new ToolCallView(row.title(), row.kind()));
+      calls.put(row.toolCallId(), ToolCallView.of(row));
       change(
           new SessionUpdate.ToolCallUpdate(
               row.toolCallId(), null, null, row.status(), row.content()));

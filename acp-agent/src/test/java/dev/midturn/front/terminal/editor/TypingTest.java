@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.jline.utils.AttributedString;
 import org.junit.jupiter.api.Test;
@@ -148,5 +149,50 @@ class TypingTest {
   })
   void backspaceTakesBackWhatOneKeyTyped(String typed, String left) {
     assertThat(type(typed + "\177")).isEqualTo(left);
+  }
+
+  @Test
+  void aLongPasteIsOneCharacterUntilItIsUnfolded() {
+    String log = "a line\n".repeat(5_000);
+    String paste = "⎋[200~" + log + "⎋[201~";
+    assertThat(type("see ⎋[C" + paste + "!⎋[D⎋[D>")).isEqualTo("see >" + log + "!");
+    assertThat(editor.frame(40, 3, true).rows())
+        .extracting(AttributedString::toString)
+        .containsExactly("› see >[5000 lines pasted]! ");
+
+    assertThat(type("\001^\005$⎋[D⎋[D\177")).isEqualTo("^see >!$");
+    assertThat(type(paste + "\t\177")).isEqualTo("^see >" + log.strip() + "!$");
+    assertThat(editor.frame(40, 3, true).beforeCursor().toString()).isEqualTo("  a line");
+  }
+
+  @Test
+  void noSequenceOfKeysLeavesTheCursorOrTheWindowInsideAPaste() {
+    Random random = new Random(1);
+    String log = "x\n".repeat(1_500);
+    List<Action> actions =
+        List.of(
+            Action.LEFT,
+            Action.RIGHT,
+            Action.WORD_LEFT,
+            Action.WORD_RIGHT,
+            Action.HOME,
+            Action.END,
+            Action.UP,
+            Action.DOWN,
+            Action.BACKSPACE,
+            Action.DELETE,
+            Action.CUT_WORD,
+            Action.CUT_TO_START,
+            Action.CUT_TO_END,
+            Action.NEWLINE);
+    for (int step = 0; step < 2_000; step++) {
+      int pick = random.nextInt(actions.size() + 3);
+      editor.edit(
+          pick < actions.size()
+              ? Key.of(actions.get(pick))
+              : Key.text(pick == actions.size() ? log : "a b"));
+      assertThat(editor.text().replace(log, "")).doesNotContain("x");
+      assertThat(editor.frame(60, 1_000, true).rows().toString()).doesNotContain("x");
+    }
   }
 }

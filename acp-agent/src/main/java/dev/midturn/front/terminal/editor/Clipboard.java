@@ -1,0 +1,188 @@
+package dev.midturn.front.terminal.editor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.midturn.port.SearchPath;
+import dev.midturn.protocol.content.ContentBlock;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The desktop's clipboard, through the programs that each system has for it. Its methods block. */
+public final class Clipboard {
+  private static final int MAX_IMAGE_BYTES = 20 << 20;
+  private static final long TIMEOUT_SECONDS = 5;
+  private static final List<String> IMAGE_TYPES =
+      List.of("image/png", "image/jpeg", "image/webp", "image/gif");
+  private static final String NO_IMAGE = "The clipboard holds no image.";
+  private static final Pattern APPLE_DATA = Pattern.compile("PNGf(\\p{XDigit}++)");
+
+  private enum Desktop {
+    MAC("osascript", "pbcopy"),
+    WAYLAND("wl-paste", "wl-copy"),
+    X11("xclip", "xclip -selection clipboard");
+
+    private final String reader;
+    private final String writer;
+
+    Desktop(String reader, String writer) {
+      this.reader = reader;
+      this.writer = writer;
+    }
+  }
+
+  private final Map<String, String> env;
+  private final List<Path> writable;
+
+  /** No program is taken from the {@code writable} folders, where a command could have put it. */
+  public Clipboard(Map<String, String> env, List<Path> writable) {
+    this.env = env;
+    this.writable = writable;
+  }
+
+  /** The exception's message is for the user. */
+  public ContentBlock.Image image() throws IOException {
+    List<Desktop> desktops = desktops();
+    if (desktops.isEmpty()) {
+      throw new IOException(
+          "There is no clipboard here, as over SSH. Copy the image here, and attach it with @.");
+    }
+    Desktop desktop =
+        desktops.stream()
+            .filter(it -> find(it.reader).isPresent())
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new IOException(
+                        "Pasting an image needs "
+                            + (desktops.get(0) == Desktop.WAYLAND
+                                ? "wl-clipboard"
+                                : desktops.get(0).reader)
+                            + "."));
+    return switch (desktop) {
+      case MAC -> fromAppleScript();
+      case WAYLAND -> firstOffered("wl-paste --list-types", "wl-paste --no-newline --type ");
+      case X11 ->
+          firstOffered(
+              "xclip -selection clipboard -o -t TARGETS", "xclip -selection clipboard -o -t ");
+    };
+  }
+
+  /**
+   * Copies through the desktop, and else through tmux, which by default passes no OSC 52 on. False
+   * if neither has taken it.
+   */
+  public boolean copy(String text) {
+    Stream<String> tmux = Stream.of("tmux load-buffer -w -").filter(any -> env.containsKey("TMUX"));
+    return Stream.concat(desktops().stream().map(it -> it.writer), tmux)
+        .anyMatch(writer -> write(writer, text));
+  }
+
+  private List<Desktop> desktops() {
+    return Stream.of(Desktop.values())
+        .filter(
+            desktop ->
+                switch (desktop) {
+                  case MAC ->
+                      System.getProperty("os.name").startsWith("Mac")
+                          && !env.containsKey("SSH_CONNECTION");
+                  case WAYLAND -> !env.getOrDefault("WAYLAND_DISPLAY", "").isEmpty();
+                  case X11 -> !env.getOrDefault("DISPLAY", "").isEmpty();
+                })
+        .toList();
+  }
+
+  /**
+   * The types are listed first, because an owner may answer a request for any type with its text.
+   */
+  private ContentBlock.Image firstOffered(String list, String get) throws IOException {
+    List<String> offered = new String(read(words(list), MAX_IMAGE_BYTES), UTF_8).lines().toList();
+    String type =
+        IMAGE_TYPES.stream()
+            .filter(offered::contains)
+            .findFirst()
+            .orElseThrow(() -> new IOException(NO_IMAGE));
+    return imageOf(read(words(get + type), MAX_IMAGE_BYTES), type);
+  }
+
+  /** AppleScript prints the bytes in hexadecimal, after the name of their class. */
+  private ContentBlock.Image fromAppleScript() throws IOException {
+    byte[] printed =
+        read(List.of("osascript", "-e", "the clipboard as «class PNGf»"), 2 * MAX_IMAGE_BYTES);
+    Matcher data = APPLE_DATA.matcher(new String(printed, UTF_8));
+    return imageOf(data.find() ? HexFormat.of().parseHex(data.group(1)) : new byte[0], "image/png");
+  }
+
+  private static ContentBlock.Image imageOf(byte[] bytes, String type) throws IOException {
+    if (bytes.length == 0) {
+      throw new IOException(NO_IMAGE);
+    }
+    return new ContentBlock.Image(Base64.getEncoder().encodeToString(bytes), type, null);
+  }
+
+  private byte[] read(List<String> command, int maxBytes) throws IOException {
+    Process process = start(command, ProcessBuilder.Redirect.PIPE);
+    try (InputStream out = process.getInputStream()) {
+      byte[] bytes = out.readNBytes(maxBytes + 1);
+      if (bytes.length > maxBytes) {
+        throw new IOException("The image in the clipboard is over the limit of 20 MiB.");
+      }
+      return process.onExit().join().exitValue() == 0 ? bytes : new byte[0];
+    }
+  }
+
+  /** These programs leave a child behind, which serves the text and would keep a pipe open. */
+  private boolean write(String command, String text) {
+    try {
+      Process process = start(words(command), ProcessBuilder.Redirect.DISCARD);
+      try (OutputStream in = process.getOutputStream()) {
+        in.write(text.getBytes(UTF_8));
+      }
+      return process.onExit().join().exitValue() == 0;
+    } catch (IOException missingOrFailed) {
+      return false;
+    }
+  }
+
+  /** A program that owns the clipboard can hang, so whatever asks it is ended after a while. */
+  private Process start(List<String> command, ProcessBuilder.Redirect output) throws IOException {
+    List<String> found = new ArrayList<>(command);
+    found.set(
+        0,
+        find(command.get(0))
+            .orElseThrow(() -> new IOException(command.get(0) + " was not found.")));
+    ProcessBuilder builder =
+        new ProcessBuilder(found)
+            .redirectOutput(output)
+            .redirectError(ProcessBuilder.Redirect.DISCARD);
+    builder.environment().putAll(env);
+    Process process = builder.start();
+    CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS)
+        .execute(
+            () -> {
+              process.descendants().forEach(ProcessHandle::destroy);
+              process.destroy();
+            });
+    return process;
+  }
+
+  private Optional<String> find(String program) {
+    return new SearchPath(env.getOrDefault("PATH", ""), writable).find(program);
+  }
+
+  private static List<String> words(String command) {
+    return List.of(command.split(" "));
+  }
+}
