@@ -115,7 +115,7 @@ class PageIT extends InBrowser {
     steered.call(plan("completed"));
     model.next().say("");
     model.next().say(ANSWER);
-    assertThat(tab.transcript().locator(".hljs-keyword")).hasText("return");
+    assertThat(tab.transcript().locator(".code .hljs-keyword")).hasText("return");
     assertThat(
             model
                 .next()

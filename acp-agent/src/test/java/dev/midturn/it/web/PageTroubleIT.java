@@ -11,6 +11,7 @@ import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.network.CuttingProxy;
 import dev.midturn.conformance.support.Wait;
+import dev.midturn.front.terminal.screen.Screen;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Random;
@@ -102,7 +103,7 @@ class PageTroubleIT extends InBrowser {
     tab.send("/undo", "Send");
     assertThat(tab.transcript()).not().containsText("Gone on.");
     assertThat(tab.transcript())
-        .containsText(Pattern.compile("It ran.*/undo.*Go on", Pattern.DOTALL));
+        .containsText(Pattern.compile("It ran.*Went back.*Go on", Pattern.DOTALL));
   }
 
   @Test

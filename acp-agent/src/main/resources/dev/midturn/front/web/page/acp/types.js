@@ -15,6 +15,7 @@
  * @typedef {object} ToolCall
  * @property {string} toolCallId
  * @property {string} [title]
+ * @property {string} [name]
  * @property {string} [kind]
  * @property {"pending" | "in_progress" | "paused" | "completed" | "failed" | "cancelled"} [status]
  * @property {ToolContent[]} [content]
@@ -62,6 +63,7 @@
  *
  * @typedef {{ method: "session/update", params: { sessionId: string, update: Update } }
  *   | { method: "_midturn/queue_update", params: { sessionId: string } & Queue }
+ *   | { method: "_midturn/owner_gone", params: { sessionId: string } }
  *   | { method: "session/request_permission", id: string | number, params: Permission }
  *   | { method: "$/cancel_request", params: { requestId: string | number } }} Call
  */
@@ -69,7 +71,14 @@
 /**
  * @typedef {"idle" | "running" | "waiting"} SessionState
  * @typedef {{ sessionId: string, cwd: string, title?: string, updatedAt: string,
- *   _meta?: { midturn?: { state?: SessionState, cost?: number } } }} SessionInfo
+ *   _meta?: { midturn?: { state?: SessionState, cost?: number, excerpt?: string } } }} SessionInfo
+ */
+
+/**
+ * @typedef {{ turn?: { number: number, count: number, prompt: string },
+ *   files: { path: string, lines: string[] }[], problem?: string }} Changes
+ * @typedef {{ edited: string[], byCommands: string[] }} RewindPreview
+ * @typedef {{ messageId: string, text: string }} RewindPoint
  */
 
 /**
@@ -81,6 +90,8 @@
  *   "session/list": { sessions: SessionInfo[], nextCursor?: string },
  *   "session/new": { sessionId: string },
  *   "session/resume": { configOptions?: Option[], availableCommands?: Command[] },
+ *   "session/fork": { sessionId: string },
+ *   "session/set_title": { title: string },
  *   "session/close": unknown,
  *   "session/prompt": unknown,
  *   "session/set_config_option": { configOptions: Option[] },
@@ -88,6 +99,11 @@
  *   "_midturn/input/submit": unknown,
  *   "_midturn/input/edit": unknown,
  *   "_midturn/input/drop": unknown,
+ *   "_midturn/session/diff": Changes,
+ *   "_midturn/session/export": { text: string },
+ *   "_midturn/session/rewind": { prompt: Block[] },
+ *   "_midturn/session/rewind_points": { points: RewindPoint[] },
+ *   "_midturn/session/rewind_preview": RewindPreview,
  * }} Results
  */
 

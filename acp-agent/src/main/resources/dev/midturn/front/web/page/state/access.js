@@ -4,7 +4,7 @@
 import { Stored } from "./storage.js";
 
 /**
- * @typedef {{ run: string, folder: string, allFolders: boolean }} Server
+ * @typedef {{ run: string, folder: string, allFolders: boolean, steerTiming: "hold" | "after_batch" | "now" }} Server
  * @typedef {"unpaired" | "revoked" | "spent link" | "too many tries" | "other address"} Obstacle
  */
 

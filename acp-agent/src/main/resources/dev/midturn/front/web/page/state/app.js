@@ -1,4 +1,4 @@
-/** @import { Call, SessionInfo, SessionState } from "../acp/types.js" */
+/** @import { Call, Option, SessionInfo, SessionState } from "../acp/types.js" */
 /** @import { Obstacle, Server } from "./access.js" */
 import { Connection, Refused } from "../acp/connection.js";
 import { enter } from "./access.js";
@@ -55,14 +55,40 @@ export class App {
     this.#wake();
   }
 
-  /** @param {string} cwd */
-  async createSession(cwd) {
-    if (!this.#connection) {
+  /**
+   * Starts a session and shows it.
+   *
+   * @param {string} cwd
+   * @param {{ forkOf?: string, options?: Option[] }} [from] whose conversation and whose values it starts with
+   */
+  async createSession(cwd, { forkOf, options = [] } = {}) {
+    const connection = this.#connection;
+    if (!connection) {
       throw new Error("There is no connection to the server.");
     }
-    const { sessionId } = await this.#connection.request("session/new", { cwd });
+    const { sessionId } = await connection.request(forkOf ? "session/fork" : "session/new", { cwd, sessionId: forkOf });
+    for (const { configId, currentValue: value } of options) {
+      await connection.request("session/set_config_option", { sessionId, configId, type: "id", value });
+    }
     this.sessions = [{ sessionId, cwd, updatedAt: new Date().toISOString() }, ...(this.sessions ?? [])];
     location.hash = `session=${sessionId}`;
+    this.refresh();
+  }
+
+  /**
+   * Looks for a phrase in what has been said in every session, a page of them at a time.
+   *
+   * @param {string} search
+   * @returns {AsyncGenerator<SessionInfo[]>} those that have it, each with its excerpt
+   */
+  async *search(search) {
+    /** @type {string | undefined} */
+    let cursor;
+    do {
+      const page = await this.#connection?.request("session/list", { cursor, _meta: { midturn: { search } } });
+      yield page?.sessions.filter((info) => info._meta?.midturn?.excerpt) ?? [];
+      cursor = page?.nextCursor;
+    } while (cursor);
   }
 
   get waiting() {

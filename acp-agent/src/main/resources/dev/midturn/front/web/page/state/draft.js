@@ -41,6 +41,11 @@ export class Draft {
     remarks.set(this.#id, text);
   }
 
+  /** @param {Error} error */
+  complain({ message }) {
+    this.remark = message.replace(/\.?$/, ".");
+  }
+
   get isEmpty() {
     return this.text.trim() === "" && this.images.length === 0;
   }

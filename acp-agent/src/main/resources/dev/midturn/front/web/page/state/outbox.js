@@ -8,7 +8,7 @@ import { Draft } from "./draft.js";
 import { Stored } from "./storage.js";
 
 /**
- * @typedef {{ turnId: string, mode: "steer" | "follow_up", timing?: "hold" | "now" }} Aim
+ * @typedef {{ turnId: string, mode: "steer" | "follow_up", timing?: "hold" | "after_batch" | "now" }} Aim
  *
  * @typedef {object} Message
  * @property {string} id

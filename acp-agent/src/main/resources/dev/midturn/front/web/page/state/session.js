@@ -127,6 +127,9 @@ export class Session {
       case "session/request_permission":
         live.question = { ...call.params, id: call.id };
         break;
+      case "_midturn/owner_gone":
+        this.reopen(); // If the server has let an editor have it, this joins it there.
+        break;
       case "$/cancel_request":
         if (live.question?.id === call.params.requestId) {
           this.#connection?.send({ id: live.question.id, result: { outcome: { outcome: "cancelled" } } });
@@ -157,8 +160,9 @@ export class Session {
     }
   }
 
-  resumeParked() {
-    outbox.post(this.id, [{ type: "text", text: "/queue resume" }]);
+  /** @param {string} text one of the agent's slash commands */
+  command(text) {
+    outbox.post(this.id, [{ type: "text", text }]);
     this.flush();
   }
 
@@ -168,7 +172,7 @@ export class Session {
 
   /** @param {string} toolCallId */
   stopJob(toolCallId) {
-    return this.#attempt("tool_call/cancel", { toolCallId });
+    return this.attempt("tool_call/cancel", { toolCallId });
   }
 
   /**
@@ -190,7 +194,7 @@ export class Session {
    * @param {string} value
    */
   async configure(configId, value) {
-    const result = await this.#attempt("session/set_config_option", { configId, type: "id", value });
+    const result = await this.attempt("session/set_config_option", { configId, type: "id", value });
     this.live.options = result?.configOptions ?? this.live.options;
     changed();
   }
@@ -200,7 +204,7 @@ export class Session {
    * @param {{ before: string } | { mode: "steer", timing: "now" }} change
    */
   move({ inputId, revision }, change) {
-    return this.#attempt("_midturn/input/edit", { inputId, revision, ...change });
+    return this.attempt("_midturn/input/edit", { inputId, revision, ...change });
   }
 
   /**
@@ -209,14 +213,14 @@ export class Session {
    */
   async rewrite({ inputId, revision }, text) {
     const prompt = [{ type: /** @type {const} */ ("text"), text }];
-    if (!(await this.#attempt("_midturn/input/edit", { inputId, revision, prompt }))) {
+    if (!(await this.attempt("_midturn/input/edit", { inputId, revision, prompt }))) {
       this.draft.giveBack(prompt, `${this.draft.remark} Your new text is below.`);
     }
   }
 
   /** @param {QueueItem} item */
   drop({ inputId }) {
-    return this.#attempt("_midturn/input/drop", { inputId });
+    return this.attempt("_midturn/input/drop", { inputId });
   }
 
   /**
@@ -226,16 +230,25 @@ export class Session {
    * @param {Method} method
    * @param {object} params
    */
-  async #attempt(method, params) {
+  async attempt(method, params) {
     try {
-      if (!this.#connection) {
-        throw new Error("There is no connection, so nothing has changed.");
-      }
-      return await this.#connection.request(method, { sessionId: this.id, ...params });
+      return await this.request(method, params);
     } catch (error) {
-      this.draft.remark = /** @type {Error} */ (error).message.replace(/\.?$/, ".");
+      this.draft.complain(/** @type {Error} */ (error));
       return undefined;
     }
+  }
+
+  /**
+   * @template {keyof Results} Method
+   * @param {Method} method
+   * @param {object} params
+   */
+  async request(method, params) {
+    if (!this.#connection) {
+      throw new Error("There is no connection, so nothing has changed.");
+    }
+    return await this.#connection.request(method, { sessionId: this.id, ...params });
   }
 
   /**

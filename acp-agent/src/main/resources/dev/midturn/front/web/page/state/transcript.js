@@ -51,6 +51,12 @@ export class Transcript {
     return item?.type === "tool" ? item.call : undefined;
   }
 
+  /** @param {string} text words of the page's own */
+  tell(text) {
+    this.#reminders.delete(text);
+    this.#notify(text, "info", true);
+  }
+
   /** @param {Update} update */
   apply(update) {
     switch (update.sessionUpdate) {

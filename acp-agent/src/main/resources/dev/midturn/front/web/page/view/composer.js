@@ -1,21 +1,24 @@
+/** @import { Server } from "../state/access.js" */
+/** @import { Actions } from "../state/actions.js" */
 /** @import { Session } from "../state/session.js" */
 import { h } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { button, icon, iconButton, prose } from "./parts.js";
 
-const STEER = /** @type {const} */ ({ mode: "steer", timing: "hold" });
+const LANDINGS = { hold: "before the next change", after_batch: "after this step", now: "at once" };
 const STEER_NOW = /** @type {const} */ ({ mode: "steer", timing: "now" });
 const FOLLOW_UP = /** @type {const} */ ({ mode: "follow_up" });
 
 /** On a touch screen Enter is the only way to a new line, and focus would bring up the keyboard. */
 const hasKeyboard = matchMedia("(pointer: fine)").matches;
 
-/** @param {{ session: Session }} props */
-export function Composer({ session }) {
+/** @param {{ session: Session, actions: Actions, timing: Server["steerTiming"] }} props */
+export function Composer({ session, actions, timing }) {
   const { draft, live } = session;
+  const steer = /** @type {const} */ ({ mode: "steer", timing });
   const field = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
   const picker = useRef(/** @type {HTMLInputElement | null} */ (null));
-  const menu = useCommandMenu(session);
+  const menu = useCommandMenu(session, actions);
   const isBusy = live.queue.turnId !== null;
 
   useLayoutEffect(() => {
@@ -31,7 +34,9 @@ export function Composer({ session }) {
 
   /** @param {Parameters<Session["send"]>[0]} how */
   const send = (how) => {
-    session.send(how);
+    if (!actions.takeDraft()) {
+      session.send(how);
+    }
     const input = /** @type {HTMLTextAreaElement} */ (field.current);
     input.value = draft.text; // A key that comes before the next frame must not bring the old text back.
     if (hasKeyboard) {
@@ -48,7 +53,7 @@ export function Composer({ session }) {
     } else if (event.key === "Enter" && !event.shiftKey && hasKeyboard) {
       event.preventDefault();
       const isUrgent = event.ctrlKey || event.metaKey;
-      send(event.altKey ? FOLLOW_UP : isUrgent ? STEER_NOW : STEER);
+      send(event.altKey ? FOLLOW_UP : isUrgent ? STEER_NOW : steer);
     }
   };
   /** @param {FileList | null | undefined} files */
@@ -131,8 +136,8 @@ export function Composer({ session }) {
             type: "button",
             class: "primary",
             disabled,
-            title: isBusy ? "Lands before the next change (Enter)" : "Enter",
-            onClick: () => send(STEER),
+            title: isBusy ? `Lands ${LANDINGS[timing]} (Enter)` : "Enter",
+            onClick: () => send(steer),
           },
           isBusy ? "Steer" : "Send",
           icon("up"),
@@ -146,14 +151,15 @@ export function Composer({ session }) {
  * Offers the slash commands that start as the draft does.
  *
  * @param {Session} session
+ * @param {Actions} actions
  */
-function useCommandMenu({ draft, live }) {
+function useCommandMenu({ draft }, actions) {
   const [cursor, setCursor] = useState({ text: "", index: 0, isDismissed: false });
   // Keys can come faster than frames, so these are worked out anew for each.
   const place = () => (cursor.text === draft.text ? cursor : { text: draft.text, index: 0, isDismissed: false });
   const matches = () =>
     draft.text.startsWith("/") && !place().isDismissed
-      ? live.commands.filter(({ name }) => `/${name}`.startsWith(draft.text))
+      ? actions.commands.filter(({ name }) => `/${name}`.startsWith(draft.text))
       : [];
   /** @param {string} name */
   const complete = (name) => {

@@ -58,6 +58,43 @@ function cleaned(html) {
   return { __html: /** @type {string} */ (/** @type {unknown} */ (trusted)) };
 }
 
+/** @typedef {{ text: string, colour?: string }} Run */
+
+/**
+ * @param {string} code
+ * @param {string} language its name, or a file's extension
+ * @returns {Run[][]} the pieces of each line; none if the code cannot be coloured
+ */
+export function colouredLines(code, language) {
+  const html = coloured(code, language);
+  if (!html) {
+    return [];
+  }
+  const holder = document.createElement("code");
+  holder.innerHTML = html.__html;
+  /** @type {Run[][]} */
+  const lines = [[]];
+  const pieces = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT);
+  for (let piece = pieces.nextNode(); piece; piece = pieces.nextNode()) {
+    const colour = piece.parentElement?.className;
+    const [first = [], ...more] = (piece.nodeValue ?? "").split("\n").map((text) => [{ text, colour }]);
+    lines.at(-1)?.push(...first);
+    lines.push(...more);
+  }
+  // What a user approves must be the text itself, whatever the libraries make of it.
+  return holder.textContent === code ? lines : [];
+}
+
+/**
+ * @param {string} code
+ * @param {string} language
+ */
+function coloured(code, language) {
+  return code.length <= MAX_COLOURED_CHARS && hljs.getLanguage(language)
+    ? cleaned(hljs.highlight(code, { language }).value)
+    : undefined;
+}
+
 /** @param {{ text: string }} props */
 export function Markdown({ text }) {
   if (text.length > MAX_MARKDOWN_CHARS) {
@@ -93,13 +130,7 @@ function Block({ token }) {
 /** @param {{ code: string, language: string }} props */
 function Code({ code, language }) {
   const [copied, setCopied] = useState("");
-  const html = useMemo(
-    () =>
-      code.length <= MAX_COLOURED_CHARS && hljs.getLanguage(language)
-        ? cleaned(hljs.highlight(code, { language }).value)
-        : undefined,
-    [code, language],
-  );
+  const html = useMemo(() => coloured(code, language), [code, language]);
   const copy = () => navigator.clipboard.writeText(code).then(() => setCopied(code));
   return h(
     "div",

@@ -57,6 +57,7 @@ export function Page({ app, alerts }) {
       current
         ? h(SessionView, {
             key: current.id,
+            app,
             session: current,
             othersWaiting: app.waiting.filter(({ sessionId }) => sessionId !== current.id).length,
             info: sessions?.find(({ sessionId }) => sessionId === current.id),

@@ -9,6 +9,7 @@ const ICONS = {
   logo: "M1.5 10.5h13M11.5 7.5l3 3-3 3M3.5 2.5v3a5 5 0 0 0 5 5",
   back: "M10 3 5 8l5 5",
   chevron: "m6 4 4 4-4 4",
+  more: "M3 8h.01M8 8h.01M13 8h.01",
   plus: "M8 3v10M3 8h10",
   close: "m4 4 8 8M12 4l-8 8",
   check: "m3 8.5 3.2 3L13 4.5",

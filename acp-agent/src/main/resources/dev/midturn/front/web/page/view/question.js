@@ -8,6 +8,16 @@ import { contentOf } from "./tool.js";
 /** The second half of a double tap must not answer the question that follows. */
 const READING_MILLIS = 400;
 
+/** @param {Permission} question */
+function isChoice({ options }) {
+  return options.filter(({ kind }) => kind === "allow_once").length > 1;
+}
+
+/** @param {Permission} question */
+export function headingOf(question) {
+  return isChoice(question) ? "Choose one" : "Allow this?";
+}
+
 /** @param {{ session: Session, question: Permission & { id: string | number } }} props */
 export function Question({ session, question }) {
   const [isSeen, setSeen] = useState(false);
@@ -16,12 +26,11 @@ export function Question({ session, question }) {
     return () => clearTimeout(timer);
   }, []);
   const call = question.subject?.toolCall;
-  const isChoice = question.options.filter(({ kind }) => kind === "allow_once").length > 1;
 
   return h(
     "section",
     { class: "question", "aria-labelledby": "question" },
-    h("h2", { id: "question" }, isChoice ? "Choose one" : "Allow this?"),
+    h("h2", { id: "question" }, headingOf(question)),
     h(
       "div",
       { class: "subject", tabIndex: 0 },
@@ -33,7 +42,7 @@ export function Question({ session, question }) {
       { class: "answers" },
       question.options.map(({ optionId, name, kind }) =>
         button(visible(name), () => session.answer(question.id, optionId), {
-          class: kind === "allow_once" && !isChoice ? "primary" : "",
+          class: kind === "allow_once" && !isChoice(question) ? "primary" : "",
           disabled: !isSeen || !session.isOpen,
         }),
       ),

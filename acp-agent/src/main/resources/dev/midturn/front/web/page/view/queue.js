@@ -67,7 +67,7 @@ export function QueueView({ session }) {
             "div",
             { class: "parked" },
             h("span", null, "The turn ended before these were delivered."),
-            button("Resume", () => session.resumeParked(), { disabled: isOffline }),
+            button("Resume", () => session.command("/queue resume"), { disabled: isOffline }),
           ),
       ),
     edited && h(Editor, { session, item: edited, onClose: () => edit(undefined) }),

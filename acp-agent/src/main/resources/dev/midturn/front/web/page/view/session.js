@@ -1,18 +1,22 @@
 /** @import { PlanEntry, SessionInfo } from "../acp/types.js" */
+/** @import { App } from "../state/app.js" */
 /** @import { Session } from "../state/session.js" */
 import { h } from "preact";
 import { useState } from "preact/hooks";
+import { Actions } from "../state/actions.js";
+import { ActionDialog } from "./actions.js";
 import { Composer } from "./composer.js";
 import { button, Dialog, dollars, folderName, icon, iconButton, Message, visible } from "./parts.js";
-import { Question } from "./question.js";
+import { headingOf, Question } from "./question.js";
 import { QueueView } from "./queue.js";
 import { TranscriptView } from "./transcript.js";
 
 const STEPS = { pending: "To do", in_progress: "In progress", completed: "Done" };
 const MAX_SPOKEN_CHARS = 1_000;
 
-/** @param {{ session: Session, info?: SessionInfo, othersWaiting: number }} props */
-export function SessionView({ session, info, othersWaiting }) {
+/** @param {{ app: App, session: Session, info?: SessionInfo, othersWaiting: number }} props */
+export function SessionView({ app, session, info, othersWaiting }) {
+  const [actions] = useState(() => new Actions(app, session));
   const { live, refusal } = session;
   const { used, size, cost } = live.usage;
   const facts = [used && size ? `${Math.ceil((100 * used) / size)}% of context` : "", cost && dollars(cost.amount)];
@@ -45,6 +49,7 @@ export function SessionView({ session, info, othersWaiting }) {
       live.activity !== "idle" &&
         h("button", { type: "button", disabled: !session.isOpen, onClick: () => session.stop() }, icon("stop"), "Stop"),
       live.options.length > 0 && h(Settings, { session }),
+      iconButton("more", "Session actions", () => actions.show({ type: "menu" }), !session.isOpen),
     ),
     refusal
       ? h(
@@ -60,8 +65,9 @@ export function SessionView({ session, info, othersWaiting }) {
       live.jobs.length > 0 && h(Jobs, { session }),
       live.question && h(Question, { key: live.question.id, session, question: live.question }),
       h(QueueView, { session }),
-      h(Composer, { session }),
+      h(Composer, { session, actions, timing: app.server?.steerTiming ?? "hold" }),
     ),
+    h(ActionDialog, { actions, title: info?.title ?? "", id: session.id }),
     h("p", { class: "unseen", role: "status" }, announcement(session)),
   ];
 }
@@ -73,7 +79,7 @@ export function SessionView({ session, info, othersWaiting }) {
  */
 function announcement({ live: { question, activity, transcript } }) {
   if (question) {
-    return `Allow this? ${question.title}`;
+    return `${headingOf(question)} ${question.title}`;
   }
   const last = activity === "idle" ? transcript.items.at(-1) : undefined;
   return last && "text" in last

@@ -2,12 +2,15 @@
 /** @import { Alerts } from "../state/alerts.js" */
 /** @import { App } from "../state/app.js" */
 import { h } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Draft } from "../state/draft.js";
 import { button, dollars, folderName, icon, iconButton } from "./parts.js";
 
 /** Older sessions are found by searching. */
 const MAX_LISTED = 100;
+
+/** Reading every session takes a while, so it waits for a pause in the typing. */
+const SEARCH_DELAY_MILLIS = 250;
 
 const GROUPS = /** @type {const} */ ([
   ["waiting", "Waiting for you"],
@@ -26,8 +29,10 @@ const UNITS = [
 export function Sidebar({ app, alerts, onNew }) {
   const [query, setQuery] = useState("");
   const words = query.toLowerCase().split(/\s+/);
-  const found = (app.sessions ?? []).filter(({ title, cwd }) =>
-    words.every((word) => `${title ?? ""} ${cwd}`.toLowerCase().includes(word)),
+  const { excerpts, isDone } = useSearch(app, query.trim());
+  const found = (app.sessions ?? []).filter(
+    ({ sessionId, title, cwd }) =>
+      excerpts.has(sessionId) || words.every((word) => `${title ?? ""} ${cwd}`.toLowerCase().includes(word)),
   );
 
   return h(
@@ -58,7 +63,7 @@ export function Sidebar({ app, alerts, onNew }) {
       h("input", {
         type: "search",
         placeholder: "Search",
-        "aria-label": "Search titles and folders",
+        "aria-label": "Search titles, folders and messages",
         value: query,
         onInput: (/** @type {{ currentTarget: HTMLInputElement }} */ event) => setQuery(event.currentTarget.value),
       }),
@@ -74,7 +79,9 @@ export function Sidebar({ app, alerts, onNew }) {
             h(
               "ul",
               null,
-              sessions.slice(0, MAX_LISTED).map((info) => entry(info, state, info.sessionId === app.current?.id)),
+              sessions
+                .slice(0, MAX_LISTED)
+                .map((info) => entry(info, state, info.sessionId === app.current?.id, excerpts.get(info.sessionId))),
             ),
             sessions.length > MAX_LISTED &&
               h("p", { class: "hint" }, `Search to find the ${sessions.length - MAX_LISTED} older ones.`),
@@ -83,7 +90,7 @@ export function Sidebar({ app, alerts, onNew }) {
       }),
       query &&
         found.length === 0 && [
-          h("p", { class: "hint" }, "No title or folder matches."),
+          h("p", { class: "hint" }, isDone ? "No title, folder or message matches." : "Searching…"),
           button("Clear the search", () => setQuery(""), { class: "quiet" }),
         ],
     ),
@@ -91,11 +98,45 @@ export function Sidebar({ app, alerts, onNew }) {
 }
 
 /**
+ * The words around `phrase` in each session that has it, as far as the search has got.
+ *
+ * @param {App} app
+ * @param {string} phrase
+ */
+function useSearch(app, phrase) {
+  const none = { phrase, excerpts: /** @type {Map<string, string | undefined>} */ (new Map()), isDone: false };
+  const [found, setFound] = useState(none);
+  useEffect(() => {
+    const wanted = new AbortController();
+    const search = async () => {
+      for await (const sessions of app.search(phrase)) {
+        if (wanted.signal.aborted) {
+          return;
+        }
+        for (const { sessionId, _meta } of sessions) {
+          none.excerpts.set(sessionId, _meta?.midturn?.excerpt);
+        }
+        setFound({ ...none });
+      }
+      setFound({ ...none, isDone: true });
+    };
+    // A lost connection has its own banner, and the search starts again with the next.
+    const timer = phrase ? setTimeout(() => search().catch(() => {}), SEARCH_DELAY_MILLIS) : undefined;
+    return () => {
+      clearTimeout(timer);
+      wanted.abort();
+    };
+  }, [phrase, app.status]);
+  return found.phrase === phrase ? found : none;
+}
+
+/**
  * @param {SessionInfo} info
  * @param {string} state
  * @param {boolean} isCurrent
+ * @param {string} [excerpt]
  */
-function entry({ sessionId, title, cwd, updatedAt, _meta }, state, isCurrent) {
+function entry({ sessionId, title, cwd, updatedAt, _meta }, state, isCurrent, excerpt) {
   const cost = _meta?.midturn?.cost;
   const draft = new Draft(sessionId);
   const hasComeBack = !isCurrent && draft.remark !== "" && !draft.isEmpty;
@@ -113,6 +154,7 @@ function entry({ sessionId, title, cwd, updatedAt, _meta }, state, isCurrent) {
         { class: "where", title: cwd },
         hasComeBack && h("strong", null, "Message not sent · "),
         folderName(cwd),
+        excerpt && ` · ${excerpt}`,
       ),
       h("span", { class: "cost" }, cost ? dollars(cost) : ""),
     ),

@@ -2,6 +2,7 @@
 /** @import { IconName } from "./parts.js" */
 import { h } from "preact";
 import { useState } from "preact/hooks";
+import { Counts, DiffView, linesOf } from "./diff.js";
 import { Markdown } from "./markdown.js";
 import { icon, visible } from "./parts.js";
 
@@ -29,23 +30,16 @@ export function ToolRow({ call }) {
   const [chosen, choose] = useState(/** @type {boolean | undefined} */ (undefined));
   const content = call.content ?? [];
   const status = statusOf(call);
-  const lines = content.flatMap((part) => (part.type === "diff" ? linesOf(part) : []));
+  const lines = content.flatMap((part) => (part.type === "diff" ? linesOf(hunksOf(part)) : []));
   const isShortChange = status === "completed" && lines.length > 0 && lines.length <= MAX_UNFOLDED_LINES;
-  const isOpen = content.length > 0 && (chosen ?? (status === "in_progress" || status === "failed" || isShortChange));
-  const count = (/** @type {string} */ kind) => lines.filter((line) => line.kind === kind).length;
+  const startsOpen = status === "in_progress" || status === "failed" || isShortChange || call.name === "ask_user";
+  const isOpen = content.length > 0 && (chosen ?? startsOpen);
   const title = visible(call.title ?? "A tool").replace(status === "held" ? /^Held: / : /^$/, "");
 
   const head = [
     icon(KINDS[call.kind ?? ""] ?? "other"),
     h("span", { class: `tool-title ${call.kind === "execute" ? "mono" : ""}` }, title),
-    lines.length > 0 &&
-      h(
-        "span",
-        { class: "counts" },
-        h("span", { class: "added" }, `+${count("added")}`),
-        " ",
-        h("span", { class: "removed" }, `−${count("removed")}`),
-      ),
+    lines.length > 0 && h(Counts, { lines }),
     h(
       "span",
       { class: `status ${status}` },
@@ -79,18 +73,7 @@ function statusOf({ status = "pending", _meta }) {
 export function contentOf(content) {
   return content.map((part) => {
     if (part.type === "diff") {
-      return h(
-        "div",
-        { class: "diff" },
-        linesOf(part).map(({ kind, number, text }) =>
-          h(
-            "div",
-            { class: kind },
-            h("span", { class: "number", "aria-hidden": true }, number),
-            h("span", null, visible(text)),
-          ),
-        ),
-      );
+      return h(DiffView, { path: part.changes[0]?.path ?? "", unified: hunksOf(part) });
     }
     if (part.type !== "content" || part.content.type !== "text") {
       return null;
@@ -103,30 +86,11 @@ export function contentOf(content) {
 }
 
 /**
- * The lines of a patch from its first hunk on, each with its number in the file that it is in.
+ * The lines of a patch from its first hunk on.
  *
  * @param {Diff} diff
  */
-function linesOf({ patch }) {
+function hunksOf({ patch }) {
   const lines = patch?.text.replace(/\r?\n$/, "").split(/\r?\n/) ?? [];
-  let before = 0;
-  let after = 0;
-  return lines.slice(lines.findIndex((line) => line.startsWith("@@"))).map((text) => {
-    const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(text);
-    if (hunk) {
-      before = Number(hunk[1]);
-      after = Number(hunk[2]);
-    }
-    switch (text[0]) {
-      case "+":
-        return { kind: "added", number: after++, text };
-      case "-":
-        return { kind: "removed", number: before++, text };
-      case " ":
-        before++;
-        return { kind: "context", number: after++, text };
-      default:
-        return { kind: "hunk", text };
-    }
-  });
+  return lines.slice(lines.findIndex((line) => line.startsWith("@@")));
 }

@@ -8,6 +8,10 @@ import { Markdown } from "./markdown.js";
 import { button, icon, iconButton, Message, prose } from "./parts.js";
 import { ToolRow } from "./tool.js";
 
+/** A longer message of the user's is a paste, and shows only its two ends until it is opened. */
+const MAX_UNFOLDED_LINES = 20;
+const MAX_UNFOLDED_CHARS = 2_000;
+
 /** This close to the end, the reader counts as following it. */
 const END_PIXELS = 40;
 
@@ -160,7 +164,7 @@ function bubble(content) {
     content.map((block) => {
       switch (block.type) {
         case "text":
-          return h("div", { class: "plain" }, block.text);
+          return h(Typed, { text: block.text });
         case "image":
           return h("img", { src: `data:${block.mimeType};base64,${block.data}`, alt: "An attachment" });
         default:
@@ -173,4 +177,20 @@ function bubble(content) {
       }
     }),
   );
+}
+
+/** @param {{ text: string }} props */
+function Typed({ text }) {
+  const [isOpen, setOpen] = useState(false);
+  const lines = text.split("\n");
+  if (isOpen || (lines.length <= MAX_UNFOLDED_LINES && text.length <= MAX_UNFOLDED_CHARS)) {
+    return h("div", { class: "plain" }, text);
+  }
+  const keptLines = MAX_UNFOLDED_LINES / 4;
+  const keptChars = MAX_UNFOLDED_CHARS / 4;
+  return [
+    h("div", { class: "plain" }, lines.slice(0, keptLines).join("\n").slice(0, keptChars)),
+    button(lines.length > MAX_UNFOLDED_LINES ? `Show all ${lines.length} lines` : "Show all", () => setOpen(true)),
+    h("div", { class: "plain" }, lines.slice(-keptLines).join("\n").slice(-keptChars)),
+  ];
 }
