@@ -7,10 +7,12 @@ import dev.midturn.port.Jobs;
 import dev.midturn.port.SandboxPermissions;
 import dev.midturn.port.Skill;
 import dev.midturn.port.Tool;
+import dev.midturn.port.ToolException;
 import dev.midturn.port.Toolbox;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A toolbox with one more tool, which takes the place of any with the same name. */
 record ExtendedToolbox(Toolbox others, Tool tool) implements Toolbox {
@@ -60,6 +62,17 @@ record ExtendedToolbox(Toolbox others, Tool tool) implements Toolbox {
   @Override
   public List<Skill> skills() {
     return others.skills();
+  }
+
+  @Override
+  public String diff(@Nullable String base, AbortSignal abort) throws ToolException {
+    return others.diff(base, abort);
+  }
+
+  @Override
+  public Toolbox forChild(boolean readOnly) {
+    Toolbox child = others.forChild(readOnly);
+    return readOnly && !tool.onlyReads() ? child : new ExtendedToolbox(child, tool);
   }
 
   @Override

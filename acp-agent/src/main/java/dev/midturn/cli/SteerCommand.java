@@ -49,7 +49,7 @@ final class SteerCommand implements Callable<Integer> {
   @Option(
       names = "--session",
       paramLabel = "ID",
-      description = "The session (default: the one running in this folder).")
+      description = "The session or child agent (default: the session running in this folder).")
   private @Nullable String session;
 
   @Option(
@@ -96,11 +96,20 @@ final class SteerCommand implements Callable<Integer> {
       } catch (Refusal refusal) {
         return handBack(refusal.getMessage() + "\nNot sent:", text);
       }
-      while (wait && inbox.isOnItsWay(inputId)) {
-        LockSupport.parkNanos(POLL_INTERVAL.toNanos());
-      }
-      return report(wait ? inbox.find(inputId).orElseThrow() : input, text);
+      return report(wait ? awaitFate(inbox, inputId) : input, text);
     }
+  }
+
+  /** What a child has not read by its end goes to its parent, and is followed there (C4). */
+  private static Input awaitFate(Inbox inbox, InputId id) {
+    while (inbox.isOnItsWay(id)) {
+      LockSupport.parkNanos(POLL_INTERVAL.toNanos());
+    }
+    Input input = inbox.find(id).orElseThrow();
+    return input.stage() == Input.Stage.FORWARDED
+            && inbox.parent().flatMap(it -> it.find(id)).isPresent()
+        ? awaitFate(inbox.parent().orElseThrow(), id)
+        : input;
   }
 
   private SessionId target(StoredSessions sessions, InputId inputId) throws IOException {
@@ -120,7 +129,7 @@ final class SteerCommand implements Callable<Integer> {
     if (json) {
       System.out.println(Json.write(MidturnShapes.receipt(input)));
     }
-    if (input.state() == Input.State.DISCARDED) {
+    if (input.state() == Input.State.DISCARDED && input.stage() != Input.Stage.FORWARDED) {
       return handBack(input.id() + " was discarded (" + input.discardReason() + "):", text);
     } else if (input.isParked()) {
       return handBack(
@@ -132,7 +141,12 @@ final class SteerCommand implements Callable<Integer> {
           input.id() + " was started, and then its agent stopped. It will not run again:", text);
     } else if (!json) {
       System.out.println(
-          Json.nameOf(input.state()) + " " + input.id() + " (" + Json.nameOf(input.mode()) + ")");
+          requireNonNullElse(input.discardReason(), Json.nameOf(input.state()))
+              + " "
+              + input.id()
+              + " ("
+              + Json.nameOf(input.mode())
+              + ")");
     }
     return 0;
   }

@@ -8,6 +8,7 @@ import dev.midturn.port.Usage;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.content.PlanEntry;
 import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.json.Tag;
 import dev.midturn.protocol.json.Tagged;
@@ -89,6 +90,19 @@ public sealed interface Entry {
   /** Words from midturn to the model, which the user does not see. */
   @Tag("note")
   record Note(String text) implements Entry {}
+
+  /** What a child's {@code parent} says to it: its task, or a later message. */
+  @Tag("instruction")
+  record Instruction(SessionId parent, String text) implements Entry {}
+
+  /**
+   * What a {@code child} leaves its parent.
+   *
+   * @param heading midturn's words on which child it was, and how it ended
+   * @param answer the child's last words; empty if it had none
+   */
+  @Tag("report")
+  record Report(SessionId child, String heading, String answer) implements Entry {}
 
   /** Stands in, for the model, for everything before it but the last {@code kept} messages. */
   @Tag("summary")

@@ -37,6 +37,14 @@ public final class Delivery {
     <T> T record(BiFunction<Tables, Consumer<Entry>, T> change);
   }
 
+  private static final String SAID_TO_PARENT =
+      "The user said the next message to the agent that started you, and every agent gets it. Follow"
+          + " what concerns your task, leave the rest to the others, and end with your whole report.";
+  private static final String SAID_BY_PARENT =
+      "The next message is from the agent that started you, not from the user.";
+  private static final String SAID_TO_CHILD =
+      "The user sent that message to a child agent, which ended before it had read it.";
+
   private final Store store;
   private final SessionId session;
   private final Recorder history;
@@ -54,6 +62,12 @@ public final class Delivery {
   public void open(Tables tables, TurnId turn, List<Entry> opening) {
     tables.sessions().setOpenTurn(session, turn);
     opening.forEach(entry -> tables.openings().hold(session, turn, entry));
+  }
+
+  /** Opens the one turn of a child. Whatever holds its {@code parent} holds it too (C3). */
+  public void openBelow(SessionId parent, Tables tables, TurnId turn, List<Entry> opening) {
+    open(tables, turn, opening);
+    SteerCopies.inherit(tables, parent, session, turn);
   }
 
   /**
@@ -96,7 +110,12 @@ public final class Delivery {
         .inputs()
         .find(session, id)
         .filter(input -> input.isParked() || input.stage() == Stage.BACKLOG)
-        .ifPresent(input -> tables.inputs().update(session, input.movedTo(Stage.WAITING)));
+        .map(input -> input.movedTo(Stage.WAITING))
+        .ifPresent(
+            waiting -> {
+              tables.inputs().update(session, waiting);
+              SteerCopies.update(tables, session, waiting);
+            });
   }
 
   /** Moves into history the opening entries of {@code turn} and earlier turns; with null, all. */
@@ -199,7 +218,7 @@ public final class Delivery {
 
   /** Closes admission and parks what is left (S1, S4). Does nothing if no turn is open. */
   public void end(EndReason reason) {
-    store.change(tables -> endOpenTurn(tables, session, reason));
+    store.change(tables -> TurnEnds.end(tables, session, reason));
   }
 
   /** Claims a command before it starts. False if it was dropped or edited meanwhile (S6). */
@@ -245,25 +264,6 @@ public final class Delivery {
         .toList();
   }
 
-  /** As {@link #end}, inside a transaction that has found the owner dead (A7). */
-  public static void endOpenTurn(Tables tables, SessionId session, EndReason reason) {
-    if (tables.sessions().openTurn(session).isEmpty()) {
-      return;
-    }
-    tables.sessions().setOpenTurn(session, null);
-    for (Input input : tables.inputs().pending(session)) {
-      if (input.isDue()) {
-        tables
-            .inputs()
-            .update(
-                session,
-                input.kind() == Kind.STRICT
-                    ? input.expiredBy(reason)
-                    : input.movedTo(Stage.PARKED));
-      }
-    }
-  }
-
   private void toBacklog(Tables tables, Predicate<Input> chosen) {
     tables.inputs().pending(session).stream()
         .filter(chosen)
@@ -281,7 +281,22 @@ public final class Delivery {
   private void consume(Tables tables, Consumer<Entry> entries, List<Input> messages) {
     for (Input input : messages) {
       tables.inputs().update(session, input.movedTo(Stage.CONSUMED));
-      entries.accept(new Entry.User(tables.inputs().content(session, input.id()), input.id()));
+      entriesOf(tables, input).forEach(entries);
     }
+  }
+
+  /** In a tree of agents, the model is also told who spoke, and to whom. */
+  private List<Entry> entriesOf(Tables tables, Input input) {
+    Entry words = new Entry.User(tables.inputs().content(session, input.id()), input.id());
+    return switch (input.kind()) {
+      case COPY -> List.of(new Entry.Note(SAID_TO_PARENT), words);
+      case FORWARDED -> List.of(words, new Entry.Note(SAID_TO_CHILD));
+      case INSTRUCTION ->
+          List.of(
+              new Entry.Note(SAID_BY_PARENT),
+              new Entry.Instruction(
+                  tables.children().find(session).orElseThrow().parent(), input.text()));
+      case MESSAGE, STRICT, SHELL, OPENING_SHELL -> List.of(words);
+    };
   }
 }

@@ -61,6 +61,13 @@ public final class Inbox {
         .isPresent();
   }
 
+  /** The queue that takes what this one's session never reads, if that is a child (C4). */
+  public Optional<Inbox> parent() {
+    return store
+        .read(tables -> tables.children().find(session))
+        .map(child -> new Inbox(store, child.parent()));
+  }
+
   public InputQueue queue() {
     endOrphanedTurn();
     return store.read(tables -> new InputQueue(openTurn(tables), tables.inputs().pending(session)));
@@ -91,6 +98,7 @@ public final class Inbox {
           }
           Input edited = input.editedBy(edit);
           tables.inputs().edit(session, edited, edit.content());
+          SteerCopies.update(tables, session, edited);
           return edited;
         });
   }
@@ -104,7 +112,7 @@ public final class Inbox {
               tables.inputs().find(session, id).orElseThrow(() -> Refusal.unknownInput(id));
           return switch (input.stage()) {
             case WAITING, BACKLOG, PARKED -> discard(tables, input, Stage.DROPPED);
-            case DROPPED, CLEARED, EXPIRED -> input;
+            case DROPPED, CLEARED, EXPIRED, FORWARDED -> input;
             case CLAIMED, CONSUMED -> throw tooLate(input);
           };
         });
@@ -191,6 +199,7 @@ public final class Inbox {
             Stage.WAITING,
             null);
     tables.inputs().add(session, input, submission.content());
+    SteerCopies.add(tables, session, input, submission.content());
     return input;
   }
 
@@ -257,6 +266,7 @@ public final class Inbox {
   private Input discard(Tables tables, Input input, Stage how) {
     Input discarded = input.movedTo(how);
     tables.inputs().update(session, discarded);
+    SteerCopies.update(tables, session, discarded);
     return discarded;
   }
 
@@ -268,7 +278,7 @@ public final class Inbox {
             if (!tables.sessions().exists(session)) {
               throw Refusal.unknownSession(session);
             } else if (openTurn(tables) != null && !tables.hasOwner(session)) {
-              Delivery.endOpenTurn(tables, session, EndReason.SHUTDOWN);
+              TurnEnds.end(tables, session, EndReason.SHUTDOWN);
             }
           });
     }

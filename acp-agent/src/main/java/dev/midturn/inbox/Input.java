@@ -37,7 +37,18 @@ public record Input(
     /** A {@code !} command sent to a running turn. */
     SHELL,
     /** A {@code !} command that was its turn's prompt. */
-    OPENING_SHELL
+    OPENING_SHELL,
+    /** A child's copy of a holding steer to one of its ancestors (C3). */
+    COPY,
+    /** What a parent's model says to its child. */
+    INSTRUCTION,
+    /** A message to a child that ended without reading it (C4). */
+    FORWARDED;
+
+    /** Whether it is kept when its turn ends first. */
+    boolean outlivesTurn() {
+      return this != STRICT && this != COPY && this != INSTRUCTION;
+    }
   }
 
   /** What a client is told: accepted, then exactly one of the other two. */
@@ -59,8 +70,10 @@ public record Input(
     CONSUMED(State.CONSUMED),
     DROPPED(State.DISCARDED),
     CLEARED(State.DISCARDED),
-    /** Strict, and its turn ended first. */
-    EXPIRED(State.DISCARDED);
+    /** Its turn ended first, and it was not to outlive that. */
+    EXPIRED(State.DISCARDED),
+    /** It was sent to a child that ended first, and is now in the parent's queue (C4). */
+    FORWARDED(State.DISCARDED);
 
     private final State state;
 
@@ -90,7 +103,7 @@ public record Input(
     return stage == Stage.PARKED;
   }
 
-  /** Why it was discarded: "dropped", "cleared", or the reason that ended its turn. */
+  /** Why it was discarded: "dropped", "cleared", "forwarded", or the reason that ended its turn. */
   public @Nullable String discardReason() {
     return state() == State.DISCARDED ? Json.nameOf(endedBy == null ? stage : endedBy) : null;
   }
@@ -102,6 +115,12 @@ public record Input(
   Input movedTo(Stage next) {
     return new Input(
         id, turnId, ordinal, revision + 1, requestedMode, timing, kind, text, next, null);
+  }
+
+  /** The same words as a new input of another session. */
+  Input passedOn(InputId newId, TurnId turn, long newOrdinal, Kind newKind) {
+    return new Input(
+        newId, turn, newOrdinal, 1, requestedMode, timing, newKind, text, Stage.WAITING, null);
   }
 
   Input editedBy(Edit edit) {

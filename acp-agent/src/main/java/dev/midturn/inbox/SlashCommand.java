@@ -15,10 +15,13 @@ public enum SlashCommand {
   REDO("Reverse the last undo", null),
   REWIND(
       "List the messages to go back to, or go back to one", "N [--all | --edits | --keep-files]"),
-  JOBS("List the commands that run in the background, or stop them", "stop ID | stop all"),
+  JOBS(
+      "List the commands and agents that run in the background, or stop them",
+      "stop ID | stop all"),
   PERMISSIONS("List what is always allowed, or revoke it", "revoke NUMBER | revoke all"),
   COMPACT("Summarise the conversation to free the context window", null),
   PLAN("Plan before changing anything", "TEXT | off"),
+  REVIEW("Have an agent review the uncommitted changes, or those since a commit", "[BASE]"),
   GOAL(
       "Work until a verifier accepts the result",
       "[--tokens N] TEXT | status | pause | resume | clear");

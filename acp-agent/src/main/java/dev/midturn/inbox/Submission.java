@@ -31,7 +31,9 @@ public record Submission(
     /** As words for the model, whatever they start with. */
     LITERAL,
     /** As words for the model, to be discarded and not parked if their turn ends first. */
-    STRICT
+    STRICT,
+    /** As the words of a child's parent, and not of the user. */
+    INSTRUCTION
   }
 
   public Submission {
@@ -86,6 +88,7 @@ public record Submission(
           Typed.read(content) instanceof Typed.Shell ? Input.Kind.SHELL : Input.Kind.MESSAGE;
       case LITERAL -> Input.Kind.MESSAGE;
       case STRICT -> Input.Kind.STRICT;
+      case INSTRUCTION -> Input.Kind.INSTRUCTION;
     };
   }
 }

@@ -28,6 +28,8 @@ public interface Tables {
 
   GuestTable guests();
 
+  ChildTable children();
+
   /** Makes this process the session's owner unless it has one. Only in a write transaction (A7). */
   boolean tryOwn(SessionId id);
 
@@ -54,13 +56,13 @@ public interface Tables {
 
     Optional<StoredSession> find(SessionId id);
 
-    /** Latest activity first; with a {@code workspace}, only the sessions of that folder. */
+    /** Latest activity first, without children; with a {@code workspace}, only its sessions. */
     List<StoredSession> list(
         @Nullable Path workspace, StoredSession.@Nullable Position after, int limit);
 
     boolean exists(SessionId id);
 
-    /** Each with its workspace, latest activity first. */
+    /** Each with its workspace, latest activity first, without children. */
     Map<SessionId, Path> withOpenTurn();
 
     Optional<TurnId> openTurn(SessionId id);
@@ -85,7 +87,7 @@ public interface Tables {
     /** Records activity now, and the total spent so far. */
     void touch(SessionId id, Spending spending);
 
-    /** Removes the session with its history and its inputs. */
+    /** Removes the session with its history, its inputs and its descendants. */
     void delete(SessionId id);
   }
 

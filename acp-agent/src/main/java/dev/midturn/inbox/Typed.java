@@ -15,7 +15,9 @@ public sealed interface Typed {
   record Slash(SlashCommand command, String arguments) implements Typed {
     /** Whether its text can be a task for the model. */
     public boolean givesTask() {
-      return command == SlashCommand.GOAL || command == SlashCommand.PLAN;
+      return command == SlashCommand.GOAL
+          || command == SlashCommand.PLAN
+          || command == SlashCommand.REVIEW;
     }
 
     /** Whether it is answered at once, so that it needs no idle session (D10). */

@@ -123,7 +123,8 @@ public final class Journal {
                         Math.max(
                             start.seq(),
                             stored.last(JournalEntry.SAID, saved).map(JournalRow::seq).orElse(0L)))
-                .orElse(saved));
+                .orElse(saved),
+            unfinished.flatMap(start -> stored.openQuestion(saved)).orElse(null));
     while (tail.end() < saved) {
       stored.page(tail.end(), saved).forEach(tail::add);
     }

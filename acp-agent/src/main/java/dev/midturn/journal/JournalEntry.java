@@ -98,6 +98,11 @@ public sealed interface JournalEntry {
         return finished(answered.name(), answered.arguments(), result);
       } else if (entry instanceof Entry.Released released) {
         return finished(released.name(), released.arguments(), released.result());
+      } else if (entry instanceof Entry.Instruction instruction) {
+        return List.of(new Event.AgentMessage(id, instruction.parent(), instruction.text()));
+      } else if (entry instanceof Entry.Report report) {
+        String text = report.answer().isBlank() ? report.heading() : report.answer();
+        return List.of(new Event.AgentMessage(id, report.child(), text));
       } else if (entry instanceof Entry.Shell shell) {
         return List.of(
             new Event.UserMessage(id, ContentBlock.text(shell.typed()), shell.inputId()),

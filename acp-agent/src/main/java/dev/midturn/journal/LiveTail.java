@@ -8,7 +8,9 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The events of the step in progress, which are kept in memory until the step has a message to show
@@ -19,7 +21,11 @@ final class LiveTail {
   private final Map<Class<?>, Event.Live> latest = new LinkedHashMap<>();
   private long start;
 
-  LiveTail(long start) {
+  /** A child's question can stay open while its root goes from step to step (C7). */
+  private @Nullable Event openQuestion;
+
+  LiveTail(long start, @Nullable Event openQuestion) {
+    this.openQuestion = openQuestion;
     this.start = start;
   }
 
@@ -37,6 +43,12 @@ final class LiveTail {
       latest.put(live.getClass(), live);
     } else {
       events.add(event);
+      if (event.body() instanceof Event.PermissionAsked) {
+        openQuestion = event;
+      } else if (event.body() instanceof Event.PermissionSettled
+          || event.body() instanceof Event.TurnEnded) {
+        openQuestion = null;
+      }
       if (endsStep(event.body())) {
         forgetProgress();
       }
@@ -81,15 +93,13 @@ final class LiveTail {
       Event.Body body = event.body();
       if (body instanceof Event.Delta
           || body instanceof Event.ToolProposed
-          || body instanceof Event.PermissionAsked
           || body instanceof Event.ToolStarted) {
         step.add(event);
-      } else if (body instanceof Event.PermissionSettled) {
-        step.removeIf(earlier -> earlier.body() instanceof Event.PermissionAsked);
       } else if (endsStep(body)) {
         step.clear();
       }
     }
+    Optional.ofNullable(openQuestion).ifPresent(step::add);
     return step;
   }
 

@@ -26,7 +26,8 @@ public final class StoredJournal {
       List.of(
           JournalEntry.SAID,
           JournalEntry.kindOf(Event.TurnEnded.class),
-          JournalEntry.kindOf(Event.JobsChanged.class));
+          JournalEntry.kindOf(Event.JobsChanged.class),
+          JournalEntry.kindOf(Event.ChildStarted.class));
 
   private record Range(long after, long upTo) {}
 
@@ -156,6 +157,13 @@ public final class StoredJournal {
       }
     }
     return Optional.empty();
+  }
+
+  /** The question that was open at the event {@code upTo}. */
+  public Optional<Event> openQuestion(long upTo) {
+    String settled = JournalEntry.kindOf(Event.PermissionSettled.class);
+    return findLast(Event.PermissionAsked.class, upTo, any -> true)
+        .filter(asked -> rows(asked.seq(), upTo, List.of(settled)).isEmpty());
   }
 
   Optional<JournalRow<JournalEntry>> last(String kind, long upTo) {

@@ -1,7 +1,9 @@
 package dev.midturn.port;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** The commands of a session that run in the background. No method blocks. */
 public interface Jobs {
@@ -31,6 +33,18 @@ public interface Jobs {
   /** Those that run, and the last few that have ended, oldest first. */
   default List<Job> list() {
     return List.of();
+  }
+
+  /** The jobs that are child agents, which {@link #list} leaves out. */
+  default List<Job> agents() {
+    return List.of();
+  }
+
+  /** The commands and the agents, oldest first. */
+  default List<Job> all() {
+    return Stream.concat(list().stream(), agents().stream())
+        .sorted(Comparator.comparing(Job::id))
+        .toList();
   }
 
   /** Stops a job for the user. False if no job of that id is running. */

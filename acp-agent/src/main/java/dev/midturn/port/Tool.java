@@ -9,7 +9,6 @@ import dev.midturn.protocol.id.SessionId;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +25,9 @@ public interface Tool {
   /** Checks {@code arguments}, a JSON object, and says what running the call would do. */
   Action prepare(String arguments, AbortSignal abort) throws ToolException;
 
-  /**
-   * This tool for a second model that reviews the work, such as a goal's verifier. What the
-   * reviewer reads does not count as seen by the session's model. Empty if the tool can change
-   * anything.
-   */
-  default Optional<Tool> forReviewer() {
-    return spec().effect() == Effect.READ ? Optional.of(this) : Optional.empty();
+  /** Whether a read-only agent may have this tool. */
+  default boolean onlyReads() {
+    return spec().effect() == Effect.READ;
   }
 
   /** {@code parameters} is a JSON Schema, as JSON text. */
@@ -65,7 +60,10 @@ public interface Tool {
     READS_OUTSIDE,
     /** It runs in the sandbox, so {@link ApprovalPolicy#AUTO} need not ask. */
     SANDBOXED,
-    /** Its sandbox keeps the workspace read-only, so {@link ApprovalPolicy#PLAN} need not ask. */
+    /**
+     * It cannot change a file, so undo needs no snapshot, and {@link ApprovalPolicy#PLAN} no
+     * question.
+     */
     READ_ONLY,
     /** It offers a plan. Allowing it ends {@link ApprovalPolicy#PLAN}. */
     ENDS_PLANNING,
@@ -193,6 +191,14 @@ public interface Tool {
     default Answer choose(List<String> choices, AbortSignal withdrawal) {
       return new Answer(Consent.UNANSWERED, null);
     }
+
+    /**
+     * Starts a child of this session. It is stopped when the turn ends, so return it as a {@link
+     * Jobs.Continuation} that is awaited.
+     */
+    default ChildAgent startAgent(ChildAgent.Task task) throws ToolException {
+      throw new ToolException("No agent can be started here.");
+    }
   }
 
   /** The answer to {@link Context#choose}: a choice or the user's own words, if they gave any. */
@@ -212,6 +218,11 @@ public interface Tool {
       String title, ToolKind kind, List<Location> locations, List<ToolCallContent> content) {
     public static Preview titled(String title, ToolKind kind) {
       return new Preview(title, kind, List.of(), List.of());
+    }
+
+    /** The same, with {@code words} before its title. */
+    public Preview prefixed(String words) {
+      return new Preview(words + title, kind, locations, content);
     }
   }
 

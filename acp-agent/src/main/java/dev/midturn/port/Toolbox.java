@@ -2,6 +2,7 @@ package dev.midturn.port;
 
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The tools and instructions of one open session. */
 @FunctionalInterface
@@ -45,6 +46,27 @@ public interface Toolbox extends AutoCloseable {
   /** The skills as they are on disk just now. */
   default List<Skill> skills() {
     return List.of();
+  }
+
+  /**
+   * What differs in the workspace from the commit {@code base}, or with null from the last one, as
+   * a model may see it. Empty if nothing does.
+   */
+  default String diff(@Nullable String base, AbortSignal abort) throws ToolException {
+    throw new ToolException("These tools cannot show changes.");
+  }
+
+  /**
+   * The toolbox of a child agent. It shares this one's sandbox and permissions, and is closed
+   * first. With {@code readOnly}, none of its tools changes a file.
+   */
+  default Toolbox forChild(boolean readOnly) {
+    return (notices, abort) -> {
+      Equipment all = equip(notices, abort);
+      return new Equipment(
+          all.systemPrompt(),
+          all.tools().stream().filter(tool -> !readOnly || tool.onlyReads()).toList());
+    };
   }
 
   /** Ends whatever the toolbox started, within a second. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.history.Entry;
 import dev.midturn.history.Spending;
+import dev.midturn.inbox.Child;
 import dev.midturn.inbox.Input;
 import dev.midturn.inbox.InputQueue;
 import dev.midturn.port.Checkpoints;
@@ -14,6 +15,7 @@ import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.content.PlanEntry;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.MessageId;
+import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.json.Tag;
@@ -72,6 +74,14 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
     void on(ToolFinished event);
 
     void on(JobsChanged event);
+
+    void on(ChildStarted event);
+
+    void on(ChildrenAtWork event);
+
+    void on(ChildEnded event);
+
+    void on(AgentMessage event);
 
     void on(CallDrafted event);
 
@@ -225,10 +235,17 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
    * The turn waits until somebody calls {@link Session#answer}. "Always" would cover {@code scope}.
    * A question with {@code choices} is the model's own, and {@link SessionHandle#answerQuestion}
    * takes the answer in words.
+   *
+   * @param child the descendant that asks, if this is its root's copy of the question (C7)
    */
   @Tag("permission_asked")
-  public record PermissionAsked(ToolRow row, String scope, @Nullable List<String> choices)
+  public record PermissionAsked(
+      ToolRow row, String scope, @Nullable List<String> choices, @Nullable SessionId child)
       implements Stored {
+    public PermissionAsked(ToolRow row, String scope, @Nullable List<String> choices) {
+      this(row, scope, choices, null);
+    }
+
     public PermissionAsked(ToolRow row, String scope) {
       this(row, scope, null);
     }
@@ -303,6 +320,42 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
 
   /** The call whose work goes on as the job {@code id}. */
   public record JobRow(int id, ToolRow row) {}
+
+  /** A child of this session has started. Its own journal has all that it does. */
+  @Tag("child_started")
+  public record ChildStarted(Child child) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
+
+  /** All descendants that work just now, each parent before its children. */
+  @Tag("children_at_work")
+  public record ChildrenAtWork(List<ChildStatus> descendants) implements Live {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
+
+  /** A child of this session has ended, and its journal is complete. */
+  @Tag("child_ended")
+  public record ChildEnded(ChildStatus status) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
+
+  /** Another agent's words are now in history: a parent's instruction, or a child's report. */
+  @Tag("agent_message")
+  public record AgentMessage(MessageId messageId, SessionId sender, String text) implements Stored {
+    @Override
+    public void accept(Visitor visitor) {
+      visitor.on(this);
+    }
+  }
 
   /** The model is writing a long call, which will have the row {@code id}. */
   @Tag("call_drafted")

@@ -214,12 +214,12 @@ public final class Session extends SessionHandle {
   /** Answers a permission question. False if it is no longer open: then nothing runs. */
   @CanIgnoreReturnValue
   public boolean answer(ToolCallId question, Decision decision) {
-    return parts.approvals.answer(question, decision, null);
+    return parts.questions.answer(question, decision, null);
   }
 
   /** Denies a question that nobody can be asked. Unlike a refusal, that is not remembered. */
   public void dismiss(ToolCallId question) {
-    parts.approvals.dismiss(question);
+    parts.questions.dismiss(question);
   }
 
   @Override
@@ -227,7 +227,7 @@ public final class Session extends SessionHandle {
     return inOrder(
         () ->
             openQuestion(seq)
-                .filter(asked -> parts.approvals.answer(asked.row().id(), decision, choice))
+                .filter(asked -> parts.questions.answer(asked.row().id(), decision, choice))
                 .isPresent());
   }
 
@@ -238,11 +238,11 @@ public final class Session extends SessionHandle {
 
   /** Denies the questions of {@code turn} that nobody has answered after {@code timeout}. */
   public void limitQuestions(TurnId turn, Duration timeout) {
-    parts.approvals.limitQuestions(turn, timeout);
+    parts.questions.limit(turn, timeout);
   }
 
   public boolean isAsking(ToolCallId question) {
-    return parts.approvals.isOpen(question);
+    return parts.questions.isOpen(question);
   }
 
   /**
@@ -270,6 +270,15 @@ public final class Session extends SessionHandle {
   @Override
   public List<String> reminders() {
     return inOrder(() -> openTurn().isPresent() ? List.of() : parts.reminders.all());
+  }
+
+  /** Its descendants that work just now, each parent before its children. */
+  public List<ChildStatus> childrenAtWork() {
+    return parts.children.atWork();
+  }
+
+  boolean isChild() {
+    return parts.descent != null;
   }
 
   /** Lets a guest of another process in. */
@@ -389,6 +398,7 @@ public final class Session extends SessionHandle {
     Guarded.run("Closing the journal", parts.journal::close);
     Guarded.run("Giving the session up", () -> store.release(id()));
     parts.toolbox.close();
+    parts.jobsInTree.close();
   }
 
   /** Whether another process could change the queue: a turn is open, or input is parked. */

@@ -1,13 +1,14 @@
 package dev.midturn.session;
 
 import dev.midturn.concurrent.Daemons;
-import dev.midturn.inbox.Delivery;
+import dev.midturn.inbox.Child;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Preferences;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Store;
 import dev.midturn.inbox.StoredSession;
+import dev.midturn.inbox.TurnEnds;
 import dev.midturn.journal.StoredJournal;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Checkpoints;
@@ -16,6 +17,7 @@ import dev.midturn.port.ModelCatalog;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.session.child.ChildSession;
 import dev.midturn.session.guest.Guest;
 import dev.midturn.session.guest.HandOverRequest;
 import dev.midturn.session.state.SessionSettings;
@@ -38,6 +40,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The sessions of one process: creates, opens and closes them, and watches the store for them. */
@@ -61,6 +64,7 @@ public final class SessionHost implements AutoCloseable {
   private final Executor feeds = Executors.newCachedThreadPool(Daemons.named("feed"));
   private final Map<SessionId, Session> open = new ConcurrentHashMap<>();
   private final Set<Guest> guests = ConcurrentHashMap.newKeySet();
+  private final SessionParts.Services services;
   private final StorePoller poller;
   private final AtomicBoolean warmedUp = new AtomicBoolean();
   private final AbortSignal closing = new AbortSignal();
@@ -85,6 +89,7 @@ public final class SessionHost implements AutoCloseable {
     this.models = models;
     this.toolboxes = toolboxes;
     this.config = config;
+    this.services = new SessionParts.Services(store, models, config, clock, this::openChild);
     this.poller = new StorePoller(store, open, this::hasGuests);
   }
 
@@ -153,6 +158,7 @@ public final class SessionHost implements AutoCloseable {
 
   /** Stores a copy of a session's conversation as a new session, which is not opened. */
   public SessionId fork(SessionId id) {
+    requireRoot(id);
     return Forks.copy(store, stored(id).orElseThrow(() -> Refusal.unknownSession(id)));
   }
 
@@ -164,6 +170,48 @@ public final class SessionHost implements AutoCloseable {
     Guest guest = Guest.join(store, id, options, clock, feeds);
     guests.add(guest);
     return guest;
+  }
+
+  /** The children of a session, oldest first, whichever process has it open. */
+  public List<ChildStatus> children(SessionId parent) {
+    return store.read(tables -> tables.children().of(parent)).stream()
+        .map(child -> ChildStatus.stored(store, child))
+        .toList();
+  }
+
+  /** The descendants that work just now, whichever process has them open. */
+  public List<ChildStatus> childrenAtWork(SessionId session) {
+    return find(session)
+        .map(Session::childrenAtWork)
+        .orElseGet(
+            () ->
+                store.read(tables -> tables.children().runningBelow(session)).keySet().stream()
+                    .flatMap(id -> child(id).stream())
+                    .toList());
+  }
+
+  /** A child as this process has it open, or else as a {@link Guest}, which the caller closes. */
+  public SessionHandle watch(SessionId child) {
+    return find(child).map(SessionHandle.class::cast).orElseGet(() -> join(child));
+  }
+
+  /** The status of a session that is a child; empty for any other. */
+  public Optional<ChildStatus> child(SessionId id) {
+    return asChild(id).map(child -> ChildStatus.stored(store, child));
+  }
+
+  /** The session at the top of the tree that {@code id} is in, which may be that one itself. */
+  public SessionId rootOf(SessionId id) {
+    return asChild(id).map(child -> rootOf(child.parent())).orElse(id);
+  }
+
+  /** Refuses a child, which is opened, forked and deleted only with its parent (C8). */
+  public void requireRoot(SessionId id) {
+    if (asChild(id).isPresent()) {
+      throw new Refusal(
+          Refusal.Reason.INVALID,
+          "Session " + id + " is a child agent. It belongs to the session " + rootOf(id));
+    }
   }
 
   /** What each of the {@code sessions} is doing, whichever process has it open. */
@@ -181,20 +229,21 @@ public final class SessionHost implements AutoCloseable {
             });
   }
 
-  /** The session, if it is open in this process. */
+  /** The session, if it is open in this process. A child is open while it works. */
   public Optional<Session> find(SessionId id) {
     return Optional.ofNullable(open.get(id));
   }
 
-  /** As {@link #find}, for a request that will use the session: it is not idle from now on. */
+  /** As {@link #find}, for a request that will use a root: it is not idle from now on. */
   public Optional<Session> use(SessionId id) {
     return Optional.ofNullable(
-        open.computeIfPresent(
-            id,
-            (key, session) -> {
-              session.touch();
-              return session;
-            }));
+            open.computeIfPresent(
+                id,
+                (key, session) -> {
+                  session.touch();
+                  return session;
+                }))
+        .filter(session -> !session.isChild());
   }
 
   /**
@@ -230,7 +279,7 @@ public final class SessionHost implements AutoCloseable {
   }
 
   public List<Session> openSessions() {
-    return List.copyOf(open.values());
+    return open.values().stream().filter(session -> !session.isChild()).toList();
   }
 
   public Optional<StoredSession> stored(SessionId id) {
@@ -294,6 +343,7 @@ public final class SessionHost implements AutoCloseable {
 
   /** Removes a session, and leaves none of its text on disk. An unknown one is removed already. */
   public void delete(SessionId id) {
+    requireRoot(id);
     find(id).ifPresent(Session::close);
     store.change(
         tables -> {
@@ -333,7 +383,40 @@ public final class SessionHost implements AutoCloseable {
     closing.raise();
   }
 
+  private Optional<Child> asChild(SessionId id) {
+    return store.read(tables -> tables.children().find(id));
+  }
+
   private Optional<Session> tryTakeOver(SessionId id, Path root, Workspace workspace) {
+    requireRoot(id);
+    return tryOwn(id, root, stored -> openRoot(stored, workspace));
+  }
+
+  private Session openRoot(StoredSession stored, Workspace workspace) {
+    List<Path> roots = workspace.additionalRoots();
+    Checkpoints own = checkpoints.open(stored.id(), stored.workspace(), roots);
+    return register(stored, roots, assemble(stored, toolboxes.open(workspace), own, null));
+  }
+
+  /** A child's changes are recorded by its root, so it has no checkpoints of its own (C6). */
+  private ChildSession openChild(SessionParts.Descent descent) {
+    Child child = descent.child();
+    Path root = stored(child.parent()).orElseThrow().workspace();
+    return tryOwn(
+            child.id(),
+            root,
+            stored -> {
+              Toolbox toolbox = descent.parent().toolbox.forChild(descent.isReadOnly());
+              Checkpoints none = Checkpoints.Keeper.NONE.open(child.id(), root, List.of());
+              SessionParts parts = assemble(stored, toolbox, none, descent);
+              Session session = register(stored, List.of(), parts);
+              return new OpenChild(session, parts, child, descent.assignment());
+            })
+        .orElseThrow(() -> inUse(child.id()));
+  }
+
+  /** Takes a session's lock if it is free, and gives it back if {@code opening} fails. */
+  private <T> Optional<T> tryOwn(SessionId id, Path root, Function<StoredSession, T> opening) {
     AtomicBoolean owned = new AtomicBoolean();
     try {
       Optional<StoredSession> taken =
@@ -347,14 +430,11 @@ public final class SessionHost implements AutoCloseable {
                   return Optional.empty();
                 }
                 // In one transaction with the lock, or the dead turn would look alive.
-                Delivery.endOpenTurn(tables, id, EndReason.SHUTDOWN);
+                TurnEnds.end(tables, id, EndReason.SHUTDOWN);
                 tables.sessions().adopt(id, root, config.limits(), config.steerTiming());
                 return tables.sessions().find(id);
               });
-      Optional<Session> session = taken.map(stored -> assemble(stored, workspace));
-      session.filter(any -> givesWay).ifPresent(Session::giveWayWhenIdle);
-      session.ifPresent(it -> open.put(id, it));
-      return session;
+      return taken.map(opening);
     } catch (RuntimeException | Error e) {
       if (owned.get()) {
         store.release(id);
@@ -363,23 +443,29 @@ public final class SessionHost implements AutoCloseable {
     }
   }
 
-  private Session assemble(StoredSession stored, Workspace workspace) {
-    Toolbox toolbox = toolboxes.open(workspace);
+  private Session register(StoredSession stored, List<Path> additionalRoots, SessionParts parts) {
+    Session session =
+        new Session(
+            store,
+            stored,
+            additionalRoots,
+            parts,
+            feeds,
+            closed -> open.remove(stored.id(), closed));
+    if (givesWay) {
+      session.giveWayWhenIdle();
+    }
+    open.put(stored.id(), session);
+    return session;
+  }
+
+  private SessionParts assemble(
+      StoredSession stored,
+      Toolbox toolbox,
+      Checkpoints recorded,
+      SessionParts.@Nullable Descent descent) {
     try {
-      return new Session(
-          store,
-          stored,
-          workspace.additionalRoots(),
-          new SessionParts(
-              store,
-              stored,
-              models,
-              toolbox,
-              checkpoints.open(stored.id(), stored.workspace(), workspace.additionalRoots()),
-              config,
-              clock),
-          feeds,
-          closed -> open.remove(stored.id(), closed));
+      return new SessionParts(services, stored, toolbox, recorded, descent);
     } catch (RuntimeException | Error e) {
       toolbox.close();
       throw e;

@@ -33,12 +33,6 @@ public record SessionStatus(State state, boolean owned) {
   }
 
   private static State stateOfTurn(StoredJournal journal) {
-    return last(journal, Event.PermissionAsked.class) > last(journal, Event.PermissionSettled.class)
-        ? State.WAITING
-        : State.RUNNING;
-  }
-
-  private static long last(StoredJournal journal, Class<? extends Event.Stored> type) {
-    return journal.findLast(type, Long.MAX_VALUE, any -> true).map(Event::seq).orElse(0L);
+    return journal.openQuestion(Long.MAX_VALUE).isPresent() ? State.WAITING : State.RUNNING;
   }
 }

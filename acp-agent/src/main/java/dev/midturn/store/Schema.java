@@ -21,7 +21,7 @@ final class Schema {
       PRAGMA foreign_keys = ON;
       """;
 
-  /** Format 3 adds the tables of guests, and events that 0.2.0 could not read. */
+  /** Format 3 adds the tables of guests and children, and events that 0.2.0 could not read. */
   private static final int FORMAT = 3;
 
   private static final String TABLES =
@@ -100,7 +100,7 @@ final class Schema {
       CREATE INDEX input_by_version ON input (session, version);
       """;
 
-  private static final String GUEST_TABLES =
+  private static final String TABLES_OF_FORMAT_3 =
       """
       CREATE TABLE guest (
         id      TEXT PRIMARY KEY,
@@ -113,6 +113,16 @@ final class Schema {
         topic     TEXT,
         body      TEXT NOT NULL
       ) STRICT;
+
+      CREATE TABLE child (
+        session TEXT NOT NULL UNIQUE REFERENCES session ON DELETE CASCADE,
+        parent  TEXT NOT NULL,
+        stage   TEXT NOT NULL,
+        title   TEXT NOT NULL,
+        call    TEXT,
+        job     INTEGER
+      ) STRICT;
+      CREATE INDEX child_by_parent ON child (parent, stage);
       """;
 
   private Schema() {}
@@ -162,7 +172,7 @@ final class Schema {
     if (from == 1) {
       Format2.migrate(database);
     }
-    database.script(GUEST_TABLES);
+    database.script(TABLES_OF_FORMAT_3);
     database.script(
         "PRAGMA application_id = " + APPLICATION_ID + "; PRAGMA user_version = " + FORMAT);
     return FORMAT;

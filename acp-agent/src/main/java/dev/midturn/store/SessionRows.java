@@ -26,6 +26,8 @@ record SessionRows(Database database, Clock clock) implements Tables.SessionTabl
   private static final String SELECT =
       "SELECT id, workspace, created_at, updated_at, title, open_turn, max_pending, max_receipts, preferences, spending, goal, headless FROM session ";
 
+  private static final String IS_ROOT = "id NOT IN (SELECT session FROM child)";
+
   @Override
   public SessionId create(Path workspace, Limits limits, Preferences preferences) {
     Instant now = clock.instant();
@@ -53,7 +55,9 @@ record SessionRows(Database database, Clock clock) implements Tables.SessionTabl
       @Nullable Path workspace, StoredSession.@Nullable Position after, int limit) {
     return database.query(
         SELECT
-            + "WHERE (?1 IS NULL OR workspace = ?1) AND (updated_at, id) < (?2, ?3) ORDER BY updated_at DESC, id DESC LIMIT ?4",
+            + "WHERE "
+            + IS_ROOT
+            + " AND (?1 IS NULL OR workspace = ?1) AND (updated_at, id) < (?2, ?3) ORDER BY updated_at DESC, id DESC LIMIT ?4",
         SessionRows::read,
         workspace,
         after == null ? Long.MAX_VALUE : after.updatedAt(),
@@ -71,7 +75,9 @@ record SessionRows(Database database, Clock clock) implements Tables.SessionTabl
     Map<SessionId, Path> workspaces = new LinkedHashMap<>();
     database
         .query(
-            "SELECT id, workspace FROM session NOT INDEXED WHERE open_turn IS NOT NULL ORDER BY updated_at DESC",
+            "SELECT id, workspace FROM session NOT INDEXED WHERE open_turn IS NOT NULL AND "
+                + IS_ROOT
+                + " ORDER BY updated_at DESC",
             row -> Map.entry(new SessionId(row.getString(1)), Path.of(row.getString(2))))
         .forEach(session -> workspaces.put(session.getKey(), session.getValue()));
     return workspaces;
@@ -143,6 +149,7 @@ record SessionRows(Database database, Clock clock) implements Tables.SessionTabl
 
   @Override
   public void delete(SessionId id) {
+    new ChildRows(database).of(id).forEach(child -> delete(child.id()));
     database.update("DELETE FROM session WHERE id = ?", id);
   }
 

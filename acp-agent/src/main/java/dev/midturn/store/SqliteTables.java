@@ -1,5 +1,6 @@
 package dev.midturn.store;
 
+import dev.midturn.inbox.ChildTable;
 import dev.midturn.inbox.GuestTable;
 import dev.midturn.inbox.Tables;
 import dev.midturn.protocol.id.SessionId;
@@ -35,6 +36,11 @@ record SqliteTables(Database database, OwnerLocks locks, Clock clock) implements
   @Override
   public GuestTable guests() {
     return new GuestRows(database, locks, clock);
+  }
+
+  @Override
+  public ChildTable children() {
+    return new ChildRows(database);
   }
 
   @Override

@@ -1,11 +1,11 @@
 package dev.midturn.tool;
 
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Arguments;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolKind;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** Asks the user to choose. They can also answer with a steer, which withdraws the question. */
@@ -45,11 +45,6 @@ final class AskUserTool implements Tool {
   @Override
   public Spec spec() {
     return SPEC;
-  }
-
-  @Override
-  public Optional<Tool> forReviewer() {
-    return Optional.empty();
   }
 
   @Override

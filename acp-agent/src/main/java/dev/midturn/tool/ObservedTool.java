@@ -3,7 +3,6 @@ package dev.midturn.tool;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
-import java.util.Optional;
 
 /** A tool whose calls are announced to an observer while they set up and while they run. */
 record ObservedTool(Tool tool, Observer observer) implements Tool {
@@ -17,11 +16,6 @@ record ObservedTool(Tool tool, Observer observer) implements Tool {
   @Override
   public Spec spec() {
     return tool.spec();
-  }
-
-  @Override
-  public Optional<Tool> forReviewer() {
-    return tool.forReviewer();
   }
 
   @Override

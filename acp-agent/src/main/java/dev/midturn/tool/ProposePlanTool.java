@@ -1,12 +1,12 @@
 package dev.midturn.tool;
 
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Arguments;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -34,11 +34,6 @@ record ProposePlanTool(BooleanSupplier planning) implements Tool {
   @Override
   public Spec spec() {
     return SPEC;
-  }
-
-  @Override
-  public Optional<Tool> forReviewer() {
-    return Optional.empty();
   }
 
   @Override

@@ -33,17 +33,17 @@ public final class Toolboxes implements Toolbox.Factory {
 
   /** Tries a sandbox in {@code workspace}, and says why there is none and how to get one. */
   public Optional<String> sandboxObstacle(Workspace workspace) {
-    try (SessionToolbox toolbox = toolboxFor(workspace)) {
-      return toolbox.sandboxObstacle();
+    try (WorkspaceTools tools = toolsFor(workspace)) {
+      return tools.sandbox.obstacle();
     }
   }
 
   @Override
   public Toolbox open(Workspace workspace) {
-    return toolboxFor(workspace);
+    return new SessionToolbox(toolsFor(workspace));
   }
 
-  private SessionToolbox toolboxFor(Workspace workspace) {
+  private WorkspaceTools toolsFor(Workspace workspace) {
     Places places =
         new Places(
             workspace.root(),
@@ -51,6 +51,6 @@ public final class Toolboxes implements Toolbox.Factory {
             ownPaths,
             settings.userHome(),
             env.getOrDefault("PATH", ""));
-    return new SessionToolbox(workspace, places, settings, env);
+    return new WorkspaceTools(workspace, places, settings, env);
   }
 }

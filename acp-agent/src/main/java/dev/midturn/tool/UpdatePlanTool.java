@@ -1,6 +1,7 @@
 package dev.midturn.tool;
 
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Arguments;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.PlanEntry;

@@ -37,7 +37,7 @@ class GoalTest {
   @Test
   void theVerifierOnlyReadsAndLeavesNoTraceInHistory() {
     Rig.Asked verifier = claimCompletion();
-    assertThat(verifier.tools()).containsExactly("look", "verify_goal");
+    assertThat(verifier.tools()).containsExactly("look", "verify_goal", "run_held");
     verifier.call(Tool.SHELL, "{}");
     rig.asked().call("verify_goal", ACCEPT);
 

@@ -29,7 +29,7 @@ public final class AcpEndpoint implements AutoCloseable {
 
   private AcpEndpoint(Connection connection, SessionHost host, Scope scope, String version) {
     this.connection = connection;
-    this.sessions = new AttachedSessions(requests, connection);
+    this.sessions = new AttachedSessions(requests, connection, host);
     Front front = new Front(new Peer(connection), host, scope, requests, sessions, version);
     connection.requireFirst("initialize", new Negotiation(connection, front));
     connection.serve(new ZcoderDialect(sessions));

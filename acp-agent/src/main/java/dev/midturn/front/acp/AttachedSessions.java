@@ -9,6 +9,8 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.Connection;
 import dev.midturn.protocol.rpc.Reply;
 import dev.midturn.session.Session;
+import dev.midturn.session.SessionHandle;
+import dev.midturn.session.SessionHost;
 import dev.midturn.session.guest.Guest;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +33,7 @@ public final class AttachedSessions {
 
   private final SerialQueues requests;
   private final Connection connection;
+  private final SessionHost host;
   private final Map<SessionId, SessionView> views = new ConcurrentHashMap<>();
 
   /** For each session that the client is a guest of, how it takes the session over. */
@@ -39,7 +42,8 @@ public final class AttachedSessions {
   private final Semaphore room = new Semaphore(MAX_UNWRITTEN);
   private volatile boolean closed;
 
-  AttachedSessions(SerialQueues requests, Connection connection) {
+  AttachedSessions(SerialQueues requests, Connection connection, SessionHost host) {
+    this.host = host;
     this.connection = connection;
     this.requests = requests;
   }
@@ -48,6 +52,65 @@ public final class AttachedSessions {
   public <T> CompletableFuture<T> answer(
       SessionId id, Errors errors, Function<SessionView, T> work) {
     return handle(id, errors, (view, answer) -> answer.complete(work.apply(view)));
+  }
+
+  /**
+   * As {@link #answer}, for a session that may also be a descendant of an attached one (C4).
+   *
+   * @param noted is given the client's view of the session, if it has one, after {@code work}
+   */
+  public <T> CompletableFuture<T> answerInTree(
+      SessionId id, Errors errors, Function<SessionHandle, T> work, Consumer<SessionView> noted) {
+    BiConsumer<SessionView, CompletableFuture<T>> inView =
+        (view, answer) -> {
+          T result = work.apply(view.session());
+          noted.accept(view);
+          answer.complete(result);
+        };
+    return Reply.on(
+        requests.of(id),
+        errors.translating(
+            reply -> {
+              if (reply.commit()) {
+                find(id)
+                    .or(
+                        () ->
+                            views.values().stream().flatMap(it -> it.viewOf(id).stream()).findAny())
+                    .ifPresentOrElse(
+                        view -> run(view, errors, inView, reply),
+                        () -> reply.complete(withDescendant(id, work)));
+              }
+            }));
+  }
+
+  /** Cancels an attached session, or one of its descendants. Any other is left alone. */
+  void cancel(SessionId id) {
+    Optional<SessionView> view = find(id);
+    if (view.isPresent()) {
+      view.get().cancel();
+    } else if (find(host.rootOf(id)).isPresent()) {
+      var unused =
+          withDescendant(
+              id,
+              child -> {
+                child.cancel();
+                return true;
+              });
+    }
+  }
+
+  private <T> T withDescendant(SessionId id, Function<SessionHandle, T> work) {
+    if (find(host.rootOf(id)).isEmpty()) {
+      throw unknown(id);
+    }
+    SessionHandle child = host.watch(id);
+    try {
+      return work.apply(child);
+    } finally {
+      if (child instanceof Guest) {
+        child.close();
+      }
+    }
   }
 
   /**
@@ -114,12 +177,12 @@ public final class AttachedSessions {
   }
 
   private SessionView require(SessionId id) {
-    return find(id)
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    Refusal.Reason.UNKNOWN_SESSION,
-                    "Unknown session: " + id + ". Create or load it first"));
+    return find(id).orElseThrow(() -> unknown(id));
+  }
+
+  private static Refusal unknown(SessionId id) {
+    return new Refusal(
+        Refusal.Reason.UNKNOWN_SESSION, "Unknown session: " + id + ". Create or load it first");
   }
 
   boolean isEmpty() {

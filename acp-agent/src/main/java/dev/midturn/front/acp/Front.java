@@ -136,7 +136,7 @@ public record Front(
   }
 
   public void cancel(SessionId id) {
-    requests.of(id).execute(() -> sessions.find(id).ifPresent(SessionView::cancel));
+    requests.of(id).execute(() -> sessions.cancel(id));
   }
 
   /** Does {@code work}, and answers after the session's last update. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.midturn.front.acp.view.Bookmark;
 import dev.midturn.front.acp.view.SessionView;
 import dev.midturn.front.acp.view.Updates;
+import dev.midturn.front.acp.view.Viewer;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.port.Workspace;
 import dev.midturn.protocol.acp.SessionRef;
@@ -136,6 +137,7 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
 
   private void open(SessionId id, Place place, Reply<?> reply, Consumer<SessionHandle> show) {
     front.requireInScope(id);
+    front.host().requireRoot(id);
     Workspace workspace =
         front.scope() instanceof Scope.AllFolders
             ? storedWorkspace(id)
@@ -212,10 +214,7 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
     SessionView view =
         new SessionView(
             session,
-            front.peer(),
-            front.scope(),
-            front.requests().of(session.id()),
-            wording,
+            new Viewer(front.peer(), front.scope(), front.host(), front.requests(), wording),
             after);
     front.sessions().add(view);
     if (front.scope() instanceof Scope.AllFolders && session instanceof Session owned) {

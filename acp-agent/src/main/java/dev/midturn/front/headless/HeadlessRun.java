@@ -1,5 +1,6 @@
 package dev.midturn.front.headless;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.midturn.front.shared.tansr.KernelEvents;
@@ -12,12 +13,15 @@ import dev.midturn.journal.Feed;
 import dev.midturn.port.Printable;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Json;
+import dev.midturn.session.ChildStatus;
 import dev.midturn.session.Event;
 import dev.midturn.session.Outcome;
 import dev.midturn.session.Session;
 import dev.midturn.session.Subscription;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +35,7 @@ public final class HeadlessRun {
   static final int OVER_BUDGET = 3;
   public static final int TOO_LONG = 4;
 
-  /** The last three are for {@link Format#JSON}, which has no events to tell them. */
+  /** The last four are for {@link Format#JSON}, which has no events to tell them. */
   private record Result(
       String type,
       String reason,
@@ -39,7 +43,25 @@ public final class HeadlessRun {
       KernelEvents.Tokens usage,
       @Nullable SessionId sessionId,
       @Nullable String text,
-      @Nullable String error) {}
+      @Nullable String error,
+      @Nullable List<EndedChild> children) {}
+
+  /** {@code usage} and {@code cost} include those of its own children. */
+  private record EndedChild(
+      SessionId sessionId,
+      String title,
+      String reason,
+      KernelEvents.Tokens usage,
+      @Nullable Double cost) {
+    static EndedChild of(ChildStatus status) {
+      return new EndedChild(
+          status.child().id(),
+          status.child().title(),
+          TansrInputs.reason(requireNonNull(status.outcome()).reason()),
+          KernelEvents.Tokens.of(status.spending().usage()),
+          status.spending().cost());
+    }
+  }
 
   private final Session session;
 
@@ -49,6 +71,7 @@ public final class HeadlessRun {
   private final Verdict verdict;
 
   // These are touched only on the feed's thread.
+  private final List<EndedChild> children = new ArrayList<>();
   private long seq;
   private String answer = "";
   private boolean modelAnswered;
@@ -131,6 +154,12 @@ public final class HeadlessRun {
               + asked.row().preview().title());
     } else if (body instanceof Event.Notice notice) {
       output.tell(notice.text());
+    } else if (body instanceof Event.ChildStarted started) {
+      output.tell(
+          "The agent “%s” has started, as session %s."
+              .formatted(started.child().title(), started.child().id()));
+    } else if (body instanceof Event.ChildEnded ended) {
+      children.add(EndedChild.of(ended.status()));
     } else if (body instanceof Event.ResponseSaved saved) {
       answer = saved.message().text();
       modelAnswered = true;
@@ -152,11 +181,20 @@ public final class HeadlessRun {
     KernelEvents.Tokens usage = KernelEvents.Tokens.of(outcome.spending().usage());
     stream(kernel.sessionEnded(session.clock().instant()));
     if (format == Format.STREAM_JSON) {
-      output.write(Json.write(new Result("result", reason, exitCode, usage, null, null, null)));
+      output.write(
+          Json.write(new Result("result", reason, exitCode, usage, null, null, null, null)));
     } else if (format == Format.JSON) {
       output.write(
           Json.write(
-              new Result("result", reason, exitCode, usage, session.id(), answer, exit.error())));
+              new Result(
+                  "result",
+                  reason,
+                  exitCode,
+                  usage,
+                  session.id(),
+                  answer,
+                  exit.error(),
+                  children.isEmpty() ? null : children)));
     } else if (!answer.isBlank()) {
       output.write(Printable.of(answer.replace("\r\n", "\n").stripTrailing()));
     }

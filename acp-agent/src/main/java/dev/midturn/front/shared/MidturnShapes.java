@@ -11,6 +11,10 @@ import dev.midturn.protocol.acp.Prompt.StopReason;
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.id.InputId;
+import dev.midturn.protocol.json.Json;
+import dev.midturn.protocol.rpc.RpcException;
+import dev.midturn.protocol.v2.UpdateV2;
+import dev.midturn.session.Outcome;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -106,5 +110,21 @@ public final class MidturnShapes {
       }
     }
     return items;
+  }
+
+  /** Version 2's state after a turn. Its exact reason is in the same place as in version 1. */
+  public static UpdateV2.State idleAfter(Outcome outcome) {
+    Prompt.Response ending = ending(Json.nameOf(outcome.reason()));
+    String error = outcome.error();
+    UpdateV2.StopReason stop =
+        outcome.reason().isCancellation()
+            ? UpdateV2.StopReason.CANCELLED
+            : UpdateV2.StopReason.valueOf(ending.stopReason().name());
+    return new UpdateV2.State(
+        UpdateV2.Activity.IDLE,
+        error == null ? stop : UpdateV2.StopReason.ERROR,
+        error == null ? null : new UpdateV2.Problem(RpcException.INTERNAL_ERROR, error),
+        null,
+        ending.meta());
   }
 }

@@ -47,6 +47,7 @@ record HintLine(
     offer(hints, permission.isOpen() && !empty, "esc clear");
     offer(hints, running && !permission.isOpen(), escapeHint());
     offer(hints, changes.arePossible() && !queue.isEmpty(), "ctrl+q edit");
+    offer(hints, empty && !state.children().working().isEmpty(), "/agents");
     offer(hints, running && sender.canFollowUp(), "ctrl+g follow-up");
     offer(hints, sender.canTakeBack() && !queue.isEmpty(), "alt+↑ take back");
     offer(hints, !running && empty, "/help");

@@ -12,19 +12,22 @@ import java.util.stream.Stream;
 import org.jline.utils.AttributedString;
 
 /**
- * Lays out what stands under the transcript: the queue, a question, the status line and the editor.
+ * Lays out what stands under the transcript: the agents, the queue, a question, the status line and
+ * the editor.
  */
 record Panel(
     TerminalState state,
     InputSender sender,
     HintLine hintLine,
     QueuePicker queuePicker,
+    AgentPicker agentPicker,
     Supplier<String> place) {
   private static final String SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 
   /** Lays out the panel. On a small screen the most important parts get their rows first. */
   Screen.Frame frame(int width, int height) {
     queuePicker.refresh();
+    agentPicker.refresh();
     int tick = (int) (state.turn().elapsed().toMillis() / 100 % SPINNER.length());
     String spinner = SPINNER.substring(tick, tick + 1);
     Screen.Frame input =
@@ -43,11 +46,16 @@ record Panel(
             queuePicker.isOpen()
                 ? List.of()
                 : QueueRows.of(state, width, Math.max(1, Math.min(room.left, height / 4))));
+    List<AttributedString> agents =
+        room.first(
+            agentPicker.isOpen()
+                ? List.of()
+                : AgentRows.of(state.children(), spinner, width, Math.min(room.left, height / 3)));
     List<AttributedString> gap = room.first(List.of(AttributedString.EMPTY));
 
     List<AttributedString> rows =
         new ArrayList<>(Rows.last(state.transcript().live(spinner), room.left));
-    Stream.of(gap, queue, question, status, problem).forEach(rows::addAll);
+    Stream.of(gap, agents, queue, question, status, problem).forEach(rows::addAll);
     int cursorRow = rows.size() + input.cursorRow();
     rows.addAll(input.rows());
     rows.addAll(below);

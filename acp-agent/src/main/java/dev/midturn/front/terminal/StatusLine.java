@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import org.jline.utils.AttributedString;
 
 /** What the agent is doing, with which model, under which policy and at what cost. */
@@ -92,15 +91,8 @@ record StatusLine(TerminalState state, String place) {
     session
         .usage()
         .map(SessionUpdate.ContextUsage::cost)
-        .ifPresent(cost -> facts.add(new Fact(price(cost), 1)));
+        .ifPresent(cost -> facts.add(new Fact(SessionFacts.price(cost), 1)));
     return facts;
-  }
-
-  /** A cost below a cent must not read as none. */
-  private static String price(SessionUpdate.Cost cost) {
-    boolean small = cost.amount() > 0 && cost.amount() < 0.01;
-    String amount = String.format(Locale.ROOT, small ? "%.4f" : "%.2f", cost.amount());
-    return cost.currency().equals("USD") ? "$" + amount : amount + " " + cost.currency();
   }
 
   private static String joined(List<Fact> facts) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.front.terminal.agent.AgentListener;
 import dev.midturn.front.terminal.agent.AwaitedAnswers;
+import dev.midturn.front.terminal.agent.ChildAgents;
 import dev.midturn.front.terminal.agent.InputSender;
 import dev.midturn.front.terminal.agent.PermissionPrompt;
 import dev.midturn.front.terminal.agent.QueueActions;
@@ -34,11 +35,13 @@ import dev.midturn.front.terminal.screen.Style;
 import dev.midturn.front.terminal.screen.Tty;
 import dev.midturn.front.terminal.screen.UiLoop;
 import dev.midturn.front.terminal.transcript.TranscriptView;
+import dev.midturn.protocol.acp.Permission;
 import dev.midturn.protocol.acp.SessionRef;
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.client.AgentClient;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.dialect.MidturnInput;
+import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.rpc.RpcException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -122,8 +125,7 @@ public final class TerminalClient {
         AgentClient.connect(
             fromAgent,
             toAgent,
-            new AgentListener(
-                loop, this::update, this::queueUpdate, this::ownerGone, permission::ask));
+            new AgentListener(loop, this::update, this::queueUpdate, this::ownerGone, this::ask));
     var turn = new TurnTracker(client, loop, transcript::endTurn);
     var facts = new SessionFacts();
     var answers = new AwaitedAnswers(loop, transcript);
@@ -139,6 +141,7 @@ public final class TerminalClient {
             transcript,
             turn,
             facts,
+            new ChildAgents(this::width),
             answers,
             permission,
             new OverlaySlot(),
@@ -162,6 +165,7 @@ public final class TerminalClient {
             this::saveInHistory);
     var keys = new KeyDispatcher(state, sender, router, options.escape(), () -> loop.quit(0));
     var queuePicker = new QueuePicker(state, changes);
+    var agentPicker = new AgentPicker(client, state, options.steerTiming());
     var hints = new HintLine(state, sender, changes, keys, options.escape());
     // The agent opens the session while JLine loads. What it answers waits for the loop.
     editor.replace(options.firstPrompt());
@@ -180,8 +184,10 @@ public final class TerminalClient {
                 sender,
                 hints,
                 queuePicker,
+                agentPicker,
                 options.isRemote() ? () -> "" : new PlaceLabel(options.files())),
             options.files().folder().toFile().getName());
+    commands.add(agentPicker.command());
     addCommands(commands, queuePicker);
     bindShortcuts(keys, queuePicker);
   }
@@ -316,10 +322,15 @@ public final class TerminalClient {
   }
 
   private void update(SessionUpdate.Notification notification) {
-    if (!sessions.admits(notification.sessionId())) {
+    SessionId session = notification.sessionId();
+    SessionUpdate update = notification.update();
+    if (state.children().includes(session)) {
+      state.children().take(session, update);
+      return;
+    } else if (!sessions.admits(session)) {
       return;
     }
-    SessionUpdate update = notification.update();
+    state.children().take(session, update);
     state.transcript().show(update);
     state.facts().take(update);
     if (update instanceof SessionUpdate.UserChunk echo) {
@@ -331,9 +342,24 @@ public final class TerminalClient {
   }
 
   private void queueUpdate(MidturnInput.QueueUpdate update) {
-    if (sessions.admits(update.sessionId())) {
+    if (state.children().includes(update.sessionId())) {
+      state.children().queueChanged(update);
+    } else if (sessions.admits(update.sessionId())) {
       state.turn().queueChanged(update);
     }
+  }
+
+  private void ask(PermissionPrompt.Question question) {
+    if (!state.children().includes(question.request().sessionId())) {
+      state.permission().ask(question);
+      return;
+    }
+    Permission.Request named = state.children().named(question.request());
+    state.permission().ask(new PermissionPrompt.Question(named, question.answer()));
+    question
+        .answer()
+        .whenCompleteAsync(
+            (answer, withdrawn) -> state.transcript().forget(named.toolCall().toolCallId()), loop);
   }
 
   private void ownerGone(SessionRef session) {

@@ -1,6 +1,7 @@
 package dev.midturn.front.terminal;
 
 import dev.midturn.front.terminal.agent.AwaitedAnswers;
+import dev.midturn.front.terminal.agent.ChildAgents;
 import dev.midturn.front.terminal.agent.PermissionPrompt;
 import dev.midturn.front.terminal.agent.QueuedDraft;
 import dev.midturn.front.terminal.agent.QueuedInput;
@@ -18,6 +19,7 @@ record TerminalState(
     TranscriptView transcript,
     TurnTracker turn,
     SessionFacts facts,
+    ChildAgents children,
     AwaitedAnswers answers,
     PermissionPrompt permission,
     OverlaySlot overlays,

@@ -18,13 +18,13 @@ final class JobsSlashCommand {
   static String run(Jobs jobs, String arguments) {
     String[] words = arguments.split("\\s+", -1);
     if (arguments.isEmpty()) {
-      List<Jobs.Job> all = jobs.list();
+      List<Jobs.Job> all = jobs.all();
       return all.isEmpty() ? "There are no jobs." : listing(all, job -> job.state());
     } else if (words.length != 2 || !words[0].equals("stop")) {
       return "Use `/jobs`, `/jobs stop ID` or `/jobs stop all`.";
     }
     List<Jobs.Job> stopped = new ArrayList<>();
-    for (Jobs.Job job : jobs.list()) {
+    for (Jobs.Job job : jobs.all()) {
       if ((words[1].equals("all") || words[1].equals(String.valueOf(job.id())))
           && jobs.stop(job.id())) {
         stopped.add(job);

@@ -1,5 +1,6 @@
 package dev.midturn.session.command;
 
+import dev.midturn.history.Entry;
 import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Typed;
@@ -55,6 +56,7 @@ public final class SlashCommands {
           new QueueSlashCommand(inbox, delivery, history, answer, reminders).run(arguments);
       case PLAN -> new PlanSlashCommand(approvals, answer).run(arguments, typed);
       case GOAL -> new GoalSlashCommand(settings, answer).run(arguments, typed);
+      case REVIEW -> answer.start(TurnLoop.Start.REVIEW, new Entry.User(typed, null));
       case UNDO -> new RewindSlashCommands(rewinder, answer).undo(arguments);
       case REDO -> new RewindSlashCommands(rewinder, answer).redo(arguments);
       case REWIND -> new RewindSlashCommands(rewinder, answer).rewind(arguments);

@@ -27,19 +27,19 @@ public final class Summaries {
 
   /** Asks for a summary of {@code messages}, with a transcript of at most {@code maxTokens}. */
   public static Model.Request request(List<Message> messages, long maxTokens) {
-    String transcript = messages.stream().map(Summaries::render).collect(joining("\n\n"));
     return new Model.Request(
         INSTRUCTIONS.formatted(Math.min(2_000, maxTokens / 4)),
         List.of(),
-        List.of(new Message.User(ContentBlock.text(Tokens.cut(transcript, maxTokens)))));
+        List.of(new Message.User(ContentBlock.text(transcript(messages, maxTokens)))));
+  }
+
+  /** A conversation as text, for a model that was no part of it. */
+  public static String transcript(List<Message> messages, long maxTokens) {
+    return Tokens.cut(messages.stream().map(Summaries::render).collect(joining("\n\n")), maxTokens);
   }
 
   /** The user's own words are quoted, so that no steer depends on the summary for its force. */
   public static String frame(String summary, List<String> userWords, long maxQuotedTokens) {
-    long room = Math.min(maxQuotedTokens, Context.MAX_QUOTED_TOKENS);
-    int count = (int) Math.min(userWords.size(), Math.max(1, room / MIN_QUOTE_TOKENS));
-    List<String> latest = userWords.subList(userWords.size() - count, userWords.size());
-    long share = Tokens.fairShare(latest.stream().mapToLong(Tokens::of), room);
     return """
         The earlier conversation was replaced by this summary.
 
@@ -51,11 +51,18 @@ public final class Summaries {
         %s
 
         Whatever follows is new."""
-        .formatted(
-            summary,
-            latest.stream()
-                .map(words -> Markdown.fenced(Tokens.cut(words, share)))
-                .collect(joining("\n")));
+        .formatted(summary, quotes(userWords, maxQuotedTokens));
+  }
+
+  /** The latest of {@code userWords}, each cut to its share of the tokens. */
+  public static String quotes(List<String> userWords, long maxQuotedTokens) {
+    long room = Math.min(maxQuotedTokens, Context.MAX_QUOTED_TOKENS);
+    int count = (int) Math.min(userWords.size(), Math.max(1, room / MIN_QUOTE_TOKENS));
+    List<String> latest = userWords.subList(userWords.size() - count, userWords.size());
+    long share = Tokens.fairShare(latest.stream().mapToLong(Tokens::of), room);
+    return latest.stream()
+        .map(words -> Markdown.fenced(Tokens.cut(words, share)))
+        .collect(joining("\n"));
   }
 
   private static String render(Message message) {

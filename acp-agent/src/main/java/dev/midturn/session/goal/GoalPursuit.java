@@ -9,19 +9,18 @@ import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.journal.Journal;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Arguments;
 import dev.midturn.port.Message;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolKind;
-import dev.midturn.protocol.json.Json;
-import dev.midturn.protocol.json.JsonException;
 import dev.midturn.session.state.History;
 import dev.midturn.session.state.Sequencer;
 import dev.midturn.session.state.SessionSettings;
 import dev.midturn.session.turn.Meter;
+import dev.midturn.session.turn.Pursuit;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * A turn's part in a goal: the task does not end until the model calls {@code finish} and a
  * verifier agrees. In a turn with no goal it changes nothing.
  */
-public final class GoalPursuit {
+public final class GoalPursuit implements Pursuit {
   private static final int MAX_REJECTIONS = 3;
   private static final int MAX_REMINDERS = 3;
 
@@ -54,8 +53,7 @@ public final class GoalPursuit {
   private final History history;
   private final Delivery delivery;
   private final SessionSettings settings;
-  private final Function<List<Tool>, Verifier> verifiers;
-  private final Meter meter;
+  private final Verifier verifier;
 
   /** Whether the task in progress is the goal's. Follow-ups after it are ordinary tasks. */
   private boolean pursuing;
@@ -69,15 +67,13 @@ public final class GoalPursuit {
       History history,
       Delivery delivery,
       SessionSettings settings,
-      Meter meter,
-      Function<List<Tool>, Verifier> verifiers) {
-    this.verifiers = verifiers;
+      Verifier verifier) {
+    this.verifier = verifier;
     this.order = order;
     this.journal = journal;
     this.history = history;
     this.delivery = delivery;
     this.settings = settings;
-    this.meter = meter;
   }
 
   public void begin() {
@@ -104,10 +100,9 @@ public final class GoalPursuit {
         : call;
   }
 
+  @Override
   public List<Tool> equip(List<Tool> tools) {
-    return pursuing
-        ? Stream.concat(tools.stream(), Stream.of(new Finish(verifiers.apply(tools)))).toList()
-        : tools;
+    return pursuing ? Stream.concat(tools.stream(), Stream.of(new Finish())).toList() : tools;
   }
 
   public void pause() {
@@ -120,19 +115,7 @@ public final class GoalPursuit {
     journal.notice(spent.notice());
   }
 
-  public Optional<Meter.Spent> spent() {
-    return pursued()
-        .filter(Goal::isOverBudget)
-        .map(
-            goal ->
-                new Meter.Spent(
-                    EndReason.MAX_TOKENS,
-                    "The goal has spent its budget of "
-                        + goal.tokenLimit()
-                        + " tokens. `/goal resume` lifts it."));
-  }
-
-  /** Whether the task needs another step after this response and its calls. */
+  @Override
   public boolean goesOn(Message.Assistant response) {
     boolean called = !response.calls().isEmpty();
     if (pursued().isEmpty()) {
@@ -160,18 +143,18 @@ public final class GoalPursuit {
     return settings.goal().filter(Goal::isPursued);
   }
 
-  private Tool.Output finish(Claim claim, Verifier verifier, AbortSignal abort)
-      throws ToolException {
+  private Tool.Output finish(Claim claim, AbortSignal abort) throws ToolException {
     Goal goal =
         pursued()
             .orElseThrow(() -> new ToolException("No goal is being pursued; answer in words."));
     String summary = requireNonNullElse(claim.summary(), "");
     if (claim.status() == Claim.Status.BLOCKED) {
       return block(summary);
+    } else if (!verifier.children().atWork().isEmpty()) {
+      throw new ToolException("Agents of yours are still working. Wait for them, or stop them.");
     }
     settings.setGoal(goal.in(Goal.State.VERIFYING));
-    Verifier.Verdict verdict =
-        verifier.verify(goal, () -> meter.spent().or(this::spent).isPresent(), abort);
+    Verifier.Verdict verdict = verifier.verify(goal, abort);
     return order.call(
         () -> {
           abort.check();
@@ -209,12 +192,6 @@ public final class GoalPursuit {
   }
 
   private final class Finish implements Tool {
-    private final Verifier verifier;
-
-    Finish(Verifier verifier) {
-      this.verifier = verifier;
-    }
-
     @Override
     public Spec spec() {
       return FINISH;
@@ -222,19 +199,11 @@ public final class GoalPursuit {
 
     @Override
     public Action prepare(String arguments, AbortSignal abort) throws ToolException {
-      Claim claim;
-      try {
-        claim = Json.read(arguments, Claim.class);
-      } catch (JsonException e) {
-        throw new ToolException("Invalid arguments: " + e.getMessage());
-      }
+      Claim claim = Arguments.read(arguments, Claim.class);
       String title =
           claim.status() == Claim.Status.COMPLETE ? "Verify the goal" : "Give up the goal";
       return new Action(
-          Preview.titled(title, ToolKind.THINK),
-          title,
-          "",
-          context -> finish(claim, verifier, abort));
+          Preview.titled(title, ToolKind.THINK), title, "", context -> finish(claim, abort));
     }
   }
 }

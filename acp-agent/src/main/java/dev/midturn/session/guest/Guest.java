@@ -126,6 +126,7 @@ public final class Guest extends SessionHandle {
     try {
       unread.addAll(mailbox.collect());
       readLetters();
+      journal.catchUpWithStore(Long.MAX_VALUE); // The owner may have gone before its welcome.
       ownerLeft();
     } finally {
       lock.unlock();

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.inbox.Input;
+import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Typed;
 import dev.midturn.journal.Journal;
 import dev.midturn.port.AbortSignal;
@@ -17,22 +18,17 @@ import dev.midturn.port.Toolbox;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.ToolCallId;
-import dev.midturn.protocol.id.TurnId;
 import dev.midturn.protocol.json.Json;
-import dev.midturn.session.Decision;
 import dev.midturn.session.Event;
 import dev.midturn.session.SessionConfig;
 import dev.midturn.session.ToolRow;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a call may run: by the policy, by an earlier "always", or by asking. */
@@ -47,17 +43,16 @@ public final class Approvals {
   private static final Grant WITHOUT_UNDO =
       new Grant("any tool", "without undo", "changes that cannot be undone");
 
-  private record QuestionLimit(TurnId turn, Duration timeout) {}
-
-  private record Reply(Decision decision, @Nullable String choice) {}
-
   private final Sequencer order;
   private final Journal journal;
   private final SessionSettings settings;
   private final Toolbox toolbox;
-  private final @Nullable Duration timeout;
-  private final Map<ToolCallId, CompletableFuture<Reply>> questions = new ConcurrentHashMap<>();
-  private final Set<Grant> grants = new CopyOnWriteArraySet<>();
+  private final UserQuestions questions;
+
+  /** A tree of agents has one policy and one set of grants, which are its root's (C1). */
+  private final Approvals root;
+
+  private final Set<Grant> grants;
 
   /**
    * The {@code !} commands that the user typed here, by the input that carries each. They are kept
@@ -65,38 +60,43 @@ public final class Approvals {
    */
   private final Map<InputId, String> typedByUser = new ConcurrentHashMap<>();
 
-  /** Clients show one question at a time. */
-  private final Object asking = new Object();
-
   private final Set<ToolCallId> usersOwnCalls = ConcurrentHashMap.newKeySet();
   private final boolean userIsAtTerminal;
   private volatile ApprovalPolicy policy;
   private volatile ApprovalPolicy afterPlanning = ApprovalPolicy.AUTO;
-  private volatile @Nullable QuestionLimit limit;
-  private volatile @Nullable ToolCallId dismissed;
 
+  /** A child's approvals follow those of its {@code parent}. */
   public Approvals(
       Sequencer order,
       Journal journal,
       Toolbox toolbox,
       SessionSettings settings,
-      SessionConfig config) {
+      SessionConfig config,
+      UserQuestions questions,
+      @Nullable Approvals parent) {
     this.order = order;
     this.settings = settings;
     this.journal = journal;
     this.toolbox = toolbox;
-    this.timeout = config.permissionTimeout();
+    this.questions = questions;
     this.userIsAtTerminal = config.localTerminal();
     this.policy = config.approval();
-    toolbox.usePolicy(policy);
+    this.root = parent == null ? this : parent.root;
+    this.grants = parent == null ? new CopyOnWriteArraySet<>() : parent.grants;
+    if (parent == null) {
+      toolbox.usePolicy(policy);
+    }
   }
 
   public ApprovalPolicy policy() {
-    return policy;
+    return root.policy;
   }
 
   /** Also revokes the session's grants, which would otherwise override the new policy. */
   public void setPolicy(ApprovalPolicy chosen) {
+    if (!root.equals(this)) {
+      throw new Refusal(Refusal.Reason.INVALID, "A child agent has the policy of its root");
+    }
     order.run(
         () -> {
           if (policy != ApprovalPolicy.PLAN) {
@@ -160,7 +160,7 @@ public final class Approvals {
    */
   public Message.Call callFor(Input command) {
     String line = command.text().substring(1);
-    if (!typedByUser.remove(command.id(), line) || !policy.usesSandbox()) {
+    if (!typedByUser.remove(command.id(), line) || !policy().usesSandbox()) {
       return ToolRow.shellCall(command.text());
     }
     usersOwnCalls.add(ToolRow.shellId(command));
@@ -170,8 +170,12 @@ public final class Approvals {
 
   /** Returns why the call must not run, or nothing if it may. */
   public Optional<String> objection(
-      ToolRow row, Tool.Effect effect, Tool.Action action, AbortSignal abort) {
-    ApprovalPolicy current = policy;
+      ToolRow row,
+      Tool.Effect effect,
+      Tool.Action action,
+      Runnable beforeAsking,
+      AbortSignal abort) {
+    ApprovalPolicy current = policy();
     if (usersOwnCalls.remove(row.id()) || current.allows(effect, action)) {
       return Optional.empty();
     } else if (current == ApprovalPolicy.NONE) {
@@ -181,17 +185,18 @@ public final class Approvals {
               : "Denied: the approval policy allows reading only.");
     }
     if (action.has(Tool.Trait.ENDS_PLANNING)) {
+      beforeAsking.run();
       return objectionToPlan(row, abort);
     } else if (current == ApprovalPolicy.PLAN && effect == Tool.Effect.EDIT) {
       return Optional.of(
           "Denied: no file is changed while planning. Call propose_plan when your plan is ready.");
     }
     Grant grant = new Grant(row.name(), action.scopeKey(), action.scope());
-    return objection(row, grant, action.has(Tool.Trait.REMEMBERED), abort);
+    return objection(row, grant, action.has(Tool.Trait.REMEMBERED), beforeAsking, abort);
   }
 
   private Optional<String> objectionToPlan(ToolRow row, AbortSignal abort) {
-    return switch (unlessDismissed(row, ask(row, "this plan", abort))) {
+    return switch (ask(new Event.PermissionAsked(row, "this plan"), abort).unlessDismissed()) {
       case ONCE, ALWAYS -> {
         endPlanning();
         yield Optional.empty();
@@ -206,30 +211,31 @@ public final class Approvals {
   /** Asks about a call that the policy would let run only because it could be taken back. */
   public Optional<String> objectionToLoss(
       ToolRow row, Tool.Effect effect, Tool.Action action, AbortSignal abort) {
-    ApprovalPolicy current = policy;
+    ApprovalPolicy current = policy();
     if (current == ApprovalPolicy.ALL
         || effect == Tool.Effect.READ
         || !current.allows(effect, action)) {
       return Optional.empty();
     }
-    Tool.Preview shown = row.preview();
-    ToolRow question =
-        row.showing(
-            new Tool.Preview(
-                "Cannot be undone: " + shown.title(),
-                shown.kind(),
-                shown.locations(),
-                shown.content()));
-    return objection(question, WITHOUT_UNDO, false, abort);
+    ToolRow question = row.showing(row.preview().prefixed("Cannot be undone: "));
+    return objection(question, WITHOUT_UNDO, false, () -> {}, abort);
   }
 
-  private Optional<String> objection(ToolRow row, Grant grant, boolean lasting, AbortSignal abort) {
-    if (grants.contains(grant) || (lasting && toolbox.grants().list().contains(grant.scopeKey()))) {
+  private Optional<String> objection(
+      ToolRow row, Grant grant, boolean lasting, Runnable beforeAsking, AbortSignal abort) {
+    if (isGranted(grant, lasting)) {
       return Optional.empty();
     }
-    Tool.Consent consent = ask(row, grant.scope(), abort);
-    if (consent == Tool.Consent.ALWAYS && !(lasting && remember(grant))) {
-      grants.add(grant);
+    beforeAsking.run();
+    Tool.Consent consent;
+    try (AbortSignal.Registration floor = questions.takeFloor(abort)) {
+      if (isGranted(grant, lasting)) {
+        return Optional.empty(); // The answer to another agent's question covers this call too.
+      }
+      consent = questions.ask(new Event.PermissionAsked(row, grant.scope()), abort).consent();
+      if (consent == Tool.Consent.ALWAYS && !(lasting && remember(grant))) {
+        grants.add(grant);
+      }
     }
     return switch (consent) {
       case ONCE, ALWAYS -> Optional.empty();
@@ -243,23 +249,29 @@ public final class Approvals {
 
   /** Answers a question that a running call asks: by the policy, or else by asking the user. */
   public Tool.Consent consent(ToolRow question, String scope, AbortSignal abort) {
-    Tool.Consent consent =
-        switch (policy) {
-          case ALL -> Tool.Consent.ONCE;
-          case NONE -> Tool.Consent.REFUSED;
-          default -> ask(question, scope, abort);
-        };
-    return unlessDismissed(question, consent);
+    return switch (policy()) {
+      case ALL -> Tool.Consent.ONCE;
+      case NONE -> Tool.Consent.REFUSED;
+      default -> ask(new Event.PermissionAsked(question, scope), abort).unlessDismissed();
+    };
   }
 
   /** Has the user choose. No policy can answer that in their place. */
   public Tool.Answer choose(ToolRow question, List<String> choices, AbortSignal abort) {
-    Tool.Answer answer = ask(new Event.PermissionAsked(question, "this question", choices), abort);
-    return new Tool.Answer(unlessDismissed(question, answer.consent()), answer.choice());
+    UserQuestions.Reply reply =
+        ask(new Event.PermissionAsked(question, "this question", choices), abort);
+    return new Tool.Answer(reply.unlessDismissed(), reply.choice());
   }
 
-  private Tool.Consent unlessDismissed(ToolRow question, Tool.Consent consent) {
-    return question.id().equals(dismissed) ? Tool.Consent.UNANSWERED : consent;
+  private UserQuestions.Reply ask(Event.PermissionAsked question, AbortSignal abort) {
+    try (AbortSignal.Registration floor = questions.takeFloor(abort)) {
+      return questions.ask(question, abort);
+    }
+  }
+
+  private boolean isGranted(Grant grant, boolean lasting) {
+    return grants.contains(grant)
+        || (lasting && toolbox.grants().list().contains(grant.scopeKey()));
   }
 
   private boolean remember(Grant grant) {
@@ -270,70 +282,5 @@ public final class Approvals {
       journal.notice("That permission lasts only for this session, as it was not saved: " + e);
       return false;
     }
-  }
-
-  public void limitQuestions(TurnId turn, Duration timeout) {
-    limit = new QuestionLimit(turn, timeout);
-  }
-
-  private @Nullable Duration timeout() {
-    QuestionLimit latest = limit;
-    return latest != null && journal.runningTurn().equals(Optional.of(latest.turn()))
-        ? latest.timeout()
-        : timeout;
-  }
-
-  public boolean isOpen(ToolCallId id) {
-    return questions.containsKey(id);
-  }
-
-  public void dismiss(ToolCallId id) {
-    dismissed = id;
-    answer(id, Decision.DENY, null);
-  }
-
-  public boolean answer(ToolCallId id, Decision decision, @Nullable String choice) {
-    CompletableFuture<Reply> question = questions.remove(id);
-    return question != null && question.complete(new Reply(decision, choice));
-  }
-
-  private Tool.Consent ask(ToolRow row, String scope, AbortSignal abort) {
-    return ask(new Event.PermissionAsked(row, scope), abort).consent();
-  }
-
-  private Tool.Answer ask(Event.PermissionAsked asked, AbortSignal abort) {
-    synchronized (asking) {
-      return askAlone(asked, abort);
-    }
-  }
-
-  private Tool.Answer askAlone(Event.PermissionAsked asked, AbortSignal abort) {
-    ToolRow row = asked.row();
-    CompletableFuture<Reply> question = new CompletableFuture<>();
-    questions.put(row.id(), question);
-    Reply reply;
-    try (AbortSignal.Registration withdrawal =
-        abort.onRaise(() -> answer(row.id(), Decision.DENY, null))) {
-      abort.check();
-      journal.append(asked);
-      journal.save(); // Other processes list who waits for the user.
-      Duration wait = timeout();
-      if (wait != null) {
-        question.completeOnTimeout(null, wait.toMillis(), TimeUnit.MILLISECONDS);
-      }
-      reply = question.join();
-    } finally {
-      questions.remove(row.id());
-    }
-    boolean timedOut = reply == null;
-    boolean allowed = !timedOut && reply.decision() != Decision.DENY && !abort.isRaised();
-    journal.append(new Event.PermissionSettled(row.id(), allowed, timedOut));
-    journal.save();
-    abort.check();
-    if (allowed) {
-      boolean always = reply.decision() == Decision.ALLOW_ALWAYS;
-      return new Tool.Answer(always ? Tool.Consent.ALWAYS : Tool.Consent.ONCE, reply.choice());
-    }
-    return new Tool.Answer(timedOut ? Tool.Consent.UNANSWERED : Tool.Consent.REFUSED, null);
   }
 }

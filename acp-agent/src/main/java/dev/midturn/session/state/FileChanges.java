@@ -149,6 +149,11 @@ public final class FileChanges {
     order.run(this::recordJobs);
   }
 
+  /** The next command gets a recording of its own, though one of commands is open. */
+  void stopSharing() {
+    ofCommands = null;
+  }
+
   /** Waits until nothing that the user changes can be taken for the last recording's doing. */
   public void awaitEnd(AbortSignal abort) {
     if (lastTaskIsAwaited) {

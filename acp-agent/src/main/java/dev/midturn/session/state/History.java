@@ -123,8 +123,14 @@ public final class History implements Delivery.Recorder {
   }
 
   public void append(Entry entry) {
+    append(entry, tables -> {});
+  }
+
+  /** As {@link #append(Entry)}, with a change {@code alongside} in the same transaction. */
+  public void append(Entry entry, Consumer<Tables> alongside) {
     journal.commit(
         (tables, batch) -> {
+          alongside.accept(tables);
           tables.sessions().touch(session, spending);
           add(List.of(entry), batch);
           return true;

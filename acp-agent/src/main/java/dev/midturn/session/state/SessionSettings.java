@@ -12,6 +12,7 @@ import dev.midturn.port.Model;
 import dev.midturn.port.ModelCatalog;
 import dev.midturn.port.ModelChoice;
 import dev.midturn.port.ModelException;
+import dev.midturn.port.ToolException;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.session.Options;
 import java.util.List;
@@ -30,14 +31,24 @@ public final class SessionSettings {
   private volatile ModelChoice model;
 
   public SessionSettings(Store store, StoredSession stored, ModelCatalog models) {
+    this(store, stored, models, resumed(stored, models));
+  }
+
+  /** For a session that is to use {@code model}, whatever the command line says. */
+  public SessionSettings(
+      Store store, StoredSession stored, ModelCatalog models, ModelChoice model) {
     this.store = store;
     this.session = stored.id();
     this.models = models;
     this.title = stored.title();
     this.preferences = stored.preferences();
     this.goal = stored.goal();
+    this.model = model;
+  }
+
+  private static ModelChoice resumed(StoredSession stored, ModelCatalog models) {
     ModelChoice last = stored.preferences().model();
-    this.model = last == null ? models.choose(models.names().get(0)) : models.resume(last);
+    return last == null ? models.choose(models.names().get(0)) : models.resume(last);
   }
 
   public SessionId session() {
@@ -90,13 +101,13 @@ public final class SessionSettings {
     return Optional.ofNullable(goal);
   }
 
-  public void setGoal(@Nullable Goal next) {
+  public synchronized void setGoal(@Nullable Goal next) {
     store.change(tables -> tables.sessions().setGoal(session, next));
     goal = next;
   }
 
   /** Takes a goal that is still being pursued out of pursuit. */
-  public void suspendGoal(Goal.State state) {
+  public synchronized void suspendGoal(Goal.State state) {
     goal().filter(Goal::isPursued).ifPresent(pursued -> setGoal(pursued.in(state)));
   }
 
@@ -127,6 +138,16 @@ public final class SessionSettings {
     model = chosen;
   }
 
+  /** Those of a child that uses the model {@code name}, or with null this session's. */
+  public Preferences forChild(@Nullable String name) throws ToolException {
+    if (name == null || name.equals(modelName())) {
+      return Preferences.DEFAULT.withModel(model).withEffort(preferences.effort());
+    } else if (!modelNames().contains(name)) {
+      throw new ToolException("model must be one of: " + String.join(", ", modelNames()));
+    }
+    return Preferences.DEFAULT.withModel(models.choose(name));
+  }
+
   /** Tells the user if the conversation is about to go somewhere else than it did. */
   public Optional<String> modelChange() {
     ModelChoice last = preferences.model();
@@ -151,7 +172,7 @@ public final class SessionSettings {
   }
 
   /** Counts a request against the goal's budget, if one is being pursued. */
-  public void chargeGoal(Spending used) {
+  public synchronized void chargeGoal(Spending used) {
     goal()
         .filter(Goal::isPursued)
         .ifPresent(it -> setGoal(it.spending(used.usage().totalTokens())));

@@ -12,7 +12,7 @@ import dev.midturn.port.Message;
 import dev.midturn.port.Tool;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.session.Event;
-import dev.midturn.session.Subscription;
+import dev.midturn.session.state.AgentChanges;
 import dev.midturn.session.state.Approvals;
 import dev.midturn.session.state.BackgroundJobs;
 import dev.midturn.session.state.FileChanges;
@@ -33,7 +33,7 @@ public final class CallGate {
   private final Journal journal;
   private final Delivery delivery;
   private final Urgency urgency;
-  private final FileChanges files;
+  private final AgentChanges files;
   private final Approvals approvals;
   private final BackgroundJobs jobs;
   private final TurnTools tools;
@@ -46,7 +46,7 @@ public final class CallGate {
       Journal journal,
       Delivery delivery,
       Urgency urgency,
-      FileChanges files,
+      AgentChanges files,
       Approvals approvals,
       BackgroundJobs jobs,
       TurnTools tools) {
@@ -120,10 +120,11 @@ public final class CallGate {
     }
   }
 
+  /** What the user edits while a question stands is not the agent's work. */
   private Optional<Entry.Result> denial(Ready call, AbortSignal withdrawal) {
-    try (Subscription questions = journal.subscribe(this::endChangesAtQuestion)) {
-      return tools.runner().denial(call, withdrawal);
-    }
+    return approvals
+        .objection(call.row(), call.effect(), call.action(), files::end, withdrawal)
+        .map(objection -> ToolRunner.denied(call.row(), objection));
   }
 
   /** Has the call's changes recorded. If they cannot be, it runs only with the user's consent. */
@@ -146,13 +147,6 @@ public final class CallGate {
     return call.effect() == Tool.Effect.EDIT
         ? call.row().preview().locations().stream().map(at -> Path.of(at.path())).toList()
         : List.of();
-  }
-
-  /** What the user edits while a question stands is not the agent's work. */
-  private void endChangesAtQuestion(Event event) {
-    if (event.body() instanceof Event.PermissionAsked) {
-      files.end();
-    }
   }
 
   /** For a side effect, looking for a steer and starting are one transaction (H1). */
@@ -193,6 +187,8 @@ public final class CallGate {
 
   private void adopt(Ready call, Jobs.Continuation job) {
     jobs.expect(call.row().id(), job);
-    files.adopt(job);
+    if (call.action().mayChangeFiles(call.effect())) { // A child records its changes itself.
+      files.adopt(job);
+    }
   }
 }

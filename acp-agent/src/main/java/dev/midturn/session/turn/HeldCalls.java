@@ -5,12 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.midturn.history.Entry;
 import dev.midturn.history.Entry.Status;
+import dev.midturn.port.Arguments;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Message;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
-import dev.midturn.protocol.json.Json;
-import dev.midturn.protocol.json.JsonException;
 import dev.midturn.session.ToolRow;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -43,7 +42,7 @@ final class HeldCalls {
     }
   }
 
-  private record Arguments(@Nullable List<String> ids) {}
+  private record Choice(@Nullable List<String> ids) {}
 
   private final Map<String, Held> byId = new LinkedHashMap<>();
 
@@ -131,11 +130,7 @@ final class HeldCalls {
   }
 
   private static Set<String> idsOf(Message.Call release) throws ToolException {
-    try {
-      return Set.copyOf(
-          requireNonNullElse(Json.read(release.arguments(), Arguments.class).ids(), List.of()));
-    } catch (JsonException e) {
-      throw new ToolException("Invalid arguments: " + e.getMessage());
-    }
+    Choice choice = Arguments.read(release.arguments(), Choice.class);
+    return Set.copyOf(requireNonNullElse(choice.ids(), List.of()));
   }
 }

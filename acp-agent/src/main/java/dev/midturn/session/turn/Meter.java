@@ -1,5 +1,6 @@
 package dev.midturn.session.turn;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.history.Spending;
@@ -16,11 +17,18 @@ import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a turn's model requests, counts what they use, and says when a budget is spent (D8). */
+/**
+ * Makes a turn's model requests, counts what they use, and says when a budget is spent (D8). What a
+ * child uses counts in its parent's turn too (C6).
+ */
 public final class Meter {
   /** A budget that has run out, and how to say so. */
   public record Spent(EndReason reason, String notice) {}
@@ -39,6 +47,8 @@ public final class Meter {
     }
   }
 
+  private final SessionSettings settings;
+  private final @Nullable Meter parent;
   private final Model model;
   private final @Nullable Effort effort;
   private final String cacheKey;
@@ -46,12 +56,24 @@ public final class Meter {
   private final Consumer<Spending> charged;
   private final Clock clock;
   private final Instant startedAt;
-  private volatile Spending spending = Spending.NONE;
+  private final AtomicReference<Spending> spending = new AtomicReference<>(Spending.NONE);
 
-  public Meter(SessionSettings settings, Budgets budgets, Clock clock, Consumer<Spending> charged)
+  /** Those under way count too, or children that ask at once would each take the last one. */
+  private final AtomicInteger requests = new AtomicInteger();
+
+  public Meter(
+      SessionSettings settings,
+      Budgets budgets,
+      Clock clock,
+      Consumer<Spending> charged,
+      @Nullable Meter parent)
       throws ModelException {
+    this.settings = settings;
+    this.parent = parent;
+    this.budgets = budgets;
     this.model = settings.model();
-    if (budgets.maxCost() != null && model.cost(Usage.NONE) == null) {
+    if (upToRoot().anyMatch(meter -> meter.budgets.maxCost() != null)
+        && model.cost(Usage.NONE) == null) {
       throw new ModelException(
           ModelException.Kind.NOT_CONFIGURED,
           "--max-cost needs the price of %1$s. Run `midturn models`, or set input-price and output-price under [%1$s] in the config file."
@@ -60,7 +82,6 @@ public final class Meter {
 
     this.effort = settings.effort();
     this.cacheKey = settings.session().value();
-    this.budgets = budgets;
     this.charged = charged;
     this.clock = clock;
     this.startedAt = clock.instant();
@@ -71,12 +92,13 @@ public final class Meter {
   }
 
   public Spending spending() {
-    return spending;
+    return requireNonNull(spending.get());
   }
 
   public Model.Response ask(Model.Request request, Model.Listener listener, AbortSignal abort)
       throws ModelException {
     abort.check();
+    upToRoot().forEach(meter -> meter.requests.incrementAndGet());
     Usage usage = Usage.NONE;
     try {
       Model.Response response =
@@ -89,23 +111,48 @@ public final class Meter {
       return response;
     } finally {
       Spending used = new Spending(1, usage, model.cost(usage));
-      spending = spending().plus(used);
-      charged.accept(used);
+      upToRoot().forEach(meter -> meter.charge(used));
     }
   }
 
   public Optional<Spent> spent() {
+    return upToRoot().flatMap(meter -> meter.ownSpent().or(meter::goalSpent).stream()).findFirst();
+  }
+
+  private Stream<Meter> upToRoot() {
+    return Stream.iterate(this, Objects::nonNull, meter -> meter.parent);
+  }
+
+  private void charge(Spending used) {
+    spending.accumulateAndGet(used, Spending::plus);
+    charged.accept(used);
+  }
+
+  private Optional<Spent> goalSpent() {
+    return settings
+        .goal()
+        .filter(goal -> goal.isPursued() && goal.isOverBudget())
+        .map(
+            goal ->
+                new Spent(
+                    EndReason.MAX_TOKENS,
+                    "The goal has spent its budget of "
+                        + goal.tokenLimit()
+                        + " tokens. `/goal resume` lifts it."));
+  }
+
+  private Optional<Spent> ownSpent() {
     Optional<Spent> time = timeSpent();
-    if (spending.requests() >= budgets.maxRequests()) {
+    if (requests.get() >= budgets.maxRequests()) {
       return spent(
           EndReason.MAX_REQUESTS, budgets.maxRequests() + " model requests", "--max-requests");
     } else if (time.isPresent()) {
       return time;
     } else if (budgets.maxTokens() != null
-        && spending.usage().totalTokens() >= budgets.maxTokens()) {
+        && spending().usage().totalTokens() >= budgets.maxTokens()) {
       return spent(EndReason.MAX_TOKENS, budgets.maxTokens() + " tokens", "--max-tokens");
     } else if (budgets.maxCost() != null
-        && requireNonNullElse(spending.cost(), 0.0) >= budgets.maxCost()) {
+        && requireNonNullElse(spending().cost(), 0.0) >= budgets.maxCost()) {
       return spent(
           EndReason.MAX_COST,
           "$" + BigDecimal.valueOf(budgets.maxCost()).toPlainString(),
@@ -175,7 +222,7 @@ public final class Meter {
     }
 
     private void stopIfLate() {
-      Optional<Spent> spent = timeSpent();
+      Optional<Spent> spent = upToRoot().flatMap(meter -> meter.timeSpent().stream()).findFirst();
       if (spent.isPresent()) {
         listener.countdown(0);
         throw new OutOfTime(spent.get());

@@ -1,6 +1,5 @@
 package dev.midturn.session.turn;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.history.Entry;
 import dev.midturn.inbox.Timing;
 import dev.midturn.journal.Journal;
@@ -52,7 +51,6 @@ public final class ModelStep {
    *
    * @return whether there was anything to tell
    */
-  @CanIgnoreReturnValue
   boolean prepare() {
     tools.load();
     List<String> news = toolbox.news();

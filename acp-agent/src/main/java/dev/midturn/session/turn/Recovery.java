@@ -23,6 +23,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Ends whatever was started and has no end, and never runs it again (S6). */
 public final class Recovery {
@@ -49,7 +50,7 @@ public final class Recovery {
   }
 
   /** Puts a session in order after its last owner, and returns what to tell the user. */
-  public List<String> takeOver() {
+  public List<String> takeOver(Supplier<List<String>> recoverChildren) {
     ResponseStream.shownSoFar(journal)
         .ifPresent(shown -> history.append(new Entry.Fragment(shown)));
     journal
@@ -61,6 +62,7 @@ public final class Recovery {
                     new Event.PermissionSettled(
                         ((Event.PermissionAsked) question.body()).row().id(), false, false)));
     List<String> reports = settle();
+    reports.addAll(recoverChildren.get());
     journal.runningTurn().ifPresent(turn -> end(turn));
     for (TurnId turn : neverStarted()) {
       journal.append(new Event.TurnStarted(turn, settings.modelName()));

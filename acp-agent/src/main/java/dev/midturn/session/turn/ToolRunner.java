@@ -3,6 +3,7 @@ package dev.midturn.session.turn;
 import dev.midturn.history.Entry;
 import dev.midturn.history.Entry.Status;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.ChildAgent;
 import dev.midturn.port.Jobs;
 import dev.midturn.port.Message;
 import dev.midturn.port.Tool;
@@ -16,11 +17,10 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Takes one call from its arguments to its result: preview, approval, work. */
-public final class ToolRunner {
+/** Takes one call from its arguments to its result. */
+final class ToolRunner {
   /** A call whose arguments have been looked at. Nothing has changed yet. */
   sealed interface Prepared {
     ToolRow row();
@@ -39,30 +39,23 @@ public final class ToolRunner {
   private final SessionId session;
   private final Approvals approvals;
   private final Consumer<Event.Body> events;
+  private final Delegation delegation;
 
-  public ToolRunner(
-      List<Tool> tools, SessionId session, Approvals approvals, Consumer<Event.Body> events) {
+  ToolRunner(
+      List<Tool> tools,
+      SessionId session,
+      Approvals approvals,
+      Delegation delegation,
+      Consumer<Event.Body> events) {
+    this.delegation = delegation;
     tools.forEach(tool -> this.tools.put(tool.spec().name(), tool));
     this.session = session;
     this.approvals = approvals;
     this.events = events;
   }
 
-  public List<Tool.Spec> specs() {
+  List<Tool.Spec> specs() {
     return tools.values().stream().map(Tool::spec).toList();
-  }
-
-  /** Prepares, approves and runs a reviewer's call, which no steer holds and no client sees. */
-  public Entry.Result run(ToolCallId id, Message.Call call, AbortSignal abort) {
-    Prepared prepared = prepare(id, call, abort);
-    if (prepared instanceof Ready ready) {
-      try {
-        return denial(ready, abort).orElseGet(() -> work(ready, none -> {}));
-      } catch (AbortSignal.Aborted e) {
-        return notStarted(ready.row());
-      }
-    }
-    return ((Rejected) prepared).result();
   }
 
   Prepared prepare(ToolCallId id, Message.Call call, AbortSignal abort) {
@@ -89,15 +82,6 @@ public final class ToolRunner {
     } catch (ToolException | RuntimeException e) {
       return new Rejected(bare, failure(bare, e, notStarted(bare).text()));
     }
-  }
-
-  /**
-   * Asks the user if the policy says so. Raising {@code withdrawal} ends the question, and throws.
-   */
-  Optional<Entry.Result> denial(Ready call, AbortSignal withdrawal) {
-    return approvals
-        .objection(call.row(), call.effect(), call.action(), withdrawal)
-        .map(objection -> denied(call.row(), objection));
   }
 
   /** Lets the work get ready. Raising {@code withdrawal} ends that, and throws. */
@@ -195,6 +179,11 @@ public final class ToolRunner {
     @Override
     public Tool.Answer choose(List<String> choices, AbortSignal withdrawal) {
       return approvals.choose(call.row(), choices, withdrawal);
+    }
+
+    @Override
+    public ChildAgent startAgent(ChildAgent.Task task) throws ToolException {
+      return delegation.start(task, call.row().id(), call.abort());
     }
   }
 }

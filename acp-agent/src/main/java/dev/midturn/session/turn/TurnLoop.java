@@ -1,11 +1,13 @@
 package dev.midturn.session.turn;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.history.Spending;
 import dev.midturn.inbox.Delivery;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelException;
+import dev.midturn.session.child.Review;
 import dev.midturn.session.context.Compactor;
 import dev.midturn.session.goal.GoalPursuit;
 import dev.midturn.session.state.BackgroundJobs;
@@ -20,13 +22,16 @@ public final class TurnLoop {
     ANSWER,
     PURSUE,
     DELIVER,
-    COMPACT
+    COMPACT,
+    REVIEW
   }
 
   /** Where a turn stands between two waits. */
   private enum State {
     /** The user asked for a summary. */
     COMPACTING,
+    /** The user asked for a review, which a child does. */
+    REVIEWING,
     /** The model owes an answer, and waiting steers join its next request (D1). */
     IN_TASK,
     /** The model owes an answer, and its next request has taken its steers already (D4). */
@@ -39,12 +44,18 @@ public final class TurnLoop {
     CLOSED;
 
     boolean owesAnswer() {
-      return this == IN_TASK || this == STEERED;
+      return this == IN_TASK || this == STEERED || this == REVIEWING;
     }
   }
 
   /** What a turn waits for. */
-  public record Steps(ModelStep model, CallBatch calls, ShellStep shell, BackgroundJobs jobs) {}
+  public record Steps(
+      ModelStep model,
+      CallBatch calls,
+      ShellStep shell,
+      BackgroundJobs jobs,
+      Delegation children,
+      Review review) {}
 
   /** Makes the loop of one turn. */
   @FunctionalInterface
@@ -57,6 +68,7 @@ public final class TurnLoop {
   private final Steps steps;
   private final Compactor compactor;
   private final GoalPursuit goal;
+  private final Pursuit pursuit;
   private final Meter meter;
   private final StopSwitch stop;
 
@@ -69,6 +81,7 @@ public final class TurnLoop {
       Steps steps,
       Compactor compactor,
       GoalPursuit goal,
+      Pursuit pursuit,
       Meter meter,
       StopSwitch stop) {
     this.order = order;
@@ -76,6 +89,7 @@ public final class TurnLoop {
     this.steps = steps;
     this.compactor = compactor;
     this.goal = goal;
+    this.pursuit = pursuit;
     this.meter = meter;
     this.stop = stop;
   }
@@ -90,6 +104,7 @@ public final class TurnLoop {
       return loop(start);
     } finally {
       steps.jobs().releaseAwaited(stop.signal().isRaised());
+      steps.children().stopAll();
     }
   }
 
@@ -97,13 +112,14 @@ public final class TurnLoop {
     State state = begin(start);
     while (state != State.CLOSED) {
       try {
-        Optional<Meter.Spent> spent = meter.spent().or(goal::spent);
+        Optional<Meter.Spent> spent = meter.spent();
         if (spent.isPresent()) {
           return outOfBudget(state, spent.get());
         }
         state =
             switch (state) {
               case COMPACTING -> compact(State.BETWEEN_TASKS);
+              case REVIEWING -> review();
               case IN_TASK -> compactor.isDue() ? compact(state) : step(takeSteers());
               case STEERED -> compactor.isDue() ? compact(state) : step(withNews(state));
               case ANSWERED, BETWEEN_TASKS ->
@@ -120,6 +136,7 @@ public final class TurnLoop {
         if (!order.call(stop::rearm)) {
           return ending;
         }
+        steps.children().stopAll();
         goal.pause();
         steps.calls().lapseHeldCalls();
         state = State.BETWEEN_TASKS;
@@ -137,6 +154,7 @@ public final class TurnLoop {
       }
       case DELIVER -> State.BETWEEN_TASKS;
       case COMPACT -> State.COMPACTING;
+      case REVIEW -> State.REVIEWING;
     };
   }
 
@@ -145,8 +163,21 @@ public final class TurnLoop {
     return afterwards;
   }
 
+  private State review() throws ModelException {
+    stop.setInTools(true);
+    steps.review().run(stop.signal());
+    return State.BETWEEN_TASKS;
+  }
+
+  /** Tells the model what has happened beside the conversation. False if nothing has. */
+  @CanIgnoreReturnValue
+  private boolean tellNews() {
+    boolean ofTools = steps.model().prepare();
+    return steps.children().deliverReports() || ofTools;
+  }
+
   private State takeSteers() {
-    steps.model().prepare();
+    tellNews();
     return unlessStopped(delivery::takeSteers) ? steered() : State.IN_TASK;
   }
 
@@ -156,7 +187,7 @@ public final class TurnLoop {
   }
 
   private State withNews(State state) {
-    steps.model().prepare();
+    tellNews();
     return state;
   }
 
@@ -181,7 +212,7 @@ public final class TurnLoop {
     }
     boolean goesOn =
         response.finish() != Model.Finish.REFUSAL
-            && goal.goesOn(response.message())
+            && pursuit.goesOn(response.message())
             && !steps.model().isStuck();
     ending =
         switch (response.finish()) {
@@ -193,13 +224,13 @@ public final class TurnLoop {
   }
 
   /**
-   * The task is not done until the model has heard how the command that a steer cut in on ended
-   * (H7).
+   * The task is not done until the model has heard how each child ended (C2), and each command that
+   * a steer cut in on (H7).
    */
   private State awaitJob(State before) {
     stop.setInTools(true);
     if (steps.jobs().awaitOne(stop.signal())) {
-      return steps.model().prepare() ? State.IN_TASK : before;
+      return tellNews() ? State.IN_TASK : before;
     }
     return unlessStopped(delivery::takeSteers) ? steered() : before;
   }
@@ -233,7 +264,7 @@ public final class TurnLoop {
 
   /** A task that finished on its last request has succeeded, if nothing else waits (D8). */
   private EndReason outOfBudget(State state, Meter.Spent spent) {
-    if (!state.owesAnswer() && unlessStopped(this::closeIfDrained)) {
+    if (!state.owesAnswer() && !steps.jobs().areAwaited() && unlessStopped(this::closeIfDrained)) {
       return ending;
     }
     goal.stopForBudget(spent);

@@ -6,7 +6,6 @@ import dev.midturn.port.Model;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
 import dev.midturn.protocol.id.SessionId;
-import dev.midturn.session.goal.GoalPursuit;
 import dev.midturn.session.state.Approvals;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +22,8 @@ public final class TurnTools {
   private final Toolbox toolbox;
   private final Approvals approvals;
   private final Journal journal;
-  private final GoalPursuit goal;
+  private final Pursuit pursuit;
+  private final Delegation delegation;
   private final StopSwitch stop;
   private @Nullable Loaded loaded;
 
@@ -32,13 +32,15 @@ public final class TurnTools {
       Toolbox toolbox,
       Approvals approvals,
       Journal journal,
-      GoalPursuit goal,
+      Pursuit pursuit,
+      Delegation delegation,
       StopSwitch stop) {
     this.session = session;
     this.toolbox = toolbox;
     this.approvals = approvals;
     this.journal = journal;
-    this.goal = goal;
+    this.pursuit = pursuit;
+    this.delegation = delegation;
     this.stop = stop;
   }
 
@@ -59,7 +61,8 @@ public final class TurnTools {
     if (loaded == null) {
       Toolbox.Equipment equipment = toolbox.equip(journal::notice, stop.signal());
       ToolRunner runner =
-          new ToolRunner(goal.equip(equipment.tools()), session, approvals, journal::append);
+          new ToolRunner(
+              pursuit.equip(equipment.tools()), session, approvals, delegation, journal::append);
       List<Tool.Spec> specs = new ArrayList<>(runner.specs());
       if (!specs.isEmpty()) {
         // Listed whether or not anything is held, so that the prompt cache keeps hitting (H4).

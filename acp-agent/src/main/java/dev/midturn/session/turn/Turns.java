@@ -29,8 +29,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The life of a session's turns: opening, stopping and answering them. Only {@link #cancel} and
- * {@link #close} may be called outside the session's order.
+ * The life of a session's turns: opening, stopping and answering them. Only {@link #cancel}, {@link
+ * #abort} and {@link #close} may be called outside the session's order.
  */
 public final class Turns {
   /** A turn that has not answered yet. */
@@ -211,6 +211,11 @@ public final class Turns {
     open()
         .filter(it -> target == null || target.equals(it.turn.id()))
         .ifPresent(it -> stop(it, it.stop.cancellation()));
+  }
+
+  /** Stops the open turn without waiting for the session's lock. The turn closes itself. */
+  public void abort() {
+    open().ifPresent(it -> it.stop.stop(it.stop.cancellation()));
   }
 
   /** Stops the current step; true if the turn goes on with its pending input (S3). */

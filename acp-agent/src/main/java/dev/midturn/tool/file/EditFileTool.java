@@ -2,9 +2,9 @@ package dev.midturn.tool.file;
 
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Arguments;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
-import dev.midturn.tool.Arguments;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

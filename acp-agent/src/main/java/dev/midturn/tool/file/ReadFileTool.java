@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Arguments;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolKind;
-import dev.midturn.tool.Arguments;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,11 +48,6 @@ public record ReadFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFile
   @Override
   public Spec spec() {
     return SPEC;
-  }
-
-  @Override
-  public Optional<Tool> forReviewer() {
-    return Optional.of(new ReadFileTool(boundary, files, new SeenFiles()));
   }
 
   @Override

@@ -3,9 +3,9 @@ package dev.midturn.tool.file;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Arguments;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
-import dev.midturn.tool.Arguments;
 
 /** Creates or replaces a file. A replaced file keeps its encoding, line ends and mode. */
 public record WriteFileTool(WorkspaceBoundary boundary, TextFiles files, SeenFiles seen)

@@ -1,11 +1,11 @@
 package dev.midturn.tool.mcp;
 
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Arguments;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolKind;
-import dev.midturn.tool.Arguments;
 import dev.midturn.tool.OutputLimit;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,6 +1,7 @@
 package dev.midturn.tool.process;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.midturn.port.ChildAgent;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Jobs;
 import dev.midturn.port.Markdown;
@@ -9,13 +10,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
  * The commands of a session that have an id: those in the background, and those whose output was
- * too long for their result.
+ * too long for their result. Its child agents have ids of the same series.
  */
 public final class JobTable implements Jobs, AutoCloseable {
   private static final int MAX_RUNNING = 16;
@@ -25,6 +27,9 @@ public final class JobTable implements Jobs, AutoCloseable {
 
   @GuardedBy("this")
   private final NavigableMap<Integer, Command> commands = new TreeMap<>();
+
+  @GuardedBy("this")
+  private final NavigableMap<Integer, ChildAgent> agents = new TreeMap<>();
 
   /** The jobs that the model takes to be running. */
   @GuardedBy("this")
@@ -47,6 +52,25 @@ public final class JobTable implements Jobs, AutoCloseable {
       close();
     }
     return id;
+  }
+
+  synchronized int nextId() {
+    return ++lastId;
+  }
+
+  /** Takes an agent that was started as the job {@code id}. */
+  synchronized void adopt(int id, ChildAgent agent) {
+    agents.descendingMap().entrySet().stream()
+        .filter(job -> job.getValue().ending().isDone())
+        .skip(KEPT_ENDED)
+        .map(Map.Entry::getKey)
+        .toList()
+        .forEach(agents::remove);
+    agents.put(id, agent);
+  }
+
+  synchronized Optional<ChildAgent> agent(int id) {
+    return Optional.ofNullable(agents.get(id));
   }
 
   /** Lets the session follow the job {@code id}, and wait for it if it is {@code needed}. */
@@ -81,9 +105,15 @@ public final class JobTable implements Jobs, AutoCloseable {
     if (command == null) {
       throw new ToolException(
           "There is no job %s. Jobs end when the session is closed, and the last %s that have ended are kept. The jobs are: %s."
-              .formatted(id, KEPT_ENDED, commands.isEmpty() ? "none" : commands.keySet()));
+              .formatted(
+                  id, KEPT_ENDED, all().isEmpty() ? "none" : all().stream().map(Job::id).toList()));
     }
     return command;
+  }
+
+  /** Whether the model takes the job to be running. */
+  synchronized boolean isAwaited(int id) {
+    return awaited.contains(id);
   }
 
   /** The model has been told in a result that the job has ended, so that is no news. */
@@ -115,6 +145,11 @@ public final class JobTable implements Jobs, AutoCloseable {
                         + Markdown.fenced(last)));
       }
     }
+    for (Job agent : agents()) {
+      if (forgotten && agent.running()) {
+        news.add("Job %s (%s) is running.".formatted(agent.id(), agent.command()));
+      }
+    }
     forgotten = false;
     return news;
   }
@@ -134,7 +169,22 @@ public final class JobTable implements Jobs, AutoCloseable {
   }
 
   @Override
+  public synchronized List<Job> agents() {
+    List<Job> jobs = new ArrayList<>();
+    agents.forEach(
+        (id, agent) ->
+            jobs.add(
+                new Job(id, "Agent: " + agent.title(), !agent.ending().isDone(), agent.state())));
+    return jobs;
+  }
+
+  @Override
   public synchronized boolean stop(int id) {
+    ChildAgent agent = agents.get(id);
+    if (agent != null && !agent.ending().isDone()) {
+      agent.stop();
+      return true;
+    }
     Command command = commands.get(id);
     if (command == null || !command.isRunning()) {
       return false;

@@ -6,13 +6,14 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Arguments;
+import dev.midturn.port.ChildAgent;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Markdown;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
-import dev.midturn.tool.Arguments;
 import dev.midturn.tool.OutputLimit;
 import java.time.Duration;
 import java.util.List;
@@ -24,18 +25,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists the jobs, or reads one's output, waits for it, sends it input or stops it. */
 public record JobTool(JobTable jobs) implements Tool {
+  static final String WAIT_CUT_SHORT = " The wait ended because the user has written.";
+
   private static final int DEFAULT_SECONDS = 60;
   private static final int MAX_LINE_CHARS = 300;
   private static final Duration LOOK_INTERVAL = Duration.ofMillis(50);
   private static final Spec SPEC =
       new Spec(
           "job",
-          "Use the jobs that run_command started. list names them. The other actions return a job's new output: now (read), once it ends (wait), after writing to its stdin (send), or as you end it (stop).",
+          "Use the jobs that run_command and start_agent started. list names them. The other actions return a job's new output: now (read), once it ends (wait), after writing to its stdin (send), or as you end it (stop).",
           """
           {"type":"object","required":["action"],"properties":{
            "action":{"type":"string","enum":["list","read","wait","send","stop"]},
            "id":{"type":"integer","description":"For all but list"},
-           "text":{"type":"string","description":"read: find the lines with this; wait: only until this is printed; send: a line of input, or leave out to close stdin"},
+           "text":{"type":"string","description":"read: find the lines with this; wait: only until this is printed; send: a line of input or a message, or leave out to close stdin"},
            "offset":{"type":"integer","description":"read: from this character on"},
            "timeout_seconds":{"type":"integer","description":"wait: 60 by default"}}}
           """,
@@ -77,15 +80,14 @@ public record JobTool(JobTable jobs) implements Tool {
   }
 
   @Override
-  public Optional<Tool> forReviewer() {
-    return Optional.empty();
-  }
-
-  @Override
   public Action prepare(String arguments, AbortSignal abort) throws ToolException {
     Args args = Arguments.read(arguments, Args.class);
     if (args.action() == Verb.LIST) {
       return listing();
+    }
+    Optional<ChildAgent> agent = jobs.agent(args.job());
+    if (agent.isPresent()) {
+      return new AgentJob(args.job(), agent.get()).prepare(args);
     }
     Command job = jobs.get(args.job());
     String name = "job " + args.job() + ": " + JobTable.shown(job);
@@ -106,7 +108,7 @@ public record JobTool(JobTable jobs) implements Tool {
     };
   }
 
-  private static Action action(String title, ToolKind kind, Work work) {
+  static Action action(String title, ToolKind kind, Work work) {
     return new Action(Preview.titled(title, kind), "using jobs", "", work);
   }
 
@@ -116,7 +118,7 @@ public record JobTool(JobTable jobs) implements Tool {
         ToolKind.READ,
         context -> {
           String list =
-              jobs.list().stream()
+              jobs.all().stream()
                   .map(
                       job ->
                           "Job %s (%s): %s"
@@ -206,8 +208,7 @@ public record JobTool(JobTable jobs) implements Tool {
       }
     }
     abort.check();
-    return report(
-        args.job(), job, letGo.isDone() ? " The wait ended because the user has written." : "");
+    return report(args.job(), job, letGo.isDone() ? WAIT_CUT_SHORT : "");
   }
 
   private Output stop(int id, Command job, AbortSignal abort) {

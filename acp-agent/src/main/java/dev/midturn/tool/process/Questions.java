@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Tool;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
@@ -12,16 +13,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * Puts the questions of running commands to the user. Every front shows a question as part of a
  * call, and a job outlives its own, so its questions go through whichever call waits for a command.
+ * A question that comes from a call's own thread goes through that call.
  */
 public final class Questions {
   /** Nothing announces that an answer is no longer wanted, so that is checked this often. */
   private static final long RECHECK_MILLIS = 100;
 
   /** {@code open} says of each open question whether its answer is still wanted. */
-  private record Call(Tool.Context context, AbortSignal withdrawal, List<BooleanSupplier> open) {}
+  private record Call(
+      Thread thread, Tool.Context context, AbortSignal withdrawal, List<BooleanSupplier> open) {}
 
   @GuardedBy("this")
-  private @Nullable Call current;
+  private final List<Call> calls = new ArrayList<>();
 
   /**
    * Closing the result waits for the answer to an open question. If the call is cancelled or has
@@ -29,16 +32,17 @@ public final class Questions {
    */
   public synchronized AbortSignal.Registration askThrough(
       Tool.Context context, AbortSignal yielded) {
-    Call call = new Call(context, new AbortSignal(), new CopyOnWriteArrayList<>());
+    Call call =
+        new Call(Thread.currentThread(), context, new AbortSignal(), new CopyOnWriteArrayList<>());
     AbortSignal.Registration onAbort = context.abort().onRaise(call.withdrawal()::raise);
     AbortSignal.Registration onSteer = yielded.onRaise(call.withdrawal()::raise);
-    current = call;
+    calls.add(call);
     notifyAll();
     return () -> {
       try (onAbort;
           onSteer) {
         await(() -> call.open().stream().noneMatch(BooleanSupplier::getAsBoolean));
-        leave();
+        leave(call);
         call.withdrawal().raise();
         await(call.open()::isEmpty); // A question must be settled before its call ends.
       }
@@ -76,7 +80,10 @@ public final class Questions {
   }
 
   private synchronized @Nullable Call usable() {
-    return current == null || current.withdrawal().isRaised() ? null : current;
+    List<Call> own =
+        calls.stream().filter(it -> it.thread().equals(Thread.currentThread())).toList();
+    return (own.isEmpty() ? calls : own)
+        .stream().filter(it -> !it.withdrawal().isRaised()).findFirst().orElse(null);
   }
 
   private synchronized void settled(Call call, BooleanSupplier wanted) {
@@ -84,8 +91,8 @@ public final class Questions {
     notifyAll();
   }
 
-  private synchronized void leave() {
-    current = null;
+  private synchronized void leave(Call call) {
+    calls.remove(call);
   }
 
   private synchronized void await(BooleanSupplier condition) {

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.annotations.SerializedName;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Arguments;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Markdown;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
-import dev.midturn.tool.Arguments;
 import dev.midturn.tool.OutputLimit;
 import dev.midturn.tool.file.GitRepository;
 import dev.midturn.tool.file.WorkspaceBoundary;
@@ -26,9 +26,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a shell command, and waits for it unless it is to be a job. */
+/**
+ * Runs a shell command, and waits for it unless it is to be a job.
+ *
+ * @param readOnly whether its agent may change no file, whatever the user would allow
+ */
 public record ShellTool(
-    ProcessLauncher launcher, Confinement sandbox, JobTable jobs, WorkspaceBoundary boundary)
+    ProcessLauncher launcher,
+    Confinement sandbox,
+    JobTable jobs,
+    WorkspaceBoundary boundary,
+    boolean readOnly)
     implements Tool {
   private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
   private static final int MAX_SECONDS = 3600;
@@ -100,10 +108,12 @@ public record ShellTool(
     }
     boolean sandboxActive = sandbox.isActive();
     boolean confined = sandboxActive && !args.wantsOutside();
-    if (sandboxActive && !confined && requireNonNullElse(args.reason(), "").isBlank()) {
+    if (readOnly && !confined) {
+      throw new ToolException("You only read, so you can run a command only in the sandbox.");
+    } else if (sandboxActive && !confined && requireNonNullElse(args.reason(), "").isBlank()) {
       throw new ToolException("outside_sandbox needs a reason, which the user is shown.");
     }
-    Run run = new Run(args, confined, !sandbox.isReadOnly());
+    Run run = new Run(args, confined, !readOnly && !sandbox.isReadOnly());
     return (confined
             ? confined(args, run)
             : unconfined(args.command(), preview(args, sandboxActive), run))
@@ -241,7 +251,6 @@ public record ShellTool(
       try (AbortSignal.Registration registration = abort.onRaise(() -> letGo.complete(null))) {
         command.awaitAnswer(0, letGo);
       }
-      boolean running = command.isRunning();
       Output report =
           JobTool.report(
                   jobs,
@@ -251,7 +260,9 @@ public record ShellTool(
                       + id
                       + ", which is still running. You will be told when it ends.")
               .shownAs(command.forUser());
-      return running ? report.continuedBy(jobs.continuation(id, command, false)) : report;
+      return jobs.isAwaited(id)
+          ? report.continuedBy(jobs.continuation(id, command, false))
+          : report;
     }
     follow(command, letGo, progress, abort);
     if (command.isRunning()) {

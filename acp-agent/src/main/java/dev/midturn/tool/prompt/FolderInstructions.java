@@ -17,7 +17,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -63,11 +62,6 @@ public final class FolderInstructions {
               .forEach(FolderInstructions.this::note);
         }
         return action;
-      }
-
-      @Override
-      public Optional<Tool> forReviewer() {
-        return tool.forReviewer();
       }
     };
   }

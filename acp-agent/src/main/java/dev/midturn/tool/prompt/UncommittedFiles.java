@@ -1,5 +1,7 @@
 package dev.midturn.tool.prompt;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.git.Git;
 import dev.midturn.port.AbortSignal;
@@ -44,6 +46,14 @@ public final class UncommittedFiles {
   public UncommittedFiles(Path workspace, Git git) {
     this.workspace = workspace;
     this.git = git;
+  }
+
+  /** The same list, for another model to be told. By now git would list the agents' changes too. */
+  public UncommittedFiles forChild() {
+    UncommittedFiles copy = new UncommittedFiles(workspace, git);
+    copy.note = requireNonNullElse(note, "");
+    copy.listing = CompletableFuture.completedFuture(copy.note);
+    return copy;
   }
 
   /** Starts git at the first turn. It does not block. */

@@ -1,13 +1,10 @@
 package dev.midturn.tool.sandbox;
 
 import dev.midturn.tool.sandbox.network.HostPermissions;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -26,8 +23,7 @@ final class RunningCommands implements HostPermissions.Commands {
 
   private final Set<Notes> running = ConcurrentHashMap.newKeySet();
   private final Set<String> toldUser = ConcurrentHashMap.newKeySet();
-  private final Set<String> toldModel = ConcurrentHashMap.newKeySet();
-  private final Queue<String> news = new ConcurrentLinkedQueue<>();
+  private final Set<SandboxNews> models = ConcurrentHashMap.newKeySet();
   private volatile Consumer<String> notices = notice -> {};
 
   void reportTo(Consumer<String> notices) {
@@ -73,21 +69,12 @@ final class RunningCommands implements HostPermissions.Commands {
   }
 
   void tellModelOnce(String item) {
-    if (toldModel.add(item)) {
-      news.add(item);
-    }
+    models.forEach(model -> model.add(item));
   }
 
-  /** The model may have lost what it was told, so the next command tells it again. */
-  void retell() {
-    toldModel.clear();
-  }
-
-  List<String> takeNews() {
-    List<String> taken = new ArrayList<>();
-    for (String item = news.poll(); item != null; item = news.poll()) {
-      taken.add(item);
-    }
-    return taken;
+  SandboxNews listen() {
+    SandboxNews news = new SandboxNews(models);
+    models.add(news);
+    return news;
   }
 }

@@ -3,6 +3,7 @@ package dev.midturn.tool.sandbox;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.config.Settings;
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.AbortableLock;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Grants;
 import dev.midturn.port.SandboxPermissions;
@@ -33,6 +34,10 @@ public final class Sandbox
     implements Confinement, PrivateTemp.Finder, SandboxPermissions, AutoCloseable {
   private final SandboxParts parts;
   private final AtomicLong changes = new AtomicLong();
+
+  /** Agents plan their commands one at a time, so that one answer of the user's serves them all. */
+  private final AbortableLock planning = new AbortableLock();
+
   private volatile ApprovalPolicy policy = ApprovalPolicy.ASK;
   private volatile boolean closed;
   private volatile List<Path> skills = List.of();
@@ -115,12 +120,9 @@ public final class Sandbox
     return sandbox != null && isReady(sandbox) ? Optional.empty() : Optional.of(obstacleSoFar());
   }
 
-  public List<String> news() {
-    return parts.commands().takeNews();
-  }
-
-  public void retell() {
-    parts.commands().retell();
+  /** For each agent that uses the sandbox. */
+  public SandboxNews listen() {
+    return parts.commands().listen();
   }
 
   @Override
@@ -153,7 +155,10 @@ public final class Sandbox
   @Override
   public Planned plan(Request request, AbortSignal abort) throws IOException {
     OpenSandbox sandbox = ensureOpen();
-    Planned planned = sandbox == null ? null : sandbox.plan(request, skills, abort);
+    Planned planned;
+    try (AbortSignal.Registration turn = planning.acquire(abort)) {
+      planned = sandbox == null ? null : sandbox.plan(request, skills, abort);
+    }
     // The proxy has had the time of the snapshot and of the planning to start.
     if (planned == null || sandbox == null || !isReady(sandbox)) {
       throw new IOException("there is no sandbox. " + obstacleSoFar());

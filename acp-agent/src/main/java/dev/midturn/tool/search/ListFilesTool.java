@@ -1,9 +1,9 @@
 package dev.midturn.tool.search;
 
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Arguments;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
-import dev.midturn.tool.Arguments;
 import dev.midturn.tool.file.WorkspaceBoundary;
 import java.util.Collections;
 import java.util.List;

@@ -3,11 +3,11 @@ package dev.midturn.tool.search;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Arguments;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolKind;
-import dev.midturn.tool.Arguments;
 import dev.midturn.tool.file.WorkspaceBoundary;
 import dev.midturn.tool.file.WorkspacePath;
 import java.nio.file.Files;

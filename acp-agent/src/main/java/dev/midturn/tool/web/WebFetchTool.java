@@ -3,20 +3,19 @@ package dev.midturn.tool.web;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.port.AbortSignal;
+import dev.midturn.port.Arguments;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Markdown;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
-import dev.midturn.tool.Arguments;
 import dev.midturn.tool.sandbox.network.Downloader;
 import dev.midturn.tool.sandbox.network.HostPermissions;
 import dev.midturn.tool.sandbox.network.Refusal;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
@@ -61,11 +60,6 @@ public final class WebFetchTool implements Tool {
   @Override
   public Spec spec() {
     return SPEC;
-  }
-
-  @Override
-  public Optional<Tool> forReviewer() {
-    return Optional.empty();
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.midturn.conformance.crash.CrashRun;
 import dev.midturn.conformance.crash.CrashRun.Target;
 import dev.midturn.conformance.crash.HoldRace;
 import dev.midturn.conformance.crash.Tally;
+import dev.midturn.conformance.crash.TreeRace;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.it.FaultyRelay;
@@ -64,6 +65,22 @@ class CrashRunIT {
     HoldRace.Result result = HoldRace.run(100, 1);
     assertThat(result.outside()).isEqualTo(2);
     assertThat(result.held()).as("the races that the steer won").isBetween(1, 97);
+  }
+
+  @Test
+  void eachChildOfAKilledTreeIsReportedOnce() {
+    assertThat(kill(Target.TREE, 4).toString()).contains("4 kills", "each reported");
+  }
+
+  @Test
+  void noChildStartsACallAfterTheReceiptOfASteerThatHolds() {
+    TreeRace.Result holding = TreeRace.run(20, 1, "hold");
+
+    assertThat(holding.late()).isZero();
+    assertThat(holding.held()).isPositive();
+    assertThat(TreeRace.run(2, 1, "after_batch").late())
+        .as("with a steer that holds nothing")
+        .isPositive();
   }
 
   @Test

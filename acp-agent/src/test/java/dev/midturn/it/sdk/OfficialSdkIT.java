@@ -10,6 +10,7 @@ import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Frame;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.inbox.MidturnInbox;
+import dev.midturn.conformance.model.Agents;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.support.Node;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * midturn against the ACP TypeScript SDK and its schema. The Maven profile {@code node} runs this.
@@ -204,6 +206,37 @@ class OfficialSdkIT extends BlackBox {
             "fs/read_text_file",
             "fs/write_text_file");
     assertThat(faults("v1", frames)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"v1", "v2"})
+  void everyFrameOfATreeFitsTheDefinitionOfItsMethod(String version) {
+    configure("input-price = 1\noutput-price = 2\n");
+    AcpClient client = stage.connect(Midturn.acp());
+    AcpSession root =
+        (version.equals("v2") ? client.initializeV2() : client.initializeWithChildren())
+            .newSession();
+    Agents agents = new Agents(model);
+    root.prompt("start");
+    agents.delegate(agents.next("start"), "one");
+    agents.delegate(agents.next("one"), "two");
+    agents.next("two").run("true");
+    agents.next("two").fail(400, "scripted failure");
+    agents.next("one").say("done");
+    agents.next("start");
+    root.awaitUpdate("session_message", "done");
+
+    List<Frame> frames = client.frames().all();
+    AcpSession child = root.child("one");
+    assertThat(frames.stream().filter(frame -> frame.line().contains(child.id())).findFirst())
+        .hasValueSatisfying(
+            first ->
+                assertThat(first.update().get("sessionUpdate").text())
+                    .isEqualTo("subagent_update"));
+    assertThat(child.updates("subagent_update"))
+        .anyMatch(it -> it.update().get("state", "stopReason").is("error"));
+    assertThat(frames).anyMatch(frame -> frame.line().contains("\"type\":\"session\""));
+    assertThat(faults(version, frames)).isEmpty();
   }
 
   @ParameterizedTest

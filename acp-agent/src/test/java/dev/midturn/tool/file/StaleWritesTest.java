@@ -3,10 +3,13 @@ package dev.midturn.tool.file;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
+import dev.midturn.port.Toolbox;
 import dev.midturn.tool.ToolFixture;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** No tool overwrites a change that the model has not seen. */
@@ -92,16 +95,22 @@ class StaleWritesTest extends ToolFixture {
   }
 
   @Test
-  void aReadThatLeftTheContextOrWasAReviewersDoesNotCount() throws Exception {
+  void aReadThatLeftTheContextOrWasAChildsDoesNotCount() throws Exception {
     write("a", "one\n");
     read("a");
     toolbox.forgetSeen();
-    tool("read_file").forReviewer().orElseThrow().prepare("{\"path\":\"a\"}", abort).run(context);
+    try (Toolbox child = toolbox.forChild(true)) {
+      List<Tool> tools = child.equip(notice -> {}, abort).tools();
+      tools.get(0).prepare("{\"path\":\"a\"}", abort).run(context);
+      child.responded();
+      assertThat(tools)
+          .extracting(tool -> tool.spec().name())
+          .startsWith("read_file")
+          .doesNotContain("write_file", "edit_file", "run_command");
+    }
     toolbox.responded();
 
     assertThatThrownBy(() -> replace("a")).hasMessageContaining("you have not read it");
-    assertThat(tool("write_file").forReviewer()).isEmpty();
-    assertThat(tool("job").forReviewer()).isEmpty();
   }
 
   private void replace(String path) throws ToolException {

@@ -79,7 +79,7 @@ class McpTest extends ToolFixture {
         new McpServer.Http("down", closedAddress + "/mcp", List.of()),
         new McpServer.Sse("old", closedAddress, List.of()));
     do {
-      assertThat(equip().tools()).hasSize(11);
+      assertThat(equip().tools()).hasSize(12);
     } while (notices.stream().filter(notice -> notice.contains("not available")).count() < 3);
     equip();
     assertThat(notices)

@@ -10,6 +10,7 @@ public record ClientCapabilities(
     @Nullable Auth auth,
     @Nullable Updates session,
     @Nullable Questions elicitation,
+    @Nullable Empty subagents,
     @SerializedName("_meta") @Nullable Meta meta) {
   public static final ClientCapabilities NONE = new ClientCapabilities(null, null, null);
 
@@ -22,13 +23,20 @@ public record ClientCapabilities(
     this(fs, auth, null, meta);
   }
 
-  /** A client that shows no forms. */
+  /** A client that shows neither forms nor child sessions. */
   public ClientCapabilities(
       @Nullable FileSystem fs,
       @Nullable Auth auth,
       @Nullable Updates session,
       @Nullable Meta meta) {
-    this(fs, auth, session, null, meta);
+    this(fs, auth, session, null, null, meta);
+  }
+
+  /**
+   * The same client, which also takes {@link SessionUpdate.Subagent} and its children's updates.
+   */
+  public ClientCapabilities withChildren() {
+    return new ClientCapabilities(fs, auth, session, elicitation, new Empty(), meta);
   }
 
   /** The modes of {@link Elicitation} that the client has. */
@@ -70,6 +78,10 @@ public record ClientCapabilities(
 
   public boolean showsForms() {
     return elicitation != null && elicitation.form() != null;
+  }
+
+  public boolean showsChildren() {
+    return subagents != null;
   }
 
   public boolean takesNotices() {

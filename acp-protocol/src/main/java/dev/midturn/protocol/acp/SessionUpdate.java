@@ -100,7 +100,7 @@ public sealed interface SessionUpdate {
   record RowMeta(@Nullable RowState midturn) {
     public static RowState stateOf(@Nullable RowMeta meta) {
       return meta == null || meta.midturn() == null
-          ? new RowState(null, null, null)
+          ? new RowState(null, null, null, null)
           : meta.midturn();
     }
   }
@@ -112,8 +112,14 @@ public sealed interface SessionUpdate {
    *     new row.
    * @param job the call's work goes on in the background as this job, also after the turn
    * @param writing the model is still writing the call
+   * @param child the child agent that the row stands for, to a client that takes no {@link
+   *     Subagent}
    */
-  record RowState(@Nullable Boolean held, @Nullable Integer job, @Nullable Boolean writing) {
+  record RowState(
+      @Nullable Boolean held,
+      @Nullable Integer job,
+      @Nullable Boolean writing,
+      @Nullable SessionId child) {
     public boolean isHeld() {
       return Boolean.TRUE.equals(held);
     }
@@ -187,6 +193,24 @@ public sealed interface SessionUpdate {
     FAILED,
     CANCELLED
   }
+
+  @Tag("subagent_update")
+  record Subagent(
+      SessionId sessionId,
+      @Nullable String title,
+      ChildUpdate.@Nullable Capabilities capabilities,
+      ChildUpdate.@Nullable State state,
+      @SerializedName("_meta") ChildUpdate.@Nullable Meta meta)
+      implements SessionUpdate, ChildUpdate {}
+
+  /** What one agent has said to another, such as a child's task or its report. */
+  @Tag("session_message")
+  record SessionMessage(
+      MessageId messageId,
+      @Nullable SessionId senderSessionId,
+      @Nullable SessionId recipientSessionId,
+      @Nullable List<ContentBlock> content)
+      implements SessionUpdate {}
 
   /** A kind that this library does not model. */
   @Tag(Tag.DEFAULT)

@@ -1,5 +1,6 @@
 package dev.midturn.protocol.content;
 
+import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Tag;
 import dev.midturn.protocol.json.Tagged;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,10 @@ public sealed interface ToolCallContent {
   /** A change to the file at an absolute {@code path}; a new file has no {@code oldText}. */
   @Tag("diff")
   record Diff(String path, @Nullable String oldText, String newText) implements ToolCallContent {}
+
+  /** Links the row to a child session. */
+  @Tag("session")
+  record SessionLink(SessionId sessionId) implements ToolCallContent {}
 
   /** A kind that this library does not model. */
   @Tag(Tag.DEFAULT)

@@ -1,6 +1,7 @@
 package dev.midturn.protocol.v2;
 
 import dev.midturn.protocol.content.ContentBlock;
+import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Fallback;
 import dev.midturn.protocol.json.Tag;
 import dev.midturn.protocol.json.Tagged;
@@ -15,6 +16,10 @@ public sealed interface ToolContentV2 {
 
   @Tag("diff")
   record Diff(List<Change> changes, @Nullable Patch patch) implements ToolContentV2 {}
+
+  /** Links the row to a child session. */
+  @Tag("session")
+  record SessionLink(SessionId sessionId) implements ToolContentV2 {}
 
   /** A kind that this library does not model. */
   @Tag(Tag.DEFAULT)

@@ -2,6 +2,7 @@ package dev.midturn.protocol.v2;
 
 import com.google.gson.JsonElement;
 import com.google.gson.annotations.SerializedName;
+import dev.midturn.protocol.acp.ChildUpdate;
 import dev.midturn.protocol.acp.JournalPosition;
 import dev.midturn.protocol.acp.Prompt;
 import dev.midturn.protocol.acp.SessionUpdate;
@@ -166,6 +167,24 @@ public sealed interface UpdateV2 {
   /** All the history that {@code session/resume} asked for has been sent. */
   @Tag("replay_complete")
   record ReplayComplete() implements UpdateV2 {}
+
+  @Tag("subagent_update")
+  record Subagent(
+      SessionId sessionId,
+      @Nullable String title,
+      ChildUpdate.@Nullable Capabilities capabilities,
+      ChildUpdate.@Nullable State state,
+      @SerializedName("_meta") ChildUpdate.@Nullable Meta meta)
+      implements UpdateV2, ChildUpdate {}
+
+  /** What one agent has said to another, such as a child's task or its report. */
+  @Tag("session_message")
+  record SessionMessage(
+      MessageId messageId,
+      @Nullable SessionId senderSessionId,
+      @Nullable SessionId recipientSessionId,
+      @Nullable List<ContentBlock> content)
+      implements UpdateV2 {}
 
   /** A kind that this library does not model. */
   @Tag(Tag.DEFAULT)

@@ -24,6 +24,8 @@ public final class CrashRun {
     V2,
     /** The owner of a session or one of its two guests, while all three send prompts. */
     GUESTS,
+    /** A root with children and a grandchild, while it and one of them are steered. */
+    TREE,
     /** {@code midturn serve}, each time after at least ten cuts of its clients' connections. */
     SERVE;
 
@@ -56,6 +58,7 @@ public final class CrashRun {
           case STEERING -> new SteeringOrdeal(stage, agent, random, tally).endure(some);
           case V2 -> new PromptOrdeal(stage, agent, random, tally).endure(some);
           case GUESTS -> new GuestOrdeal(stage, agent, random, tally).endure(some);
+          case TREE -> new TreeOrdeal(stage, agent, random, tally).endure(some);
           case SERVE -> {
             try (ServerOrdeal ordeal = new ServerOrdeal(stage, random, tally)) {
               ordeal.endure(some);

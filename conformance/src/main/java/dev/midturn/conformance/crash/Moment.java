@@ -30,6 +30,10 @@ enum Moment {
   OWNER(150),
   /** The same, and a guest is killed. */
   GUEST(150),
+  /** A root has been prompted, and is about to start its children. */
+  SPAWN(400),
+  /** Its children are at work, and steers to the tree and to one of them have been written. */
+  TREE(600),
   /** A server is busy with several sessions, whose links are being cut. */
   SERVING(60);
 

@@ -73,6 +73,11 @@ public final class AcpClient {
     return this;
   }
 
+  /** Initializes as a client of version 1 that shows child sessions. */
+  public AcpClient initializeWithChildren() {
+    return initialize("clientCapabilities", Node.object("subagents", Node.object()));
+  }
+
   public boolean speaksV2() {
     return offer.get("protocolVersion").is(2);
   }

@@ -81,6 +81,12 @@ public record AcpSession(AcpClient client, String id) {
             frame -> isUpdate(frame, kind) && frame.update().toString().contains(fragment));
   }
 
+  /** Waits until a child of this session has been announced under {@code title}. */
+  public AcpSession child(String title) {
+    Frame announced = awaitUpdate("subagent_update", "\"title\":\"" + title + "\"");
+    return client.session(announced.update().get("sessionId").text());
+  }
+
   /** The text of each {@code user_message_chunk} so far. */
   public List<String> echoes() {
     return updates("user_message_chunk").stream().map(AcpSession::text).toList();

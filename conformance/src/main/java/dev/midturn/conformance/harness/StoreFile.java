@@ -28,16 +28,22 @@ public record StoreFile(Path path) {
   /** Runs a pragma, and gives the first value of its result if it has one. */
   @CanIgnoreReturnValue
   public String pragma(String pragma) {
+    return run("PRAGMA " + pragma);
+  }
+
+  /** The same, for any statement. */
+  @CanIgnoreReturnValue
+  public String run(String sql) {
     try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + path);
         Statement statement = connection.createStatement()) {
-      if (!statement.execute("PRAGMA " + pragma)) {
+      if (!statement.execute(sql)) {
         return "";
       }
       try (ResultSet rows = statement.getResultSet()) {
         return rows.next() ? rows.getString(1) : "";
       }
     } catch (SQLException e) {
-      throw new AssertionError("PRAGMA " + pragma + " failed: " + e.getMessage(), e);
+      throw new AssertionError(sql + " failed: " + e.getMessage(), e);
     }
   }
 

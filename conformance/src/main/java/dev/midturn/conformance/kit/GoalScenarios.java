@@ -24,7 +24,7 @@ final class GoalScenarios {
     Exchange work = t.next();
     assertThat(work.request().last().text()).isEqualTo("S1");
     Exchange again = claimCompletion(t, work);
-    assertThat(again.request().delivered("S1")).containsExactly("S1");
+    assertThat(again.request().allText()).as("what the verifier is shown").contains("S1");
     accept(again);
     assertThat(t.turn().stopReason()).isEqualTo("end_turn");
   }

@@ -45,5 +45,13 @@ public enum Rule {
   P4,
   P5,
   P6,
-  P7
+  P7,
+  C1,
+  C2,
+  C3,
+  C4,
+  C5,
+  C6,
+  C7,
+  C8
 }

@@ -25,7 +25,8 @@ public record Scenario(Method method, @Nullable Dialect dialect) {
           RevisionScenarios.class,
           StoppingScenarios.class,
           RecoveryScenarios.class,
-          V2Scenarios.class);
+          V2Scenarios.class,
+          ChildScenarios.class);
 
   /** Every scenario, in the order of the rules. */
   public static List<Scenario> all() {

@@ -39,7 +39,9 @@ final class Trial {
 
   private static AcpClient connect(Stage stage, Launcher launcher) {
     Node meta = Node.object("midturn", Node.object("queueUpdates", true));
-    return stage.connect(launcher).initialize("clientCapabilities", Node.object("_meta", meta));
+    return stage
+        .connect(launcher)
+        .initialize("clientCapabilities", Node.object("subagents", Node.object(), "_meta", meta));
   }
 
   Stage stage() {

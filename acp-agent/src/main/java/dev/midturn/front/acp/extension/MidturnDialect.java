@@ -8,7 +8,6 @@ import dev.midturn.front.acp.Errors;
 import dev.midturn.front.acp.Front;
 import dev.midturn.front.shared.MidturnShapes;
 import dev.midturn.inbox.Edit;
-import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Mode;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Submission;
@@ -62,14 +61,11 @@ public final class MidturnDialect implements MidturnInput {
             Attachments.decoded(request.prompt()),
             Submission.Reading.TYPED,
             requireNonNullElse(inInbox(request.timing()), dev.midturn.inbox.Timing.AFTER_BATCH));
-    return sessions.answer(
+    return sessions.answerInTree(
         request.sessionId(),
         Errors.QUEUE,
-        view -> {
-          Input input = view.session().submit(submission);
-          view.submitted(id);
-          return MidturnShapes.receipt(input);
-        });
+        session -> MidturnShapes.receipt(session.submit(submission)),
+        view -> view.submitted(id));
   }
 
   @Override
@@ -165,7 +161,7 @@ public final class MidturnDialect implements MidturnInput {
   }
 
   private <T> CompletableFuture<T> answer(SessionId id, Function<SessionHandle, T> work) {
-    return sessions.answer(id, Errors.QUEUE, view -> work.apply(view.session()));
+    return sessions.answerInTree(id, Errors.QUEUE, work, view -> {});
   }
 
   private static dev.midturn.inbox.@Nullable Mode inInbox(@Nullable Mode mode) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.midturn.front.acp.Peer;
 import dev.midturn.front.acp.Scope;
 import dev.midturn.front.acp.view.Bookmark;
+import dev.midturn.front.acp.view.ChildShapes;
 import dev.midturn.front.acp.view.Row;
 import dev.midturn.front.acp.view.Updates;
 import dev.midturn.front.shared.MidturnShapes;
@@ -16,6 +17,7 @@ import dev.midturn.protocol.acp.SessionUpdate.ToolStatus;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.content.PlanEntry;
 import dev.midturn.protocol.id.MessageId;
+import dev.midturn.session.ChildStatus;
 import dev.midturn.session.Event;
 import dev.midturn.session.Options;
 import java.util.ArrayList;
@@ -187,6 +189,27 @@ final class V1Updates implements Updates {
       send(new SessionUpdate.CurrentMode(modes.currentModeId()));
     }
     shownModes = modes;
+  }
+
+  @Override
+  public void child(ChildStatus status) {
+    send(
+        new SessionUpdate.Subagent(
+            status.child().id(),
+            status.child().title(),
+            ChildShapes.CANCELLABLE,
+            ChildShapes.state(status),
+            ChildShapes.meta(status)));
+  }
+
+  @Override
+  public void agentMessage(Event.AgentMessage message) {
+    send(
+        new SessionUpdate.SessionMessage(
+            message.messageId(),
+            message.sender(),
+            bookmark.session(),
+            ContentBlock.text(message.text())));
   }
 
   @Override

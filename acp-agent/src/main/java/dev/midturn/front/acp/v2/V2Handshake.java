@@ -17,7 +17,9 @@ final class V2Handshake {
 
   private V2Handshake() {}
 
-  /** Every client takes notices and compaction updates, and none lends its files. */
+  /**
+   * Every client takes notices, compaction updates and child sessions, and none lends its files.
+   */
   static ClientCapabilities capabilities(InitializeV2.Request request) {
     InitializeV2.ClientOffer offer =
         requireNonNullElse(request.capabilities(), InitializeV2.ClientOffer.NONE);
@@ -26,6 +28,7 @@ final class V2Handshake {
         new ClientCapabilities.Auth(offer.auth() != null && offer.auth().terminal() != null),
         new ClientCapabilities.Updates(YES, YES),
         offer.elicitation(),
+        YES,
         offer.meta());
   }
 

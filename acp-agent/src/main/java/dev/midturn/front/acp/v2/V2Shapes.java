@@ -5,21 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.midturn.front.acp.ConfigOptions;
 import dev.midturn.front.acp.Scope;
 import dev.midturn.front.acp.view.Row;
-import dev.midturn.front.shared.MidturnShapes;
-import dev.midturn.protocol.acp.Prompt;
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.content.Location;
 import dev.midturn.protocol.content.ToolCallContent;
-import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.rpc.Empty;
-import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.protocol.v2.CommandV2;
 import dev.midturn.protocol.v2.OptionV2;
 import dev.midturn.protocol.v2.ToolContentV2;
 import dev.midturn.protocol.v2.UpdateV2;
-import dev.midturn.protocol.v2.UpdateV2.StopReason;
 import dev.midturn.session.Options;
-import dev.midturn.session.Outcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -72,22 +66,6 @@ final class V2Shapes {
         : row.content().stream().map(content -> content(content, row)).toList();
   }
 
-  /** The state after a turn. Its exact reason is in the same place as in version 1. */
-  static UpdateV2.State ending(Outcome outcome) {
-    Prompt.Response ending = MidturnShapes.ending(Json.nameOf(outcome.reason()));
-    String error = outcome.error();
-    StopReason stop =
-        outcome.reason().isCancellation()
-            ? StopReason.CANCELLED
-            : StopReason.valueOf(ending.stopReason().name());
-    return new UpdateV2.State(
-        UpdateV2.Activity.IDLE,
-        error == null ? stop : StopReason.ERROR,
-        error == null ? null : new UpdateV2.Problem(RpcException.INTERNAL_ERROR, error),
-        null,
-        ending.meta());
-  }
-
   /** Only a job can be cancelled by itself. */
   private static UpdateV2.@Nullable ToolCapabilities capabilities(Row row) {
     return row.job() == null ? null : new UpdateV2.ToolCapabilities(new Empty());
@@ -122,6 +100,8 @@ final class V2Shapes {
           diff.newText().equals(requireNonNullElse(diff.oldText(), ""))
               ? null
               : new ToolContentV2.Patch("git_patch", GitPatch.of(diff, line)));
+    } else if (content instanceof ToolCallContent.SessionLink link) {
+      return new ToolContentV2.SessionLink(link.sessionId());
     }
     return new ToolContentV2.Content(((ToolCallContent.Content) content).content());
   }

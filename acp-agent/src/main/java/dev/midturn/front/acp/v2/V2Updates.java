@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.midturn.front.acp.Peer;
 import dev.midturn.front.acp.Scope;
 import dev.midturn.front.acp.view.Bookmark;
+import dev.midturn.front.acp.view.ChildShapes;
 import dev.midturn.front.acp.view.Row;
 import dev.midturn.front.acp.view.Updates;
 import dev.midturn.front.shared.MidturnShapes;
@@ -19,6 +20,7 @@ import dev.midturn.protocol.v2.ClientV2;
 import dev.midturn.protocol.v2.PermissionV2;
 import dev.midturn.protocol.v2.UpdateV2;
 import dev.midturn.protocol.v2.UpdateV2.Activity;
+import dev.midturn.session.ChildStatus;
 import dev.midturn.session.Event;
 import dev.midturn.session.Options;
 import dev.midturn.session.Outcome;
@@ -159,6 +161,27 @@ final class V2Updates implements Updates {
   }
 
   @Override
+  public void child(ChildStatus status) {
+    send(
+        new UpdateV2.Subagent(
+            status.child().id(),
+            status.child().title(),
+            ChildShapes.CANCELLABLE,
+            ChildShapes.state(status),
+            ChildShapes.meta(status)));
+  }
+
+  @Override
+  public void agentMessage(Event.AgentMessage message) {
+    send(
+        new UpdateV2.SessionMessage(
+            message.messageId(),
+            message.sender(),
+            bookmark.session(),
+            ContentBlock.text(message.text())));
+  }
+
+  @Override
   public void title(String title) {
     send(new UpdateV2.Info(title));
   }
@@ -174,17 +197,17 @@ final class V2Updates implements Updates {
       }
     } else if (body instanceof Event.CommandAnswered answered
         && answered.turnId().equals(command)) {
-      report(V2Shapes.ending(Outcome.of(EndReason.COMPLETED)));
+      report(MidturnShapes.idleAfter(Outcome.of(EndReason.COMPLETED)));
     } else if (body instanceof Event.TurnStarted
         || (body instanceof Event.PermissionSettled && state == Activity.REQUIRES_ACTION)) {
       report(UpdateV2.State.of(Activity.RUNNING));
     } else if (body instanceof Event.TurnEnded ended) {
-      report(V2Shapes.ending(ended.outcome()));
+      report(MidturnShapes.idleAfter(ended.outcome()));
     } else if (body instanceof Event.JobsChanged changed) {
       knowJobs(changed.running());
       report(UpdateV2.State.of(state));
     } else if (body instanceof Event.OwnerGone && state != Activity.IDLE) {
-      report(V2Shapes.ending(Outcome.of(EndReason.SHUTDOWN)));
+      report(MidturnShapes.idleAfter(Outcome.of(EndReason.SHUTDOWN)));
     }
   }
 

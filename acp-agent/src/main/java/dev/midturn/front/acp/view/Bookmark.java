@@ -1,7 +1,6 @@
 package dev.midturn.front.acp.view;
 
 import dev.midturn.front.acp.Peer;
-import dev.midturn.front.acp.Scope;
 import dev.midturn.protocol.acp.JournalPosition;
 import dev.midturn.protocol.id.SessionId;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +14,10 @@ public final class Bookmark {
   private final boolean kept;
   private long seq = NOWHERE;
 
-  Bookmark(Peer peer, SessionId session, Scope scope) {
+  Bookmark(Peer peer, SessionId session, boolean kept) {
     this.peer = peer;
     this.session = session;
-    this.kept = scope instanceof Scope.Served served && served.keepsPosition();
+    this.kept = kept;
   }
 
   public SessionId session() {

@@ -71,6 +71,7 @@ final class OutsideRows {
           case CONSUMED -> "delivered";
           case PARKED -> "parked";
           case DROPPED, CLEARED, EXPIRED -> "dropped";
+          case FORWARDED -> "passed to the parent";
         };
     return what + " " + state + ": " + Excerpt.firstLine(input.text(), TITLE_LENGTH);
   }
@@ -79,7 +80,7 @@ final class OutsideRows {
     return switch (stage) {
       case WAITING, BACKLOG, CLAIMED -> Row.Status.PENDING;
       case CONSUMED -> Row.Status.COMPLETED;
-      case PARKED, DROPPED, CLEARED, EXPIRED -> Row.Status.CANCELLED;
+      case PARKED, DROPPED, CLEARED, EXPIRED, FORWARDED -> Row.Status.CANCELLED;
     };
   }
 }

@@ -17,15 +17,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Executor;
 
 /** Turns each event of one session into updates for one client. It runs on the view's feed. */
 final class Renderer implements Event.Visitor {
   private final SessionId session;
+  private final boolean isChild;
   private final Peer peer;
   private final Updates updates;
   private final Notices notices;
   private final ToolRows toolRows;
+  private final ChildDisplay children;
   private final OutsideRows outsideRows;
   private final CountdownRow countdownRow;
 
@@ -39,12 +40,17 @@ final class Renderer implements Event.Visitor {
   @SuppressWarnings("NullAway.Init") // Only render() visits, and sets it first.
   private Event current;
 
-  Renderer(SessionHandle session, Peer peer, Updates updates, Executor requests) {
+  Renderer(SessionHandle session, boolean isChild, Viewer viewer, Updates updates) {
     this.session = session.id();
-    this.peer = peer;
+    this.isChild = isChild;
+    this.peer = viewer.peer();
     this.updates = updates;
     this.notices = new Notices(peer.capabilities(), updates);
-    this.toolRows = new ToolRows(peer, session, updates, requests);
+    this.toolRows = new ToolRows(peer, session, updates, viewer.requests().of(session.id()));
+    this.children =
+        peer.capabilities().showsChildren()
+            ? new ChildViews(session.id(), viewer, updates, toolRows)
+            : new ChildRows(session.id(), viewer.host(), updates);
     this.outsideRows = new OutsideRows(updates);
     this.countdownRow = new CountdownRow(updates);
   }
@@ -59,6 +65,10 @@ final class Renderer implements Event.Visitor {
 
   OutsideRows outsideRows() {
     return outsideRows;
+  }
+
+  ChildDisplay children() {
+    return children;
   }
 
   void drew(TurnId turn) {
@@ -144,7 +154,7 @@ final class Renderer implements Event.Visitor {
 
   @Override
   public void on(Event.PermissionSettled settled) {
-    toolRows.questionSettled();
+    toolRows.questionSettled(settled.allowed());
   }
 
   @Override
@@ -209,6 +219,29 @@ final class Renderer implements Event.Visitor {
   @Override
   public void on(Event.JobsChanged changed) {
     Optional.ofNullable(changed.ended()).ifPresent(toolRows::finished);
+    if (changed.ended() == null) {
+      children.jobsRedrawn();
+    }
+  }
+
+  @Override
+  public void on(Event.ChildStarted started) {
+    children.started(started.child(), current.isReplayed());
+  }
+
+  @Override
+  public void on(Event.ChildrenAtWork atWork) {
+    children.atWork(atWork.descendants());
+  }
+
+  @Override
+  public void on(Event.ChildEnded ended) {
+    children.ended(ended.status());
+  }
+
+  @Override
+  public void on(Event.AgentMessage message) {
+    children.said(message);
   }
 
   @Override
@@ -222,6 +255,10 @@ final class Renderer implements Event.Visitor {
     toolRows.abandonDrafts();
     toolRows.withdrawQuestion();
     showJobs(List.of());
+    children.atWork(List.of());
+    if (isChild) {
+      return; // That is how a guest hears of any child's end, so only the root speaks of it.
+    }
     warn(
         "The program that had this session open has gone. Your next prompt takes the session over.");
     peer.as(MidturnInput.Listener.class).ownerGone(new SessionRef(session));

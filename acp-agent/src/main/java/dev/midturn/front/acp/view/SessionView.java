@@ -1,6 +1,5 @@
 package dev.midturn.front.acp.view;
 
-import dev.midturn.front.acp.Peer;
 import dev.midturn.front.acp.Scope;
 import dev.midturn.front.shared.MidturnShapes;
 import dev.midturn.inbox.InputQueue;
@@ -12,22 +11,24 @@ import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.MessageId;
+import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
+import dev.midturn.session.ChildStatus;
 import dev.midturn.session.Event;
 import dev.midturn.session.Options;
 import dev.midturn.session.Posting;
 import dev.midturn.session.Session;
 import dev.midturn.session.SessionHandle;
+import dev.midturn.session.SessionHost;
 import dev.midturn.session.guest.Guest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,8 @@ public final class SessionView {
   private static final MessageId EARLIER = new MessageId("notice_earlier");
 
   private final SessionHandle session;
+  private final boolean isChild;
+  private final SessionHost host;
   private final Bookmark bookmark;
   private final Updates updates;
   private final Renderer renderer;
@@ -49,27 +52,53 @@ public final class SessionView {
   private final Feed feed;
   private volatile boolean joined;
 
-  /** Shows all that follows the event {@code after}. {@code requests} is the session's queue. */
-  public SessionView(
-      SessionHandle session,
-      Peer peer,
-      Scope scope,
-      Executor requests,
-      Function<Bookmark, Updates> wording,
-      long after) {
+  /** Shows all that follows the event {@code after}. */
+  public SessionView(SessionHandle session, Viewer viewer, long after) {
+    this(session, false, viewer, after);
+  }
+
+  private SessionView(SessionHandle session, boolean isChild, Viewer viewer, long after) {
     this.session = session;
-    this.bookmark = new Bookmark(peer, session.id(), scope);
-    this.updates = wording.apply(bookmark);
-    this.renderer = new Renderer(session, peer, updates, requests);
+    this.isChild = isChild;
+    this.host = viewer.host();
+    // A client that comes back resumes only the root, and is shown the children anew.
+    this.bookmark =
+        new Bookmark(
+            viewer.peer(),
+            session.id(),
+            !isChild && viewer.scope() instanceof Scope.Served served && served.keepsPosition());
+    this.updates = viewer.wording().apply(bookmark);
+    this.renderer = new Renderer(session, isChild, viewer, updates);
     this.feed =
         session.follow(
             after,
-            scope.reader(),
+            viewer.scope().reader(),
             Feed.Backlog.JOINED,
             event -> {
               bookmark.reach(event.seq());
               renderer.render(event);
             });
+  }
+
+  /** Shows a child from its start. Unlike the other methods, it takes the session's lock itself. */
+  static SessionView ofChild(SessionHandle child, Viewer viewer) {
+    return child.inOrder(
+        () -> {
+          SessionView view = new SessionView(child, true, viewer, child.lastSeq());
+          view.replay(
+              null,
+              failure ->
+                  view.renderer.warn(
+                      "This agent's history cannot be read. " + failure.getMessage()));
+          view.tellState();
+          view.remind(List.of());
+          return view;
+        });
+  }
+
+  /** The view of a descendant that is at work, if the client has one. */
+  public Optional<SessionView> viewOf(SessionId descendant) {
+    return renderer.children().viewOf(descendant);
   }
 
   public SessionHandle session() {
@@ -165,6 +194,7 @@ public final class SessionView {
   /** The client has gone, so nothing can be handed back to it any more. */
   public void close() {
     feed.close();
+    renderer.children().close();
     postings.forEach(posting -> posting.inserted().cancel(false));
     if (session instanceof Guest) {
       session.close();
@@ -178,18 +208,22 @@ public final class SessionView {
         () -> {
           try {
             updates.replaying();
+            renderer.children().reset();
             long after = lastMessages == null ? 0 : session.placeBefore(lastMessages, now);
             if (after > 0) {
               updates.say(EARLIER, "Earlier messages are not shown.");
             }
             session.replay(after, now, renderer::render);
-            updates.replayed();
+            if (!isChild) {
+              updates.replayed();
+            }
             session.findLast(Event.UsageChanged.class, any -> true).ifPresent(renderer::render);
           } catch (RuntimeException | OutOfMemoryError e) {
             onFailure.accept(e);
           }
         });
     showJobs();
+    showChildren();
     render(now.stepSoFar());
   }
 
@@ -204,6 +238,7 @@ public final class SessionView {
     if (!resumes) {
       showJobs();
     }
+    showChildren();
     render(
         !resumes && updates.retellsStepOnJoin()
             ? now.stepSoFar()
@@ -213,6 +248,13 @@ public final class SessionView {
   private void showJobs() {
     List<Event.JobRow> running = session.jobs();
     feed.then(() -> renderer.showJobs(running));
+  }
+
+  private void showChildren() {
+    if (session.unansweredTurn().isPresent()) {
+      List<ChildStatus> working = host.childrenAtWork(session.id());
+      feed.then(() -> renderer.children().atWork(working));
+    }
   }
 
   private void render(List<Event> earlier) {
@@ -228,7 +270,10 @@ public final class SessionView {
 
   /** Tells a client that has just opened the session what waits in it. */
   public void remind() {
-    List<String> reminders = session.reminders();
+    remind(session.reminders());
+  }
+
+  private void remind(List<String> reminders) {
     InputQueue queue = session.queue();
     feed.then(
         () -> {

@@ -7,13 +7,17 @@ import dev.midturn.port.Markdown;
 import dev.midturn.port.Model;
 import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
+import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.session.Event;
 import dev.midturn.session.SessionHandle;
 import dev.midturn.session.ToolRow;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -29,6 +33,11 @@ final class ToolRows {
   private final QuestionPrompts prompts;
   private final Set<ToolCallId> drafts = new HashSet<>();
   private final Set<ToolCallId> jobs = new HashSet<>();
+  private final Map<ToolCallId, SessionId> links = new HashMap<>();
+
+  /** The row that was added for a child's question, while that is open. */
+  private @Nullable ToolCallId childsQuestion;
+
   private @Nullable CompletableFuture<?> lastQuestion;
   private @Nullable ToolRow lastAsked;
   private @Nullable ToolRow running;
@@ -58,16 +67,7 @@ final class ToolRows {
     drafts.forEach(
         id ->
             updates.changeRow(
-                new Row(
-                    id,
-                    null,
-                    null,
-                    null,
-                    Row.Status.CANCELLED,
-                    List.of(verbatim("Not run.")),
-                    null,
-                    null,
-                    null)));
+                Row.changed(id, Row.Status.CANCELLED, List.of(verbatim("Not run.")))));
     drafts.clear();
   }
 
@@ -83,10 +83,7 @@ final class ToolRows {
   void showJobs(List<Event.JobRow> live) {
     live.forEach(job -> jobs.remove(job.row().id()));
     // An undo can leave a job's end on another branch than its row.
-    jobs.forEach(
-        id ->
-            updates.changeRow(
-                new Row(id, null, null, null, Row.Status.CANCELLED, null, null, null, null)));
+    jobs.forEach(id -> updates.changeRow(Row.changed(id, Row.Status.CANCELLED, null)));
     jobs.clear();
     live.forEach(job -> goesOn(job.row(), job.id(), null));
   }
@@ -96,23 +93,18 @@ final class ToolRows {
     update(row, Row.Status.IN_PROGRESS, content, job);
   }
 
+  /** The call of {@code row} has started a {@code child} that the client has been told of. */
+  void link(ToolCallId row, SessionId child) {
+    links.put(row, child);
+  }
+
   void started(ToolRow row) {
     running = row;
     update(row, Row.Status.IN_PROGRESS, null, null);
   }
 
   void progress(Event.ToolProgress progress) {
-    updates.changeRow(
-        new Row(
-            progress.id(),
-            null,
-            null,
-            null,
-            null,
-            List.of(verbatim(progress.output())),
-            null,
-            null,
-            null));
+    updates.changeRow(Row.changed(progress.id(), null, List.of(verbatim(progress.output()))));
   }
 
   void finished(Event.ToolFinished finished) {
@@ -133,6 +125,9 @@ final class ToolRows {
     if (content.stream().noneMatch(ToolCallContent.Diff.class::isInstance)) {
       content.add(verbatim(finished.forUser()));
     }
+    Optional.ofNullable(links.get(row.id()))
+        .map(ToolCallContent.SessionLink::new)
+        .ifPresent(content::add);
     if (finished.job() != null) {
       goesOn(row, finished.job(), content);
       return;
@@ -143,9 +138,13 @@ final class ToolRows {
     update(row, succeeded ? Row.Status.COMPLETED : unsuccessful, content, null);
   }
 
-  void questionSettled() {
+  void questionSettled(boolean allowed) {
     withdrawQuestion();
-    if (running != null) { // The question had taken the row's place.
+    if (childsQuestion != null) {
+      updates.changeRow(
+          Row.changed(childsQuestion, allowed ? Row.Status.COMPLETED : Row.Status.FAILED, null));
+      childsQuestion = null;
+    } else if (running != null) { // The question had taken the row's place.
       update(running, Row.Status.IN_PROGRESS, running.preview().content(), null);
     }
   }
@@ -158,8 +157,12 @@ final class ToolRows {
 
   /** Puts the question that the event {@code seq} asked to the client, unless it is settled. */
   void ask(long seq, Event.PermissionAsked asked) {
-    if (session.openQuestion(seq).isEmpty()) {
+    boolean askedInChild = asked.child() != null && peer.capabilities().showsChildren();
+    if (askedInChild || session.openQuestion(seq).isEmpty()) {
       return;
+    } else if (asked.child() != null) {
+      childsQuestion = asked.row().id();
+      updates.addRow(Row.proposing(asked.row()));
     }
     lastAsked = asked.row();
     lastQuestion = prompts.put(seq, asked);
@@ -192,7 +195,8 @@ final class ToolRows {
             content,
             row.preview().locations(),
             null,
-            job));
+            job,
+            null));
   }
 
   private static ToolCallContent verbatim(String output) {

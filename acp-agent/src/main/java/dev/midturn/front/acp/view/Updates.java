@@ -4,6 +4,7 @@ import dev.midturn.protocol.acp.Permission;
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.content.PlanEntry;
 import dev.midturn.protocol.id.MessageId;
+import dev.midturn.session.ChildStatus;
 import dev.midturn.session.Event;
 import dev.midturn.session.Options;
 import java.util.List;
@@ -61,6 +62,12 @@ public interface Updates {
   void options(Options options);
 
   void title(String title);
+
+  /** Only for a client that shows child sessions. */
+  void child(ChildStatus status);
+
+  /** Only for a client that shows child sessions. */
+  void agentMessage(Event.AgentMessage message);
 
   /** Follows the session's work by one more event, for a version that reports its state. */
   default void follow(Event event) {}

@@ -149,6 +149,18 @@ final class TurnItems implements Event.Visitor {
   public void on(Event.JobsChanged event) {}
 
   @Override
+  public void on(Event.ChildStarted event) {}
+
+  @Override
+  public void on(Event.ChildrenAtWork event) {}
+
+  @Override
+  public void on(Event.ChildEnded event) {}
+
+  @Override
+  public void on(Event.AgentMessage event) {}
+
+  @Override
   public void on(Event.CallDrafted event) {}
 
   @Override

@@ -282,6 +282,18 @@ public final class KernelEvents {
     public void on(Event.JobsChanged event) {}
 
     @Override
+    public void on(Event.ChildStarted event) {}
+
+    @Override
+    public void on(Event.ChildrenAtWork event) {}
+
+    @Override
+    public void on(Event.ChildEnded event) {}
+
+    @Override
+    public void on(Event.AgentMessage event) {}
+
+    @Override
     public void on(Event.CallDrafted event) {}
 
     @Override

@@ -4,6 +4,7 @@ import dev.midturn.protocol.acp.ConfigOption;
 import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.content.ContentBlock;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -92,5 +93,12 @@ public final class SessionFacts {
         .map(ConfigOption.Select.class::cast)
         .filter(option -> option.id().equals(id))
         .findFirst();
+  }
+
+  /** A cost below a cent must not read as none. */
+  public static String price(SessionUpdate.Cost cost) {
+    boolean small = cost.amount() > 0 && cost.amount() < 0.01;
+    String amount = String.format(Locale.ROOT, small ? "%.4f" : "%.2f", cost.amount());
+    return cost.currency().equals("USD") ? "$" + amount : amount + " " + cost.currency();
   }
 }

@@ -60,7 +60,7 @@ public final class SessionSwitcher {
   public CompletableFuture<Void> start(SessionChoice choice, String version) {
     return client
         .initialize(
-            ClientCapabilities.QUEUE_UPDATES,
+            ClientCapabilities.QUEUE_UPDATES.withChildren(),
             new Initialize.Implementation("midturn-terminal", version))
         .thenAccept(answer -> offers = requireNonNullElse(answer.agentCapabilities(), NO_OFFERS))
         .thenCompose(done -> inBackground(() -> choice.open(client.agent(), place)))

@@ -10,6 +10,9 @@ import dev.midturn.front.terminal.screen.Rows;
 import dev.midturn.front.terminal.screen.Style;
 import dev.midturn.front.terminal.transcript.DiffView;
 import dev.midturn.front.terminal.transcript.TranscriptView;
+import dev.midturn.git.Git;
+import dev.midturn.git.GitChanges;
+import dev.midturn.port.AbortSignal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -32,7 +35,7 @@ public record DiffCommand(
     }
     answers.await(
         CompletableFuture.supplyAsync(
-            new GitChanges(files)::read, work -> Daemons.start("diff", work)),
+            () -> uncommitted(files), work -> Daemons.start("diff", work)),
         changes -> {
           if (changes.isEmpty()) {
             transcript.notice(Style.FAINT, "Nothing has changed since the last commit.");
@@ -40,6 +43,11 @@ public record DiffCommand(
             overlays.open(new Pager(List.of(page(changes)), 0, "diff"));
           }
         });
+  }
+
+  static List<GitChanges.FileChange> uncommitted(LocalFiles files) {
+    Git git = new Git(files.folder(), List.of(files.folder()), System.getenv());
+    return new GitChanges(files.folder(), git, files::text, new AbortSignal()).since(null);
   }
 
   private static Pager.Page page(List<GitChanges.FileChange> changes) {

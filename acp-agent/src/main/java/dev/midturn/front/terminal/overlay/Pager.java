@@ -79,6 +79,14 @@ public final class Pager implements Overlay {
     }
   }
 
+  /** The text has grown. If its end was in sight, it stays so. */
+  public void refresh() {
+    if (setWidth != 0 && top + room >= rows.size()) {
+      obey(Key.Action.END);
+    }
+    setWidth = 0;
+  }
+
   private void type(char letter) {
     if (search.isTyping()) {
       var unused = search.press(Key.text(String.valueOf(letter)));

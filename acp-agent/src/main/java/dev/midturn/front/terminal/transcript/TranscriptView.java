@@ -230,6 +230,11 @@ public final class TranscriptView {
     return calls.containsKey(call);
   }
 
+  /** Drops a call that only a question has named, since it belongs to another transcript. */
+  public void forget(ToolCallId call) {
+    calls.remove(call);
+  }
+
   public void add(List<AttributedString> block) {
     pause();
     settled.add(AttributedString.EMPTY);

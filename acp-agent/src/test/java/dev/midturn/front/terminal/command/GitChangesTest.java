@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.midturn.front.terminal.editor.FolderFiles;
+import dev.midturn.git.GitChanges;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,18 +31,19 @@ class GitChangesTest {
         "git init -q; echo -- old > 'é a'; seq 9 > from; echo '*.log' > .gitignore; commit;"
             + " echo new > 'é a'; git mv from to; echo one > fresh; echo x > a.log");
 
-    assertThat(new GitChanges(files).read())
+    assertThat(DiffCommand.uncommitted(files))
         .containsExactly(
-            new GitChanges.FileChange("to", List.of("similarity index 100%", "rename from from")),
-            new GitChanges.FileChange("é a", List.of("@@ -1 +1 @@", "--- old", "+new")),
-            new GitChanges.FileChange("fresh (untracked)", List.of("+one")));
+            new GitChanges.FileChange(
+                "to", true, List.of("similarity index 100%", "rename from from")),
+            new GitChanges.FileChange("é a", true, List.of("@@ -1 +1 @@", "--- old", "+new")),
+            new GitChanges.FileChange("fresh", false, List.of("+one")));
   }
 
   @Test
   void aRepositoryWithNoCommitShowsAllItHas() throws IOException {
     shell("git init -q; echo one > a; git add a");
 
-    assertThat(new GitChanges(files).read().get(0).lines()).endsWith("+one");
+    assertThat(DiffCommand.uncommitted(files).get(0).lines()).endsWith("+one");
   }
 
   @Test
@@ -51,12 +53,13 @@ class GitChangesTest {
             + " for key in core.fsmonitor diff.external diff.x.textconv filter.a=b.clean; do"
             + " git config $key 'touch ran; cat'; done; git config filter.a=b.required true");
 
-    assertThat(new GitChanges(files).read().get(0).lines()).endsWith("-old", "+new");
+    assertThat(DiffCommand.uncommitted(files).get(0).lines()).endsWith("-old", "+new");
     assertThat(files.folder().resolve("ran")).doesNotExist();
   }
 
   @Test
   void outsideARepositoryItSaysSo() {
-    assertThatThrownBy(new GitChanges(files)::read).hasMessageContaining("needs a git repository");
+    assertThatThrownBy(() -> DiffCommand.uncommitted(files))
+        .hasMessageContaining("needs a git repository");
   }
 }

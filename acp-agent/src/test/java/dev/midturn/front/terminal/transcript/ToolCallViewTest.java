@@ -70,7 +70,7 @@ class ToolCallViewTest {
             null,
             null,
             null,
-            new SessionUpdate.RowMeta(new SessionUpdate.RowState(true, null, null))));
+            new SessionUpdate.RowMeta(new SessionUpdate.RowState(true, null, null, null))));
     assertThat(call.isFinished()).isTrue();
     assertThat(call.finished(false, 80))
         .extracting(AttributedString::toString)

@@ -75,7 +75,6 @@ class WebFetchCases extends SandboxFixture {
     assertThat(requests).isEmpty();
     assertThat(action.hasSideEffect(Tool.Effect.READ)).isTrue();
     assertThat(ApprovalPolicy.NONE.allows(Tool.Effect.READ, action)).isFalse();
-    assertThat(tool("web_fetch").forReviewer()).isEmpty();
   }
 
   @Test

@@ -1,7 +1,5 @@
-package dev.midturn.front.terminal.command;
+package dev.midturn.git;
 
-import dev.midturn.front.terminal.editor.LocalFiles;
-import dev.midturn.git.Git;
 import dev.midturn.git.Git.Answer;
 import dev.midturn.port.AbortSignal;
 import java.io.IOException;
@@ -13,15 +11,24 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Asks git what has changed in a folder, staged or not, and adds the files that it does not track.
  * The agent may have written the repository's config, so no program that this names is run.
  */
-record GitChanges(LocalFiles files) {
+public record GitChanges(Path folder, Git git, TextReader reader, AbortSignal abort) {
+  /** Reads a new file. */
+  @FunctionalInterface
+  public interface TextReader {
+    /** Empty if it is no text. */
+    Optional<String> read(Path file) throws IOException;
+  }
+
   private static final int MAX_OUTPUT_BYTES = 8 << 20;
   private static final int MAX_NEW_FILE_BYTES = 256 << 10;
   private static final int MAX_NEW_FILES_READ = 200;
@@ -32,19 +39,25 @@ record GitChanges(LocalFiles files) {
       Pattern.compile("(?:index|---|\\+\\+\\+|rename to) .*");
 
   /** {@code lines} are those of a unified diff, without the header. */
-  record FileChange(String name, List<String> lines) {}
+  public record FileChange(String path, boolean tracked, List<String> lines) {
+    public String name() {
+      return tracked ? path : path + " (untracked)";
+    }
+  }
 
   /**
+   * The changes since the work parted from {@code base}, or with null since the last commit.
+   *
    * @throws IllegalStateException with words for the user, if git cannot say
    */
-  List<FileChange> read() {
+  public List<FileChange> since(@Nullable String base) {
     if (git("rev-parse", "--show-toplevel").status() != 0) {
       throw new IllegalStateException(
-          "/diff needs a git repository, and git finds none that it can use in " + files.folder());
+          "This needs a git repository, and git finds none that it can use in " + folder);
     }
     List<FileChange> changes = new ArrayList<>();
     FILE_START
-        .splitAsStream(diff())
+        .splitAsStream(diff(base == null ? head() : forkPoint(base)))
         .filter(part -> !part.isEmpty())
         .forEach(part -> changes.add(tracked(part)));
     String[] untracked =
@@ -52,15 +65,29 @@ record GitChanges(LocalFiles files) {
     for (int i = 0; i < untracked.length - 1; i++) {
       changes.add(
           new FileChange(
-              untracked[i] + " (untracked)",
+              untracked[i],
+              false,
               i < MAX_NEW_FILES_READ ? added(untracked[i]) : List.of("(not shown)")));
     }
     return changes;
   }
 
-  private String diff() {
+  private Answer head() {
     Answer head = git("rev-parse", "--verify", "--quiet", "HEAD");
-    Answer base = head.status() == 0 ? head : git("hash-object", "-t", "tree", "/dev/null");
+    return head.status() == 0 ? head : git("hash-object", "-t", "tree", "/dev/null");
+  }
+
+  /** What others have added to {@code base} since is no part of this work. */
+  private Answer forkPoint(String base) {
+    Answer common = git("merge-base", "--end-of-options", base, "HEAD");
+    if (common.status() != 0) {
+      throw new IllegalStateException(
+          base + " is no branch, tag or commit that shares history with HEAD.");
+    }
+    return common;
+  }
+
+  private String diff(Answer base) {
     Answer diff =
         git(
             withoutOwnFilters(),
@@ -110,19 +137,19 @@ record GitChanges(LocalFiles files) {
         shown.add(line);
       }
     }
-    return new FileChange(name, shown);
+    return new FileChange(name, true, shown);
   }
 
   private List<String> added(String name) {
     try {
-      Path file = files.folder().resolve(name);
+      Path file = folder.resolve(name);
       if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
         return List.of("(a link or a repository)");
       } else if (Files.size(file) > MAX_NEW_FILE_BYTES) {
         return List.of("(over 256 KiB)");
       }
-      return files
-          .text(file)
+      return reader
+          .read(file)
           .map(text -> text.lines().map(line -> "+" + line).toList())
           .orElse(List.of("(not Unicode text)"));
     } catch (IOException | InvalidPathException e) {
@@ -137,17 +164,16 @@ record GitChanges(LocalFiles files) {
   private Answer git(Map<String, String> config, String... arguments) {
     AbortSignal timeout = new AbortSignal();
     CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS).execute(timeout::raise);
-    try {
-      return new Git(files.folder(), List.of(files.folder()), System.getenv())
-          .withConfig(config)
-          .run(timeout, "", MAX_OUTPUT_BYTES, arguments);
+    try (AbortSignal.Registration onAbort = abort.onRaise(timeout::raise)) {
+      return git.withConfig(config).run(timeout, "", MAX_OUTPUT_BYTES, arguments);
     } catch (AbortSignal.Aborted e) {
+      abort.check();
       throw new IllegalStateException("git took too long. `!git diff HEAD` has more time.", e);
     } catch (Git.TooMuchOutput e) {
       throw new IllegalStateException(
           "The changes are over the limit of 8 MiB. `!git diff --stat HEAD` sums them up.", e);
     } catch (IOException e) {
-      throw new IllegalStateException("/diff needs git: " + e.getMessage(), e);
+      throw new IllegalStateException("This needs git: " + e.getMessage(), e);
     }
   }
 }

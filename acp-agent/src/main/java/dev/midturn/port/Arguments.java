@@ -1,6 +1,5 @@
-package dev.midturn.tool;
+package dev.midturn.port;
 
-import dev.midturn.port.ToolException;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
 

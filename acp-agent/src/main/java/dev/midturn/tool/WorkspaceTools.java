@@ -1,0 +1,89 @@
+package dev.midturn.tool;
+
+import dev.midturn.config.Home;
+import dev.midturn.config.Settings;
+import dev.midturn.git.Git;
+import dev.midturn.port.ApprovalPolicy;
+import dev.midturn.port.Workspace;
+import dev.midturn.tool.file.Places;
+import dev.midturn.tool.file.SecretFiles;
+import dev.midturn.tool.file.TextFiles;
+import dev.midturn.tool.file.WorkspaceBoundary;
+import dev.midturn.tool.mcp.McpServers;
+import dev.midturn.tool.mcp.ServerSettings;
+import dev.midturn.tool.process.ChildEnvironment;
+import dev.midturn.tool.process.ProcessLauncher;
+import dev.midturn.tool.prompt.SkillFile;
+import dev.midturn.tool.sandbox.Sandbox;
+import dev.midturn.tool.sandbox.WorkspaceCache;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** What a session and all of its children share: the sandbox, the files and the MCP servers. */
+final class WorkspaceTools implements AutoCloseable {
+  final Home home;
+  final Places places;
+  final ProcessLauncher launcher;
+  final Sandbox sandbox;
+  final WorkspaceBoundary boundary;
+  final TextFiles files;
+  final McpServers servers;
+  final Git git;
+
+  private volatile ApprovalPolicy policy = ApprovalPolicy.ASK;
+
+  WorkspaceTools(Workspace workspace, Places places, Settings settings, Map<String, String> env) {
+    this.places = places;
+    ChildEnvironment environment = new ChildEnvironment(env, settings.secrets());
+    home = settings.home();
+    WorkspaceCache cache = WorkspaceCache.of(home.cacheDir(), places.root());
+    SecretFiles secrets = new SecretFiles(cache.agentFiles());
+    launcher = new ProcessLauncher(places.root(), environment, () -> writable(places, settings));
+    sandbox =
+        new Sandbox(
+            places,
+            settings,
+            secrets,
+            launcher,
+            cache,
+            kind -> new GrantFolder(home.dataDir(), WorkspaceCache.projectOf(places.root()), kind));
+    boundary = new WorkspaceBoundary(places, secrets, sandbox);
+    files = new TextFiles(workspace, boundary);
+    servers = new McpServers(ServerSettings.of(workspace, settings, env, environment), launcher);
+    git = new Git(places.root(), writable(places, settings), environment.ofCommand());
+  }
+
+  ApprovalPolicy policy() {
+    return policy;
+  }
+
+  void usePolicy(ApprovalPolicy chosen) {
+    if (policy == ApprovalPolicy.ALL) {
+      sandbox.hosts().forgetSessionHosts(); // The policy has allowed them, not the user.
+    }
+    policy = chosen;
+    sandbox.usePolicy(chosen);
+  }
+
+  /** The root's turn starts. Its children work within that turn. */
+  void turnStarted(List<SkillFile> skills, Consumer<String> notices) {
+    files.turnStarted();
+    List<Path> skillFolders = skills.stream().map(SkillFile::folder).toList();
+    boundary.setSkillFolders(skillFolders);
+    sandbox.turnStarted(skillFolders, notices);
+  }
+
+  @Override
+  public void close() {
+    sandbox.close();
+    servers.close();
+  }
+
+  private static List<Path> writable(Places places, Settings settings) {
+    List<Path> folders = places.realRoots();
+    settings.sandboxWrite().forEach(folder -> folders.add(Places.realOrSame(folder)));
+    return folders;
+  }
+}
