@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.lang.module.ModuleReader;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -64,13 +65,13 @@ public final class ArchiveTraining {
   }
 
   public static void main(String[] args)
-      throws IOException, ClassNotFoundException, InterruptedException {
+      throws IOException, ClassNotFoundException, InterruptedException, GeneralSecurityException {
     boolean remote = args[0].equals("remote");
     // A start waits for this, so it must end even if it hangs.
     CompletableFuture.delayedExecutor(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS)
         .execute(() -> System.exit(1));
     try (Scratch scratch = Scratch.create("midturn-training");
-        TrainingModel model = new TrainingModel()) {
+        TrainingModel model = new TrainingModel(scratch.folder())) {
       ArchiveTraining training = new ArchiveTraining(scratch.folder().toRealPath(), model);
       if (remote) {
         training.playRemote();

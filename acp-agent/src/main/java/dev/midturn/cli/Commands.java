@@ -10,7 +10,10 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** All commands, and how their failures are told. */
+/**
+ * All commands, and how their failures are told. A lambda for one of picocli's interfaces, or a
+ * reference to one of its methods, would keep its old class files out of the class-data archive.
+ */
 final class Commands {
   private static final List<Class<?>> SUBCOMMANDS =
       List.of(
@@ -53,7 +56,9 @@ final class Commands {
 
   private static CommandLine commandLine(Object main, List<Class<?>> subcommands) {
     CommandLine root = new CommandLine(main);
-    subcommands.forEach(root::addSubcommand);
+    for (Class<?> subcommand : subcommands) {
+      root.addSubcommand(subcommand);
+    }
     root.getCommandSpec()
         .parser()
         .allowSubcommandsAsOptionParameters(true); // "demo" is also a model.
@@ -68,7 +73,6 @@ final class Commands {
     command.getSubcommands().values().forEach(Commands::standardise);
   }
 
-  /** As a lambda, this would keep picocli's old class files out of the class-data archive. */
   private static final class Explanation implements CommandLine.IExecutionExceptionHandler {
     @Override
     public int handleExecutionException(

@@ -3,11 +3,18 @@ package dev.midturn.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.midturn.concurrent.Daemons;
+import dev.midturn.net.Tls;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import okhttp3.tls.HandshakeCertificates;
+import okhttp3.tls.HeldCertificate;
 
 /** A scripted model server on loopback. Its first response calls tools, and the others answer. */
 final class TrainingModel implements AutoCloseable {
@@ -21,14 +28,35 @@ final class TrainingModel implements AutoCloseable {
       """
       {"choices":[{"delta":{"content":"c"},"finish_reason":"stop"}],"usage":{"prompt_tokens":1,"completion_tokens":1}}""";
 
-  private final ServerSocket listener = new ServerSocket(0, 2, InetAddress.getLoopbackAddress());
+  private final ServerSocket listener;
 
-  TrainingModel() throws IOException {
+  /**
+   * It is behind TLS, like a hosted one, and makes this process trust it by a file in {@code
+   * folder}.
+   */
+  TrainingModel(Path folder) throws IOException, GeneralSecurityException {
+    HeldCertificate own =
+        new HeldCertificate.Builder().addSubjectAlternativeName("localhost").build();
+    KeyStore roots = KeyStore.getInstance("JKS");
+    roots.load(null, null);
+    roots.setCertificateEntry("model", own.certificate());
+    try (OutputStream out = Files.newOutputStream(folder.resolve("roots"))) {
+      roots.store(out, new char[0]);
+    }
+    System.setProperty("javax.net.ssl.trustStore", folder.resolve("roots").toString());
+    var unused = Tls.trusting(Files.writeString(folder.resolve("root.pem"), own.certificatePem()));
+    listener =
+        new HandshakeCertificates.Builder()
+            .heldCertificate(own)
+            .build()
+            .sslContext()
+            .getServerSocketFactory()
+            .createServerSocket(0, 2, InetAddress.getLoopbackAddress());
     Daemons.start("scripted-model", this::answer);
   }
 
   String url() {
-    return "http://localhost:" + listener.getLocalPort() + "/v1";
+    return "https://localhost:" + listener.getLocalPort() + "/v1";
   }
 
   @Override
@@ -37,8 +65,11 @@ final class TrainingModel implements AutoCloseable {
   }
 
   private void answer() {
-    for (String chunk = CALL; !listener.isClosed(); chunk = ANSWER) {
+    for (String chunk = CALL; !listener.isClosed(); ) {
       try (Socket socket = listener.accept()) {
+        if (socket.getInputStream().read() < 0) {
+          continue;
+        }
         String body = "data: " + chunk + "\n\ndata: [DONE]\n\n";
         socket
             .getOutputStream()
@@ -49,6 +80,7 @@ final class TrainingModel implements AutoCloseable {
                         + body
                         + "\r\n0\r\n\r\n")
                     .getBytes(UTF_8));
+        chunk = ANSWER;
         socket.getInputStream().transferTo(OutputStream.nullOutputStream());
       } catch (IOException e) {
         // The agent has hung up, or the training is over.

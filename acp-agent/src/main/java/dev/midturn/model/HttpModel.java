@@ -117,7 +117,11 @@ final class HttpModel implements Model {
 
   void warmUp() {
     try {
-      var unused = server();
+      ModelServer ready = server();
+      // Without TLS, connecting takes no time that is worth saving.
+      if (settings.endpoint().url().getScheme().equalsIgnoreCase("https")) {
+        ready.connect();
+      }
     } catch (Failure e) {
       return; // The first request reports it.
     }

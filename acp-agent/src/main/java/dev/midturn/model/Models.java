@@ -71,7 +71,9 @@ public final class Models implements ModelCatalog {
     return choice.name().equals(Settings.DEMO) ? new DemoModel() : connect(choice);
   }
 
-  /** Loads what the default model's first request will need, without touching the network. */
+  /**
+   * Loads what the default model's first request will need, and connects without sending anything.
+   */
   @Override
   public void warmUp() {
     try {

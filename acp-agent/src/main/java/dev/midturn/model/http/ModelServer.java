@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.gson.JsonElement;
 import dev.midturn.auth.SavedSignIn;
 import dev.midturn.auth.SignInException;
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.config.Api;
 import dev.midturn.config.Endpoint;
 import dev.midturn.config.Header;
@@ -19,6 +20,7 @@ import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
@@ -43,6 +45,7 @@ public final class ModelServer {
   private final NameLookups lookups = new NameLookups(Dns.SYSTEM);
   private final OkHttpClient client;
   private final @Nullable SavedSignIn signIn;
+  private volatile @Nullable EarlyCall early;
 
   /** Takes the events of one response. */
   @FunctionalInterface
@@ -87,6 +90,13 @@ public final class ModelServer {
     } catch (JsonException e) {
       throw unexpected(e);
     }
+  }
+
+  /** Starts connecting for the next request, and sends nothing. It does not block. */
+  public void connect() throws Failure {
+    EarlyCall call = new EarlyCall(client, request("/").build());
+    early = call;
+    Daemons.start("connect", call::run);
   }
 
   /** Fetches one JSON document. */
@@ -172,14 +182,22 @@ public final class ModelServer {
   private Response execute(
       Request request, @Nullable String token, Consumer<Call> starting, AbortSignal abort)
       throws Failure {
-    Call call =
-        client.newCall(
-            token == null
-                ? request
-                : request.newBuilder().header("Authorization", "Bearer " + token).build());
-    starting.accept(call);
-    abort.check();
+    Request signed =
+        token == null
+            ? request
+            : request.newBuilder().header("Authorization", "Bearer " + token).build();
+    EarlyCall open = request.body() == null ? null : early;
     try {
+      if (open != null) {
+        early = null;
+        Optional<Response> response = open.send(signed, starting, abort);
+        if (response.isPresent()) {
+          return response.get();
+        }
+      }
+      Call call = client.newCall(signed);
+      starting.accept(call);
+      abort.check();
       return lookups.execute(call, abort);
     } catch (IOException e) {
       abort.check();
