@@ -20,6 +20,7 @@ import dev.midturn.protocol.id.SessionId;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
@@ -137,15 +138,15 @@ public final class FileCheckpoints implements Checkpoints.Keeper {
     }
 
     @Override
-    public void end() throws Unavailable {
+    public void end(Instant stopped) throws Unavailable {
       try {
         if (recorder.hasOpenRecordings()) {
-          long stopped = isLarge() ? Stat.now() : Long.MAX_VALUE;
+
           recorder.heartbeat();
           archive.alone(
               new AbortSignal(),
               () -> {
-                recorder.end(stopped);
+                recorder.end(isLarge() ? Stat.nanos(stopped) : Long.MAX_VALUE);
                 return true;
               });
           if (housekeeping.claimIfDue()) {

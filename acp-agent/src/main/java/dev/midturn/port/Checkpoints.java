@@ -123,7 +123,7 @@ public interface Checkpoints {
 
   /**
    * Whether reading the workspace takes long enough to be felt. Then nobody need wait for {@link
-   * #end}, which leaves out what is written after it was called. Any thread may ask.
+   * #end(Instant)}. Any thread may ask.
    */
   boolean isLarge();
 
@@ -138,8 +138,15 @@ public interface Checkpoints {
   /** Notes that this process still lives. After a kill, no later change counts as the agent's. */
   void heartbeat() throws Unavailable;
 
-  /** Ends the open recording, and any that a kill or a failure has left open. */
-  void end() throws Unavailable;
+  /**
+   * Ends the open recording, and any that a kill or a failure has left open. In a large workspace,
+   * what was written after the calls had {@code stopped} is left out.
+   */
+  void end(Instant stopped) throws Unavailable;
+
+  default void end() throws Unavailable {
+    end(Instant.now());
+  }
 
   /**
    * Says what taking {@code changes} back would do. They are in the order in which they were made.

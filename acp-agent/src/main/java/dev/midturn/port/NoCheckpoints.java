@@ -3,6 +3,7 @@ package dev.midturn.port;
 import dev.midturn.port.Checkpoints.Gaps;
 import dev.midturn.protocol.id.SessionId;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 
 /** Sees an empty workspace that never changes. */
@@ -32,7 +33,7 @@ final class NoCheckpoints implements Checkpoints, Checkpoints.Keeper {
   public void heartbeat() {}
 
   @Override
-  public void end() {}
+  public void end(Instant stopped) {}
 
   @Override
   public Preview preview(List<Changes> changes) {

@@ -13,8 +13,7 @@ import java.time.Duration;
  * @param askGitBytes below this, copying new files is quicker than asking whether git holds them
  * @param linkBytes a pack of git's from this size up is linked, which costs each command a mount
  * @param entries the most files and folders in a workspace, which bounds memory
- * @param largeEntries beyond this, no request waits for a scan; beyond ten times it, folders are
- *     watched
+ * @param largeEntries beyond this many, folders are watched and no request waits for a scan
  */
 public record Limits(
     long fileBytes,

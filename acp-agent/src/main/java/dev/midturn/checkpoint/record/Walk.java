@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * Ignore rules play no part, because what git ignores is often somebody's only copy.
  */
 final class Walk {
-  private static final int WATCHED_TIMES_LARGE = 10;
+
   private static final Path DOT_GIT = Path.of(".git");
   private static final Path INDEX = Path.of("index");
   private static final Path OBJECTS = Path.of("objects");
@@ -191,7 +191,7 @@ final class Walk {
     int count = entries.addAndGet(listed.size());
     if (count > limits.entries()) {
       throw new TooLarge(limits.entries());
-    } else if (count > WATCHED_TIMES_LARGE * limits.largeEntries()) {
+    } else if (count > limits.largeEntries()) {
       watcher.start();
     }
     Map<Path, Path> byName = new HashMap<>(listed.size() * 2);

@@ -38,7 +38,11 @@ public record Stat(int typeAndMode, long size, long inode, long modified, long c
   }
 
   public static long now() {
-    return FileTime.from(Instant.now()).to(NANOSECONDS);
+    return nanos(Instant.now());
+  }
+
+  public static long nanos(Instant moment) {
+    return FileTime.from(moment).to(NANOSECONDS);
   }
 
   /** Where a disk or a JDK does not know it, this is the time of the last write. */

@@ -1,7 +1,5 @@
 package dev.midturn.checkpoint.undo;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import dev.midturn.checkpoint.archive.Contents;
 import dev.midturn.checkpoint.archive.Recording;
 import dev.midturn.checkpoint.record.Differences;
@@ -14,7 +12,6 @@ import dev.midturn.port.Checkpoints;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -52,7 +49,7 @@ record OldSnapshots(Path repository, Git git, Disk disk) {
     }
     List<Change> changes = parse(diff.output());
     Set<Long> left = changes.stream().map(it -> it.before().id()).collect(Collectors.toSet());
-    long began = FileTime.from(between.began()).to(NANOSECONDS);
+    long began = Stat.nanos(between.began());
     changes.replaceAll(
         change -> {
           boolean onlyVisible =

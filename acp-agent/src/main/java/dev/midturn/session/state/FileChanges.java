@@ -12,6 +12,7 @@ import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.session.Event;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -228,7 +229,8 @@ public final class FileChanges {
     open = null;
     followsJobs = false;
     ofCommands = null;
-    lastTask = submit(this::endRecording);
+    Instant stopped = Instant.now();
+    lastTask = submit(() -> endRecording(stopped));
   }
 
   private Gaps readAhead() throws Checkpoints.Unavailable {
@@ -237,9 +239,9 @@ public final class FileChanges {
     return Gaps.NONE;
   }
 
-  private Gaps endRecording() throws Checkpoints.Unavailable {
+  private Gaps endRecording(Instant stopped) throws Checkpoints.Unavailable {
     recording = null;
-    checkpoints.end();
+    checkpoints.end(stopped);
     return Gaps.NONE;
   }
 
@@ -253,7 +255,7 @@ public final class FileChanges {
     if (!id.equals(recording)) {
       return Gaps.NONE;
     } else if (cause == Cause.JOB && !anyJobRuns()) {
-      return endRecording();
+      return endRecording(Instant.now());
     }
     scheduleHeartbeat(id, cause);
     checkpoints.heartbeat();
