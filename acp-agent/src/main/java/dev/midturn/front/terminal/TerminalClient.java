@@ -235,7 +235,13 @@ public final class TerminalClient {
         .forEach(catalog::add);
     catalog.add(
         new DiffCommand(
-                options.files(), options.isRemote(), state.answers(), state.overlays(), transcript)
+                client,
+                options.files(),
+                options.isRemote(),
+                state.answers(),
+                state.turn(),
+                state.overlays(),
+                transcript)
             .command());
     new UndoCommands(
             client,

@@ -47,7 +47,7 @@ class CommandsIT extends AtTerminal {
             "/stauts", "Did you mean /status?",
             "/approve maybe", "maybe is not one of: ",
             "/new", "a turn is running",
-            "/diff all", "/diff takes no text")
+            "/diff all", "/diff takes session, turn")
         .forEach(
             (typed, reason) -> {
               terminal.enter(typed);

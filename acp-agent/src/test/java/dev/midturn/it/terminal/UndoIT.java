@@ -19,6 +19,11 @@ class UndoIT extends AtTerminal {
     write(terminal, "first");
     write(terminal, "second");
 
+    terminal.enter("/diff turn");
+    assertThat(terminal.awaitText("Turn 2 of 2 changed 1 file").text())
+        .contains("1 - first", "1 + second");
+    terminal.press("q");
+    terminal.awaitText("Ready");
     terminal.enter("/undo");
     terminal.awaitText("  a.txt");
     terminal.awaitText("▸ All of it");
