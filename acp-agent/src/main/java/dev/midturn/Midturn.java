@@ -4,7 +4,6 @@ import dev.midturn.checkpoint.FileCheckpoints;
 import dev.midturn.config.ConfigException;
 import dev.midturn.config.Option;
 import dev.midturn.config.Settings;
-import dev.midturn.inbox.Limits;
 import dev.midturn.model.Models;
 import dev.midturn.port.Model;
 import dev.midturn.port.ModelCatalog;
@@ -12,7 +11,6 @@ import dev.midturn.port.Notifier;
 import dev.midturn.port.Tool;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Version;
-import dev.midturn.session.Budgets;
 import dev.midturn.session.SessionConfig;
 import dev.midturn.session.SessionHost;
 import dev.midturn.store.SqliteStore;
@@ -82,12 +80,8 @@ public final class Midturn {
         settings.home().dataDir(),
         new SessionConfig(
             settings.approve(),
-            new Budgets(
-                settings.maxRequests(),
-                settings.maxTime(),
-                settings.maxTokens(),
-                settings.maxCost()),
-            new Limits(settings.maxPending(), settings.maxReceipts()),
+            settings.budgets(),
+            settings.limits(),
             settings.steerTiming(),
             null,
             false,

@@ -71,16 +71,8 @@ public final class SavedSignIn {
       return saved.accessToken();
     }
     // On a thread of its own, so that a cancel cannot come between the rotation and the save.
-    CompletableFuture<String> renewed = new CompletableFuture<>();
-    Daemons.start(
-        "token-renewal",
-        () -> {
-          try {
-            renewed.complete(locked(() -> renew(refused)));
-          } catch (IOException | RuntimeException e) {
-            renewed.completeExceptionally(e);
-          }
-        });
+    CompletableFuture<String> renewed =
+        Daemons.call("token-renewal", () -> locked(() -> renew(refused)));
     try {
       return abort.await(renewed);
     } catch (CompletionException e) {

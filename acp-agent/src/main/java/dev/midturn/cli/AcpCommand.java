@@ -1,12 +1,9 @@
 package dev.midturn.cli;
 
-import dev.midturn.Midturn;
-import dev.midturn.config.Option;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -27,14 +24,16 @@ final class AcpCommand implements Callable<Integer> {
     if (setup) {
       return SetupCommand.run(options.flags());
     }
-    return connect.isGiven()
-        ? connect.serve(System.in, claimStdout(), options.flags().keySet())
-        : serve(options.flags());
+    if (connect.isGiven()) {
+      connect.agent(options.flags().keySet()).serve(System.in, claimStdout());
+    } else {
+      serve();
+    }
+    return CommandLine.ExitCode.OK;
   }
 
-  private static int serve(Map<Option, String> flags) throws IOException {
-    LocalAgent agent =
-        new LocalAgent(Midturn.from(flags, System.getenv()), System.in, claimStdout());
+  private void serve() throws IOException {
+    LocalAgent agent = new LocalAgent(options.midturn(), System.in, claimStdout());
     // The end of stdin and SIGTERM both come through here.
     Runtime.getRuntime().addShutdownHook(new Thread(agent::close, "shutdown"));
     try {
@@ -42,7 +41,6 @@ final class AcpCommand implements Callable<Integer> {
     } catch (IOException e) {
       throw new IOException("Cannot read stdin: " + e.getMessage(), e);
     }
-    return CommandLine.ExitCode.OK;
   }
 
   /** Stdout belongs to the protocol: whatever else is printed goes to stderr from now on. */

@@ -1,10 +1,12 @@
 package dev.midturn.cli;
 
 import dev.midturn.Midturn;
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.config.Option;
 import dev.midturn.front.remote.RemoteAgent;
 import dev.midturn.front.remote.RemoteServer;
 import dev.midturn.front.remote.ServerAddress;
+import dev.midturn.front.server.Address;
 import dev.midturn.front.server.Server;
 import dev.midturn.front.server.ServerConfig;
 import dev.midturn.front.shared.Token;
@@ -23,7 +25,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
@@ -68,8 +69,7 @@ public final class ArchiveTraining {
       throws IOException, ClassNotFoundException, InterruptedException, GeneralSecurityException {
     boolean remote = args[0].equals("remote");
     // A start waits for this, so it must end even if it hangs.
-    CompletableFuture.delayedExecutor(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS)
-        .execute(() -> System.exit(1));
+    Daemons.after(TIME_LIMIT, () -> System.exit(1));
     try (Scratch scratch = Scratch.create("midturn-training");
         TrainingModel model = new TrainingModel(scratch.folder())) {
       ArchiveTraining training = new ArchiveTraining(scratch.folder().toRealPath(), model);
@@ -88,7 +88,7 @@ public final class ArchiveTraining {
   }
 
   /** Looks for a running session, as {@code midturn steer} does. */
-  private void lookFromOutside() throws IOException {
+  private void lookFromOutside() {
     try (StoredSessions sessions = new StoredSessions(midturn.settings().home())) {
       var unused =
           sessions.holderOf(InputId.random()).isPresent() || sessions.runningHere().isPresent();
@@ -121,18 +121,9 @@ public final class ArchiveTraining {
 
   private void playRemote() throws IOException {
     Token token = Token.readOrCreate(folder.resolve("token"));
-    ServerConfig site =
-        new ServerConfig(
-            folder,
-            InetAddress.getLoopbackAddress(),
-            0,
-            null,
-            token,
-            midturn.config().approval(),
-            ServerConfig.PERMISSION_TIMEOUT,
-            ServerConfig.IDLE_LIMIT,
-            Midturn.version());
-    try (Server server = Server.start(midturn.open(), site)) {
+    Address anyPort = new Address(InetAddress.getLoopbackAddress(), 0, null);
+    ServerConfig site = new ServerConfig(folder, anyPort, token, midturn.config().approval());
+    try (Server server = Server.start(midturn.open(), site, null)) {
       playThrough("ws://127.0.0.1:" + server.port(), token, TrainingEditor::steer);
       playThrough("http://127.0.0.1:" + server.port(), token, TrainingEditor::prompt);
     }
@@ -145,8 +136,7 @@ public final class ArchiveTraining {
         CompletableFuture.runAsync(() -> part.accept(new TrainingEditor(ends.client(), folder)));
     new RemoteAgent(
             new RemoteServer(ServerAddress.parse(target), token, RemoteServer.DEFAULT_TIMEOUTS),
-            null,
-            Midturn.version())
+            null)
         .serve(ends.agent().in(), ends.agent().out());
     editor.join();
   }

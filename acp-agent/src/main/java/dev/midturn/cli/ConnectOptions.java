@@ -1,18 +1,15 @@
 package dev.midturn.cli;
 
-import dev.midturn.Midturn;
+import dev.midturn.config.ConfigException;
 import dev.midturn.front.remote.RemoteAgent;
 import dev.midturn.front.remote.RemoteServer;
 import dev.midturn.front.remote.ServerAddress;
 import dev.midturn.front.shared.Token;
 import dev.midturn.net.Tls;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** A mixin with the flags that put a remote agent behind an ACP endpoint. */
@@ -64,38 +61,30 @@ final class ConnectOptions {
   }
 
   /**
-   * Serves ACP on two streams until the input ends, and returns the exit code. {@code localOptions}
-   * are the other options that were given, and that the caller does not obey itself.
+   * {@code localOptions} are the others that were given, and that the caller does not obey itself.
    */
-  int serve(InputStream in, OutputStream out, Set<dev.midturn.config.Option> localOptions)
-      throws IOException {
-    RemoteAgent agent;
-    try {
-      agent = agent(localOptions);
-    } catch (IllegalArgumentException | IOException e) {
-      return Stderr.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.USAGE);
-    }
-    (zcoder ? agent : agent.overBestProtocol()).serve(in, out);
-    return CommandLine.ExitCode.OK;
-  }
-
-  private RemoteAgent agent(Set<dev.midturn.config.Option> localOptions) throws IOException {
+  RemoteAgent agent(Set<dev.midturn.config.Option> localOptions) {
     if (target == null || tokenFile == null) {
-      throw new IllegalArgumentException("A remote agent needs both --connect and --token-file");
+      throw new ConfigException("A remote agent needs both --connect and --token-file");
     }
     // Ignoring --approve none, say, would leave somebody feeling safer than they are.
     if (!localOptions.isEmpty()) {
-      throw new IllegalArgumentException(
+      throw new ConfigException(
           localOptions.iterator().next().flag()
               + " is for the server to say; pass it to `midturn serve`, not with --connect");
     }
-    ServerAddress server = ServerAddress.parse(target);
-    if (caCert != null && !server.isEncrypted()) {
-      throw new IllegalArgumentException("--ca-cert needs an https:// or wss:// target");
+    try {
+      ServerAddress server = ServerAddress.parse(target);
+      if (caCert != null && !server.isEncrypted()) {
+        throw new ConfigException("--ca-cert needs an https:// or wss:// target");
+      }
+      RemoteAgent agent =
+          new RemoteAgent(
+              new RemoteServer(server, Token.read(tokenFile), RemoteServer.DEFAULT_TIMEOUTS),
+              caCert == null ? null : Tls.trusting(caCert));
+      return zcoder ? agent : agent.overBestProtocol();
+    } catch (IllegalArgumentException | IOException e) {
+      throw new ConfigException(e);
     }
-    return new RemoteAgent(
-        new RemoteServer(server, Token.read(tokenFile), RemoteServer.DEFAULT_TIMEOUTS),
-        caCert == null ? null : Tls.trusting(caCert),
-        Midturn.version());
   }
 }

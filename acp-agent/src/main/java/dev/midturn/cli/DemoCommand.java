@@ -1,5 +1,6 @@
 package dev.midturn.cli;
 
+import dev.midturn.config.ConfigException;
 import dev.midturn.front.demo.Demo;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,7 +15,8 @@ final class DemoCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     String launcher = System.getProperty("midturn.launcher");
     if (launcher == null) {
-      return Stderr.fail("The demo starts an agent of its own, so run it through bin/midturn", 2);
+      throw new ConfigException(
+          "The demo starts an agent of its own, so run it through bin/midturn");
     }
     try (Scratch scratch = Scratch.create("midturn-demo")) {
       new Demo(Path.of(launcher), scratch.folder(), System.out).run();

@@ -1,6 +1,5 @@
 package dev.midturn.cli;
 
-import dev.midturn.port.Printable;
 import dev.midturn.setup.Doctor;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -16,9 +15,7 @@ final class DoctorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Doctor doctor =
-        new Doctor(
-            options.flags(), System.getenv(), line -> System.out.println(Printable.of(line)));
+    Doctor doctor = new Doctor(options.flags(), System.getenv(), Stdout::say);
     try (Scratch scratch = Scratch.create("midturn-doctor")) {
       return doctor.run(scratch.folder()) ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
     }

@@ -17,7 +17,6 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A mixin for the commands that open a session of their own: where it works. */
@@ -37,13 +36,11 @@ final class FolderOptions {
           "Work in a new git work tree beside this one, on a branch from the last commit.")
   private boolean worktree;
 
-  private @Nullable Path root;
-
   boolean isGiven() {
     return worktree || !additional.isEmpty();
   }
 
-  /** The first call makes the work tree, if one is wanted. */
+  /** Makes the work tree, if one is wanted. */
   Workspace workspace() throws IOException {
     List<Path> more = new ArrayList<>();
     for (Path folder : additional) {
@@ -52,16 +49,12 @@ final class FolderOptions {
       }
       more.add(folder.toRealPath());
     }
-    if (root == null) {
-      Path here = Path.of("").toAbsolutePath();
-      root = worktree ? addWorkTree(here) : here;
-    }
-    return Workspace.at(root).withAdditionalRoots(more);
+    Path here = Path.of("").toAbsolutePath();
+    return Workspace.at(worktree ? addWorkTree(here) : here).withAdditionalRoots(more);
   }
 
-  /** The shell line that runs {@code command} in the same folders. */
-  String commandLine(String command) throws IOException {
-    Workspace workspace = workspace();
+  /** The shell line that runs {@code command} in {@code workspace} again. */
+  String commandLine(String command, Workspace workspace) {
     return (worktree ? "cd " + ShellWords.quote(workspace.root()) + " && " : "")
         + command
         + workspace.additionalRoots().stream()

@@ -1,5 +1,6 @@
 package dev.midturn.cli;
 
+import dev.midturn.config.ConfigException;
 import dev.midturn.front.server.Address;
 import dev.midturn.front.web.TrustedOrigins;
 import dev.midturn.net.Tls;
@@ -65,19 +66,21 @@ final class ListenOptions {
     return tlsKey;
   }
 
-  Address address() throws IOException {
+  Address address() {
     if (port < 0 || port > 65_535) {
-      throw new IOException("--port must be from 0 to 65535");
+      throw new ConfigException("--port must be from 0 to 65535");
     }
     try {
       InetAddress address = InetAddress.getByName(host);
       return new Address(address, port, tls(address));
     } catch (UnknownHostException e) {
-      throw new IOException("--host must be an address or a name of this machine: " + host, e);
+      throw new ConfigException("--host must be an address or a name of this machine: " + host);
+    } catch (IOException e) {
+      throw new ConfigException(e);
     }
   }
 
-  TrustedOrigins origins() throws IOException {
+  TrustedOrigins origins() {
     return new TrustedOrigins(host, url == null ? null : origin(url));
   }
 
@@ -87,15 +90,15 @@ final class ListenOptions {
     return "%s://%s:%d".formatted(tlsCert == null ? "http" : "https", shownHost, boundPort);
   }
 
-  String pageUrl(int boundPort) throws IOException {
+  String pageUrl(int boundPort) {
     return url == null ? localUrl(boundPort) : origin(url).toString();
   }
 
   /** Spells {@code url} as a browser does in the header {@code Origin}. */
-  private static URI origin(String url) throws IOException {
+  private static URI origin(String url) {
     Matcher parts = ORIGIN.matcher(url.toLowerCase(Locale.ROOT));
     if (!parts.matches()) {
-      throw new IOException(
+      throw new ConfigException(
           "--url must be like https://name.example or https://name.example:8443, with no path: "
               + url);
     }
@@ -108,9 +111,9 @@ final class ListenOptions {
     if (tlsCert != null && tlsKey != null) {
       return Tls.serving(tlsCert, tlsKey);
     } else if (tlsCert != null || tlsKey != null) {
-      throw new IOException("TLS needs both --tls-cert and --tls-key");
+      throw new ConfigException("TLS needs both --tls-cert and --tls-key");
     } else if (!address.isLoopbackAddress() && !allowPlaintext) {
-      throw new IOException(
+      throw new ConfigException(
           "On "
               + host
               + " the token and the code would cross the network unencrypted. Pass --tls-cert and --tls-key, or --allow-plaintext on a network that you trust");

@@ -35,20 +35,15 @@ public final class LocalAgent implements AutoCloseable {
   /** Answers what was asked, cancels, parks and ends child processes, in time even if one hangs. */
   @Override
   public void close() {
-    Thread stopping =
-        Daemons.start(
-            "stopping",
-            () -> {
-              host.stopWaiting();
-              endpoint.drain(DRAIN_TIMEOUT);
-              host.close();
-              endpoint.written().join();
-              transport.closeOutput(EXIT_TIMEOUT);
-            });
-    try {
-      stopping.join(EXIT_TIMEOUT.toMillis());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    Daemons.runFor(
+        EXIT_TIMEOUT,
+        "stopping",
+        () -> {
+          host.stopWaiting();
+          endpoint.drain(DRAIN_TIMEOUT);
+          host.close();
+          endpoint.written().join();
+          transport.closeOutput(EXIT_TIMEOUT);
+        });
   }
 }

@@ -1,7 +1,6 @@
 package dev.midturn.cli;
 
 import dev.midturn.config.Settings;
-import dev.midturn.port.Printable;
 import dev.midturn.setup.ModelReport;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -24,10 +23,7 @@ final class ModelsCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     ModelReport report =
-        new ModelReport(
-            Settings.load(options.flags(), System.getenv()),
-            line -> System.out.println(Printable.of(line)),
-            Stderr::tell);
+        new ModelReport(Settings.load(options.flags(), System.getenv()), Stdout::say, Stderr::tell);
     return report.run(part) ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
   }
 }

@@ -1,5 +1,6 @@
 package dev.midturn.cli;
 
+import dev.midturn.config.ConfigException;
 import dev.midturn.front.shared.MidturnShapes;
 import dev.midturn.inbox.Inbox;
 import dev.midturn.inbox.Input;
@@ -8,18 +9,14 @@ import dev.midturn.inbox.TypedEdit;
 import dev.midturn.port.Printable;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Json;
-import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "queue", description = "List, change or discard a session's pending input.")
-final class QueueCommand implements Callable<Integer> {
+final class QueueCommand implements Runnable {
   @Option(
       names = "--session",
       paramLabel = "ID",
@@ -37,7 +34,7 @@ final class QueueCommand implements Callable<Integer> {
   private List<String> action = List.of();
 
   @Override
-  public Integer call() throws IOException {
+  public void run() {
     try (StoredSessions sessions = new StoredSessions()) {
       Inbox inbox =
           sessions.inbox(session == null ? sessions.currentHere() : new SessionId(session));
@@ -56,15 +53,12 @@ final class QueueCommand implements Callable<Integer> {
             MidturnShapes.receipt(dropped),
             "Discarded " + dropped.id() + ": " + dropped.text() + "\n");
       } else {
-        Optional<Input> edited = TypedEdit.apply(String.join(" ", action), inbox);
-        if (edited.isEmpty()) {
-          return Stderr.fail(
-              "Use `queue`, or `queue drop N | clear | " + TypedEdit.USAGE + "`",
-              CommandLine.ExitCode.USAGE);
-        }
-        print(MidturnShapes.receipt(edited.get()), inbox.queue().numbered());
+        String usage = "Use `queue`, or `queue drop N | clear | " + TypedEdit.USAGE + "`";
+        Input edited =
+            TypedEdit.apply(String.join(" ", action), inbox)
+                .orElseThrow(() -> new ConfigException(usage));
+        print(MidturnShapes.receipt(edited), inbox.queue().numbered());
       }
-      return CommandLine.ExitCode.OK;
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.midturn.cli;
 
+import dev.midturn.config.ConfigException;
 import dev.midturn.front.headless.Format;
 import dev.midturn.front.headless.HeadlessRun;
 import dev.midturn.front.headless.PipedInput;
@@ -90,21 +91,21 @@ final class RunCommand implements Callable<Integer> {
           case "text" -> Format.TEXT;
           case "json" -> Format.JSON;
           case "stream-json" -> Format.STREAM_JSON;
-          default -> null;
+          default ->
+              throw new ConfigException("--output-format must be one of: text, json, stream-json");
         };
     boolean steered = "ndjson".equals(inputFormat);
-    if (format == null) {
-      return usage("--output-format must be one of: text, json, stream-json");
-    } else if (inputFormat != null && !List.of("text", "ndjson", "none").contains(inputFormat)) {
-      return usage("--input-format must be one of: text, ndjson, none");
+    if (inputFormat != null && !List.of("text", "ndjson", "none").contains(inputFormat)) {
+      throw new ConfigException("--input-format must be one of: text, ndjson, none");
     } else if (steered && format != Format.STREAM_JSON) {
-      return usage("--input-format ndjson needs --output-format stream-json");
+      throw new ConfigException("--input-format ndjson needs --output-format stream-json");
     } else if (!remoteOptions.isEmpty()) {
-      return usage("A headless run has no --connect. Run it on the server, or use its HTTP API");
+      throw new ConfigException(
+          "A headless run has no --connect. Run it on the server, or use its HTTP API");
     } else if (latest && sessionId != null) {
-      return usage("Give --continue or --session, not both");
+      throw new ConfigException("Give --continue or --session, not both");
     } else if (prompt.isBlank()) {
-      return usage("-p needs a prompt that is not empty");
+      throw new ConfigException("-p needs a prompt that is not empty");
     }
     // Text that is added to a command would be run as part of it.
     Typed meaning = Typed.read(ContentBlock.text(prompt));
@@ -112,7 +113,7 @@ final class RunCommand implements Callable<Integer> {
         meaning instanceof Typed.Words
             || (meaning instanceof Typed.Slash slash && slash.givesTask());
     if ("text".equals(inputFormat) && !takesText) {
-      return usage(
+      throw new ConfigException(
           "--input-format text adds to a message for the model, and the prompt is a command");
     } else if ("text".equals(inputFormat) || (inputFormat == null && takesText && isPiped())) {
       return runWithStdin(format);
@@ -207,9 +208,5 @@ final class RunCommand implements Callable<Integer> {
       session.close();
       Runtime.getRuntime().halt(exit.join());
     }
-  }
-
-  private static int usage(String message) {
-    return Stderr.fail(message, HeadlessRun.USAGE);
   }
 }

@@ -1,14 +1,13 @@
 package dev.midturn.cli;
 
 import dev.midturn.Midturn;
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.front.server.Server;
 import dev.midturn.tool.Toolboxes;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +31,6 @@ final class Serving {
 
   static void closeAtExit(Server server) {
     Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () ->
-                    CompletableFuture.runAsync(server::close)
-                        .completeOnTimeout(null, EXIT_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
-                        .join()));
+        .addShutdownHook(new Thread(() -> Daemons.runFor(EXIT_TIMEOUT, "stopping", server::close)));
   }
 }

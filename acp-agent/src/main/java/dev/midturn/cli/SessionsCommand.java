@@ -20,8 +20,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "sessions",
-    description = "List stored sessions, latest first; or export or delete one.",
-    subcommands = {SessionsCommand.Export.class, SessionsCommand.Delete.class})
+    description = "List stored sessions, latest first; or export or delete one.")
 final class SessionsCommand implements Runnable {
   private record Row(
       SessionId sessionId,
@@ -40,69 +39,59 @@ final class SessionsCommand implements Runnable {
     try (StoredSessions sessions = new StoredSessions()) {
       List<StoredSession> all = sessions.all();
       if (json) {
-        System.out.println(
-            Json.write(
-                all.stream()
-                    .map(
-                        it ->
-                            new Row(
-                                it.id(),
-                                it.workspace().toString(),
-                                it.title(),
-                                it.updatedAt().toString(),
-                                it.openTurn(),
-                                sessions.pendingCount(it.id()),
-                                sessions.stateOf(it)))
-                    .toList()));
+        System.out.println(Json.write(all.stream().map(it -> row(it, sessions)).toList()));
+        return;
       } else if (all.isEmpty()) {
-        System.out.println("No sessions yet");
-      } else {
-        all.forEach(
-            it ->
-                System.out.printf(
-                    "%-7s  %3d pending  %s%n",
-                    Json.nameOf(sessions.stateOf(it)),
-                    sessions.pendingCount(it.id()),
-                    Printable.of(StoredSessions.describe(it))));
+        Stdout.say("No sessions yet");
+      }
+      for (StoredSession it : all) {
+        String state = Json.nameOf(sessions.stateOf(it));
+        Stdout.say(
+            "%-7s  %3d pending  %s"
+                .formatted(state, sessions.pendingCount(it.id()), StoredSessions.describe(it)));
       }
     }
   }
 
-  @Command(name = "export", description = "Print a session's conversation.")
-  static final class Export implements Runnable {
-    @Parameters(paramLabel = "ID")
-    private String id = "";
-
-    @Option(names = "--html", description = "As one web page, in place of Markdown.")
-    private boolean html;
-
-    @Override
-    public void run() {
-      try (SessionHost host = Midturn.fromUserSettings().open()) {
-        ExportFormat format = html ? ExportFormat.HTML : ExportFormat.MARKDOWN;
-        System.out.print(
-            Printable.of(
-                TranscriptExport.of(host, new SessionId(id), format).replace("\r\n", "\n")));
-      }
+  @Command(
+      name = "export",
+      mixinStandardHelpOptions = true,
+      description = "Print a session's conversation.")
+  void export(
+      @Parameters(paramLabel = "ID") String id,
+      @Option(names = "--html", description = "As one web page, in place of Markdown.")
+          boolean html) {
+    try (SessionHost host = Midturn.fromUserSettings().open()) {
+      ExportFormat format = html ? ExportFormat.HTML : ExportFormat.MARKDOWN;
+      System.out.print(
+          Printable.of(TranscriptExport.of(host, new SessionId(id), format).replace("\r\n", "\n")));
     }
   }
 
-  @Command(name = "delete", description = "Delete a session, with its history and its checkpoints.")
-  static final class Delete implements Runnable {
-    @Parameters(paramLabel = "ID")
-    private String id = "";
-
-    @Override
-    public void run() {
-      SessionId session = new SessionId(id);
-      try (SessionHost host = Midturn.fromUserSettings().open()) {
-        boolean stored = host.stored(session).isPresent();
-        host.delete(session); // This also finishes a deletion that was cut short.
-        if (!stored) {
-          throw Refusal.unknownSession(session);
-        }
+  @Command(
+      name = "delete",
+      mixinStandardHelpOptions = true,
+      description = "Delete a session, with its history and its checkpoints.")
+  void delete(@Parameters(paramLabel = "ID") String id) {
+    SessionId session = new SessionId(id);
+    try (SessionHost host = Midturn.fromUserSettings().open()) {
+      boolean stored = host.stored(session).isPresent();
+      host.delete(session); // This also finishes a deletion that was cut short.
+      if (!stored) {
+        throw Refusal.unknownSession(session);
       }
-      System.out.println("Deleted " + session);
     }
+    Stdout.say("Deleted " + session);
+  }
+
+  private static Row row(StoredSession it, StoredSessions sessions) {
+    return new Row(
+        it.id(),
+        it.workspace().toString(),
+        it.title(),
+        it.updatedAt().toString(),
+        it.openTurn(),
+        sessions.pendingCount(it.id()),
+        sessions.stateOf(it));
   }
 }

@@ -24,18 +24,16 @@ final class SetupCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     if (signOut) {
-      new ChatGptAccount(
-              Interview.standard(System.out),
-              Settings.load(options.flags(), System.getenv()),
-              System.getenv())
-          .signOut();
+      Settings settings = Settings.load(options.flags(), System.getenv());
+      new ChatGptAccount(Interview.standard(System.out), settings, System.getenv()).signOut();
       return CommandLine.ExitCode.OK;
     }
     return run(options.flags());
   }
 
   static int run(Map<Option, String> flags) {
-    boolean saved = new Setup(Interview.standard(System.out), flags, System.getenv()).run();
-    return saved ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+    return new Setup(Interview.standard(System.out), flags, System.getenv()).run()
+        ? CommandLine.ExitCode.OK
+        : CommandLine.ExitCode.SOFTWARE;
   }
 }

@@ -12,18 +12,19 @@ import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.session.SessionStatus;
 import dev.midturn.store.SqliteStore;
-import java.io.IOException;
+import dev.midturn.tool.file.Places;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds the session that a command from outside means (A7). */
 final class StoredSessions implements AutoCloseable {
   private static final String SEVERAL_RUNNING = "Several turns are running here";
+
+  private static final Path HERE = Places.realOrSame(Path.of("").toAbsolutePath());
 
   private final Store store;
 
@@ -46,28 +47,24 @@ final class StoredSessions implements AutoCloseable {
   }
 
   /** The one running turn whose workspace contains the current folder, if there is any. */
-  Optional<SessionId> runningHere() throws IOException {
-    Path here = here();
+  Optional<SessionId> runningHere() {
+
     Map<SessionId, Path> running = running();
-    running.values().removeIf(workspace -> !here.startsWith(workspace));
+    running.values().removeIf(workspace -> !HERE.startsWith(workspace));
     return theOne(List.copyOf(running.keySet()), SEVERAL_RUNNING);
   }
 
   /** The session of this folder that has accepted {@code id}, so that a retry goes to it. */
-  Optional<SessionId> holderOf(InputId id) throws IOException {
-    List<StoredSession> holders =
-        store.read(
-            tables ->
-                tables.inputs().sessionsWith(id).stream()
-                    .flatMap(session -> tables.sessions().find(session).stream())
-                    .toList());
+  Optional<SessionId> holderOf(InputId id) {
+    List<SessionId> holders = store.read(tables -> tables.inputs().sessionsWith(id));
     return theOne(
-        ids(holders.stream().filter(isHere())), "Several sessions here have an input " + id);
+        ids(stored(holders).filter(StoredSessions::isHere)),
+        "Several sessions here have an input " + id);
   }
 
   /** The running session of this folder, or else its latest with pending input, or its latest. */
-  SessionId currentHere() throws IOException {
-    List<StoredSession> sessions = all().stream().filter(isHere()).toList();
+  SessionId currentHere() {
+    List<StoredSession> sessions = all().stream().filter(StoredSessions::isHere).toList();
     List<SessionId> here = ids(sessions.stream());
     return theOne(ids(sessions.stream().filter(it -> it.openTurn() != null)), SEVERAL_RUNNING)
         .or(() -> here.stream().filter(id -> pendingCount(id) > 0).findFirst())
@@ -116,24 +113,20 @@ final class StoredSessions implements AutoCloseable {
           Refusal.Reason.INVALID,
           ambiguity
               + "; choose one with --session:\n"
-              + candidates.stream()
-                  .flatMap(id -> store.read(tables -> tables.sessions().find(id)).stream())
-                  .map(StoredSessions::describe)
-                  .collect(joining("\n")));
+              + stored(candidates).map(StoredSessions::describe).collect(joining("\n")));
     }
-    return candidates.isEmpty() ? Optional.empty() : Optional.of(candidates.get(0));
+    return candidates.stream().findFirst();
+  }
+
+  private Stream<StoredSession> stored(List<SessionId> ids) {
+    return ids.stream().flatMap(id -> store.read(tables -> tables.sessions().find(id)).stream());
   }
 
   private static List<SessionId> ids(Stream<StoredSession> sessions) {
     return sessions.map(StoredSession::id).toList();
   }
 
-  private static Predicate<StoredSession> isHere() throws IOException {
-    Path here = here();
-    return session -> here.startsWith(session.workspace());
-  }
-
-  private static Path here() throws IOException {
-    return Path.of("").toRealPath();
+  private static boolean isHere(StoredSession session) {
+    return HERE.startsWith(session.workspace());
   }
 }

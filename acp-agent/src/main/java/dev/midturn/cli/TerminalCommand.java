@@ -3,8 +3,10 @@ package dev.midturn.cli;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.Midturn;
 import dev.midturn.concurrent.Daemons;
+import dev.midturn.config.ConfigException;
 import dev.midturn.config.Home;
 import dev.midturn.config.Settings;
+import dev.midturn.front.remote.RemoteAgent;
 import dev.midturn.front.terminal.Escape;
 import dev.midturn.front.terminal.TerminalClient;
 import dev.midturn.front.terminal.agent.SessionChoice;
@@ -14,9 +16,7 @@ import dev.midturn.port.Workspace;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.store.SessionFiles;
-import java.io.FilterInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -84,12 +84,11 @@ final class TerminalCommand implements Callable<Integer> {
     if (setup) {
       return SetupCommand.run(options.flags());
     } else if (latest && session != null) {
-      return Stderr.fail("Give --continue or --session, not both", CommandLine.ExitCode.USAGE);
+      throw new ConfigException("Give --continue or --session, not both");
     } else if (folders.isGiven() && connect.isGiven()) {
-      return Stderr.fail(
-          "With --connect the server chooses the folders", CommandLine.ExitCode.USAGE);
+      throw new ConfigException("With --connect the server chooses the folders");
     } else if (!List.of("send", "restore").contains(escape)) {
-      return Stderr.fail("--escape must be one of: send, restore", CommandLine.ExitCode.USAGE);
+      throw new ConfigException("--escape must be one of: send, restore");
     }
     Streams.Pair ends = Streams.pair();
     return connect.isGiven()
@@ -102,7 +101,7 @@ final class TerminalCommand implements Callable<Integer> {
     Midturn configured = options.midturn();
     Midturn midturn = configured.withConfig(configured.config().atLocalTerminal());
     try (LocalAgent agent = new LocalAgent(midturn, agentEnd.in(), agentEnd.out())) {
-      listenInBackground(agent);
+      inBackground(agent::listen);
       return runClient(clientEnd, null, midturn.config().steerTiming());
     }
   }
@@ -112,27 +111,12 @@ final class TerminalCommand implements Callable<Integer> {
     var flags = options.flags();
     Timing timing = Settings.load(flags, System.getenv()).steerTiming();
     flags.remove(dev.midturn.config.Option.STEER_TIMING);
-    CompletableFuture<Void> serving = new CompletableFuture<>();
-    InputStream watched =
-        new FilterInputStream(agentEnd.in()) {
-          @Override
-          public int read(byte[] buffer, int offset, int length) throws IOException {
-            serving.complete(null);
-            return super.read(buffer, offset, length);
-          }
-        };
-    CompletableFuture<Integer> relay =
-        inBackground(() -> connect.serve(watched, agentEnd.out(), flags.keySet()));
-    // Waits for the relay to accept its options, so that an error is printed before the terminal
-    // is taken over.
-    CompletableFuture.anyOf(serving, relay).join();
-    if (relay.isDone()) {
-      return relay.join();
-    }
+    RemoteAgent remote = connect.agent(flags.keySet());
+    CompletableFuture<?> relay = inBackground(() -> remote.serve(agentEnd.in(), agentEnd.out()));
     try {
       return runClient(clientEnd, connect.target(), timing);
     } finally {
-      relay.completeOnTimeout(0, RELAY_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).join();
+      relay.completeOnTimeout(null, RELAY_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).join();
     }
   }
 
@@ -145,7 +129,7 @@ final class TerminalCommand implements Callable<Integer> {
     Escape onEscape = escape.equals("send") ? Escape.SEND : Escape.RESTORE;
     Home home = Home.of(System.getenv());
     TerminalLibrary.unpackOnce(home.cacheDir());
-    List<Path> own = new ArrayList<>(List.of(home.configFile(), home.dataDir(), home.cacheDir()));
+    List<Path> own = new ArrayList<>(home.ownPaths());
     Path token = connect.tokenFile();
     if (token != null) {
       own.add(token.toAbsolutePath());
@@ -159,7 +143,7 @@ final class TerminalCommand implements Callable<Integer> {
             new TerminalFiles(workspace.root(), own),
             workspace.additionalRoots(),
             server,
-            folders.commandLine(connect.commandLine()),
+            folders.commandLine(connect.commandLine(), workspace),
             SessionFiles.folder(home.dataDir()),
             choice,
             prompt,
@@ -168,22 +152,19 @@ final class TerminalCommand implements Callable<Integer> {
             Midturn.version()));
   }
 
-  static void listenInBackground(LocalAgent agent) {
-    inBackground(
-        () -> {
-          agent.listen();
-          return CommandLine.ExitCode.OK;
-        });
+  /** The agent's side of the connection. */
+  interface AgentSide {
+    void serve() throws IOException;
   }
 
   @CanIgnoreReturnValue
-  private static CompletableFuture<Integer> inBackground(Callable<Integer> work) {
-    return CompletableFuture.supplyAsync(
+  static CompletableFuture<?> inBackground(AgentSide agent) {
+    return CompletableFuture.runAsync(
         () -> {
           try {
-            return work.call();
-          } catch (Exception e) {
-            return Stderr.fail(String.valueOf(e.getMessage()), CommandLine.ExitCode.SOFTWARE);
+            agent.serve();
+          } catch (IOException | RuntimeException e) {
+            Stderr.tell(String.valueOf(e.getMessage()));
           }
         },
         task -> Daemons.start("agent", task));

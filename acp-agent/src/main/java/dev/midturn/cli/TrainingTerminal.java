@@ -29,7 +29,7 @@ final class TrainingTerminal {
     Streams.Pair keyboard = Streams.pair();
     keyboard.client().out().write(KEYS.getBytes(UTF_8));
     try (LocalAgent agent = new LocalAgent(midturn, ends.agent().in(), ends.agent().out())) {
-      TerminalCommand.listenInBackground(agent);
+      TerminalCommand.inBackground(agent::listen);
       var unused =
           TerminalClient.run(
               ends.client().in(),

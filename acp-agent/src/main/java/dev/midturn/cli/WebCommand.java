@@ -1,19 +1,16 @@
 package dev.midturn.cli;
 
 import dev.midturn.Midturn;
+import dev.midturn.config.ConfigException;
 import dev.midturn.front.server.Address;
 import dev.midturn.front.server.Server;
 import dev.midturn.front.web.Devices;
 import dev.midturn.front.web.RunningSites;
 import dev.midturn.front.web.Site;
 import dev.midturn.front.web.TrustedOrigins;
-import dev.midturn.port.Printable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -23,10 +20,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(
-    name = "web",
-    description = "Serve a page for all your sessions, to a browser or a phone.",
-    subcommands = {WebCommand.Pair.class, WebCommand.ListDevices.class})
+@Command(name = "web", description = "Serve a page for all your sessions, to a browser or a phone.")
 final class WebCommand implements Callable<Integer> {
   /** A browser keeps its token for one port, so the default never changes. */
   private static final int DEFAULT_PORT = 7338;
@@ -40,20 +34,13 @@ final class WebCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Address address;
-    TrustedOrigins origins;
-    try {
-      address = listen.address();
-      origins = listen.origins();
-    } catch (IOException e) {
-      return Stderr.fail(String.valueOf(e.getMessage()), ExitCode.USAGE);
-    }
+    Address address = listen.address();
+    TrustedOrigins origins = listen.origins();
     Pairing pairing = new Pairing();
     if (pairing.sites().list().stream().anyMatch(site -> site.port() == listen.port())) {
-      return Stderr.fail(
+      throw new IOException(
           "midturn already serves port %d. Run `midturn web pair` for a link to it, or pass another --port"
-              .formatted(listen.port()),
-          ExitCode.SOFTWARE);
+              .formatted(listen.port()));
     }
     Midturn midturn = Serving.keepingSecrets(options, System.getenv(), listen.tlsKey());
     Site page =
@@ -64,7 +51,7 @@ final class WebCommand implements Callable<Integer> {
             true,
             midturn.config().steerTiming(),
             Clock.systemUTC());
-    Server server = Server.startForPage(midturn.open(), address, page, Midturn.version());
+    Server server = Server.startForPage(midturn.open(), address, page);
     Serving.closeAtExit(server);
 
     RunningSites.Entry site =
@@ -78,78 +65,70 @@ final class WebCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  @Command(name = "pair", description = "Print a link and a QR code that pair one more browser.")
-  static final class Pair implements Callable<Integer> {
-    @Option(
-        names = "--port",
-        paramLabel = "N",
-        description = "Which server, if several are running.")
-    private @Nullable Integer port;
+  @Command(
+      name = "pair",
+      mixinStandardHelpOptions = true,
+      description = "Print a link and a QR code that pair one more browser.")
+  void pair(
+      @Option(
+              names = "--port",
+              paramLabel = "N",
+              description = "Which server, if several are running.")
+          @Nullable Integer port)
+      throws IOException {
+    Pairing pairing = new Pairing();
+    List<RunningSites.Entry> sites =
+        pairing.sites().list().stream()
+            .filter(site -> port == null || site.port() == port)
+            .toList();
+    if (sites.isEmpty()) {
+      String where = port == null ? "" : " on port " + port;
+      throw new IOException(
+          "No page is being served" + where + ". Start `midturn web` or `midturn serve`");
+    } else if (sites.size() > 1) {
+      sites.forEach(
+          site -> Stderr.tell("Port " + site.port() + " serves " + folders(site.workspace())));
+      throw new ConfigException("Choose one with --port");
+    }
+    pairing.printLink(sites.get(0));
+  }
 
-    @Override
-    public Integer call() {
-      Pairing pairing = new Pairing();
-      List<RunningSites.Entry> sites =
-          pairing.sites().list().stream()
-              .filter(site -> port == null || site.port() == port)
-              .toList();
-      if (sites.isEmpty()) {
-        return Stderr.fail(
-            "No page is being served"
-                + (port == null ? "" : " on port " + port)
-                + ". Start `midturn web` or `midturn serve`",
-            ExitCode.SOFTWARE);
-      } else if (sites.size() > 1) {
-        sites.forEach(
-            site -> Stderr.tell("Port " + site.port() + " serves " + folders(site.workspace())));
-        return Stderr.fail("Choose one with --port", ExitCode.USAGE);
+  @Command(
+      name = "devices",
+      mixinStandardHelpOptions = true,
+      description = "List the paired browsers, or revoke one.")
+  void devices(
+      @Option(
+              names = "--revoke",
+              paramLabel = "ID",
+              description = "Sign this device out at once; `all` for every one.")
+          @Nullable String revoke)
+      throws IOException {
+    Devices devices = new Pairing().devices();
+    boolean all = revoke == null || revoke.equals("all");
+    List<Devices.Device> chosen =
+        devices.list().stream().filter(it -> all || it.id().equals(revoke)).toList();
+    if (chosen.isEmpty() && !all) {
+      throw new IOException(
+          "No device has the id " + revoke + ". `midturn web devices` lists them");
+    } else if (chosen.isEmpty()) {
+      Stdout.say("No device is paired");
+    }
+    for (Devices.Device device : chosen) {
+      if (revoke != null) {
+        devices.revoke(device);
       }
-      pairing.printLink(sites.get(0));
-      return ExitCode.OK;
+      Stdout.say((revoke == null ? "" : "Revoked ") + describe(device));
     }
   }
 
-  @Command(name = "devices", description = "List the paired browsers, or revoke one.")
-  static final class ListDevices implements Callable<Integer> {
-    @Option(
-        names = "--revoke",
-        paramLabel = "ID",
-        description = "Sign this device out at once; `all` for every one.")
-    private @Nullable String revoke;
-
-    @Override
-    public Integer call() {
-      Devices devices = new Pairing().devices();
-      List<Devices.Device> chosen =
-          devices.list().stream()
-              .filter(it -> revoke == null || revoke.equals("all") || revoke.equals(it.id()))
-              .toList();
-      if (chosen.isEmpty() && revoke != null && !revoke.equals("all")) {
-        return Stderr.fail(
-            "No device has the id " + revoke + ". `midturn web devices` lists them",
-            ExitCode.SOFTWARE);
-      } else if (chosen.isEmpty()) {
-        System.out.println("No device is paired");
-      }
-      for (Devices.Device device : chosen) {
-        if (revoke != null) {
-          devices.revoke(device);
-        }
-        System.out.println((revoke == null ? "" : "Revoked ") + Printable.of(describe(device)));
-      }
-      return ExitCode.OK;
-    }
-
-    private static String describe(Devices.Device device) {
-      return "%s  %s  paired %s  %s"
-          .formatted(
-              device.id(),
-              device.name().replaceAll("\\s", " "),
-              DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm")
-                  .withZone(ZoneId.systemDefault())
-                  .format(Instant.ofEpochMilli(device.pairedAtMillis())),
-              folders(device.workspace()));
-    }
+  private static String describe(Devices.Device device) {
+    return "%s  %s  paired %tF %<tR  %s"
+        .formatted(
+            device.id(),
+            device.name().replaceAll("\\s", " "),
+            device.pairedAtMillis(),
+            folders(device.workspace()));
   }
 
   private static String folders(@Nullable String workspace) {

@@ -1,6 +1,9 @@
 package dev.midturn.concurrent;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -23,6 +26,33 @@ public final class Daemons {
     Thread thread = named(name).newThread(work);
     thread.start();
     return thread;
+  }
+
+  /** Runs {@code work} on a new thread. The result fails with whatever that throws. */
+  public static <T> CompletableFuture<T> call(String name, Callable<T> work) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    start(
+        name,
+        () -> {
+          try {
+            result.complete(work.call());
+          } catch (Throwable failure) {
+            result.completeExceptionally(failure);
+          }
+        });
+    return result;
+  }
+
+  /** Waits for {@code work} no longer than {@code limit}, and then leaves it running. */
+  public static void runFor(Duration limit, String name, Runnable work) {
+    CompletableFuture.runAsync(work, task -> start(name, task))
+        .completeOnTimeout(null, limit.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+  }
+
+  /** Runs a short {@code task} after {@code delay}. */
+  public static void after(Duration delay, Runnable task) {
+    CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS).execute(task);
   }
 
   /** Runs tasks one after another, on a thread that ends while there are none. */

@@ -8,6 +8,11 @@ public final class ConfigException extends RuntimeException {
     super(message);
   }
 
+  /** For a file or an address in a setting, which {@code cause} names. */
+  public ConfigException(Exception cause) {
+    super(cause.getMessage(), cause);
+  }
+
   @Override
   public String getMessage() {
     return requireNonNull(super.getMessage());

@@ -16,7 +16,7 @@ public final class ConfigWriter {
 
   public static void saveDefault(Home home, ModelSettings settings) throws IOException {
     String model = settings.name();
-    Integer contextWindow = settings.contextWindow();
+
     List<List<String>> parts = parts(ConfigFile.lines(home.configFile()));
     List<String> top = parts.get(0);
     moveOldDefaultUnderHeading(parts);
@@ -35,8 +35,8 @@ public final class ConfigWriter {
       }
     }
     describe(own, settings.endpoint());
-    if (contextWindow != null) {
-      set(own, Option.CONTEXT_WINDOW.key(), contextWindow.toString());
+    if (settings.contextWindow() != null) {
+      set(own, Option.CONTEXT_WINDOW.key(), settings.contextWindow().toString());
     }
     set(top, Option.MODEL.key(), model);
     parts.add(1, own);

@@ -1,6 +1,7 @@
 package dev.midturn.config;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /** Where midturn keeps its own files. They need not exist yet. */
@@ -20,6 +21,11 @@ public record Home(Path configFile, Path dataDir, Path cacheDir) {
         xdg(env, "XDG_CONFIG_HOME", ".config").resolve("config"),
         xdg(env, "XDG_DATA_HOME", ".local/share"),
         xdg(env, "XDG_CACHE_HOME", ".cache"));
+  }
+
+  /** All that no tool may use. */
+  public List<Path> ownPaths() {
+    return List.of(configFile, dataDir, cacheDir);
   }
 
   /** The folder of OAuth tokens. As a part of the data folder, it is closed to every tool. */

@@ -58,7 +58,7 @@ final class ModelResolver {
    * file names never borrows, since it could be meant for either server; it then gets no address.
    */
   ModelChoice choose(String name, Provider provider, boolean typed) {
-    List<Layer> deciding = layersOf(name);
+    List<Layer> deciding = new ArrayList<>(layersOf(name));
     if (!hasOwnAddress(name, provider)) {
       Layer lender = firstWithAddress(layersOf(provider), provider);
       if (lender != null && (typed || isGiven(name))) {
@@ -82,12 +82,11 @@ final class ModelResolver {
   ModelSettings resolve(ModelChoice choice, Provider provider, Duration idleTimeout) {
     URI url = URI.create(requireNonNull(choice.address()));
     List<Layer> own = layersOf(choice.name());
-    List<Header> headers = new ArrayList<>();
-    for (Layer layer : own) {
-      if (!layer.headers().isEmpty() && url.equals(addressBeside(layer, provider))) {
-        headers.addAll(layer.headers());
-      }
-    }
+    List<Header> headers =
+        own.stream()
+            .filter(it -> !it.headers().isEmpty() && url.equals(addressBeside(it, provider)))
+            .flatMap(it -> it.headers().stream())
+            .toList();
     Value window = Layer.first(own, Option.CONTEXT_WINDOW.key());
     return new ModelSettings(
         choice.name().substring(provider.prefix().length()),
@@ -96,7 +95,7 @@ final class ModelResolver {
             apiOf(choice),
             url,
             key(own, provider, url),
-            List.copyOf(headers),
+            headers,
             ProxyVariables.proxyFor(url, env),
             idleTimeout),
         window == null ? null : window.count(),
@@ -141,23 +140,13 @@ final class ModelResolver {
   }
 
   private List<Layer> layersOf(String name) {
-    List<Layer> own = new ArrayList<>();
-    for (Layer layer : layers) {
-      if (names.isEmpty() || subject(layer).equals(name)) {
-        own.add(layer);
-      }
-    }
-    return own;
+    return layers.stream().filter(it -> names.isEmpty() || subject(it).equals(name)).toList();
   }
 
   private List<Layer> layersOf(Provider provider) {
-    List<Layer> related = new ArrayList<>();
-    for (Layer layer : layers) {
-      if (!names.isEmpty() && Provider.of(subject(layer)) == provider) {
-        related.add(layer);
-      }
-    }
-    return related;
+    return layers.stream()
+        .filter(it -> !names.isEmpty() && Provider.of(subject(it)) == provider)
+        .toList();
   }
 
   private String subject(Layer layer) {
@@ -192,7 +181,7 @@ final class ModelResolver {
 
   /** The address that the file gives the model of {@code layer}, whatever the flags say. */
   private URI addressBeside(Layer layer, Provider provider) {
-    List<Layer> saved = layersOf(subject(layer));
+    List<Layer> saved = new ArrayList<>(layersOf(subject(layer)));
     saved.removeAll(given);
     saved.add(0, layer);
     return addressIn(firstWithAddress(saved, provider), provider);

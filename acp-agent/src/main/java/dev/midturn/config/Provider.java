@@ -2,6 +2,7 @@ package dev.midturn.config;
 
 import java.net.URI;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a model's name before the first slash: whose API it speaks, and by default where. */
@@ -48,12 +49,7 @@ public enum Provider {
 
   /** The provider whose official server is at {@code url}, or null if it is nobody's. */
   public static @Nullable Provider at(URI url) {
-    for (Provider provider : values()) {
-      if (provider.isAt(url)) {
-        return provider;
-      }
-    }
-    return null;
+    return Stream.of(values()).filter(provider -> provider.isAt(url)).findFirst().orElse(null);
   }
 
   /** Whether {@code url} leads to its official server. OpenAI and ChatGPT share theirs. */

@@ -13,12 +13,13 @@ import dev.midturn.session.Budgets;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The settings in force. A flag overrides a variable, and a variable overrides the config file. */
@@ -26,52 +27,17 @@ public final class Settings {
   /** The name of the built-in scripted model. */
   public static final String DEMO = "demo";
 
-  private final Home home;
   private final Map<String, String> env;
+  private final List<Layer> layers;
   private final ModelResolver models;
-  private final @Nullable Value catalogueUrl;
-  private final ApprovalPolicy approve;
-  private final Timing steerTiming;
-  private final @Nullable String notifyCommand;
-  private final List<Path> sandboxWrite;
-  private final List<Path> sandboxRead;
-  private final List<String> allowHosts;
   private final List<McpServer> mcpServers;
-  private final int maxRequests;
-  private final @Nullable Duration maxTime;
-  private final @Nullable Long maxTokens;
-  private final @Nullable Double maxCost;
-  private final int maxPending;
-  private final int maxReceipts;
-  private final Duration idleTimeout;
 
-  private Settings(
-      Home home, List<Layer> given, ConfigFile.Contents contents, Map<String, String> env) {
-    List<Layer> file = contents.layers();
-    this.home = home;
+  private Settings(List<Layer> given, Map<String, String> env) {
+    ConfigFile.Contents file = ConfigFile.read(Home.of(env).configFile(), env);
     this.env = env;
-    models = new ModelResolver(given, file, env);
-    List<Layer> layers = new ArrayList<>(given);
-    layers.addAll(file);
-    catalogueUrl = Layer.first(layers, Option.CATALOGUE_URL.key());
-    approve = read(layers, Option.APPROVE, Value::policy).orElse(ApprovalPolicy.AUTO);
-    Function<Value, List<Path>> folders = value -> value.folders(Home.userHome(env));
-    sandboxWrite = read(layers, Option.SANDBOX_WRITE, folders).orElse(List.of());
-    sandboxRead = read(layers, Option.SANDBOX_READ, folders).orElse(List.of());
-    allowHosts = read(layers, Option.ALLOW_HOSTS, Value::hosts).orElse(List.of());
-    mcpServers = contents.mcpServers();
-    steerTiming = read(layers, Option.STEER_TIMING, Value::timing).orElse(Timing.HOLD);
-    notifyCommand = read(layers, Option.NOTIFY, Value::text).orElse(null);
-    maxRequests =
-        read(layers, Option.MAX_REQUESTS, Value::count).orElse(Budgets.DEFAULT.maxRequests());
-    maxPending = read(layers, Option.MAX_PENDING, Value::count).orElse(Limits.DEFAULT.maxPending());
-    maxReceipts =
-        read(layers, Option.MAX_RECEIPTS, Value::count).orElse(Limits.DEFAULT.maxReceipts());
-    maxTime = read(layers, Option.MAX_SECONDS, Value::seconds).orElse(null);
-    maxTokens =
-        read(layers, Option.MAX_TOKENS, value -> value.wholeNumber(Long.MAX_VALUE)).orElse(null);
-    maxCost = read(layers, Option.MAX_COST, Value::dollars).orElse(null);
-    idleTimeout = read(layers, Option.IDLE_TIMEOUT, Value::seconds).orElse(Duration.ofMinutes(10));
+    this.layers = Stream.concat(given.stream(), file.layers().stream()).toList();
+    this.models = new ModelResolver(given, file.layers(), env);
+    this.mcpServers = file.mcpServers();
   }
 
   /**
@@ -86,31 +52,42 @@ public final class Settings {
       given.put(option.key(), flags.get(option), option.flag());
       variables.put(option.key(), env.get(option.variable()), option.variable());
     }
-    Home home = Home.of(env);
-    Settings settings =
-        new Settings(home, List.of(given, variables), ConfigFile.read(home.configFile(), env), env);
-    for (String name : settings.modelNames()) {
-      // A wrong address or price is reported now, and not in the middle of a session.
-      var unused = settings.model(name);
-      var unusedEffort = settings.effort(name);
-    }
+    Settings settings = new Settings(List.of(given, variables), env);
+    settings.check();
     return settings;
   }
 
+  /** Reads what can be mistyped, so that it is reported now and not in the middle of a session. */
+  private void check() {
+    List<?> unused =
+        List.of(
+            approve(),
+            sandboxWrite(),
+            sandboxRead(),
+            allowHosts(),
+            steerTiming(),
+            budgets(),
+            limits(),
+            idleTimeout());
+    for (String name : modelNames()) {
+      unused = Arrays.asList(model(name), effort(name));
+    }
+  }
+
   public Home home() {
-    return home;
+    return Home.of(env);
   }
 
   public ApprovalPolicy approve() {
-    return approve;
+    return read(Option.APPROVE, Value::policy).orElse(ApprovalPolicy.AUTO);
   }
 
   public @Nullable String notifyCommand() {
-    return notifyCommand;
+    return read(Option.NOTIFY, Value::text).orElse(null);
   }
 
   public Timing steerTiming() {
-    return steerTiming;
+    return read(Option.STEER_TIMING, Value::timing).orElse(Timing.HOLD);
   }
 
   /** The user's own home folder. */
@@ -119,16 +96,16 @@ public final class Settings {
   }
 
   public List<Path> sandboxWrite() {
-    return sandboxWrite;
+    return read(Option.SANDBOX_WRITE, value -> value.folders(userHome())).orElse(List.of());
   }
 
   public List<Path> sandboxRead() {
-    return sandboxRead;
+    return read(Option.SANDBOX_READ, value -> value.folders(userHome())).orElse(List.of());
   }
 
   /** Each is {@code [private:][*.]HOST}, in lower case. */
   public List<String> allowHosts() {
-    return allowHosts;
+    return read(Option.ALLOW_HOSTS, Value::hosts).orElse(List.of());
   }
 
   /** The MCP servers of the config file. */
@@ -136,28 +113,18 @@ public final class Settings {
     return mcpServers;
   }
 
-  public int maxRequests() {
-    return maxRequests;
+  public Budgets budgets() {
+    return new Budgets(
+        read(Option.MAX_REQUESTS, Value::count).orElse(Budgets.DEFAULT.maxRequests()),
+        read(Option.MAX_SECONDS, Value::seconds).orElse(null),
+        read(Option.MAX_TOKENS, value -> value.wholeNumber(Long.MAX_VALUE)).orElse(null),
+        read(Option.MAX_COST, Value::dollars).orElse(null));
   }
 
-  public @Nullable Duration maxTime() {
-    return maxTime;
-  }
-
-  public @Nullable Long maxTokens() {
-    return maxTokens;
-  }
-
-  public @Nullable Double maxCost() {
-    return maxCost;
-  }
-
-  public int maxPending() {
-    return maxPending;
-  }
-
-  public int maxReceipts() {
-    return maxReceipts;
+  public Limits limits() {
+    return new Limits(
+        read(Option.MAX_PENDING, Value::count).orElse(Limits.DEFAULT.maxPending()),
+        read(Option.MAX_RECEIPTS, Value::count).orElse(Limits.DEFAULT.maxReceipts()));
   }
 
   /** The configured models, the default first. */
@@ -224,7 +191,7 @@ public final class Settings {
     Provider provider = Provider.of(choice.name());
     return provider == null || choice.address() == null
         ? null
-        : models.resolve(choice, provider, idleTimeout);
+        : models.resolve(choice, provider, idleTimeout());
   }
 
   public @Nullable Effort effort(String model) {
@@ -233,9 +200,8 @@ public final class Settings {
 
   /** Where the catalogue of models is. */
   public URI catalogueUrl() {
-    return catalogueUrl == null
-        ? URI.create("https://models.dev/api.json")
-        : catalogueUrl.urlOrFile();
+    return read(Option.CATALOGUE_URL, Value::urlOrFile)
+        .orElse(URI.create("https://models.dev/api.json"));
   }
 
   /** The proxy that the environment names for {@code url}. */
@@ -248,8 +214,11 @@ public final class Settings {
     return models.secrets();
   }
 
-  private static <T> Optional<T> read(
-      List<Layer> layers, Option option, Function<Value, T> parser) {
+  private Duration idleTimeout() {
+    return read(Option.IDLE_TIMEOUT, Value::seconds).orElse(Duration.ofMinutes(10));
+  }
+
+  private <T> Optional<T> read(Option option, Function<Value, T> parser) {
     return Optional.ofNullable(Layer.first(layers, option.key())).map(parser);
   }
 }

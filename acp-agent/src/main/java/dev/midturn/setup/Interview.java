@@ -67,8 +67,7 @@ public final class Interview {
 
   private CompletableFuture<Optional<String>> nextLine() {
     if (pendingLine == null) {
-      pendingLine =
-          CompletableFuture.supplyAsync(this::readLine, read -> Daemons.start("stdin", read));
+      pendingLine = Daemons.call("stdin", this::readLine);
     }
     return pendingLine;
   }

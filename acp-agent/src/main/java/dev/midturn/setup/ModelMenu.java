@@ -6,14 +6,8 @@ import java.util.List;
 import java.util.Locale;
 
 /** Lets the user pick from a server's own list of models, however long it is. */
-final class ModelMenu {
+record ModelMenu(Interview user) {
   private static final int MAX_LISTED = 30;
-
-  private final Interview user;
-
-  ModelMenu(Interview user) {
-    this.user = user;
-  }
 
   /** With no list, the user can still type a name. */
   String pick(List<String> listed) throws IOException, ModelException {

@@ -20,23 +20,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks where the model runs, and with which key. */
-final class ServerMenu {
+record ServerMenu(Interview user, Map<Option, String> flags, Map<String, String> env) {
   /** ChatGPT is listed after "Local", so that the others keep the numbers that scripts may type. */
   private static final List<Provider> PROVIDERS =
       Stream.of(Provider.values()).filter(provider -> provider != Provider.CHATGPT).toList();
 
   private static final String LOCAL = "local";
   private static final URI LOCAL_URL = URI.create("http://127.0.0.1:8080/v1");
-
-  private final Interview user;
-  private final Map<Option, String> flags;
-  private final Map<String, String> env;
-
-  ServerMenu(Interview user, Map<Option, String> flags, Map<String, String> env) {
-    this.user = user;
-    this.flags = flags;
-    this.env = env;
-  }
 
   /** The server, with whatever key the present settings would send to it. */
   Endpoint pick() throws IOException, ModelException {

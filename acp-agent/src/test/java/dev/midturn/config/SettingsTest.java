@@ -39,9 +39,13 @@ class SettingsTest {
     Settings settings = Settings.load(Map.of(), Map.of("MIDTURN_HOME", home + "/new"));
     assertThat(settings.modelNames()).isEmpty();
     assertThat(settings.approve()).isEqualTo(ApprovalPolicy.AUTO);
-    assertThat(List.of(settings.maxRequests(), settings.maxPending(), settings.maxReceipts()))
+    assertThat(
+            List.of(
+                settings.budgets().maxRequests(),
+                settings.limits().maxPending(),
+                settings.limits().maxReceipts()))
         .containsExactly(200, 100, 1000);
-    assertThat(settings.maxTime()).isNull();
+    assertThat(settings.budgets().maxTime()).isNull();
     assertThat(home).isEmptyDirectory();
   }
 
@@ -52,7 +56,11 @@ class SettingsTest {
     env.put("MIDTURN_MAX_PENDING", "2");
     env.put("MIDTURN_MAX_RECEIPTS", "");
     Settings settings = load("max-requests = 3\nmax-pending = 3\nmax-receipts = 3\n");
-    assertThat(List.of(settings.maxRequests(), settings.maxPending(), settings.maxReceipts()))
+    assertThat(
+            List.of(
+                settings.budgets().maxRequests(),
+                settings.limits().maxPending(),
+                settings.limits().maxReceipts()))
         .containsExactly(1, 2, 3);
   }
 

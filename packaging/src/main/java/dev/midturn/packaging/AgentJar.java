@@ -15,16 +15,10 @@ import java.util.zip.ZipFile;
 import org.apache.commons.io.file.PathUtils;
 
 /** The files of the jar that holds the agent and all of its libraries. */
-final class AgentJar {
+record AgentJar(SortedMap<String, byte[]> files) {
   private static final Pattern LICENCE =
       Pattern.compile("(.*/)?[^/]*(LICENSE|NOTICE)(\\.md|\\.txt|\\.zentus)?|about\\.html");
   private static final Pattern NATIVE_LIBRARY = Pattern.compile(".*\\.(so|dylib|jnilib|dll)");
-
-  private final SortedMap<String, byte[]> files;
-
-  AgentJar(SortedMap<String, byte[]> files) {
-    this.files = files;
-  }
 
   static AgentJar read(Path jar) throws IOException {
     SortedMap<String, byte[]> files = new TreeMap<>();

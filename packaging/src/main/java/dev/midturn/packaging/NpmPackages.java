@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * stands between an editor and the agent, and no script runs at install. It has an optional
  * dependency for each platform, of which npm installs the one that fits.
  */
-final class NpmPackages {
+record NpmPackages(Release release, Path installation) {
   private static final String TOP = "package";
   private static final String MANIFEST = "package.json";
 
@@ -38,14 +38,6 @@ final class NpmPackages {
       List<String> cpu,
       @Nullable List<String> libc,
       boolean preferUnplugged) {}
-
-  private final Release release;
-  private final Path installation;
-
-  NpmPackages(Release release, Path installation) {
-    this.release = release;
-    this.installation = installation;
-  }
 
   void writeTo(Path folder) throws IOException {
     try (Tarball launcher = open(folder, Release.NAME)) {

@@ -1,6 +1,5 @@
 package dev.midturn.checkpoint.archive;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
@@ -11,6 +10,7 @@ import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.checkpoint.tree.Version;
 import dev.midturn.config.OwnerOnly;
 import dev.midturn.git.ObjectFiles;
+import dev.midturn.tool.file.BlobIds;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,7 +25,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -56,7 +55,7 @@ public final class Contents {
 
   /** The {@link Version#id} of a file's content. */
   public static long idOf(Path file) throws IOException {
-    MessageDigest digest = digest(Files.size(file));
+    MessageDigest digest = BlobIds.digest(Files.size(file), false);
     try (InputStream in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
       in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
     }
@@ -71,7 +70,7 @@ public final class Contents {
   /** As in git, the content of a link is its target. */
   public static long idOfLink(Path link) throws IOException {
     byte[] target = target(link);
-    return ByteBuffer.wrap(digest(target.length).digest(target)).getLong();
+    return ByteBuffer.wrap(BlobIds.digest(target.length, false).digest(target)).getLong();
   }
 
   /** Copies a file or a link, and returns the id of what was copied. */
@@ -104,7 +103,7 @@ public final class Contents {
   public long keepCompressed(Path file) throws IOException {
     Path draft = draft();
     try (FileChannel in = FileChannel.open(file, NOFOLLOW_LINKS)) {
-      MessageDigest digest = digest(in.size());
+      MessageDigest digest = BlobIds.digest(in.size(), false);
       Binary.deflate(
           Files.newOutputStream(draft),
           out -> Channels.newInputStream(in).transferTo(new DigestOutputStream(out, digest)));
@@ -241,15 +240,5 @@ public final class Contents {
   /** In the form in which Java writes a target back, so that a restored link has the same id. */
   private static byte[] target(Path link) throws IOException {
     return Path.of(Files.readSymbolicLink(link).toString()).toString().getBytes(UTF_8);
-  }
-
-  private static MessageDigest digest(long size) {
-    try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-1");
-      digest.update(("blob " + size + "\0").getBytes(US_ASCII));
-      return digest;
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JDK has SHA-1", e);
-    }
   }
 }

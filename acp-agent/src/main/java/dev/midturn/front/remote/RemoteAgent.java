@@ -4,8 +4,7 @@ import dev.midturn.concurrent.Daemons;
 import dev.midturn.front.remote.relay.Relay;
 import dev.midturn.front.remote.zcoder.Bridge;
 import dev.midturn.front.remote.zcoder.ZcoderClient;
-import dev.midturn.net.NoDelaySockets;
-import dev.midturn.net.TrustedRoots;
+import dev.midturn.net.HttpClients;
 import dev.midturn.protocol.rpc.LineTransport;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,7 +16,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import okhttp3.ConnectionSpec;
 import okhttp3.Dispatcher;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
@@ -32,8 +30,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param trust null for the JVM's own certificates
  */
-public record RemoteAgent(
-    RemoteServer server, @Nullable HandshakeCertificates trust, String version) {
+public record RemoteAgent(RemoteServer server, @Nullable HandshakeCertificates trust) {
   /**
    * OkHttp warns of a leak after some broken WebSockets, and the warning would garble a terminal.
    */
@@ -45,12 +42,12 @@ public record RemoteAgent(
    * The same server at its WebSocket, if it has one. Only there does a midturn server offer all
    * that it can do; zcoder has none, and a proxy may pass none.
    */
-  public RemoteAgent overBestProtocol() {
+  public RemoteAgent overBestProtocol() throws IOException {
     RemoteServer socket =
         new RemoteServer(server.target().webSocket(), server.token(), server.timeouts());
     return server.target().isWebSocket() || !takesUpgrade(socket)
         ? this
-        : new RemoteAgent(socket, trust, version);
+        : new RemoteAgent(socket, trust);
   }
 
   /** Serves until the input ends. Running turns are the server's, and go on. */
@@ -59,12 +56,7 @@ public record RemoteAgent(
       new Relay(http(), server, out).serve(in);
     } else {
       LineTransport transport = new LineTransport(in, out);
-      try (Bridge bridge =
-          new Bridge(
-              new ZcoderClient(
-                  http(), server, new RetryPolicy(server.target(), server.timeouts()::otherwise)),
-              transport.connection(),
-              version)) {
+      try (Bridge bridge = new Bridge(new ZcoderClient(http(), server), transport.connection())) {
         transport.listen();
       } finally {
         transport.closeOutput(RemoteServer.EXIT_TIMEOUT);
@@ -72,7 +64,7 @@ public record RemoteAgent(
     }
   }
 
-  private boolean takesUpgrade(RemoteServer socket) {
+  private boolean takesUpgrade(RemoteServer socket) throws IOException {
     CompletableFuture<Boolean> opened = new CompletableFuture<>();
     WebSocket probe =
         http()
@@ -99,22 +91,12 @@ public record RemoteAgent(
     }
   }
 
-  private OkHttpClient http() {
+  private OkHttpClient http() throws IOException {
     OKHTTP_LOG.setLevel(Level.SEVERE);
-    Dispatcher dispatcher =
-        new Dispatcher(Executors.newCachedThreadPool(Daemons.named("remote-http")));
-    dispatcher.setMaxRequests(Integer.MAX_VALUE); // Each followed turn keeps a long poll.
-    dispatcher.setMaxRequestsPerHost(Integer.MAX_VALUE);
     OkHttpClient.Builder http =
-        new OkHttpClient.Builder()
-            .dispatcher(dispatcher)
+        HttpClients.to(server.upgradeRequest().build().url().uri(), null)
+            .dispatcher(new Dispatcher(Executors.newCachedThreadPool(Daemons.named("remote-http"))))
             .protocols(List.of(Protocol.HTTP_1_1))
-            .connectionSpecs(
-                List.of(
-                    server.target().isEncrypted()
-                        ? ConnectionSpec.MODERN_TLS
-                        : ConnectionSpec.CLEARTEXT))
-            .socketFactory(new NoDelaySockets())
             .connectTimeout(RemoteServer.CONNECT_TIMEOUT)
             .readTimeout(Duration.ZERO)
             .writeTimeout(Duration.ZERO)
@@ -123,9 +105,6 @@ public record RemoteAgent(
             .retryOnConnectionFailure(false);
     if (trust != null) {
       http.sslSocketFactory(trust.sslSocketFactory(), trust.trustManager());
-    } else if (server.target().isEncrypted()) {
-      TrustedRoots roots = TrustedRoots.ofThisProcess();
-      http.sslSocketFactory(roots.context().getSocketFactory(), roots);
     }
     return http.build();
   }

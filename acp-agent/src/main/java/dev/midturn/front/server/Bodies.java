@@ -19,7 +19,7 @@ public final class Bodies {
   private Bodies() {}
 
   public static <T> T read(Context ctx, Class<T> type) {
-    return bind(parse(text(ctx, MIB)), type);
+    return read(text(ctx, MIB), type);
   }
 
   public static String text(Context ctx, int maxBytes) {
@@ -42,9 +42,9 @@ public final class Bodies {
     }
   }
 
-  public static JsonElement parse(String text) {
+  public static <T> T read(String body, Class<T> type) {
     try {
-      return Json.parse(text);
+      return bind(Json.parse(body), type);
     } catch (JsonException e) {
       throw new HttpFailure(400, "invalid_json", "The body is not valid JSON");
     }

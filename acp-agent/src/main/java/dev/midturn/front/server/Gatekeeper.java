@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Lets in whoever has the server's token, and browsers by the page's rules. It decides before
  * routing, before an upgrade, and before any body is read.
  */
-final class Gatekeeper extends HttpFilter {
+public final class Gatekeeper extends HttpFilter {
   private final @Nullable Token token;
   private final @Nullable Site page;
 
@@ -42,7 +42,7 @@ final class Gatekeeper extends HttpFilter {
   }
 
   /** Tells whether the client that was let in with these headers has not been revoked since. */
-  BooleanSupplier permit(UnaryOperator<@Nullable String> headers) {
+  public BooleanSupplier permit(UnaryOperator<@Nullable String> headers) {
     Site site = page;
     if (site == null || hasServersToken(headers)) {
       return () -> true;

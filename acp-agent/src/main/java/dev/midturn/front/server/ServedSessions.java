@@ -7,8 +7,10 @@ import dev.midturn.port.Workspace;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.session.Session;
 import dev.midturn.session.SessionHost;
+import dev.midturn.session.Turn;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The sessions of the served workspace: opens them when they are asked for. */
 public record ServedSessions(SessionHost host, ServerConfig config) {
@@ -36,5 +38,17 @@ public record ServedSessions(SessionHost host, ServerConfig config) {
   /** Latest activity first. */
   public List<StoredSession> list() {
     return host.list(config.workspace(), null, Integer.MAX_VALUE);
+  }
+
+  /** Starts a turn whose questions expire, as zcoder's and tansr's protocols say that they do. */
+  public Turn startTurn(Session session, Supplier<Turn> start) {
+    return session.inOrder(
+        () -> {
+          Turn turn = start.get();
+          if (!turn.outcome().isDone()) {
+            session.limitQuestions(turn.id(), config.permissionTimeout());
+          }
+          return turn;
+        });
   }
 }

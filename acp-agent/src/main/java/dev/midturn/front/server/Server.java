@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.eclipse.jetty.ee10.servlet.FilterHolder;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -51,13 +52,12 @@ public final class Server implements AutoCloseable {
       SessionHost host,
       Address address,
       Gatekeeper gatekeeper,
-      AcpSockets.Scopes scopes,
-      String version,
+      Function<Boolean, Scope> scopes,
       Consumer<RoutesConfig> moreRoutes) {
     this.host = host;
     this.address = address;
     this.gatekeeper = gatekeeper;
-    this.sockets = new AcpSockets(host, scopes, version, gatekeeper::permit, ticker);
+    this.sockets = new AcpSockets(host, scopes, gatekeeper, ticker);
     this.app =
         Javalin.create(
             javalin -> {
@@ -66,24 +66,18 @@ public final class Server implements AutoCloseable {
             });
   }
 
-  /** Serves one workspace in all three protocols. */
-  public static Server start(SessionHost host, ServerConfig config) throws IOException {
-    return start(host, config, null);
-  }
-
-  /** As {@link #start(SessionHost, ServerConfig)}, with a {@code page} for paired browsers. */
+  /** Serves one workspace in all three protocols, and any {@code page} to paired browsers. */
   public static Server start(SessionHost host, ServerConfig config, @Nullable Site page)
       throws IOException {
     ServedSessions sessions = new ServedSessions(host, config);
     return new Server(
             host,
-            new Address(config.host(), config.port(), config.tls()),
+            config.address(),
             new Gatekeeper(config.token(), page),
             keepsPosition -> new Scope.Served(config.workspace(), keepsPosition),
-            config.version(),
             routes -> {
-              ZcoderRoutes.addTo(routes, sessions);
-              TansrRoutes.addTo(routes, sessions);
+              new ZcoderRoutes(sessions).addTo(routes);
+              new TansrRoutes(sessions).addTo(routes);
               if (page != null) {
                 page.addTo(routes);
               }
@@ -92,7 +86,7 @@ public final class Server implements AutoCloseable {
   }
 
   /** Serves only {@code page} and its ACP, with the sessions of all folders. */
-  public static Server startForPage(SessionHost host, Address address, Site page, String version)
+  public static Server startForPage(SessionHost host, Address address, Site page)
       throws IOException {
     host.giveWayWhenIdle();
     return new Server(
@@ -100,7 +94,6 @@ public final class Server implements AutoCloseable {
             address,
             new Gatekeeper(null, page),
             keepsPosition -> new Scope.AllFolders(),
-            version,
             page::addTo)
         .listen(ServerConfig.IDLE_LIMIT);
   }

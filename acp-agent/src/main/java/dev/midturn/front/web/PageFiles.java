@@ -9,11 +9,10 @@ import io.javalin.http.NotFoundResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.Base64;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import okio.ByteString;
 
 /**
  * The page's files and its libraries' WebJars. They are read as resources, because in a package
@@ -80,8 +79,7 @@ final class PageFiles {
         "; ",
         "default-src 'none'",
         "script-src 'self' 'sha256-%s'"
-            .formatted(
-                Base64.getEncoder().encodeToString(HexFormat.of().parseHex(Sha256.hex(importMap)))),
+            .formatted(ByteString.encodeUtf8(importMap).sha256().base64()),
         "style-src 'self'",
         "img-src 'self' data:",
         "connect-src 'self'",

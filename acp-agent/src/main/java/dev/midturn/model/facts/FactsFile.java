@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.midturn.config.OwnerOnly;
 import dev.midturn.protocol.json.Json;
-import dev.midturn.protocol.json.JsonException;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -36,13 +35,9 @@ final class FactsFile {
     String start = "\n" + key(server, id);
     int at = text.indexOf(start);
     int end = text.indexOf('\n', at + 1);
-    try {
-      return at < 0 || end < 0
-          ? Optional.empty()
-          : Optional.of(Json.read(text.substring(at + start.length(), end), ModelFacts.class));
-    } catch (JsonException damaged) {
-      return Optional.empty();
-    }
+    return at < 0 || end < 0
+        ? Optional.empty()
+        : Json.tryRead(text.substring(at + start.length(), end), ModelFacts.class);
   }
 
   /** Replaces what is known of these servers, and keeps the rest. */

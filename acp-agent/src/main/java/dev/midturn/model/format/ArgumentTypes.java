@@ -8,7 +8,6 @@ import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.port.Tool;
 import dev.midturn.protocol.json.Json;
-import dev.midturn.protocol.json.JsonException;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -96,14 +95,10 @@ public final class ArgumentTypes {
   }
 
   private static JsonElement decoded(String text, JsonElement otherwise) {
-    try {
-      JsonElement decoded =
-          Json.parse(text.matches("True|False") ? text.toLowerCase(Locale.ROOT) : text);
-      // Half a surrogate pair would make every later request invalid.
-      return Json.isText(decoded.toString()) ? decoded : otherwise;
-    } catch (JsonException e) {
-      return otherwise;
-    }
+    return Json.tryParse(text.matches("True|False") ? text.toLowerCase(Locale.ROOT) : text)
+        // Half a surrogate pair would make every later request invalid.
+        .filter(decoded -> Json.isText(decoded.toString()))
+        .orElse(otherwise);
   }
 
   private static boolean is(JsonElement value, String type) {

@@ -1,13 +1,10 @@
 package dev.midturn.model.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.midturn.model.http.Failure;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.protocol.json.Json;
-import dev.midturn.protocol.json.JsonException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -100,20 +97,14 @@ public final class CallDraft implements PartDraft {
     if (Set.of("", "null", "[]", "\"\"").contains(json.strip())) {
       return "{}";
     }
-    try {
-      return json.stripLeading().startsWith("\"") ? Json.read(json, String.class) : json;
-    } catch (JsonException e) {
-      return json;
-    }
+    return json.stripLeading().startsWith("\"")
+        ? Json.tryRead(json, String.class).orElse(json)
+        : json;
   }
 
   private static boolean isObject(String json) {
-    try {
-      // An escape for half a surrogate pair is grammatical, but servers refuse it in a replay.
-      return json.stripTrailing().endsWith("}")
-          && UTF_8.newEncoder().canEncode(Json.write(Json.parse(json)));
-    } catch (JsonException e) {
-      return false;
-    }
+    // An escape for half a surrogate pair is grammatical, but servers refuse it in a replay.
+    return json.stripTrailing().endsWith("}")
+        && Json.tryParse(json).map(Json::write).filter(Json::isText).isPresent();
   }
 }

@@ -1,7 +1,6 @@
 package dev.midturn.model.format;
 
 import dev.midturn.protocol.json.Json;
-import dev.midturn.protocol.json.JsonException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -43,10 +42,6 @@ final class CallMeter {
 
   @Nullable String path() {
     Matcher path = PATH.matcher(head);
-    try {
-      return path.find() ? Json.read(path.group(1), String.class) : null;
-    } catch (JsonException malformed) {
-      return null;
-    }
+    return path.find() ? Json.tryRead(path.group(1), String.class).orElse(null) : null;
   }
 }

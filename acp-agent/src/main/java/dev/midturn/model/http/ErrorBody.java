@@ -5,7 +5,6 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.midturn.protocol.json.Json;
-import dev.midturn.protocol.json.JsonException;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -29,11 +28,7 @@ record ErrorBody(String words, int status, @Nullable Duration retryAfter) {
           "(?i)(?:try again in|retry (?:in|after)|retryDelay\":\")\\s*(?:(\\d{1,4})h)?(?:(\\d{1,4})m(?!s))?(?:(\\d{1,9}(?:\\.\\d+)?)\\s*(ms|s))?");
 
   static ErrorBody parse(String body) {
-    try {
-      return of(Json.parse(body));
-    } catch (JsonException e) {
-      return new ErrorBody(body, 0, waitIn(body));
-    }
+    return of(Json.tryParse(body).orElse(new JsonPrimitive(body)));
   }
 
   static ErrorBody of(JsonElement json) {

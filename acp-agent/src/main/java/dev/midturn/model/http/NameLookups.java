@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import okhttp3.Dns;
 import okhttp3.Response;
@@ -35,18 +34,9 @@ final class NameLookups implements Dns {
 
   @Override
   public List<InetAddress> lookup(String host) throws UnknownHostException {
-    CompletableFuture<List<InetAddress>> addresses = new CompletableFuture<>();
-    Daemons.start(
-        "name-lookup",
-        () -> {
-          try {
-            addresses.complete(names.lookup(host));
-          } catch (UnknownHostException | RuntimeException e) {
-            addresses.completeExceptionally(e);
-          }
-        });
+
     try {
-      return ofCall.get().await(addresses);
+      return ofCall.get().await(Daemons.call("name-lookup", () -> names.lookup(host)));
     } catch (CompletionException e) {
       throw e.getCause() instanceof UnknownHostException unknown
           ? unknown

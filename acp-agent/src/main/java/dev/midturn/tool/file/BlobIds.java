@@ -19,12 +19,17 @@ public final class BlobIds {
   private BlobIds() {}
 
   public static String of(byte[] content, boolean sha256) {
+    return HexFormat.of().formatHex(digest(content.length, sha256).digest(content));
+  }
+
+  /** A digest that gives the id once it has been fed the {@code size} bytes of the content. */
+  public static MessageDigest digest(long size, boolean sha256) {
     try {
       MessageDigest digest = MessageDigest.getInstance(sha256 ? "SHA-256" : "SHA-1");
-      digest.update(("blob " + content.length + "\0").getBytes(ISO_8859_1));
-      return HexFormat.of().formatHex(digest.digest(content));
+      digest.update(("blob " + size + "\0").getBytes(ISO_8859_1));
+      return digest;
     } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
+      throw new IllegalStateException("Every JDK has both", e);
     }
   }
 

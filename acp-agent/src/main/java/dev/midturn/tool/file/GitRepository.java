@@ -1,12 +1,9 @@
 package dev.midturn.tool.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.midturn.git.GitIndex;
 import dev.midturn.port.Excerpt;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -171,13 +168,8 @@ public record GitRepository(Path root) {
 
   /** Empty if it is missing or no plain file: a pipe in its place must not hang a turn. */
   private static String text(Path file) {
-    if (!file.toFile().isFile()) {
-      return "";
-    }
-    try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes(MAX_TEXT_BYTES), UTF_8).replace("\0", "");
-    } catch (IOException e) {
-      return "";
-    }
+    return file.toFile().isFile()
+        ? TextEncoding.start(file, MAX_TEXT_BYTES).orElse("").replace("\0", "")
+        : "";
   }
 }

@@ -165,14 +165,14 @@ public final class SecretFiles {
   public static boolean looksSecret(Path file, long size) {
     String name = file.toString().toLowerCase(Locale.ROOT);
     if (name.endsWith(".pem")) {
-      return start(file, MAX_PEM_BYTES).contains("PRIVATE KEY");
+      return TextEncoding.start(file, MAX_PEM_BYTES).orElse("").contains("PRIVATE KEY");
     }
     return isCredential(name)
         || LOCAL_SETTINGS.match(name)
         || (size >= MIN_KEY_BYTES
             && size <= MAX_KEY_BYTES
             && mayBeKey(name)
-            && hasPrivateKey(start(file, SNIFFED_BYTES)));
+            && hasPrivateKey(TextEncoding.start(file, SNIFFED_BYTES).orElse("")));
   }
 
   /**
@@ -218,14 +218,6 @@ public final class SecretFiles {
 
   private static boolean hasPrivateKey(String start) {
     return start.contains("-----BEGIN") && PRIVATE_KEY.matcher(start).find();
-  }
-
-  private static String start(Path file, int bytes) {
-    try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes(bytes), ISO_8859_1);
-    } catch (IOException e) {
-      return ""; // A command cannot read it either.
-    }
   }
 
   /** Finds a key under any name. {@code start} holds the first {@code length} bytes of a file. */

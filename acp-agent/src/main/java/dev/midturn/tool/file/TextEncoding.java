@@ -14,6 +14,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** A text file is UTF-8, unless its byte order mark says UTF-16. Nothing else is guessed. */
 public final class TextEncoding {
@@ -51,6 +52,15 @@ public final class TextEncoding {
     } catch (IOException e) {
       in.close();
       throw e;
+    }
+  }
+
+  /** The first {@code maxBytes} of a file of settings; empty if it cannot be read. */
+  public static Optional<String> start(Path file, int maxBytes) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return Optional.of(new String(in.readNBytes(maxBytes), UTF_8));
+    } catch (IOException e) {
+      return Optional.empty();
     }
   }
 

@@ -61,7 +61,9 @@ record CallResult(
     // A server should repeat its structured result as text, and once is enough.
     if (structuredContent != null
         && !structuredContent.isJsonNull()
-        && parts.stream().noneMatch(this::repeatsStructuredContent)) {
+        && parts.stream()
+            .flatMap(part -> Json.tryParse(part).stream())
+            .noneMatch(structuredContent::equals)) {
       parts.add(structuredContent.toString());
     }
     String text = String.join("\n", parts);
@@ -104,13 +106,5 @@ record CallResult(
       return new String(bytes, UTF_8);
     }
     return "[%s bytes of %s, which a model cannot be given.]".formatted(bytes.length, type);
-  }
-
-  private boolean repeatsStructuredContent(String part) {
-    try {
-      return Json.parse(part).equals(structuredContent);
-    } catch (JsonException e) {
-      return false;
-    }
   }
 }

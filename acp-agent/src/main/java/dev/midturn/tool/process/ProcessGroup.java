@@ -4,8 +4,6 @@ import dev.midturn.concurrent.Daemons;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A program that {@link ProcessLauncher} has started, with everything that it starts in turn. */
@@ -61,8 +59,7 @@ public final class ProcessGroup {
   private void stopDescendants() {
     // They are listed first, because an orphan can no longer be traced to the leader.
     List<ProcessHandle> descendants = leader.descendants().toList();
-    CompletableFuture.delayedExecutor(GRACE.toMillis(), TimeUnit.MILLISECONDS)
-        .execute(() -> descendants.forEach(ProcessHandle::destroyForcibly));
+    Daemons.after(GRACE, () -> descendants.forEach(ProcessHandle::destroyForcibly));
     descendants.forEach(ProcessHandle::destroy);
     release();
   }

@@ -1,5 +1,6 @@
 package dev.midturn.tool.sandbox;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.tool.process.ProcessLauncher;
 import java.io.IOException;
@@ -9,8 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 
 /** Runs the few programs that the sandbox itself needs outside, none of them the workspace's. */
 record HostPrograms(ProcessLauncher launcher) {
@@ -61,8 +60,7 @@ record HostPrograms(ProcessLauncher launcher) {
     variables.put("GIT_ALLOW_PROTOCOL", "none");
     variables.put("PATH", launcher.safeSearchPath());
     Process process = builder.directory(Path.of("/").toFile()).start();
-    CompletableFuture.delayedExecutor(timeout.toMillis(), TimeUnit.MILLISECONDS)
-        .execute(process::destroyForcibly);
+    Daemons.after(timeout, process::destroyForcibly);
     try {
       try (OutputStream in = process.getOutputStream()) {
         in.write(input);

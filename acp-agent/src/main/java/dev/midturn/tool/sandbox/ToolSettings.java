@@ -1,10 +1,8 @@
 package dev.midturn.tool.sandbox;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.midturn.tool.file.Places;
+import dev.midturn.tool.file.TextEncoding;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -162,11 +160,7 @@ final class ToolSettings {
   }
 
   static Optional<String> text(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      return Optional.of(new String(in.readNBytes(MAX_BYTES), UTF_8));
-    } catch (IOException e) {
-      return Optional.empty(); // Nor could the tool read it.
-    }
+    return TextEncoding.start(file, MAX_BYTES);
   }
 
   /** Takes a path as settings write it. */

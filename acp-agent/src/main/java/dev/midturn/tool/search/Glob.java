@@ -16,25 +16,15 @@ import org.jspecify.annotations.Nullable;
  * Selects paths as ripgrep's globs do: without a slash it matches a name at any depth, and a folder
  * stands for all that is in it. The JDK's globs do neither, and cannot be stopped. A real name
  * matches as it is written, whatever brackets and braces it has. One thread at a time may match.
+ *
+ * @param text relative to the workspace, as its {@link Spelling#appearance}
  */
-final class Glob {
+record Glob(String text, boolean atAnyDepth, @Nullable Matcher matcher) {
   private static final int MAX_CHARS = 1000;
   private static final Pattern TOKEN =
       Pattern.compile(
           "\\*\\*+/|\\*\\*+|\\\\.|\\[[!^]?[^\\]\\[/]+]|\\{[^{},*?]*}|\\{\\{[^{},*?]*}}|.",
           Pattern.DOTALL);
-
-  /** Relative to the workspace, as its {@link Spelling#appearance}. */
-  private final String text;
-
-  private final boolean atAnyDepth;
-  private final @Nullable Matcher matcher;
-
-  private Glob(String text, boolean atAnyDepth, @Nullable Matcher matcher) {
-    this.text = text;
-    this.atAnyDepth = atAnyDepth;
-    this.matcher = matcher;
-  }
 
   /** A missing or empty glob selects everything. */
   static Glob parse(@Nullable String typed, WorkspaceBoundary boundary) throws ToolException {

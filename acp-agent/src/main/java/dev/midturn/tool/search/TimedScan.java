@@ -28,22 +28,17 @@ final class TimedScan {
     void run(TimedScan scan) throws ToolException;
   }
 
-  private final class Guarded implements CharSequence {
-    private final String text;
-
-    Guarded(String text) {
-      this.text = text;
-    }
+  private record Guarded(String text, TimedScan scan) implements CharSequence {
 
     @Override
     public char charAt(int index) {
-      check();
+      scan.check();
       return text.charAt(index);
     }
 
     @Override
     public int length() {
-      check();
+      scan.check();
       return text.length();
     }
 
@@ -80,18 +75,14 @@ final class TimedScan {
   /** Returns false if {@code job} ran out of time. */
   static boolean run(Job job, Duration limit, AbortSignal abort) throws ToolException {
     TimedScan scan = new TimedScan();
-    CompletableFuture<Boolean> finished = new CompletableFuture<>();
-    Daemons.start(
-        "scan",
-        () -> {
-          try {
-            job.run(scan);
-            scan.parts.forEach(CompletableFuture::join);
-            finished.complete(true);
-          } catch (ToolException | RuntimeException | StackOverflowError e) {
-            finished.completeExceptionally(e);
-          }
-        });
+    CompletableFuture<Boolean> finished =
+        Daemons.call(
+            "scan",
+            () -> {
+              job.run(scan);
+              scan.parts.forEach(CompletableFuture::join);
+              return true;
+            });
     try {
       return abort.await(
           finished.completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS));
@@ -123,6 +114,6 @@ final class TimedScan {
   }
 
   CharSequence guard(String text) {
-    return new Guarded(text);
+    return new Guarded(text, this);
   }
 }

@@ -24,8 +24,7 @@ final class Relays {
         new RemoteAgent(
             new RemoteServer(
                 ServerAddress.parse(target), token, new RemoteServer.Timeouts(timeout, timeout)),
-            null,
-            "test");
+            null);
     Pipe requests = Pipe.open();
     Pipe replies = Pipe.open();
     FutureTask<Boolean> serving =

@@ -199,14 +199,10 @@ class ServedFrontsTest extends MockedHost {
         host,
         new ServerConfig(
             folder.toRealPath(),
-            InetAddress.getLoopbackAddress(),
-            port,
-            null,
+            new Address(InetAddress.getLoopbackAddress(), port, null),
             token,
-            ApprovalPolicy.ALL,
-            ServerConfig.PERMISSION_TIMEOUT,
-            ServerConfig.IDLE_LIMIT,
-            "test"));
+            ApprovalPolicy.ALL),
+        null);
   }
 
   private AgentClient relay(Client editor) throws Exception {

@@ -56,15 +56,12 @@ abstract class ServerFixture {
     site =
         new ServerConfig(
             folder.toRealPath(),
-            InetAddress.getLoopbackAddress(),
-            0,
-            null,
+            new Address(InetAddress.getLoopbackAddress(), 0, null),
             token,
             ApprovalPolicy.ASK,
             permissionTimeout,
-            idleLimit,
-            "test");
-    server = Server.start(host, site);
+            idleLimit);
+    server = Server.start(host, site, null);
   }
 
   @AfterEach

@@ -22,14 +22,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** How each dialect finds the open turn and sends to it. Each call here is a single request. */
-final class Routes {
+record Routes(Connection connection) {
   static final Steered NO_TURN = new Steered.Refused(Reason.NO_TURN, "The turn has ended");
-
-  private final Connection connection;
-
-  Routes(Connection connection) {
-    this.connection = connection;
-  }
 
   /** The way to the open turn; empty if none is open. */
   CompletableFuture<Optional<Route>> find(Dialect dialect, SessionId session) {

@@ -10,6 +10,7 @@ import com.google.gson.stream.JsonReader;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,20 @@ public final class Json {
         throw memory; // Gson reports it as a fault of the document.
       }
       throw new JsonException("not valid JSON", e);
+    }
+  }
+
+  /** Empty if {@code text} is not JSON. */
+  public static Optional<JsonElement> tryParse(String text) {
+    return tryRead(text, JsonElement.class);
+  }
+
+  /** Empty if {@code text} is not JSON, or does not fit {@code type}. */
+  public static <T> Optional<T> tryRead(String text, Class<T> type) {
+    try {
+      return Optional.of(read(text, type));
+    } catch (JsonException e) {
+      return Optional.empty();
     }
   }
 

@@ -6,18 +6,14 @@ import static dev.midturn.conformance.bench.Quantity.SERVE_MEMORY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.harness.Child;
-import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.model.Exchange;
-import dev.midturn.conformance.support.Io;
+import dev.midturn.conformance.network.Served;
 import dev.midturn.conformance.support.Node;
 import dev.midturn.conformance.support.Wait;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -47,11 +43,9 @@ final class ServeLoad {
   ServeLoad(Stage stage, Samples samples) {
     this.stage = stage;
     this.samples = samples;
-    String token = UUID.randomUUID().toString();
-    server = startServer(stage, token);
-    String serving =
-        server.out().await("the server's address", line -> line.text().contains("http://")).text();
-    client = new V2Client(serving.substring(serving.indexOf("http://")), token);
+    Served served = new Served(stage);
+    server = served.process;
+    client = new V2Client("http://127.0.0.1:" + served.port, served.token());
   }
 
   void measure() {
@@ -75,24 +69,6 @@ final class ServeLoad {
       next.say("done");
     }
     samples.add(SERVE_LOST, lost);
-  }
-
-  private static Child startServer(Stage stage, String token) {
-    Path tokenFile =
-        Io.get(
-            () ->
-                Files.writeString(
-                    Files.createTempFile(stage.folder("secrets"), "token", ""), token));
-    return stage.spawn(
-        Midturn.onModel(
-            stage,
-            "serve",
-            "--workspace",
-            stage.workspace().toString(),
-            "--port",
-            "0",
-            "--token-file",
-            tokenFile.toString()));
   }
 
   private Running open(String name) {

@@ -6,7 +6,6 @@ import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.midturn.protocol.json.Json;
-import dev.midturn.protocol.json.JsonException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -36,11 +35,7 @@ public final class Node {
 
   /** The value of {@code text}, which is missing if that is not JSON. */
   public static Node tryParse(String text) {
-    try {
-      return parse(text);
-    } catch (JsonException e) {
-      return MISSING;
-    }
+    return new Node(Json.tryParse(text).orElse(null));
   }
 
   /** An object of names and values in turn. Null and missing values are left out. */

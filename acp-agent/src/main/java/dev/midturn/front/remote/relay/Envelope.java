@@ -6,7 +6,6 @@ import com.google.gson.JsonPrimitive;
 import dev.midturn.protocol.acp.JournalPosition;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Json;
-import dev.midturn.protocol.json.JsonException;
 import dev.midturn.protocol.rpc.RpcException;
 import java.util.Objects;
 import java.util.Optional;
@@ -15,30 +14,20 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** As much of a JSON-RPC frame as the relay needs. The rest passes through unread. */
-final class Envelope {
+record Envelope(JsonObject json) {
   static final String CANCEL = "session/cancel";
   static final String WITHDRAWAL = "$/cancel_request";
   static final String PROMPT = "session/prompt";
   private static final Set<String> ENDERS = Set.of(CANCEL, "session/close", "session/delete");
   private static final String KEY = "idempotencyKey";
 
-  private final JsonObject json;
-
-  private Envelope(JsonObject json) {
-    this.json = json;
-  }
-
   /**
    * Treats a frame that is no JSON object as having no fields, and leaves it to the receiver to
    * refuse.
    */
   static Envelope of(String frame) {
-    try {
-      return new Envelope(
-          Json.parse(frame) instanceof JsonObject object ? object : new JsonObject());
-    } catch (JsonException e) {
-      return new Envelope(new JsonObject());
-    }
+    JsonElement json = Json.tryParse(frame).orElse(null);
+    return new Envelope(json instanceof JsonObject object ? object : new JsonObject());
   }
 
   @Nullable JsonElement id() {

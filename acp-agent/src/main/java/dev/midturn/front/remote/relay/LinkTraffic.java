@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import com.google.gson.JsonElement;
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.front.remote.RemoteServer;
 import dev.midturn.front.shared.Link;
 import dev.midturn.protocol.acp.JournalPosition;
@@ -20,9 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
@@ -242,8 +241,7 @@ final class LinkTraffic {
   private void retryIfFailed(@Nullable SessionId resumed, Envelope response) {
     if (resumed != null && !response.isSuccess() && !response.isNotFound()) {
       unresumed.add(resumed);
-      CompletableFuture.delayedExecutor(Link.HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS)
-          .execute(() -> resume(resumed));
+      Daemons.after(Link.HEARTBEAT, () -> resume(resumed));
     }
   }
 

@@ -22,7 +22,6 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
@@ -217,11 +216,8 @@ public final class Relay {
     RpcException closing =
         new RpcException(RpcException.INTERNAL_ERROR, "The connection is closing. " + UNCERTAIN);
     // On another thread, because an editor that has stopped reading must not hold up the exit.
-    CompletableFuture.runAsync(
-            () -> giveUp(closing, closing), work -> Daemons.start("relay-closing", work))
-        .completeOnTimeout(
-            null, RemoteServer.EXIT_TIMEOUT.dividedBy(3).toMillis(), TimeUnit.MILLISECONDS)
-        .join();
+    Daemons.runFor(
+        RemoteServer.EXIT_TIMEOUT.dividedBy(3), "relay-closing", () -> giveUp(closing, closing));
     fromEditor.close();
     editor.close(RemoteServer.EXIT_TIMEOUT);
   }

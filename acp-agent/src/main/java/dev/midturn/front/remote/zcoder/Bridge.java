@@ -6,6 +6,7 @@ import dev.midturn.concurrent.SerialQueues;
 import dev.midturn.front.remote.RemoteServer;
 import dev.midturn.front.remote.RetryPolicy;
 import dev.midturn.front.shared.zcoder.Zcoder;
+import dev.midturn.port.Version;
 import dev.midturn.protocol.acp.AgentCapabilities;
 import dev.midturn.protocol.acp.Client;
 import dev.midturn.protocol.acp.Initialize;
@@ -31,20 +32,18 @@ public final class Bridge implements AutoCloseable {
   private final ZcoderClient server;
   private final Connection connection;
   private final Client editor;
-  private final String version;
+
   private final SerialQueues requests = new SerialQueues("bridge");
   private final Executor general = requests.general();
 
   /** There is one slot for each session, or one for all if the server runs one turn at a time. */
   private final Map<Object, TurnSlot> slots = new ConcurrentHashMap<>();
 
-  private final CompletableFuture<Zcoder.Hello> greeted = new CompletableFuture<>();
-
-  public Bridge(ZcoderClient server, Connection connection, String version) {
+  public Bridge(ZcoderClient server, Connection connection) {
     this.server = server;
     this.connection = connection;
     this.editor = connection.peer(Client.class);
-    this.version = version;
+
     connection.requireFirst("initialize");
     connection.serve(this);
   }
@@ -54,7 +53,7 @@ public final class Bridge implements AutoCloseable {
   public CompletableFuture<Initialize.Response> initialize(Initialize.Request request) {
     Zcoder.Hello hello;
     try {
-      hello = server.get(Zcoder.Hello.class, "hello");
+      hello = server.greet();
     } catch (ZcoderClient.Refused | RetryPolicy.GaveUp e) {
       throw new RpcException(
           RpcException.INTERNAL_ERROR, "No hello from the server: " + e.getMessage());
@@ -64,12 +63,12 @@ public final class Bridge implements AutoCloseable {
           RpcException.INTERNAL_ERROR,
           "The server speaks protocol " + hello.protocol() + ", and this bridge speaks 1");
     }
-    greeted.complete(hello);
+
     if (hello.hasQueue()) {
       connection.serve(new QueueMethods(server, this::slot));
     }
     if (hello.hasSessions()) {
-      connection.serve(new StoredSessionMethods(server, hello, general, this::slot));
+      connection.serve(new StoredSessionMethods(server, general, this::slot));
     }
     return completedFuture(
         new Initialize.Response(
@@ -88,13 +87,13 @@ public final class Bridge implements AutoCloseable {
                         true, null, new AgentCapabilities.Midturn(1, List.of("session/interrupt")))
                     : null),
             List.of(),
-            new Initialize.Implementation("midturn", version),
+            new Initialize.Implementation("midturn", Version.current()),
             null));
   }
 
   @JsonRequest("session/new")
   public CompletableFuture<Sessions.Created> newSession(Sessions.New request) {
-    Zcoder.Hello hello = greeted.join();
+    Zcoder.Hello hello = server.hello();
     // Creating a session also selects it. On an unscoped server that must not happen between
     // another session's select and its prompt.
     Executor queue = hello.isScoped() ? general : slot(new SessionId("")).queue();
@@ -135,10 +134,9 @@ public final class Bridge implements AutoCloseable {
   }
 
   private TurnSlot slot(SessionId session) {
-    Zcoder.Hello hello = greeted.join();
     return slots.computeIfAbsent(
-        hello.isScoped() ? session : this,
-        key -> new TurnSlot(server, hello, editor, requests.of(key)));
+        server.hello().isScoped() ? session : this,
+        key -> new TurnSlot(server, editor, requests.of(key)));
   }
 
   private static String text(List<ContentBlock> prompt) {

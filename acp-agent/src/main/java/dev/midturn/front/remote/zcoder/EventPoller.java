@@ -1,7 +1,6 @@
 package dev.midturn.front.remote.zcoder;
 
 import dev.midturn.front.remote.RetryPolicy;
-import dev.midturn.front.shared.zcoder.Zcoder;
 import dev.midturn.front.shared.zcoder.ZcoderEvent;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
@@ -27,23 +26,21 @@ final class EventPoller {
       "Input that it had accepted is kept: if the turn has ended, `/queue resume` delivers it.";
 
   private final ZcoderClient server;
-  private final Zcoder.Hello hello;
   private final SessionId session;
   private final TurnId turn;
   private long cursor;
   private int silentPolls;
   private int outagesSurvived;
 
-  EventPoller(ZcoderClient server, Zcoder.Hello hello, SessionId session, TurnId turn) {
+  EventPoller(ZcoderClient server, SessionId session, TurnId turn) {
     this.server = server;
-    this.hello = hello;
     this.session = session;
     this.turn = turn;
     this.outagesSurvived = server.mendedOutages();
   }
 
   boolean namesItsEvents() {
-    return hello.isScoped();
+    return server.hello().isScoped();
   }
 
   /** The next event, or {@link ZcoderEvent.None} after waiting for one if {@code longPoll}. */
@@ -70,8 +67,9 @@ final class EventPoller {
   }
 
   private ZcoderEvent poll(boolean longPoll) {
-    String route = "events?after=%s" + (hello.isScoped() ? "&session_id=%s&turn_id=%s" : "");
-    if (Boolean.TRUE.equals(hello.longPoll())) {
+    String route =
+        "events?after=%s" + (server.hello().isScoped() ? "&session_id=%s&turn_id=%s" : "");
+    if (Boolean.TRUE.equals(server.hello().longPoll())) {
       route += longPoll ? "&wait_ms=" + LONG_POLL_MILLIS : "";
     } else if (silentPolls > 0) {
       requireTurnSurvived();
@@ -86,7 +84,7 @@ final class EventPoller {
    */
   private void requireTurnSurvived() {
     int outages = server.mendedOutages();
-    if (outages == outagesSurvived || !hello.hasQueue()) {
+    if (outages == outagesSurvived || !server.hello().hasQueue()) {
       return;
     }
     if (server.openTurn(session).equals(Optional.of(turn))) {

@@ -12,8 +12,7 @@ import java.util.UUID;
 import java.util.function.BooleanSupplier;
 
 /** Gets one prompt to the server, at most once. */
-record PromptSender(
-    ZcoderClient server, Zcoder.Hello hello, SessionId session, BooleanSupplier cancelled) {
+record PromptSender(ZcoderClient server, SessionId session, BooleanSupplier cancelled) {
   private static final String WARMING = "model is warming";
   private static final Duration PAUSE = Duration.ofMillis(100);
 
@@ -30,7 +29,7 @@ record PromptSender(
   Optional<TurnId> send(String text) {
     String promptId = UUID.randomUUID().toString();
     Zcoder.Turn request =
-        hello.isScoped()
+        server.hello().isScoped()
             ? new Zcoder.Turn(text, true, session, promptId, true)
             : new Zcoder.Turn(text, true, null, null, null);
     do {
@@ -52,7 +51,7 @@ record PromptSender(
 
   /** Sends a repeatable request first, so that a dead connection fails that and not the prompt. */
   private void prepare() {
-    if (hello.hasSessions() && !hello.isScoped()) {
+    if (server.hello().hasSessions() && !server.hello().isScoped()) {
       server.post(Zcoder.Ok.class, "session/select", new Zcoder.SessionName(session));
     } else {
       var unused = server.get(Zcoder.Hello.class, "hello");
@@ -75,9 +74,10 @@ record PromptSender(
   /** The reply was lost, so this looks for what the prompt has started. */
   private TurnId findTurn(String promptId) {
     try {
-      for (int look = 0; look < MAX_LOOKUPS && hello.hasQueue(); look++) {
+      for (int look = 0; look < MAX_LOOKUPS && server.hello().hasQueue(); look++) {
         // The select has shown that an unscoped server was idle, so a running turn is this one.
-        Optional<TurnId> turn = hello.isScoped() ? turnOf(promptId) : server.openTurn(session);
+        Optional<TurnId> turn =
+            server.hello().isScoped() ? turnOf(promptId) : server.openTurn(session);
         if (turn.isPresent()) {
           return turn.get();
         }

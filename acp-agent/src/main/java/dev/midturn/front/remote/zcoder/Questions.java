@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** Puts one turn's permission questions to the editor, and its answers to the server. */
 final class Questions {
   private final ZcoderClient server;
-  private final Zcoder.Hello hello;
   private final Client editor;
   private final SessionId session;
   private final Executor queue;
@@ -24,14 +23,8 @@ final class Questions {
   private volatile @Nullable String open;
 
   Questions(
-      ZcoderClient server,
-      Zcoder.Hello hello,
-      Client editor,
-      SessionId session,
-      Executor queue,
-      Runnable cancelTurn) {
+      ZcoderClient server, Client editor, SessionId session, Executor queue, Runnable cancelTurn) {
     this.server = server;
-    this.hello = hello;
     this.editor = editor;
     this.session = session;
     this.queue = queue;
@@ -79,7 +72,7 @@ final class Questions {
     if (question.scope() != null) {
       return Optional.of(question.scope());
     }
-    return "external".equals(question.kind()) || "sysadmin".equals(hello.profile())
+    return "external".equals(question.kind()) || "sysadmin".equals(server.hello().profile())
         ? Optional.empty()
         : Optional.of("every command, until the server restarts");
   }
@@ -91,6 +84,7 @@ final class Questions {
             server.post(
                 Zcoder.Ok.class,
                 "approval",
-                new Zcoder.Approval(question.id(), decision, hello.isScoped() ? session : null)));
+                new Zcoder.Approval(
+                    question.id(), decision, server.hello().isScoped() ? session : null)));
   }
 }

@@ -2,7 +2,6 @@ package dev.midturn.front.remote.zcoder;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.midturn.front.shared.zcoder.Zcoder;
 import dev.midturn.front.shared.zcoder.ZcoderEvent;
 import dev.midturn.protocol.acp.Sessions;
 import dev.midturn.protocol.id.SessionId;
@@ -20,10 +19,7 @@ import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 
 /** The methods that a server with {@code sessions: true} allows. */
 record StoredSessionMethods(
-    ZcoderClient server,
-    Zcoder.Hello hello,
-    Executor general,
-    Function<SessionId, TurnSlot> slots) {
+    ZcoderClient server, Executor general, Function<SessionId, TurnSlot> slots) {
   private static final String HARMLESS = "Nothing was changed.";
 
   @JsonRequest("session/list")
@@ -41,7 +37,7 @@ record StoredSessionMethods(
                       row.id(),
                       new Sessions.Info(
                           row.id(),
-                          requireNonNullElse(hello.workspace(), "/"),
+                          requireNonNullElse(server.hello().workspace(), "/"),
                           row.title(),
                           row.updatedAt(),
                           null));
@@ -61,7 +57,8 @@ record StoredSessionMethods(
         slot.queue(),
         HARMLESS,
         reply -> {
-          Optional<TurnId> running = hello.hasQueue() ? server.openTurn(id) : Optional.empty();
+          Optional<TurnId> running =
+              server.hello().hasQueue() ? server.openTurn(id) : Optional.empty();
           Updates updates = slot.updates(id);
           Set<String> replayed = new HashSet<>();
           ZcoderClient.list(
@@ -73,7 +70,7 @@ record StoredSessionMethods(
               },
               after -> server.get(ZcoderEvent.class, "session?id=%s&after=%s", id, after));
           reply.complete(new Sessions.Opened(null, null, null));
-          updates.announceCommands(hello);
+          updates.announceCommands(server.hello());
           running.ifPresent(turn -> slot.join(id, turn, replayed));
         });
   }

@@ -1,6 +1,5 @@
 package dev.midturn.front.remote.zcoder;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.front.shared.zcoder.Zcoder;
 import dev.midturn.protocol.acp.Client;
@@ -16,6 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class TurnSlot {
   private final ZcoderClient server;
-  private final Zcoder.Hello hello;
   private final Client editor;
   private final Executor queue;
   private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("remote"));
@@ -44,23 +43,15 @@ final class TurnSlot {
   /** The running turn, and the commands that answer beside it. */
   private final List<Followed> following = new CopyOnWriteArrayList<>();
 
-  private static final class Followed {
-    final SessionId session;
-    final TurnId turn;
-    final CompletableFuture<Prompt.Response> answer;
-    volatile boolean stopped;
+  private record Followed(
+      SessionId session,
+      TurnId turn,
+      CompletableFuture<Prompt.Response> answer,
+      AtomicBoolean stopped) {}
 
-    Followed(SessionId session, TurnId turn, CompletableFuture<Prompt.Response> answer) {
-      this.session = session;
-      this.turn = turn;
-      this.answer = answer;
-    }
-  }
-
-  TurnSlot(ZcoderClient server, Zcoder.Hello hello, Client editor, Executor queue) {
+  TurnSlot(ZcoderClient server, Client editor, Executor queue) {
     this.queue = queue;
     this.server = server;
-    this.hello = hello;
     this.editor = editor;
   }
 
@@ -84,9 +75,8 @@ final class TurnSlot {
 
   CompletableFuture<Prompt.Response> prompt(SessionId session, String text) {
     int cancelsBefore = cancels.get();
-    PromptSender opening =
-        new PromptSender(server, hello, session, () -> cancels.get() != cancelsBefore);
-    CompletableFuture<Followed> opened = new CompletableFuture<>();
+    PromptSender opening = new PromptSender(server, session, () -> cancels.get() != cancelsBefore);
+    CompletableFuture<TurnId> opened = new CompletableFuture<>();
     return Reply.on(
         queue,
         reply ->
@@ -97,12 +87,15 @@ final class TurnSlot {
                   opening
                       .send(text)
                       .ifPresentOrElse(
-                          turn -> opened.complete(follow(new Followed(session, turn, reply), null)),
+                          turn -> {
+                            follow(session, turn, reply, null);
+                            opened.complete(turn);
+                          },
                           () ->
                               reply.complete(
                                   new Prompt.Response(Prompt.StopReason.CANCELLED, null)));
                 }),
-        () -> opened.thenAccept(it -> stop(session, it.turn)));
+        () -> opened.thenAccept(turn -> stop(session, turn)));
   }
 
   /** Follows a turn that somebody else started. {@code replayed} names what is shown already. */
@@ -115,7 +108,7 @@ final class TurnSlot {
               updates(session).notice(String.valueOf(failure.getMessage()));
             }
           });
-      follow(new Followed(session, turn, ending), replayed);
+      follow(session, turn, ending, replayed);
     }
   }
 
@@ -129,7 +122,7 @@ final class TurnSlot {
                   .map(it -> it.turn)
                   .toList();
           turns.forEach(turn -> stop(session, turn));
-          if (turns.isEmpty() && hello.hasQueue()) {
+          if (turns.isEmpty() && server.hello().hasQueue()) {
             MethodFamily.quietly(
                 () -> server.openTurn(session).ifPresent(turn -> stop(session, turn)));
           }
@@ -138,7 +131,7 @@ final class TurnSlot {
 
   /** The server has ended {@code turn}, and its last events are on their way. */
   void stopped(TurnId turn) {
-    following.stream().filter(it -> it.turn.equals(turn)).forEach(it -> it.stopped = true);
+    following.stream().filter(it -> it.turn.equals(turn)).forEach(it -> it.stopped.set(true));
   }
 
   void close() {
@@ -148,9 +141,9 @@ final class TurnSlot {
   /** A prompt after a cancel is not refused (S2), but the stopped turn answers first. */
   private void awaitStoppedTurn() {
     for (Followed earlier : following) {
-      if (earlier.stopped) {
+      if (earlier.stopped.get()) {
         earlier.answer.handle((response, failure) -> true).join();
-      } else if (!hello.isScoped()) {
+      } else if (!server.hello().isScoped()) {
         // This holds even if the turn has just ended, because a new one would erase its unread
         // events.
         throw new RpcException(
@@ -161,43 +154,34 @@ final class TurnSlot {
     }
   }
 
-  @CanIgnoreReturnValue
-  private Followed follow(Followed followed, @Nullable Set<String> replayed) {
-    Updates updates = updates(followed.session);
-    Questions questions =
-        new Questions(
-            server,
-            hello,
-            editor,
-            followed.session,
-            queue,
-            () -> stop(followed.session, followed.turn));
+  private void follow(
+      SessionId session,
+      TurnId turn,
+      CompletableFuture<Prompt.Response> answer,
+      @Nullable Set<String> replayed) {
+    Questions questions = new Questions(server, editor, session, queue, () -> stop(session, turn));
+    EventPoller events = new EventPoller(server, session, turn);
     TurnFollower follower =
-        new TurnFollower(
-            new EventPoller(server, hello, followed.session, followed.turn),
-            updates,
-            questions,
-            this::beforeUpdates,
-            replayed);
+        new TurnFollower(events, updates(session), questions, this::beforeUpdates, replayed);
+    Followed followed = new Followed(session, turn, answer, new AtomicBoolean());
     following.add(followed);
     threads.execute(
         () -> {
           try {
             Prompt.Response response = follower.follow();
             following.remove(followed);
-            followed.answer.complete(response);
+            answer.complete(response);
           } catch (RuntimeException e) {
             following.remove(followed);
-            followed.answer.completeExceptionally(e);
+            answer.completeExceptionally(e);
           }
         });
-    return followed;
   }
 
   private void stop(SessionId session, TurnId turn) {
     // A server without a queue takes only a cancel that names no turn.
     Zcoder.Cancel cancel =
-        hello.hasQueue()
+        server.hello().hasQueue()
             ? new Zcoder.Cancel(session, turn, null)
             : new Zcoder.Cancel(null, null, null);
     MethodFamily.quietly(

@@ -2,7 +2,6 @@ package dev.midturn.front.remote.zcoder;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.gson.JsonElement;
 import dev.midturn.front.shared.MidturnShapes;
 import dev.midturn.front.shared.zcoder.Zcoder;
 import dev.midturn.front.shared.zcoder.ZcoderEvent;
@@ -13,12 +12,10 @@ import dev.midturn.protocol.acp.SessionUpdate;
 import dev.midturn.protocol.acp.SessionUpdate.ToolStatus;
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.content.ToolCallContent;
-import dev.midturn.protocol.id.InputId;
 import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.ToolCallId;
 import dev.midturn.protocol.json.Json;
-import dev.midturn.protocol.json.JsonException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -70,14 +67,12 @@ final class Updates {
   void show(ZcoderEvent.Message message) {
     MessageId id = message.id() == null ? MessageId.random() : new MessageId(message.id());
     switch (message.role()) {
-      case "user" -> {
-        InputId input = message.inputId();
-        send(
-            new SessionUpdate.UserChunk(
-                new ContentBlock.Text(message.content()),
-                id,
-                input == null ? null : new SessionUpdate.EchoMeta(new SessionUpdate.Echo(input))));
-      }
+      case "user" ->
+          send(
+              new SessionUpdate.UserChunk(
+                  new ContentBlock.Text(message.content()),
+                  id,
+                  MidturnShapes.echo(message.inputId())));
       case "assistant" -> {
         if (message.thinking() != null && !message.thinking().isEmpty()) {
           send(new SessionUpdate.ThoughtChunk(new ContentBlock.Text(message.thinking()), id));
@@ -111,7 +106,8 @@ final class Updates {
 
   void show(ZcoderEvent.ToolUse tool) {
     if (!tool.id().equals(openRow)) {
-      JsonElement arguments = arguments(tool);
+      // The arguments are as the model wrote them, and may not be JSON.
+      String arguments = requireNonNullElse(tool.args(), "");
       open(
           new SessionUpdate.ToolCall(
               tool.id(),
@@ -121,7 +117,7 @@ final class Updates {
               ToolStatus.PENDING,
               null,
               null,
-              arguments));
+              Json.tryParse(arguments).orElse(null)));
     }
     if (tool.phase().equals("running")) {
       send(new SessionUpdate.ToolCallUpdate(tool.id(), null, null, ToolStatus.IN_PROGRESS, null));
@@ -179,25 +175,11 @@ final class Updates {
     editor.sessionUpdate(new SessionUpdate.Notification(session, update));
   }
 
-  private static @Nullable JsonElement arguments(ZcoderEvent.ToolUse tool) {
-    try {
-      return Json.parse(requireNonNullElse(tool.args(), ""));
-    } catch (JsonException e) {
-      return null; // The arguments are as the model wrote them, and may not be JSON.
-    }
-  }
-
-  private static String title(String name, @Nullable JsonElement arguments) {
-    try {
-      Subject subject = Json.bind(arguments, Subject.class, "args");
-      return Excerpt.firstLine(
-          subject.command() != null
-              ? subject.command()
-              : name + " " + requireNonNullElse(subject.path(), ""),
-          MAX_TITLE);
-    } catch (JsonException e) {
-      return name;
-    }
+  private static String title(String name, String arguments) {
+    Subject subject = Json.tryRead(arguments, Subject.class).orElse(new Subject(null, null));
+    return Excerpt.firstLine(
+        requireNonNullElse(subject.command(), name + " " + requireNonNullElse(subject.path(), "")),
+        MAX_TITLE);
   }
 
   private static List<ToolCallContent> verbatim(@Nullable String... texts) {

@@ -1,8 +1,10 @@
 package dev.midturn.front.remote.zcoder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.front.remote.RemoteServer;
 import dev.midturn.front.remote.RetryPolicy;
 import dev.midturn.front.shared.zcoder.Zcoder;
@@ -25,13 +27,13 @@ import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import okhttp3.Call;
-import okhttp3.Callback;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
 
 /** Requests to a protocol-1 server, tried again for as long as that is safe. */
 public final class ZcoderClient {
@@ -57,11 +59,23 @@ public final class ZcoderClient {
   private final OkHttpClient http;
   private final RemoteServer remote;
   private final RetryPolicy outage;
+  private volatile Zcoder.@Nullable Hello hello;
 
-  public ZcoderClient(OkHttpClient http, RemoteServer remote, RetryPolicy outage) {
+  public ZcoderClient(OkHttpClient http, RemoteServer remote) {
     this.http = http;
     this.remote = remote;
-    this.outage = outage;
+    this.outage = new RetryPolicy(remote.target(), remote.timeouts()::otherwise);
+  }
+
+  /** Asks the server what it offers. */
+  Zcoder.Hello greet() {
+    hello = get(Zcoder.Hello.class, "hello");
+    return hello;
+  }
+
+  /** What the server answered to {@link #greet}. */
+  Zcoder.Hello hello() {
+    return requireNonNull(hello);
   }
 
   /** {@code route} is a format for {@code values}, which are escaped. */
@@ -132,26 +146,17 @@ public final class ZcoderClient {
     }
   }
 
-  /** Runs the call on OkHttp's thread, so that the waiting thread can be interrupted. */
+  /** Runs the call on a thread of its own, so that the waiting thread can be interrupted. */
   private Answer exchange(Request request) throws IOException {
     Call call = http.newCall(request);
-    CompletableFuture<Answer> answer = new CompletableFuture<>();
-    call.enqueue(
-        new Callback() {
-          @Override
-          public void onResponse(Call done, Response response) {
-            try (response) {
-              answer.complete(new Answer(request.url(), response.code(), response.body().string()));
-            } catch (IOException e) {
-              onFailure(done, e);
-            }
-          }
-
-          @Override
-          public void onFailure(Call failed, IOException e) {
-            answer.completeExceptionally(e);
-          }
-        });
+    CompletableFuture<Answer> answer =
+        Daemons.call(
+            "remote-http",
+            () -> {
+              try (Response response = call.execute()) {
+                return new Answer(request.url(), response.code(), response.body().string());
+              }
+            });
     try {
       return RetryPolicy.await(answer, REPLY_TIMEOUT);
     } finally {

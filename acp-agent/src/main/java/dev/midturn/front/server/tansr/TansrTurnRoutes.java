@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.midturn.front.server.Bodies;
 import dev.midturn.front.server.HttpFailure;
 import dev.midturn.front.server.ServedSessions;
-import dev.midturn.front.server.TimedTurns;
 import dev.midturn.front.shared.tansr.TansrInputs;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Submission;
@@ -24,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** tansr's routes that act within a session: messages, input, permission and the event stream. */
-record TansrTurnRoutes(ServedSessions served, TansrSessionRoutes sessions, EventIds ids) {
+record TansrTurnRoutes(ServedSessions served, TansrRoutes sessions, EventIds ids) {
   private static final int MAX_MESSAGE_BYTES = 20 * Bodies.MIB;
 
   record NewMessage(@Nullable String prompt, @Nullable List<TansrInput.Block> blocks) {
@@ -44,27 +43,27 @@ record TansrTurnRoutes(ServedSessions served, TansrSessionRoutes sessions, Event
   private record Answered(boolean accepted) {}
 
   void addTo(RoutesConfig routes) {
-    String one = TansrSessionRoutes.ONE;
+    String one = TansrRoutes.ONE;
     routes.post(one + "/messages", this::message);
     routes.post(
         one + "/interrupt",
         ctx -> {
-          Session session = session(ctx);
+          Session session = sessions.open(ctx);
           session.cancel();
-          Bodies.reply(ctx, 202, new TansrSessionRoutes.Accepted(session.id(), true));
+          Bodies.reply(ctx, 202, new TansrRoutes.Accepted(session.id(), true));
         });
     routes.post(
         one + "/permission/{request}",
         ctx -> {
           PermissionRequests.answer(
-              session(ctx),
+              sessions.open(ctx),
               new ToolCallId(ctx.pathParam("request")),
               Bodies.read(ctx, PermissionRequests.Answer.class));
           Bodies.reply(ctx, 200, new Answered(true));
         });
     routes.get(
         one + "/input-capabilities",
-        ctx -> Bodies.reply(ctx, 200, TansrInputs.capabilities(session(ctx))));
+        ctx -> Bodies.reply(ctx, 200, TansrInputs.capabilities(sessions.open(ctx))));
     routes.post(one + "/inputs", this::submit);
     routes.get(one + "/inputs/{input}", this::status);
     routes.get(one + "/events", this::stream);
@@ -76,16 +75,12 @@ record TansrTurnRoutes(ServedSessions served, TansrSessionRoutes sessions, Event
         () ->
             session.openTurn().isPresent()
                 ? session.submit(Submission.steer(text))
-                : TimedTurns.start(
-                    session,
-                    sessions.config(),
-                    () -> session.sendLiteral(ContentBlock.text(text))));
+                : sessions.startTurn(session, () -> session.sendLiteral(ContentBlock.text(text))));
   }
 
   private void message(Context ctx) {
-    Session session = session(ctx);
-    NewMessage message =
-        Bodies.bind(Bodies.parse(Bodies.text(ctx, MAX_MESSAGE_BYTES)), NewMessage.class);
+    Session session = sessions.open(ctx);
+    NewMessage message = Bodies.read(Bodies.text(ctx, MAX_MESSAGE_BYTES), NewMessage.class);
     if (message.prompt() != null) {
       promptOrSteer(served, session, message.prompt());
     } else {
@@ -99,10 +94,10 @@ record TansrTurnRoutes(ServedSessions served, TansrSessionRoutes sessions, Event
                   "midturn_blocks_rejected",
                   "A turn is running; send prompt, or use the inputs route");
             }
-            return TimedTurns.start(session, served.config(), () -> session.sendLiteral(content));
+            return served.startTurn(session, () -> session.sendLiteral(content));
           });
     }
-    Bodies.reply(ctx, 202, new TansrSessionRoutes.Accepted(session.id(), true));
+    Bodies.reply(ctx, 202, new TansrRoutes.Accepted(session.id(), true));
   }
 
   private static ContentBlock content(TansrInput.Block block) {
@@ -113,7 +108,7 @@ record TansrTurnRoutes(ServedSessions served, TansrSessionRoutes sessions, Event
   }
 
   private void submit(Context ctx) {
-    Session session = session(ctx);
+    Session session = sessions.open(ctx);
     NewInput input = Bodies.read(ctx, NewInput.class);
     TansrInput.Steer steer;
     try {
@@ -128,7 +123,7 @@ record TansrTurnRoutes(ServedSessions served, TansrSessionRoutes sessions, Event
   }
 
   private void status(Context ctx) {
-    Session session = session(ctx);
+    Session session = sessions.open(ctx);
     String epoch = ctx.queryParam("historyEpoch");
     String turn = ctx.queryParam("turnId");
     if (epoch == null || turn == null) {
@@ -167,7 +162,7 @@ record TansrTurnRoutes(ServedSessions served, TansrSessionRoutes sessions, Event
             .map(String::strip)
             .filter(it -> !it.isEmpty())
             .toList();
-    Session session = session(ctx);
+    Session session = sessions.open(ctx);
     ctx.contentType("text/event-stream").header("Cache-Control", "no-cache");
     try {
       new EventSubscriber(session, ids, excluded, ctx.res().getOutputStream())
@@ -176,9 +171,5 @@ record TansrTurnRoutes(ServedSessions served, TansrSessionRoutes sessions, Event
       // The client has left, the server is stopping, or the store has failed. The client can come
       // back where it was.
     }
-  }
-
-  private Session session(Context ctx) {
-    return sessions.open(ctx);
   }
 }

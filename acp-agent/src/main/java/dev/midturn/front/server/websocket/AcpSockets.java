@@ -4,7 +4,9 @@ import dev.midturn.concurrent.Daemons;
 import dev.midturn.concurrent.Ticker;
 import dev.midturn.front.acp.AcpEndpoint;
 import dev.midturn.front.acp.Scope;
+import dev.midturn.front.server.Gatekeeper;
 import dev.midturn.front.shared.Link;
+import dev.midturn.port.Version;
 import dev.midturn.protocol.rpc.Connection;
 import dev.midturn.session.SessionHost;
 import io.javalin.config.RoutesConfig;
@@ -17,9 +19,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.eclipse.jetty.websocket.api.Session;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Serves ACP at {@code /acp}: to any client with one message in each text frame, and to midturn's
@@ -31,32 +32,21 @@ public final class AcpSockets implements Endpoints, AutoCloseable {
 
   private static final Duration PERMIT_CHECK = Duration.ofMillis(500);
 
-  /** Gives each client its scope. */
-  public interface Scopes {
-    Scope of(boolean keepsPosition);
-  }
-
-  /** Gives each client, by its request's headers, a test of whether it may still be served. */
-  public interface Permits {
-    BooleanSupplier of(UnaryOperator<@Nullable String> headers);
-  }
-
   private final SessionHost host;
-  private final Scopes scopes;
-  private final String version;
-  private final Permits permits;
+  private final Function<Boolean, Scope> scopes;
+  private final Gatekeeper gatekeeper;
   private final Map<Session, BooleanSupplier> permitted = new ConcurrentHashMap<>();
   private final Ticker ticker;
   private final KeptLinks links;
   private final Map<String, SocketHandler> sockets = new ConcurrentHashMap<>();
   private final Set<AcpEndpoint> endpoints = ConcurrentHashMap.newKeySet();
 
+  /** {@code scopes} gives each client its scope, by whether it keeps its place in the journal. */
   public AcpSockets(
-      SessionHost host, Scopes scopes, String version, Permits permits, Ticker ticker) {
+      SessionHost host, Function<Boolean, Scope> scopes, Gatekeeper gatekeeper, Ticker ticker) {
     this.host = host;
     this.scopes = scopes;
-    this.version = version;
-    this.permits = permits;
+    this.gatekeeper = gatekeeper;
     this.ticker = ticker;
     this.links = new KeptLinks(this, host.clock());
     ticker.every(Link.HEARTBEAT, links::beat);
@@ -75,7 +65,7 @@ public final class AcpSockets implements Endpoints, AutoCloseable {
         ws -> {
           ws.onConnect(
               ctx -> {
-                permitted.put(ctx.session, permits.of(ctx::header));
+                permitted.put(ctx.session, gatekeeper.permit(ctx::header));
                 String link = ctx.header(Link.HEADER);
                 if (link == null) {
                   sockets.put(ctx.sessionId(), new PlainSocket(ctx.session, this, ticker));
@@ -122,7 +112,8 @@ public final class AcpSockets implements Endpoints, AutoCloseable {
 
   @Override
   public AcpEndpoint serve(Connection connection, boolean keepsPosition) {
-    AcpEndpoint endpoint = AcpEndpoint.served(connection, host, scopes.of(keepsPosition), version);
+    AcpEndpoint endpoint =
+        AcpEndpoint.served(connection, host, scopes.apply(keepsPosition), Version.current());
     endpoints.add(endpoint);
     return endpoint;
   }

@@ -6,7 +6,6 @@ import com.google.gson.JsonElement;
 import dev.midturn.front.server.Bodies;
 import dev.midturn.front.server.HttpFailure;
 import dev.midturn.front.server.ServedSessions;
-import dev.midturn.front.server.TimedTurns;
 import dev.midturn.front.shared.zcoder.Zcoder;
 import dev.midturn.front.shared.zcoder.ZcoderEvent;
 import dev.midturn.front.shared.zcoder.ZcoderInputs;
@@ -20,6 +19,7 @@ import dev.midturn.protocol.json.Json;
 import dev.midturn.session.Decision;
 import dev.midturn.session.Event;
 import dev.midturn.session.Session;
+import dev.midturn.session.Turn;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.time.Duration;
@@ -37,8 +37,7 @@ record ZcoderTurnRoutes(ServedSessions sessions, SelectedSession selection, Turn
         "/v1/approval",
         ctx -> Bodies.reply(ctx, 200, approve(Bodies.read(ctx, Zcoder.Approval.class))));
     routes.post(
-        "/v1/cancel",
-        ctx -> Bodies.reply(ctx, 200, cancel(Bodies.parse(Bodies.text(ctx, Bodies.MIB)))));
+        "/v1/cancel", ctx -> Bodies.reply(ctx, 200, cancel(Bodies.read(ctx, JsonElement.class))));
     routes.post("/v1/input", ctx -> input(ctx, "submit"));
     for (String action : List.of("status", "list", "drop")) {
       routes.post("/v1/input/" + action, ctx -> input(ctx, action));
@@ -49,7 +48,7 @@ record ZcoderTurnRoutes(ServedSessions sessions, SelectedSession selection, Turn
     String body = Bodies.text(ctx, Bodies.MIB);
     Zcoder.Turn request;
     try {
-      request = Bodies.bind(Bodies.parse(body), Zcoder.Turn.class);
+      request = Bodies.read(body, Zcoder.Turn.class);
     } catch (HttpFailure malformed) {
       selection.requireIdle(); // zcoder reports a busy server before a malformed body.
       throw malformed;
@@ -69,13 +68,9 @@ record ZcoderTurnRoutes(ServedSessions sessions, SelectedSession selection, Turn
   }
 
   private Zcoder.TurnOpened send(Session session, Zcoder.Turn request) {
-    return new Zcoder.TurnOpened(
-        TimedTurns.start(
-                session,
-                sessions.config(),
-                () -> session.send(ContentBlock.text(request.prompt()), TurnEvents.tags(request)))
-            .id(),
-        session.id());
+    List<ContentBlock> prompt = ContentBlock.text(request.prompt());
+    Turn turn = sessions.startTurn(session, () -> session.send(prompt, TurnEvents.tags(request)));
+    return new Zcoder.TurnOpened(turn.id(), session.id());
   }
 
   private ZcoderEvent event(Context ctx) throws InterruptedException {
