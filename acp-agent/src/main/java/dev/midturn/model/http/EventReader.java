@@ -20,6 +20,8 @@ public final class EventReader {
 
   private final LineReader lines;
   private boolean started;
+  private @Nullable String id;
+  private @Nullable String lastId;
 
   public EventReader(InputStream body) {
     this(body, 4 << 20);
@@ -28,6 +30,11 @@ public final class EventReader {
   public EventReader(InputStream body, int maxEventBytes) {
     this.maxEventBytes = maxEventBytes;
     lines = new LineReader(body, maxEventBytes);
+  }
+
+  /** The id of the last whole event that had one, from which a server may resume the stream. */
+  public @Nullable String lastId() {
+    return lastId;
   }
 
   public void readInto(ModelServer.EventSink sink, AbortSignal abort) throws IOException, Failure {
@@ -58,10 +65,14 @@ public final class EventReader {
         if (data.length() > maxEventBytes) {
           throw tooLong();
         }
-      } else if (line.isEmpty() && !data.toString().isBlank()) {
-        break;
       } else if (line.isEmpty()) {
+        lastId = id;
+        if (!data.toString().isBlank()) {
+          break;
+        }
         data.setLength(0);
+      } else if (line.startsWith("id:")) {
+        id = line.substring(3).strip();
       } else if (line.startsWith("error:")) {
         throw Failure.refused(0, line.substring(6), null);
       } else if (line.startsWith("{\"")) {

@@ -5,77 +5,59 @@ import dev.midturn.auth.SavedSignIn;
 import dev.midturn.auth.SignInException;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ToolException;
-import io.modelcontextprotocol.client.transport.McpHttpClientTransportAuthorizationException;
 import java.io.IOException;
-import java.util.Map;
+import okhttp3.Call;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
-/** The OAuth token of one connection, and what to tell the user when the server refuses it. */
-final class Authorization {
-  /** The server answered 401 or 403, so the request did nothing. */
-  static final class Refused extends IOException {
-    private final int status;
-    private final String challenge;
-
-    Refused(int status, String challenge) {
-      super("it answered " + status + ".");
-      this.status = status;
-      this.challenge = challenge;
+/**
+ * The OAuth token of one server, and what to tell the user when the server refuses it.
+ *
+ * @param signIn null if the server has an Authorization header in its settings
+ */
+record Authorization(@Nullable SavedSignIn signIn, String loginCommand) {
+  /** A request that is refused for its token did nothing, and is sent once more with a new one. */
+  Response execute(OkHttpClient client, Request.Builder request, AbortSignal abort)
+      throws IOException, ToolException {
+    // Another process may have renewed or deleted the token.
+    String token = signIn == null || !signIn.exists() ? null : accessToken(signIn, null, abort);
+    Response response = execute(client, request, token, abort);
+    if (signIn != null && token != null && response.code() == 401) {
+      response.close();
+      response = execute(client, request, accessToken(signIn, token, abort), abort);
     }
-
-    /** Null if {@code failure} is of another kind. */
-    static @Nullable Refused in(@Nullable Throwable failure) {
-      if (failure instanceof McpHttpClientTransportAuthorizationException sdk) {
-        return new Refused(
-            sdk.getResponseInfo().statusCode(),
-            sdk.getResponseInfo().headers().firstValue("WWW-Authenticate").orElse(""));
-      }
-      return failure instanceof Refused own ? own : null;
+    if (response.code() == 401 || response.code() == 403) {
+      response.close();
+      throw explain(response);
     }
+    return response;
   }
 
-  /** Null if the server is not on HTTP, or has an Authorization header in its settings. */
-  private final @Nullable SavedSignIn signIn;
-
-  private final String loginCommand;
-  private volatile @Nullable String token;
-
-  Authorization(@Nullable SavedSignIn signIn, String loginCommand) {
-    this.signIn = signIn;
-    this.loginCommand = loginCommand;
-  }
-
-  /** The header to add to a request, if there is a token. It does not block. */
-  Map<String, String> headers() {
-    String current = token;
-    return current == null ? Map.of() : Map.of("Authorization", "Bearer " + current);
-  }
-
-  /** Gets the token for the next request, which another process may have renewed or deleted. */
-  void update(AbortSignal abort) throws ToolException {
-    token = signIn == null || !signIn.exists() ? null : accessToken(signIn, null, abort);
-  }
-
-  /** Returns only if the request is worth sending once more. */
-  void recover(Refused refusal, AbortSignal abort) throws ToolException {
-    if (signIn == null || token == null || refusal.status != 401) {
-      throw explain(refusal);
+  private static Response execute(
+      OkHttpClient client, Request.Builder request, @Nullable String token, AbortSignal abort)
+      throws IOException {
+    if (token != null) {
+      request.header("Authorization", "Bearer " + token);
     }
-    token = accessToken(signIn, token, abort);
+    Call call = client.newCall(request.build());
+    var unused = abort.onRaise(call::cancel);
+    return call.execute();
   }
 
-  ToolException explain(Refused refusal) {
+  private ToolException explain(Response refusal) {
     if (signIn == null) {
       return new ToolException(
-          "it answered " + refusal.status + "; check its Authorization header.");
-    } else if (refusal.status == 401) {
+          "it answered " + refusal.code() + "; check its Authorization header.");
+    } else if (refusal.code() == 401) {
       return new ToolException(
           "it answered 401, so it needs a sign-in or a key. Run `"
               + loginCommand
               + "`, or check its headers.");
     }
     return new ToolException(
-        McpSignIn.parameter(refusal.challenge, "scope")
+        McpSignIn.parameter(String.join(", ", refusal.headers("WWW-Authenticate")), "scope")
             .filter(scope -> scope.matches("[\\w:./ -]{1,300}"))
             .map(
                 scope ->

@@ -6,11 +6,12 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ToolException;
-import dev.midturn.tool.mcp.McpConnection.Mode;
 import dev.midturn.tool.process.ProcessLauncher;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,11 +34,6 @@ final class McpSupervisor {
   /** One try at getting ready, which turns wait for until {@code deadline}. */
   private record Attempt(CompletableFuture<Ready> outcome, long deadline) {}
 
-  @FunctionalInterface
-  private interface Preparation {
-    Ready run() throws ToolException, McpConnection.Expired;
-  }
-
   private final ServerSettings server;
   private final ProcessLauncher launcher;
   private final AbortSignal closed = new AbortSignal();
@@ -49,7 +45,7 @@ final class McpSupervisor {
   private Attempt attempt;
 
   private volatile @Nullable McpConnection latest;
-  private volatile Mode mode = Mode.LISTENING;
+  private volatile boolean stateless;
   private volatile boolean unavailable;
 
   McpSupervisor(ServerSettings server, ProcessLauncher launcher) {
@@ -104,20 +100,16 @@ final class McpSupervisor {
 
   /** Waits for the first attempt to connect, and returns what the server offers. */
   ToolListing probe() throws ToolException {
-    try {
-      return await(attempt(), CALL_TIMEOUT.toNanos(), closed).listing();
-    } catch (CompletionException e) {
-      throw new ToolException(McpConnection.reason(e));
-    }
+    return awaitReady(attempt(), closed).listing();
   }
 
   /** A call is sent again only if its session had expired, so it never takes effect twice. */
   CallResult call(String tool, String arguments, AbortSignal abort) throws ToolException {
     try {
       try {
-        return connected(abort).call(tool, arguments, abort);
+        return awaitReady(mendedAttempt(), abort).connection().call(tool, arguments, abort);
       } catch (McpConnection.Expired e) {
-        return connected(abort).call(tool, arguments, abort);
+        return awaitReady(mendedAttempt(), abort).connection().call(tool, arguments, abort);
       }
     } catch (McpConnection.Expired e) {
       throw new ToolException(quoted() + " failed: it refused the call in a new session too.");
@@ -137,9 +129,9 @@ final class McpSupervisor {
     closeLatest();
   }
 
-  private McpConnection connected(AbortSignal abort) throws ToolException {
+  private static Ready awaitReady(Attempt attempt, AbortSignal abort) throws ToolException {
     try {
-      return await(mendedAttempt(), CALL_TIMEOUT.toNanos(), abort).connection();
+      return await(attempt, CALL_TIMEOUT.toNanos(), abort);
     } catch (CompletionException e) {
       throw new ToolException(McpConnection.reason(e));
     }
@@ -157,43 +149,30 @@ final class McpSupervisor {
     return attempt;
   }
 
-  private Ready connect() throws ToolException, McpConnection.Expired {
-    closeLatest();
-    closed.check();
-    McpConnection previous = latest;
-    if (previous != null && previous.refusesListeners()) {
-      mode = Mode.NOT_LISTENING;
-    }
+  private Ready connect() throws IOException, ToolException {
     try {
-      return open(mode);
-    } catch (ToolException | McpConnection.Expired e) {
+      return open(stateless);
+    } catch (ToolException refusal) {
       McpConnection failed = latest;
-      if (failed != null && mode == Mode.LISTENING && failed.refusesListeners()) {
-        return connect();
-      } else if (failed != null && mode != Mode.STATELESS && failed.refusedHandshake()) {
-        return openStateless(e);
+      if (failed == null || !failed.refusedHandshake()) {
+        throw refusal;
       }
-      throw e;
+      try {
+        Ready ready = open(true);
+        stateless = true;
+        return ready;
+      } catch (IOException | ToolException e) {
+        throw refusal; // The first refusal is the one that says what is wrong.
+      }
     }
   }
 
-  /** If the server refuses this too, the first refusal is the one that says what is wrong. */
-  private Ready openStateless(Exception refusedHandshake) throws ToolException {
+  private Ready open(boolean withoutHandshake) throws IOException, ToolException {
     closeLatest();
     closed.check();
-    try {
-      Ready ready = open(Mode.STATELESS);
-      mode = Mode.STATELESS;
-      return ready;
-    } catch (ToolException | McpConnection.Expired e) {
-      throw new ToolException(McpConnection.reason(refusedHandshake));
-    }
-  }
-
-  private Ready open(Mode wanted) throws ToolException, McpConnection.Expired {
-    McpConnection connection = new McpConnection(server, launcher, wanted);
+    McpConnection connection = new McpConnection(server, launcher, withoutHandshake);
     latest = connection;
-    McpConnection.Greeting greeting = connection.greet(closed);
+    McpMethods.Greeting greeting = connection.greet(closed);
     return new Ready(
         connection,
         requireNonNullElse(greeting.instructions(), ""),
@@ -202,7 +181,7 @@ final class McpSupervisor {
             : ToolListing.fetch(connection, closed));
   }
 
-  private Ready relist(Ready ready) throws ToolException, McpConnection.Expired {
+  private Ready relist(Ready ready) throws IOException, ToolException {
     try {
       return new Ready(
           ready.connection(), ready.instructions(), ToolListing.fetch(ready.connection(), closed));
@@ -211,19 +190,17 @@ final class McpSupervisor {
     }
   }
 
-  private Attempt start(Preparation preparation, Duration timeout) {
-    CompletableFuture<Ready> outcome = new CompletableFuture<>();
-    Daemons.start(
-        "mcp-connect",
+  private Attempt start(Callable<Ready> preparation, Duration timeout) {
+    Callable<Ready> attempt =
         () -> {
           try {
-            outcome.complete(preparation.run());
-          } catch (ToolException | McpConnection.Expired | RuntimeException e) {
+            return preparation.call();
+          } catch (IOException | ToolException | RuntimeException e) {
             closeLatest();
-            outcome.completeExceptionally(new ToolException(McpConnection.reason(e)));
+            throw new ToolException(McpConnection.reason(e));
           }
-        });
-    return new Attempt(outcome, System.nanoTime() + timeout.toNanos());
+        };
+    return new Attempt(Daemons.call("mcp-connect", attempt), System.nanoTime() + timeout.toNanos());
   }
 
   private void closeLatest() {

@@ -20,8 +20,8 @@ final class MirroredHeaders {
   private final Map<String, JsonElement> schemas = new ConcurrentHashMap<>();
 
   /** Notes the schemas in {@code result}, if it is a list of tools. */
-  void learnFrom(@Nullable JsonElement result) {
-    if (result instanceof JsonObject page && page.get("tools") instanceof JsonArray tools) {
+  void learnFrom(JsonObject result) {
+    if (result.get("tools") instanceof JsonArray tools) {
       for (JsonElement listed : tools) {
         if (listed instanceof JsonObject tool
             && tool.get("name") instanceof JsonPrimitive name

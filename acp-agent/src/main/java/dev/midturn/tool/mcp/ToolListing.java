@@ -51,7 +51,7 @@ record ToolListing(List<Offer> tools, @Nullable String trouble, @Nullable Instan
     while (true) {
       Page page;
       try {
-        page = connection.request("tools/list", params, Page.class, abort);
+        page = connection.listTools(params, abort);
       } catch (ToolException e) {
         if (!"".equals(params.get("cursor")) || connection.isLost()) {
           throw e;

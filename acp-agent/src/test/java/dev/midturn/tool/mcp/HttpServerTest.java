@@ -162,12 +162,8 @@ class HttpServerTest extends ToolFixture {
   void aServerWithNoRouteForGetWorks(int getStatus) throws Exception {
     server.getStatus = getStatus;
     connect(server.address());
-    while (server.count("initialize") < 2) {
-      equip();
-    }
-
     assertThat(run(TOOL) + run(TOOL)).isEqualTo("okok");
-    assertThat(server.count("initialize")).isEqualTo(2);
+    assertThat(server.count("initialize")).isOne();
   }
 
   @Test
@@ -180,6 +176,24 @@ class HttpServerTest extends ToolFixture {
     assertThat(run(TOOL)).isEqualTo("ok");
     assertThat(server.count("initialize")).isEqualTo(2);
     assertThat(server.count("tools/call")).isEqualTo(2);
+  }
+
+  @Test
+  void aStreamThatEndsBeforeItsAnswerIsResumedAndTheCallRunsOnce() throws Exception {
+    connect(server.address());
+    server.answersOnResume = true;
+
+    assertThat(run(TOOL)).isEqualTo("ok");
+    assertThat(server.count("tools/call")).isOne();
+  }
+
+  @Test
+  void closingEndsTheServersSession() throws Exception {
+    connect(server.address());
+
+    closeToolbox();
+
+    assertThat(server.deleted.get()).isEqualTo("0");
   }
 
   @Test

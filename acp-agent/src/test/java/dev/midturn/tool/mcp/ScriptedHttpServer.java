@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
@@ -36,6 +37,12 @@ final class ScriptedHttpServer implements AutoCloseable {
   volatile int initializeStatus = 200;
   volatile boolean announcesChange;
   volatile boolean diesInCall;
+  volatile boolean answersOnResume;
+
+  /** The session that a client has ended. */
+  final CompletableFuture<String> deleted = new CompletableFuture<>();
+
+  private volatile String withheld = "";
 
   private final HttpServer server;
 
@@ -64,7 +71,16 @@ final class ScriptedHttpServer implements AutoCloseable {
   }
 
   private void serve(HttpExchange exchange) throws IOException {
-    if (!exchange.getRequestMethod().equals("POST")) {
+    if (exchange.getRequestMethod().equals("DELETE")) {
+      deleted.complete(exchange.getRequestHeaders().getFirst("Mcp-Session-Id"));
+    }
+    if ("e1".equals(exchange.getRequestHeaders().getFirst("Last-Event-ID"))) {
+      exchange.getResponseHeaders().add("Content-Type", "text/event-stream");
+      exchange.sendResponseHeaders(200, 0);
+      send(exchange, withheld);
+      exchange.close();
+      return;
+    } else if (!exchange.getRequestMethod().equals("POST")) {
       refuse(exchange, getStatus);
       return;
     }
@@ -94,7 +110,12 @@ final class ScriptedHttpServer implements AutoCloseable {
       session.incrementAndGet();
       throw new IOException("This breaks the connection.");
     }
-    send(exchange, "\"id\":" + frame.id() + "," + answer(frame.method()));
+    withheld = "\"id\":" + frame.id() + "," + answer(frame.method());
+    if (answersOnResume) {
+      exchange.getResponseBody().write("id: e1\ndata:\n\n".getBytes(UTF_8));
+    } else {
+      send(exchange, withheld);
+    }
     exchange.close();
   }
 

@@ -24,7 +24,6 @@ import org.eclipse.lsp4j.jsonrpc.messages.ResponseMessage;
  * lsp4j's endpoint, with ACP's cancellation in place of LSP's and errors that carry no stack trace.
  */
 final class AcpRemoteEndpoint extends RemoteEndpoint {
-  private static final String CANCEL_REQUEST = "$/cancel_request";
 
   private record CancelRequest(JsonElement requestId) {}
 
@@ -61,18 +60,20 @@ final class AcpRemoteEndpoint extends RemoteEndpoint {
   }
 
   private final Dispatcher dispatcher;
+  private final String cancelMethod;
 
   /** The requests that are being answered, by their ids as JSON text, in which 1 and "1" differ. */
   private final Map<String, CompletableFuture<?>> pendingAnswers = new ConcurrentHashMap<>();
 
-  AcpRemoteEndpoint(Consumer<String> frames, Endpoint local) {
-    this(frames, new Dispatcher(local));
+  AcpRemoteEndpoint(Consumer<String> frames, Endpoint local, String cancelMethod) {
+    this(frames, new Dispatcher(local), cancelMethod);
   }
 
-  private AcpRemoteEndpoint(Consumer<String> frames, Dispatcher dispatcher) {
+  private AcpRemoteEndpoint(Consumer<String> frames, Dispatcher dispatcher, String cancelMethod) {
     super(
         message -> frames.accept(Frames.encode(message)), dispatcher, AcpRemoteEndpoint::describe);
     this.dispatcher = dispatcher;
+    this.cancelMethod = cancelMethod;
   }
 
   @Override
@@ -97,7 +98,7 @@ final class AcpRemoteEndpoint extends RemoteEndpoint {
 
   @Override
   protected boolean handleCancellation(NotificationMessage notification) {
-    if (!notification.getMethod().equals(CANCEL_REQUEST)) {
+    if (!notification.getMethod().equals(cancelMethod)) {
       return false;
     }
     if (notification.getParams() instanceof JsonObject params && params.has("requestId")) {
@@ -112,7 +113,7 @@ final class AcpRemoteEndpoint extends RemoteEndpoint {
    */
   @Override
   protected void sendCancelNotification(Either<String, Number> id) {
-    notify(CANCEL_REQUEST, new CancelRequest(Frames.idAsJson(id)));
+    notify(cancelMethod, new CancelRequest(Frames.idAsJson(id)));
     handleResponse(
         Frames.response(
             id,

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * connection.
  */
 public final class Connection implements AutoCloseable {
+  static final String CANCEL_REQUEST = "$/cancel_request";
+
   private final Consumer<String> frames;
   private final Predicate<Runnable> ifRoom;
   private final LocalEndpoint local = new LocalEndpoint();
@@ -24,13 +26,18 @@ public final class Connection implements AutoCloseable {
 
   /** Creates a connection that hands each outgoing frame to {@code frames}. */
   public Connection(Consumer<String> frames) {
-    this(frames, sending -> false);
+    this(frames, CANCEL_REQUEST);
   }
 
-  Connection(Consumer<String> frames, Predicate<Runnable> ifRoom) {
+  /** For a protocol whose notification that cancels a {@code requestId} has another name. */
+  public Connection(Consumer<String> frames, String cancelMethod) {
+    this(frames, cancelMethod, sending -> false);
+  }
+
+  Connection(Consumer<String> frames, String cancelMethod, Predicate<Runnable> ifRoom) {
     this.ifRoom = ifRoom;
     this.frames = frames;
-    this.remote = new AcpRemoteEndpoint(frames, local);
+    this.remote = new AcpRemoteEndpoint(frames, local, cancelMethod);
     this.proxies = new PeerProxies(remote);
   }
 

@@ -172,12 +172,7 @@ public final class Frames {
     }
     try {
       ReceivedProblem problem = Json.bind(json, ReceivedProblem.class, "error");
-      String reason =
-          problem.data() instanceof JsonObject data
-                  && data.get("reason") instanceof JsonPrimitive text
-              ? text.getAsString()
-              : null;
-      return new RpcException(problem.code(), problem.message(), reason).getResponseError();
+      return new ResponseError(problem.code(), problem.message(), problem.data());
     } catch (JsonException e) {
       // A response is never answered, but whoever waits for it must hear that it failed.
       return new ResponseError(RpcException.INTERNAL_ERROR, e.getMessage(), null);

@@ -15,7 +15,7 @@ public final class LineTransport {
   public LineTransport(InputStream in, OutputStream out) {
     this.in = in;
     this.writer = new LineWriter(out);
-    this.connection = new Connection(writer, writer::ifRoom);
+    this.connection = new Connection(writer, Connection.CANCEL_REQUEST, writer::ifRoom);
   }
 
   public Connection connection() {

@@ -1,6 +1,7 @@
 package dev.midturn.protocol.rpc;
 
-import java.util.Map;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
 import org.eclipse.lsp4j.jsonrpc.messages.ResponseError;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ public final class RpcException extends ResponseErrorException {
   }
 
   public RpcException(int code, String message, @Nullable String reason) {
-    this(new ResponseError(code, message, reason == null ? null : Map.of("reason", reason)));
+    this(new ResponseError(code, message, reason == null ? null : reasonData(reason)));
   }
 
   RpcException(ResponseError error) {
@@ -49,14 +50,20 @@ public final class RpcException extends ResponseErrorException {
 
   /** The machine-readable cause, sent as {@code data.reason}. */
   public @Nullable String reason() {
-    return getResponseError().getData() instanceof Map<?, ?> data
-            && data.get("reason") instanceof String reason
-        ? reason
+    return getResponseError().getData() instanceof JsonObject data
+            && data.get("reason") instanceof JsonPrimitive reason
+        ? reason.getAsString()
         : null;
   }
 
   @Override
   public String getMessage() {
     return getResponseError().getMessage();
+  }
+
+  private static JsonObject reasonData(String reason) {
+    JsonObject data = new JsonObject();
+    data.addProperty("reason", reason);
+    return data;
   }
 }
