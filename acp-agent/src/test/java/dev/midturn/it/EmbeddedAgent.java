@@ -1,5 +1,6 @@
 package dev.midturn.it;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.Midturn;
 import dev.midturn.cli.LocalAgent;
 import dev.midturn.concurrent.Daemons;
@@ -18,37 +19,58 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * midturn's ACP agent inside this JVM, behind the streams of a process. It starts in milliseconds.
+ * A part of midturn inside this JVM, behind the streams of a process. It starts in milliseconds.
  */
 public final class EmbeddedAgent extends Process {
+  /** Stands in for {@code midturn acp}. */
   public static final Launcher LAUNCHER =
-      stage -> stage.adopt(Child.standIn("embedded midturn acp", new EmbeddedAgent(stage)));
+      stage -> {
+        Midturn midturn = configured(stage);
+        return start(
+            stage,
+            "midturn acp",
+            (in, out) -> {
+              try (LocalAgent agent = new LocalAgent(midturn, in, out)) {
+                agent.listen();
+              }
+            });
+      };
+
+  /** What the process would do, until its input ends. */
+  public interface Program {
+    void run(InputStream in, OutputStream out) throws IOException;
+  }
 
   private final Pipe in = Io.get(Pipe::open);
   private final Pipe out = Io.get(Pipe::open);
   private final OutputStream stdin = Channels.newOutputStream(in.sink());
   private final CompletableFuture<Process> exit = new CompletableFuture<>();
 
-  private EmbeddedAgent(Stage stage) {
-    Map<Option, String> flags =
-        Map.of(Option.MODEL, "openai/" + ScriptedModel.NAME, Option.BASE_URL, stage.model().url());
-    LocalAgent agent =
-        new LocalAgent(
-            Midturn.from(flags, Map.copyOf(stage.environment())),
-            Channels.newInputStream(in.source()),
-            Channels.newOutputStream(out.sink()));
+  private EmbeddedAgent(Program program) {
     Daemons.start(
         "embedded-agent",
         () -> {
-          try (agent;
-              Pipe.SourceChannel source = in.source()) {
-            agent.listen();
+          try (Pipe.SourceChannel source = in.source();
+              Pipe.SinkChannel sink = out.sink()) {
+            program.run(Channels.newInputStream(source), Channels.newOutputStream(sink));
           } catch (IOException e) {
             exit.completeExceptionally(e);
           } finally {
             exit.complete(this);
           }
         });
+  }
+
+  /** midturn with the stage's model and environment. */
+  public static Midturn configured(Stage stage) {
+    Map<Option, String> flags =
+        Map.of(Option.MODEL, "openai/" + ScriptedModel.NAME, Option.BASE_URL, stage.model().url());
+    return Midturn.from(flags, Map.copyOf(stage.environment()));
+  }
+
+  @CanIgnoreReturnValue
+  public static Child start(Stage stage, String name, Program program) {
+    return stage.adopt(Child.standIn("embedded " + name, new EmbeddedAgent(program)));
   }
 
   @Override

@@ -2,8 +2,9 @@ package dev.midturn.it.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.midturn.conformance.harness.Launcher;
+import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Midturn;
+import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.inbox.Dialect;
 import dev.midturn.conformance.kit.Kit;
 import dev.midturn.conformance.kit.Outcome;
@@ -11,6 +12,18 @@ import dev.midturn.conformance.kit.Report;
 import dev.midturn.conformance.kit.Rule;
 import dev.midturn.conformance.kit.Scenario;
 import dev.midturn.conformance.network.Served;
+import dev.midturn.conformance.support.Io;
+import dev.midturn.front.remote.RemoteAgent;
+import dev.midturn.front.remote.RemoteServer;
+import dev.midturn.front.remote.ServerAddress;
+import dev.midturn.front.server.Address;
+import dev.midturn.front.server.Server;
+import dev.midturn.front.server.ServerConfig;
+import dev.midturn.front.shared.Token;
+import dev.midturn.it.EmbeddedAgent;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -22,23 +35,59 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * The kit's scenarios, unchanged, through {@code --connect}. Each starts two processes, so by
- * default only one for each rule runs; {@code -Dmidturn.allScenarios} runs all.
+ * The kit's scenarios, unchanged, through {@code --connect}. The server and its client are
+ * processes where a scenario kills or signals them, and otherwise run in this JVM, over a real
+ * socket.
  */
 @Execution(ExecutionMode.CONCURRENT)
 class RemoteKitIT {
-  private static Kit bridge;
-  private static Kit relay;
+  private static Way bridge;
+  private static Way relay;
+
+  private record Way(Kit spawned, Kit embedded) {
+    static Way through(String scheme) {
+      return new Way(
+          new Kit(stage -> Served.connecting(scheme, new Served(stage).port).launch(stage)),
+          new Kit(stage -> Io.get(() -> embed(scheme, stage))));
+    }
+
+    Outcome run(Scenario scenario) {
+      return (scenario.needsProcess() ? spawned : embedded).run(scenario);
+    }
+  }
 
   @BeforeAll
   static void readWhatEachOffers() {
     Midturn.prepare();
-    bridge = new Kit(through(""));
-    relay = new Kit(through("ws://"));
+    bridge = Way.through("");
+    relay = Way.through("ws://");
   }
 
-  private static Launcher through(String scheme) {
-    return stage -> Served.connecting(scheme, new Served(stage).port).launch(stage);
+  private static Child embed(String scheme, Stage stage) throws IOException {
+    var midturn = EmbeddedAgent.configured(stage);
+    Token token = Token.readOrCreate(Served.tokenFile(stage));
+    Address anyPort = new Address(InetAddress.getLoopbackAddress(), 0, null);
+    Server server =
+        Server.start(
+            midturn.open(),
+            new ServerConfig(stage.workspace(), anyPort, token, midturn.config().approval()),
+            null);
+    ServerAddress target = ServerAddress.parse(scheme + "127.0.0.1:" + server.port());
+    Child client =
+        EmbeddedAgent.start(
+            stage,
+            "midturn acp --connect",
+            new RemoteAgent(new RemoteServer(target, token, RemoteServer.DEFAULT_TIMEOUTS), null)
+                ::serve);
+    EmbeddedAgent.start(
+        stage,
+        "midturn serve",
+        (in, out) -> {
+          try (server) {
+            in.transferTo(OutputStream.nullOutputStream());
+          }
+        });
+    return client;
   }
 
   static Stream<Scenario> ofProtocol1() {
@@ -51,6 +100,7 @@ class RemoteKitIT {
     return sample(Scenario.all().stream());
   }
 
+  /** One for each rule, unless {@code -Dmidturn.allScenarios} is given. */
   private static Stream<Scenario> sample(Stream<Scenario> scenarios) {
     Set<Rule> seen = new HashSet<>();
     return scenarios.filter(
@@ -59,8 +109,8 @@ class RemoteKitIT {
 
   @Test
   void eachAdvertisesWhatItCanCarry() {
-    assertThat(bridge.dialects()).containsExactly(Dialect.ZCODER);
-    assertThat(relay.dialects()).containsExactly(Dialect.values());
+    assertThat(bridge.spawned().dialects()).containsExactly(Dialect.ZCODER);
+    assertThat(relay.spawned().dialects()).containsExactly(Dialect.values());
   }
 
   @ParameterizedTest(name = "{0}")
