@@ -1,15 +1,14 @@
 package dev.midturn.tool;
 
-import dev.midturn.config.Home;
 import dev.midturn.config.Settings;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
 import dev.midturn.tool.file.Places;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Gives each session the built-in tools, confined to its workspace, and its MCP servers' tools. */
 public final class Toolboxes implements Toolbox.Factory {
@@ -26,9 +25,7 @@ public final class Toolboxes implements Toolbox.Factory {
   public Toolboxes(Settings settings, Map<String, String> env, List<Path> secrets) {
     this.settings = settings;
     this.env = env;
-    Home home = settings.home();
-    this.ownPaths = new ArrayList<>(List.of(home.configFile(), home.dataDir(), home.cacheDir()));
-    ownPaths.addAll(secrets);
+    this.ownPaths = Stream.concat(settings.home().ownPaths().stream(), secrets.stream()).toList();
   }
 
   /** Tries a sandbox in {@code workspace}, and says why there is none and how to get one. */

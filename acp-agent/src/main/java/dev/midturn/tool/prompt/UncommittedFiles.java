@@ -10,6 +10,7 @@ import dev.midturn.tool.file.GitRepository;
 import dev.midturn.tool.file.Places;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ public final class UncommittedFiles {
   private static final int MAX_FILES = 50;
   private static final int MAX_OUTPUT_BYTES = 1 << 20;
   private static final int WAIT_SECONDS = 2;
-  private static final int GIT_SECONDS = 10;
+  private static final Duration GIT_TIMEOUT = Duration.ofSeconds(10);
   private static final String UNKNOWN =
       "The user may have uncommitted changes: `git status` was too slow or too long to give here. Run it before you revert, stash or commit.";
 
@@ -60,9 +61,7 @@ public final class UncommittedFiles {
   public void turnStarted(AbortSignal abort) {
     turn = abort;
     if (listing == null) {
-      CompletableFuture<String> started = new CompletableFuture<>();
-      listing = started;
-      Daemons.start("git-status", () -> started.complete(list()));
+      listing = Daemons.call("git-status", this::list);
     }
   }
 
@@ -111,7 +110,7 @@ public final class UncommittedFiles {
   /** Nobody is asked first, so no filter may run: a downloaded repository can name any program. */
   private List<String> status() throws IOException {
     AbortSignal timeout = new AbortSignal();
-    CompletableFuture.delayedExecutor(GIT_SECONDS, TimeUnit.SECONDS).execute(timeout::raise);
+    Daemons.after(GIT_TIMEOUT, timeout::raise);
     String filters =
         git.run(
                 timeout,

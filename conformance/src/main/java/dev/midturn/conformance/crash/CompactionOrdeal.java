@@ -6,7 +6,6 @@ import dev.midturn.conformance.crash.Tally.Count;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
-import dev.midturn.conformance.harness.StoreFile;
 import dev.midturn.conformance.inbox.MidturnInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
@@ -15,44 +14,33 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Predicate;
 
 /**
  * One session that is killed again and again while it compacts, with steers that the model has not
  * answered.
  */
-final class CompactionOrdeal {
+final class CompactionOrdeal extends Ordeal {
   /** More than any context window, so the next request is due a summary. */
   private static final long FULL = 100_000_000;
 
-  private final Stage stage;
-  private final Launcher midturn;
-  private final Random random;
-  private final Tally tally;
   private final List<String> acknowledged = new ArrayList<>();
   private volatile boolean recovering;
   private AcpSession session;
 
   CompactionOrdeal(Stage stage, Launcher midturn, Random random, Tally tally) {
-    this.stage = stage;
-    this.midturn = midturn;
-    this.random = random;
-    this.tally = tally;
+    super(stage, midturn, random, tally);
     session = stage.connect(midturn).initialize().newSession();
   }
 
+  @Override
   void endure(int kills) {
     stage.model().script(request -> recovering, exchange -> exchange.say("ok"));
     for (int round = 0; round < kills; round++) {
       int first = acknowledged.size();
       compact(round);
-      LockSupport.parkNanos(Moment.COMPACTION.delayNanos(random));
-      session.client().process().kill();
-      tally.killed(Moment.COMPACTION);
+      session = killAndLoad(session, Moment.COMPACTION);
       recover(acknowledged.subList(first, acknowledged.size()));
     }
-    tally.add(Count.MODEL_REQUESTS, stage.model().requests().size());
   }
 
   /**
@@ -72,12 +60,6 @@ final class CompactionOrdeal {
     }
   }
 
-  /** Skips the requests of an agent that has been killed. */
-  private Exchange next(Predicate<ModelRequest> wanted) {
-    Exchange exchange = stage.model().next();
-    return wanted.test(exchange.request()) ? exchange : next(wanted);
-  }
-
   private void steer(int count) {
     for (int i = 0; i < count; i++) {
       String mark = "mark" + acknowledged.size() + "x";
@@ -88,9 +70,7 @@ final class CompactionOrdeal {
   }
 
   private void recover(List<String> unanswered) {
-    session.client().process().awaitEnd();
-    session = stage.connect(midturn).initialize().load(session.id());
-    StoreFile.of(stage).assertIntact();
+
     int before = stage.model().requests().size();
     recovering = true;
     assertThat(session.prompt("/queue resume").stopReason()).isEqualTo("end_turn");

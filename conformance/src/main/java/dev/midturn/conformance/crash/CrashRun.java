@@ -52,7 +52,7 @@ public final class CrashRun {
       try (stage) {
         int some = Math.min(KILLS_PER_STAGE, kills - tally.kills());
         switch (target) {
-          case AGENT -> new Ordeal(stage, agent, random, tally).endure(some);
+          case AGENT -> new AgentOrdeal(stage, agent, random, tally).endure(some);
           case UNDO -> new UndoOrdeal(stage, agent, random, tally).endure(some);
           case COMPACTION -> new CompactionOrdeal(stage, agent, random, tally).endure(some);
           case STEERING -> new SteeringOrdeal(stage, agent, random, tally).endure(some);
@@ -65,6 +65,7 @@ public final class CrashRun {
             }
           }
         }
+        tally.add(Tally.Count.MODEL_REQUESTS, stage.model().requests().size());
       } catch (AssertionError e) {
         throw new AssertionError(
             "at kill "

@@ -19,17 +19,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 
 /** Three processes share a session. After each kill the survivors retry every prompt. */
-final class GuestOrdeal {
+final class GuestOrdeal extends Ordeal {
   private static final int PROCESSES = 3;
   private static final String CALLS = "calls.txt";
 
-  private final Stage stage;
-  private final Launcher midturn;
-  private final Random random;
-  private final Tally tally;
   private final String sessionId;
   private final List<AcpSession> members = new ArrayList<>();
   private final List<String> marks = new ArrayList<>();
@@ -38,16 +33,14 @@ final class GuestOrdeal {
   private AcpSession owner;
 
   GuestOrdeal(Stage stage, Launcher midturn, Random random, Tally tally) {
-    this.stage = stage;
-    this.midturn = midturn;
-    this.random = random;
-    this.tally = tally;
+    super(stage, midturn, random, tally);
     owner = stage.connect(midturn).initializeV2().newSession();
     reader = stage.connect(midturn).initializeV2();
     sessionId = owner.id();
     members.add(owner);
   }
 
+  @Override
   void endure(int kills) {
     stage.model().script(request -> true, this::answer);
     while (members.size() < PROCESSES) {
@@ -55,7 +48,7 @@ final class GuestOrdeal {
     }
     for (int i = 0; i < kills; i++) {
       Map<String, Call> sent = sendFromAll();
-      boolean ownerless = kill();
+      boolean ownerless = killOne();
       AcpSession sender = anyMember();
       if (ownerless && random.nextBoolean()) {
         owner = sender;
@@ -69,7 +62,6 @@ final class GuestOrdeal {
       }
       audit();
     }
-    tally.add(Count.MODEL_REQUESTS, stage.model().requests().size());
   }
 
   private AcpSession join() {
@@ -91,17 +83,15 @@ final class GuestOrdeal {
   }
 
   /** Returns whether it was the owner. */
-  private boolean kill() {
+  private boolean killOne() {
     AcpSession victim =
         random.nextBoolean()
             ? owner
             : members.stream().filter(member -> !member.equals(owner)).findFirst().orElseThrow();
     Moment moment = victim.equals(owner) ? Moment.OWNER : Moment.GUEST;
-    LockSupport.parkNanos(moment.delayNanos(random));
-    victim.client().process().kill();
-    victim.client().process().awaitEnd();
+    kill(victim.client().process(), moment);
     members.remove(victim);
-    tally.killed(moment);
+
     StoreFile.of(stage).assertIntact();
     return moment == Moment.OWNER;
   }

@@ -14,24 +14,15 @@ import dev.midturn.conformance.harness.StoreFile;
 import dev.midturn.conformance.inbox.MidturnInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
-import dev.midturn.conformance.support.Log;
 import dev.midturn.conformance.support.Node;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 
 /** A client of version 2 that knows only ACP: after each kill it sends all its prompts again. */
-final class PromptOrdeal {
-  private final Stage stage;
-  private final Launcher midturn;
-  private final Random random;
-  private final Tally tally;
-  private final Set<String> toHold = ConcurrentHashMap.newKeySet();
-  private final Log<Exchange> held = new Log<>();
+final class PromptOrdeal extends Ordeal {
 
   /** The id of each message so far, by its text, which is also its key. */
   private final Map<String, String> inserted = new LinkedHashMap<>();
@@ -40,36 +31,29 @@ final class PromptOrdeal {
   private int marks;
 
   PromptOrdeal(Stage stage, Launcher midturn, Random random, Tally tally) {
-    this.stage = stage;
-    this.midturn = midturn;
-    this.random = random;
-    this.tally = tally;
+    super(stage, midturn, random, tally);
     session = stage.connect(midturn).initializeV2().newSession();
   }
 
+  @Override
   void endure(int kills) {
-    stage.model().script(request -> true, this::answer);
+    stage.model().agree();
     for (int i = 0; i < kills; i++) {
       Moment moment = random.nextBoolean() ? Moment.PROMPT : Moment.INSERT;
       Map<String, Call> sent = workUntil(moment);
-      LockSupport.parkNanos(moment.delayNanos(random));
-      session.client().process().kill();
-      tally.killed(moment);
+      kill(session.client().process(), moment);
       recover();
       retry(sent);
       audit();
     }
-    tally.add(Count.MODEL_REQUESTS, stage.model().requests().size());
   }
 
   private Map<String, Call> workUntil(Moment moment) {
     Map<String, Call> sent = new LinkedHashMap<>();
     String opening = mark();
-    if (moment == Moment.INSERT) {
-      toHold.add(opening);
-    }
+    Supplier<Exchange> held = moment == Moment.INSERT ? hold(opening) : null;
     sent.put(opening, session.prompt(opening, opening));
-    Exchange first = moment == Moment.INSERT ? awaitHeld(opening) : null;
+    Exchange first = held == null ? null : held.get();
     for (int more = random.nextInt(1, 5); more > 0; more--) {
       String steer = mark();
       sent.put(steer, session.prompt(steer, steer));
@@ -82,7 +66,7 @@ final class PromptOrdeal {
   }
 
   private void recover() {
-    session.client().process().awaitEnd();
+
     AcpClient client = stage.connect(midturn).initializeV2();
     client.resume(session.id(), "replayFrom", Node.object("type", "start")).result();
     session = client.session(session.id());
@@ -123,9 +107,9 @@ final class PromptOrdeal {
 
   private void audit() {
     String probe = "probe " + ++marks;
-    toHold.add(probe);
+    Supplier<Exchange> held = hold(probe);
     Call call = session.prompt(probe);
-    Exchange history = awaitHeld(probe);
+    Exchange history = held.get();
     history.say("ok");
     session.awaitIdle(session.awaitEcho(call));
     assertThat(history.request().texts(ModelRequest.Role.USER))
@@ -136,18 +120,5 @@ final class PromptOrdeal {
 
   private String mark() {
     return "mark" + ++marks + "x";
-  }
-
-  private void answer(Exchange exchange) {
-    if (toHold.remove(exchange.request().last().text())) {
-      held.add(exchange);
-    } else {
-      exchange.say("ok");
-    }
-  }
-
-  private Exchange awaitHeld(String text) {
-    return held.await(
-        "the request for " + text, exchange -> exchange.request().last().text().equals(text));
   }
 }

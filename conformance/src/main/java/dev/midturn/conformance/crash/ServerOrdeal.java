@@ -87,7 +87,6 @@ final class ServerOrdeal implements AutoCloseable {
       audit();
     }
     tally.add(Count.CUTS, proxy.cuts.size());
-    tally.add(Count.MODEL_REQUESTS, stage.model().requests().size());
   }
 
   @Override

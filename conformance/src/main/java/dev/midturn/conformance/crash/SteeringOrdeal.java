@@ -8,7 +8,6 @@ import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
-import dev.midturn.conformance.harness.StoreFile;
 import dev.midturn.conformance.inbox.MidturnInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest.Role;
@@ -16,29 +15,21 @@ import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.support.Node;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One session that is killed again and again around held calls and edits. */
-final class SteeringOrdeal {
+final class SteeringOrdeal extends Ordeal {
   private static final List<Moment> MOMENTS = List.of(Moment.HOLD, Moment.RELEASE);
   private static final ToolUse RELEASE = ToolUse.of("run_held");
 
-  private final Stage stage;
-  private final Launcher midturn;
-  private final Random random;
-  private final Tally tally;
   private AcpSession session;
 
   SteeringOrdeal(Stage stage, Launcher midturn, Random random, Tally tally) {
-    this.stage = stage;
-    this.midturn = midturn;
-    this.random = random;
-    this.tally = tally;
+    super(stage, midturn, random, tally);
     session = stage.connect(midturn).initialize().newSession();
   }
 
+  @Override
   void endure(int kills) {
     stage
         .model()
@@ -49,11 +40,11 @@ final class SteeringOrdeal {
       killAroundHeldCalls(mark, moment);
       assertThat(stage.read("ran").lines()).as("commands that ran").doesNotHaveDuplicates();
     }
-    tally.add(Count.MODEL_REQUESTS, stage.model().requests().size());
   }
 
   private void killAroundHeldCalls(String mark, Moment moment) {
-    Exchange response = ask("prompt " + mark);
+    session.prompt("prompt " + mark);
+    Exchange response = next(request -> request.last().text().equals("prompt " + mark));
     MidturnInbox inbox = new MidturnInbox(session);
     Node receipt = inbox.steer("old " + mark, "hold");
     tally.add(Count.ACKNOWLEDGED, 1);
@@ -63,13 +54,16 @@ final class SteeringOrdeal {
             .map(name -> ToolUse.of("run_command", "command", Ledger.command(mark + name)))
             .toArray(ToolUse[]::new));
     if (moment == Moment.RELEASE) {
-      next(text -> text.endsWith(" " + mark)).call(RELEASE);
+      next(request -> request.last().text().endsWith(" " + mark)).call(RELEASE);
     }
-    killAndLoad(moment);
+    session = killAndLoad(session, moment);
+    while (stage.model().waiting() > 0) {
+      var unused = stage.model().next(); // The killed agent had made it.
+    }
 
     boolean parked = !new MidturnInbox(session).pending().isEmpty();
     Call turn = session.prompt(parked ? "/queue resume" : "after " + mark);
-    Exchange after = next(text -> text.endsWith(" " + mark));
+    Exchange after = next(request -> request.last().text().endsWith(" " + mark));
     after.call(RELEASE);
     turn.result();
     List<String> versions = after.request().delivered("old " + mark, "new " + mark);
@@ -82,29 +76,6 @@ final class SteeringOrdeal {
         .contains("No call is held");
     if (moment == Moment.HOLD) {
       assertThat(stage.read("ran")).as("commands that were never released").doesNotContain(mark);
-    }
-  }
-
-  private Exchange ask(String prompt) {
-    session.prompt(prompt);
-    return next(prompt::equals);
-  }
-
-  private Exchange next(Predicate<String> lastText) {
-    Exchange exchange = stage.model().next();
-    return lastText.test(exchange.request().last().text()) ? exchange : next(lastText);
-  }
-
-  /** Requests that the killed agent had made are passed over. */
-  private void killAndLoad(Moment moment) {
-    LockSupport.parkNanos(moment.delayNanos(random));
-    session.client().process().kill();
-    tally.killed(moment);
-    session.client().process().awaitEnd();
-    session = stage.connect(midturn).initialize().load(session.id());
-    StoreFile.of(stage).assertIntact();
-    while (stage.model().waiting() > 0) {
-      var unused = stage.model().next();
     }
   }
 }

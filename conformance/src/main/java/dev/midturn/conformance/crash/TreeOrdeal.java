@@ -27,16 +27,11 @@ import java.util.stream.Stream;
  * One root that is killed again and again while a tree works below it. In each round it starts
  * three children, the last of which starts one more, and each of those runs a command and answers.
  */
-final class TreeOrdeal {
+final class TreeOrdeal extends Ordeal {
   private static final String ROOT = "first";
 
   /** A steer, and the session that it was sent to. */
   private record Sent(String mark, String session, Call call) {}
-
-  private final Stage stage;
-  private final Launcher midturn;
-  private final Random random;
-  private final Tally tally;
 
   /** The number of the round whose children may make requests. */
   private volatile int round;
@@ -45,13 +40,11 @@ final class TreeOrdeal {
   private AcpSession root;
 
   TreeOrdeal(Stage stage, Launcher midturn, Random random, Tally tally) {
-    this.stage = stage;
-    this.midturn = midturn;
-    this.random = random;
-    this.tally = tally;
+    super(stage, midturn, random, tally);
     root = stage.connect(midturn).initializeWithChildren().newSession();
   }
 
+  @Override
   void endure(int kills) {
     stage.model().script(request -> true, this::answer);
     root.ask(ROOT);
@@ -60,14 +53,10 @@ final class TreeOrdeal {
       Moment moment = random.nextInt(3) == 0 ? Moment.SPAWN : Moment.TREE;
       root.prompt("round " + i);
       List<Sent> steers = moment == Moment.TREE ? steer(i) : List.of();
-      LockSupport.parkNanos(moment.delayNanos(random));
-      root.client().process().kill();
-      root.client().process().awaitEnd();
-      tally.killed(moment);
+      kill(root.client().process(), moment);
       audit(i, steers);
     }
     assertThat(revived.all()).as("children that went on after their kill").isEmpty();
-    tally.add(Count.MODEL_REQUESTS, stage.model().requests().size());
   }
 
   private void answer(Exchange exchange) {

@@ -8,7 +8,6 @@ import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
-import dev.midturn.conformance.harness.StoreFile;
 import dev.midturn.conformance.support.Io;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +24,7 @@ import java.util.stream.Stream;
  * every file must be one of its two versions, and the next undo or redo must reach either state
  * exactly: names, modes and bytes.
  */
-final class UndoOrdeal {
+final class UndoOrdeal extends Ordeal {
   private static final String DRAFT = ".midturn-undo.tmp";
 
   /**
@@ -39,20 +38,14 @@ final class UndoOrdeal {
       mkdir -p here/gone; echo $n > here/gone/$n; rm -rf old; [ ! -d there ] || mv there old; mv here there
       """;
 
-  private final Stage stage;
-  private final Launcher midturn;
-  private final Random random;
-  private final Tally tally;
   private AcpSession session;
 
   UndoOrdeal(Stage stage, Launcher midturn, Random random, Tally tally) {
-    this.stage = stage;
-    this.midturn = midturn;
-    this.random = random;
-    this.tally = tally;
+    super(stage, midturn, random, tally);
     session = stage.connect(midturn).initialize().newSession();
   }
 
+  @Override
   void endure(int kills) {
     work(0);
     for (int round = 1; round <= kills; round++) {
@@ -63,11 +56,10 @@ final class UndoOrdeal {
       if (redo) {
         session.ask("/undo --all");
       }
-      kill(session.prompt(redo ? "/redo" : "/undo --all"), round, redo);
+      killDuring(session.prompt(redo ? "/redo" : "/undo --all"), round, redo);
       assertWhole(before, after);
 
-      session = stage.connect(midturn).initialize().load(session.id());
-      StoreFile.of(stage).assertIntact();
+      session = load(session);
       boolean onPath = session.echoes().contains("round " + round);
       if (!onPath || random.nextBoolean()) {
         session.ask("/redo");
@@ -88,16 +80,13 @@ final class UndoOrdeal {
   }
 
   /** Most kills wait until the first file has changed, since planning takes most of the time. */
-  private void kill(Call move, int round, boolean redo) {
+  private void killDuring(Call move, int round, boolean redo) {
     Moment moment = random.nextInt(4) == 0 ? Moment.UNDO : Moment.RESTORE;
     Path first = stage.workspace().resolve("0-first-" + round);
     while (moment == Moment.RESTORE && Files.exists(first) != redo && !move.answered()) {
       LockSupport.parkNanos(100_000);
     }
-    LockSupport.parkNanos(moment.delayNanos(random));
-    session.client().process().kill();
-    session.client().process().awaitEnd();
-    tally.killed(moment);
+    kill(session.client().process(), moment);
   }
 
   private void assertWhole(Map<Path, String> before, Map<Path, String> after) {

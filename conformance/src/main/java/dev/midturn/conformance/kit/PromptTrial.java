@@ -10,10 +10,8 @@ import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
-import dev.midturn.conformance.support.Log;
 import dev.midturn.conformance.support.Node;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +23,7 @@ final class PromptTrial {
   private final Stage stage;
   private final Launcher launcher;
   private final boolean v2;
-  private final Set<String> toHold = ConcurrentHashMap.newKeySet();
-  private final Log<Exchange> held = new Log<>();
+
   private AcpSession session;
   private int marks;
   private @Nullable Call opening;
@@ -35,7 +32,7 @@ final class PromptTrial {
     this.stage = stage;
     this.launcher = launcher;
     this.v2 = v2;
-    stage.model().script(request -> true, this::answer);
+    stage.model().agree();
     stage.model().answerSideRequests();
     session = connect().newSession();
   }
@@ -82,9 +79,9 @@ final class PromptTrial {
   @CanIgnoreReturnValue
   Exchange begin() {
     String mark = mark();
-    expect(mark);
+    Supplier<Exchange> first = expect(mark);
     opening = send(mark);
-    return requestWith(mark);
+    return first.get();
   }
 
   /** The prompt that {@link #begin} last sent. */
@@ -92,13 +89,9 @@ final class PromptTrial {
     return requireNonNull(opening);
   }
 
-  /** Leaves the first model request that holds {@code mark} for {@link #requestWith}. */
-  void expect(String mark) {
-    toHold.add(mark);
-  }
-
-  Exchange requestWith(String mark) {
-    return held.await("a request with " + mark, it -> it.request().allText().contains(mark));
+  /** Leaves the first request with {@code mark} unanswered, unless it is made on the side. */
+  Supplier<Exchange> expect(String mark) {
+    return stage.model().hold(it -> !it.tools().isEmpty() && it.allText().contains(mark));
   }
 
   /** Waits until the work that a prompt led to is over, or the prompt has failed. */
@@ -137,13 +130,5 @@ final class PromptTrial {
   private AcpClient connect() {
     AcpClient client = stage.connect(launcher);
     return v2 ? client.initializeV2() : client.initialize();
-  }
-
-  private void answer(Exchange exchange) {
-    if (toHold.removeIf(exchange.request().allText()::contains)) {
-      held.add(exchange);
-    } else {
-      exchange.say("ok");
-    }
   }
 }

@@ -11,6 +11,7 @@ import dev.midturn.conformance.model.ModelRequest;
 import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.support.Node;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Prompts in version 2 of ACP. P1 to P4 are what ACP requires, so they allow an agent to insert a
@@ -169,11 +170,11 @@ final class V2Scenarios {
   static void aBusyPromptSteersTheRunningTask(PromptTrial trial) {
     Exchange first = trial.begin();
     String mark = trial.mark();
-    trial.expect(mark);
+    Supplier<Exchange> steered = trial.expect(mark);
     trial.hold(mark);
     first.call(shell(first, "true"));
 
-    assertThat(trial.requestWith(mark).request().texts(ModelRequest.Role.ASSISTANT))
+    assertThat(steered.get().request().texts(ModelRequest.Role.ASSISTANT))
         .as("responses before the steer; an agent may cut the first one short")
         .hasSizeLessThan(2);
   }

@@ -9,16 +9,20 @@ import com.sun.net.httpserver.HttpsServer;
 import dev.midturn.conformance.support.Io;
 import dev.midturn.conformance.support.Log;
 import dev.midturn.conformance.support.Node;
+import dev.midturn.conformance.support.Wait;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** The server. A request goes to the newest matching script, or else waits for {@link #next}. */
 public final class ScriptedModel implements AutoCloseable {
@@ -82,6 +86,14 @@ public final class ScriptedModel implements AutoCloseable {
   /** From now on, answers matching requests on the server's own threads. */
   public void script(Predicate<ModelRequest> when, Consumer<Exchange> answer) {
     scripts.add(0, new Script(when, answer));
+  }
+
+  /** Takes the first matching request from all scripts so far. The result waits for it. */
+  public Supplier<Exchange> hold(Predicate<ModelRequest> when) {
+    AtomicBoolean open = new AtomicBoolean(true);
+    CompletableFuture<Exchange> first = new CompletableFuture<>();
+    script(request -> when.test(request) && open.getAndSet(false), first::complete);
+    return () -> Wait.of("the held model request", first);
   }
 
   /** From now on, answers every request with "ok". */
