@@ -111,6 +111,7 @@ class WebAccessIT extends BlackBox {
           .toFile()
           .setExecutable(true);
     }
+    stage.environment().put("DISPLAY", ":0");
     stage.environment().merge("PATH", programs.toString(), (old, added) -> added + ":" + old);
     WebServer server = WebServer.of(stage.spawn(Midturn.command("web", "--port", "0")));
     port = server.port();
