@@ -19,6 +19,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -33,7 +35,7 @@ public final class Meter {
   /** A budget that has run out, and how to say so. */
   public record Spent(EndReason reason, String notice) {}
 
-  /** The turn's time ran out while a failed request waited to be sent again. */
+  /** The turn's time ran out during a request, or while it waited to be sent again. */
   static final class OutOfTime extends RuntimeException {
     private final transient Spent spent;
 
@@ -100,16 +102,26 @@ public final class Meter {
     abort.check();
     upToRoot().forEach(meter -> meter.requests.incrementAndGet());
     Usage usage = Usage.NONE;
-    try {
+    AbortSignal cut = new AbortSignal();
+    CompletableFuture<Spent> deadline = deadline();
+    var unused = deadline.thenRun(cut::raise);
+    try (AbortSignal.Registration onAbort = abort.onRaise(cut::raise)) {
       Model.Response response =
           model.respond(
               new Model.Request(
                   request.systemPrompt(), request.tools(), request.messages(), effort, cacheKey),
-              new TimedRetries(listener),
-              abort);
+              listener,
+              cut);
       usage = response.usage() == null ? estimate(request, response) : response.usage();
       return response;
+    } catch (AbortSignal.Aborted e) {
+      if (abort.isRaised() || !deadline.isDone()) {
+        throw e;
+      }
+      listener.countdown(0);
+      throw new OutOfTime(deadline.join());
     } finally {
+      deadline.cancel(false);
       Spending used = new Spending(1, usage, model.cost(usage));
       upToRoot().forEach(meter -> meter.charge(used));
     }
@@ -142,12 +154,12 @@ public final class Meter {
   }
 
   private Optional<Spent> ownSpent() {
-    Optional<Spent> time = timeSpent();
+    Duration maxTime = budgets.maxTime();
     if (requests.get() >= budgets.maxRequests()) {
       return spent(
           EndReason.MAX_REQUESTS, budgets.maxRequests() + " model requests", "--max-requests");
-    } else if (time.isPresent()) {
-      return time;
+    } else if (maxTime != null && elapsed().compareTo(maxTime) >= 0) {
+      return timeSpent(maxTime);
     } else if (budgets.maxTokens() != null
         && spending().usage().totalTokens() >= budgets.maxTokens()) {
       return spent(EndReason.MAX_TOKENS, budgets.maxTokens() + " tokens", "--max-tokens");
@@ -161,11 +173,27 @@ public final class Meter {
     return Optional.empty();
   }
 
-  private Optional<Spent> timeSpent() {
-    Duration maxTime = budgets.maxTime();
-    return maxTime != null && Duration.between(startedAt, clock.instant()).compareTo(maxTime) >= 0
-        ? spent(EndReason.MAX_SECONDS, maxTime.toSeconds() + " seconds", "--max-seconds")
-        : Optional.empty();
+  /** Completes when the time of this turn, or of one above it, runs out. */
+  private CompletableFuture<Spent> deadline() {
+    CompletableFuture<Spent> deadline = new CompletableFuture<>();
+    for (Meter meter : upToRoot().toList()) {
+      Duration maxTime = meter.budgets.maxTime();
+      if (maxTime != null) {
+        long left = maxTime.minus(meter.elapsed()).toMillis() + 1;
+        var unused =
+            deadline.completeOnTimeout(
+                timeSpent(maxTime).orElseThrow(), left, TimeUnit.MILLISECONDS);
+      }
+    }
+    return deadline;
+  }
+
+  private Duration elapsed() {
+    return Duration.between(startedAt, clock.instant());
+  }
+
+  private static Optional<Spent> timeSpent(Duration maxTime) {
+    return spent(EndReason.MAX_SECONDS, maxTime.toSeconds() + " seconds", "--max-seconds");
   }
 
   private static Optional<Spent> spent(EndReason reason, String amount, String flag) {
@@ -179,54 +207,5 @@ public final class Meter {
     long input =
         Tokens.of(request.systemPrompt()) + request.messages().stream().mapToLong(Tokens::of).sum();
     return new Usage(input, Tokens.of(response.message()), 0, 0);
-  }
-
-  /** Retries can go on for minutes, so the time is checked at each, and each second of a wait. */
-  private final class TimedRetries implements Model.Listener {
-    private final Model.Listener listener;
-
-    TimedRetries(Model.Listener listener) {
-      this.listener = listener;
-    }
-
-    @Override
-    public void text(String delta) {
-      listener.text(delta);
-    }
-
-    @Override
-    public void thought(String delta) {
-      listener.thought(delta);
-    }
-
-    @Override
-    public void call(Model.CallProgress progress) {
-      listener.call(progress);
-    }
-
-    @Override
-    public void notice(String text) {
-      listener.notice(text);
-    }
-
-    @Override
-    public void retrying(String notice) {
-      listener.retrying(notice);
-      stopIfLate();
-    }
-
-    @Override
-    public void countdown(long seconds) {
-      stopIfLate();
-      listener.countdown(seconds);
-    }
-
-    private void stopIfLate() {
-      Optional<Spent> spent = upToRoot().flatMap(meter -> meter.timeSpent().stream()).findFirst();
-      if (spent.isPresent()) {
-        listener.countdown(0);
-        throw new OutOfTime(spent.get());
-      }
-    }
   }
 }

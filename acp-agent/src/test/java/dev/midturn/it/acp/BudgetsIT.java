@@ -77,6 +77,21 @@ class BudgetsIT extends BlackBox {
   }
 
   @Test
+  void timeAlsoCutsOffAServerThatHasGoneSilentAndKeepsWhatItSaid() {
+    AcpSession session = session("--max-seconds", "3");
+    Call turn = session.prompt("start");
+    Exchange silent = model.next().stream("half");
+    new MidturnInbox(session).followUp("F1");
+
+    assertThat(turn.stopReason()).isEqualTo("max_turn_requests");
+    assertThat(session.saidDuring(turn)).contains("--max-seconds");
+    silent.awaitHangUp();
+
+    session.prompt("/queue resume");
+    assertThat(model.next().shape()).containsExactly("user:start", "assistant", "user:F1");
+  }
+
+  @Test
   void aTaskThatFinishesOnItsLastRequestHasSucceeded() {
     Call turn = session("--max-requests", "2").prompt("start");
     model.next().run("true");
