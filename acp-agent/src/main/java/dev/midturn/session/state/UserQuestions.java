@@ -99,6 +99,10 @@ public final class UserQuestions {
   /** Raising {@code withdrawal} takes the question back, and throws. */
   Reply ask(Event.PermissionAsked question, AbortSignal withdrawal) {
     withdrawal.check();
+    if (question.choices() != null && root.turnLimit().isPresent()) {
+      // Only zcoder's and tansr's routes limit a turn, and their answers cannot carry a choice.
+      return new Reply(Tool.Consent.REFUSED, null, false);
+    }
     CompletableFuture<Reply> pending = new CompletableFuture<>();
     Event.PermissionAsked inRoot = child == null ? null : named(question, child);
     post(question, pending);
@@ -138,10 +142,13 @@ public final class UserQuestions {
   }
 
   private Optional<Duration> timeout() {
+    return turnLimit().or(() -> Optional.ofNullable(timeout));
+  }
+
+  private Optional<Duration> turnLimit() {
     return Optional.ofNullable(limit)
         .filter(latest -> journal.runningTurn().equals(Optional.of(latest.turn())))
-        .map(Limit::timeout)
-        .or(() -> Optional.ofNullable(timeout));
+        .map(Limit::timeout);
   }
 
   /** The question with the child's name in front, on a row that the root cannot have itself. */

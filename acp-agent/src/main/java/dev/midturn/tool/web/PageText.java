@@ -12,7 +12,8 @@ import org.jsoup.select.NodeTraversor;
 /** Writes a page as text, with Markdown's marks for headings, lists, code and links. */
 final class PageText implements NodeFilter {
   private static final Set<String> UNREAD =
-      Set.of("script", "style", "noscript", "template", "svg", "nav", "iframe");
+      Set.of("script", "style", "noscript", "template", "svg", "nav", "iframe", "select");
+  private static final Set<String> UNREAD_ROLES = Set.of("navigation", "search", "menu");
   private static final Set<String> PARAGRAPHS =
       Set.of("p", "h1", "h2", "h3", "h4", "h5", "h6", "table", "blockquote", "pre");
   private static final int MAX_LIST_DEPTH = 8;
@@ -23,6 +24,9 @@ final class PageText implements NodeFilter {
 
   /** Where the text of a list item or a cell starts. A block in there needs no line of its own. */
   private int itemStart;
+
+  /** Where the text of the link that is open starts; 0 outside one. */
+  private int linkStart;
 
   private PageText(int maxChars) {
     this.maxChars = maxChars;
@@ -58,7 +62,7 @@ final class PageText implements NodeFilter {
       switch (element.normalName()) {
         case "ul", "ol" -> listDepth--;
         case "code" -> text.append('`');
-        case "a" -> text.append(isLink(element) ? "](" + element.absUrl("href") + ")" : "");
+        case "a" -> endLink(element);
         default -> {}
       }
       if (!endsCell(element)) {
@@ -70,7 +74,9 @@ final class PageText implements NodeFilter {
 
   private FilterResult open(Element element) {
     String name = element.normalName();
-    if (UNREAD.contains(name) || element.hasAttr("hidden")) {
+    if (UNREAD.contains(name)
+        || UNREAD_ROLES.contains(element.attr("role"))
+        || element.hasAttr("hidden")) {
       return FilterResult.SKIP_ENTIRELY;
     }
     separate(element);
@@ -87,11 +93,26 @@ final class PageText implements NodeFilter {
       case "td", "th" -> startItem(isAfterSpace() ? "| " : " | ");
       case "br" -> startLine(1);
       case "code" -> text.append('`');
-      case "a" -> text.append(isLink(element) ? "[" : "");
+      case "a" -> linkStart = isLink(element) ? text.append('[').length() : 0;
       case "img" -> text.append(element.attr("alt"));
       default -> {}
     }
     return FilterResult.CONTINUE;
+  }
+
+  /**
+   * A link's words go on one line, unless they hold code. One with no words is an icon, and is left
+   * out.
+   */
+  private void endLink(Element anchor) {
+    if (linkStart > 0) {
+      String inside = text.substring(linkStart);
+      String words = inside.contains("```") ? inside : inside.strip().replaceAll("\\s+", " ");
+      text.setLength(linkStart - 1);
+      text.append(words.isEmpty() ? "" : "[" + words + "](" + anchor.absUrl("href") + ")");
+      text.append(inside.equals(inside.stripTrailing()) || isAfterSpace() ? "" : " ");
+      linkStart = 0;
+    }
   }
 
   private void startItem(String mark) {

@@ -49,6 +49,7 @@ class EditorCommandsIT extends BlackBox {
     Question question = session.client().nextQuestion();
     assertThat(question.toolCall().toString()).contains("while commands ran", "a.txt");
     question.reject();
+    assertThat(refused.stopReason()).isEqualTo("cancelled");
     assertThat(session.saidDuring(refused)).contains("Nothing was undone");
     assertThat(stage.read("a.txt")).isEqualTo("new\n");
 

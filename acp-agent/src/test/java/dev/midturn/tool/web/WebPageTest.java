@@ -51,6 +51,19 @@ class WebPageTest {
   }
 
   @Test
+  void iconsAndPickersAreLeftOutAndALinkStaysOnOneLine() throws IOException {
+    String html =
+        """
+        <div role=navigation><a href=/>Home</a></div><a href=/search><svg></svg></a>
+        <select><option>Albania<option>Algeria</select>
+        <a href=/post> <div>A post</div><div>of today</div> </a>and more
+        """;
+
+    assertThat(page("text/html", html).text())
+        .isEqualTo("[A post of today](https://a.example/post) and more");
+  }
+
+  @Test
   void theEncodingComesFromTheHeaderOrFromThePage() throws IOException {
     assertThat(page("text/plain; charset=iso-8859-1", "<b>é</b>").text()).isEqualTo("<b>é</b>");
     assertThat(page("text/html", "<meta charset=iso-8859-1>é").text()).isEqualTo("é");

@@ -27,7 +27,6 @@ import java.util.concurrent.CompletableFuture;
  * queue.
  */
 final class PromptCall {
-  private static final Prompt.Response ANSWERED = new Prompt.Response(StopReason.END_TURN, null);
 
   private final Front front;
   private final Prompt.Request request;
@@ -51,7 +50,7 @@ final class PromptCall {
 
   private boolean answerCommand(SessionView view, Reply<Prompt.Response> reply) {
     Optional<String> answer = new EditorCommands(front, view.session()).answer(request.prompt());
-    answer.ifPresent(text -> say(view, text, reply));
+    answer.ifPresent(text -> say(view, text, StopReason.END_TURN, reply));
     return answer.isPresent();
   }
 
@@ -69,7 +68,7 @@ final class PromptCall {
               try {
                 flag.ifPresentOrElse(
                     it -> send(ContentBlock.text(typed + " " + it), reply),
-                    () -> say(view, "Nothing was undone.", reply));
+                    () -> say(view, "Nothing was undone.", StopReason.CANCELLED, reply));
               } catch (RpcException e) {
                 reply.completeExceptionally(e);
               }
@@ -77,12 +76,14 @@ final class PromptCall {
     return true;
   }
 
-  private void say(SessionView view, String text, Reply<Prompt.Response> reply) {
+  private void say(SessionView view, String text, StopReason reason, Reply<Prompt.Response> reply) {
     view.show(updates -> updates.say(MessageId.randomNotice(), text));
     front
         .sessions()
         .<Prompt.Response>inOrder(
-            request.sessionId(), Errors.STANDARD, (same, answer) -> answer.complete(ANSWERED))
+            request.sessionId(),
+            Errors.STANDARD,
+            (same, answer) -> answer.complete(new Prompt.Response(reason, null)))
         .accept(reply);
   }
 

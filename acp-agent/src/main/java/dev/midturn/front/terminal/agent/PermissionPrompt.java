@@ -8,6 +8,7 @@ import dev.midturn.front.terminal.screen.Rows;
 import dev.midturn.front.terminal.screen.Style;
 import dev.midturn.front.terminal.transcript.TranscriptView;
 import dev.midturn.protocol.acp.Permission;
+import dev.midturn.protocol.content.ToolKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -163,7 +164,11 @@ public final class PermissionPrompt {
     List<AttributedString> rows = new ArrayList<>();
     List<Permission.Option> options = shown.request().options();
     boolean isChoice =
-        options.stream().filter(option -> option.kind() == Permission.Kind.ALLOW_ONCE).count() > 1;
+        shown.request().toolCall().kind() == ToolKind.SWITCH_MODE
+            || options.stream()
+                    .filter(option -> option.kind() == Permission.Kind.ALLOW_ONCE)
+                    .count()
+                > 1;
     rows.add(
         Rows.join(
             Style.WARNING.of(isChoice ? "? " : "Allow? "), Rows.clip(heading, width - MARGIN)));

@@ -2,6 +2,7 @@ package dev.midturn.front.terminal.transcript;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.midturn.front.terminal.markdown.MarkdownStream;
 import dev.midturn.front.terminal.screen.Rows;
 import dev.midturn.front.terminal.screen.Style;
 import dev.midturn.protocol.acp.SessionUpdate;
@@ -118,6 +119,14 @@ final class ToolCallView {
       if (part instanceof ToolCallContent.Diff change) {
         DiffView.of(change).rows(width).forEach(rows::add);
       }
+    }
+    if (kind == ToolKind.SWITCH_MODE) {
+      // It is a plan, which the model has written as it does an answer.
+      MarkdownStream plan =
+          new MarkdownStream(Style.PLAIN, row -> rows.add(Rows.join(Rows.spaces(2), row)));
+      plan.append(String.join("\n\n", texts()));
+      plan.pause(width - 2);
+      return rows;
     }
     for (String text : texts()) {
       for (String line : text.stripTrailing().split("\n", -1)) {
