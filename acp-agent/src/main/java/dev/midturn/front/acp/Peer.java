@@ -43,6 +43,11 @@ public final class Peer {
     return zed;
   }
 
+  /** Zed drops the commands that come right after a load, before its view listens for them. */
+  public boolean missesEarlyCommands() {
+    return zed;
+  }
+
   /** The client as one of its interfaces. */
   public <T> T as(Class<T> api) {
     return api.cast(proxies.computeIfAbsent(api, connection::peer));

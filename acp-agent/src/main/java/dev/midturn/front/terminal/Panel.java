@@ -37,8 +37,7 @@ record Panel(
     boolean typing = !state.overlays().isOpen();
     Room room = new Room(height - input.rows().size());
     List<AttributedString> question = room.first(state.permission().rows(width));
-    List<AttributedString> status =
-        room.first(List.of(new StatusLine(state, place.get()).row(spinner, width)));
+    List<AttributedString> status = room.first(List.of(new StatusLine(state).row(spinner, width)));
     List<AttributedString> problem = room.first(typing ? problem(width) : List.of());
     List<AttributedString> below = room.first(typing ? below(width, height / 3) : List.of());
     List<AttributedString> queue =
@@ -51,7 +50,7 @@ record Panel(
             agentPicker.isOpen()
                 ? List.of()
                 : AgentRows.of(state.children(), spinner, width, Math.min(room.left, height / 3)));
-    List<AttributedString> gap = room.first(List.of(AttributedString.EMPTY));
+    List<AttributedString> gap = room.first(List.of(gap(width)));
 
     List<AttributedString> rows =
         new ArrayList<>(Rows.last(state.transcript().live(spinner), room.left));
@@ -60,6 +59,17 @@ record Panel(
     rows.addAll(input.rows());
     rows.addAll(below);
     return new Screen.Frame(rows, cursorRow, input.beforeCursor(), input.showsCursor());
+  }
+
+  /**
+   * The row between transcript and panel has the folder and the branch, for which the status line
+   * is too full.
+   */
+  private AttributedString gap(int width) {
+    AttributedString label = Rows.clip(Style.FAINT.of(place.get()), width);
+    return label.length() == 0
+        ? label
+        : Rows.join(Rows.spaces(width - label.columnLength()), label);
   }
 
   private Screen.Frame editor(int width, int height) {

@@ -15,7 +15,7 @@ import java.util.List;
 import org.jline.utils.AttributedString;
 
 /** What the agent is doing, with which model, under which policy and at what cost. */
-record StatusLine(TerminalState state, String place) {
+record StatusLine(TerminalState state) {
   /** Of the facts that do not fit, those of the highest {@code rank} go first. */
   private record Fact(String text, int rank) {}
 
@@ -28,9 +28,6 @@ record StatusLine(TerminalState state, String place) {
     }
     while (!facts.isEmpty() && joined(facts).length() > room) {
       facts.remove(Collections.max(facts, Comparator.comparingInt(Fact::rank)));
-    }
-    if (!place.isEmpty() && (joined(facts) + Rows.SEPARATOR + place).length() <= room) {
-      facts.add(new Fact(place, 0));
     }
     return Rows.clip(Rows.join(activity, Style.FAINT.of(joined(facts))), width);
   }

@@ -7,6 +7,8 @@ import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Question;
 import dev.midturn.conformance.model.ToolUse;
+import dev.midturn.conformance.support.Node;
+import dev.midturn.conformance.support.Wait;
 import dev.midturn.it.BlackBox;
 import org.junit.jupiter.api.Test;
 
@@ -85,6 +87,22 @@ class EditorCommandsIT extends BlackBox {
     turn.result();
 
     assertThat(session.ask("/plan")).contains("can still change files", "1  echo up; sleep 600");
+  }
+
+  @Test
+  void zedIsToldTheCommandsOnceMore() {
+    AcpSession session =
+        stage
+            .connect(Midturn.acp())
+            .initialize("clientInfo", Node.object("name", "zed", "version", "1"))
+            .newSession();
+
+    Wait.until(
+        "a second list of commands",
+        () -> session.updates("available_commands_update").size() == 2);
+
+    assertThat(session.updates("available_commands_update").get(1).update().toString())
+        .contains("\"diff\"", "\"undo\"");
   }
 
   private void run(AcpSession session, String prompt, String command) {

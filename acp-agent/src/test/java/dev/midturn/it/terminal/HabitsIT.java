@@ -113,6 +113,8 @@ class HabitsIT extends AtTerminal {
     PseudoTerminal terminal =
         open("--worktree", "--add-dir", shared.toString(), "--approve", "edits");
 
+    assertThat(terminal.awaitText("(midturn/").text())
+        .containsPattern(" workspace-\\S+ \\(midturn/\\S+\\)\n");
     startTurn(terminal)
         .call(
             ToolUse.of("write_file", "path", "new.txt", "content", "x"),

@@ -23,11 +23,16 @@ import dev.midturn.session.Options;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one session's updates, keeping apart the messages that an editor would run together. */
 final class V1Updates implements Updates {
   private static final String GAP = "\n\n";
+
+  private static final Executor A_SECOND_LATER =
+      CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS);
 
   private enum Last {
     USER,
@@ -221,7 +226,12 @@ final class V1Updates implements Updates {
   @Override
   public void greeted(Options options, List<SessionUpdate.Command> commands) {
     shownModes = V1Options.of(options, scope).modes();
-    send(new SessionUpdate.Commands(EditorCommands.addedTo(commands, scope)));
+    var all = new SessionUpdate.Commands(EditorCommands.addedTo(commands, scope));
+    send(all);
+    if (peer.missesEarlyCommands()) {
+      var again = new SessionUpdate.Notification(bookmark.session(), all, null);
+      CompletableFuture.runAsync(() -> peer.as(Client.class).sessionUpdate(again), A_SECOND_LATER);
+    }
   }
 
   private static @Nullable ToolStatus status(Row row) {
