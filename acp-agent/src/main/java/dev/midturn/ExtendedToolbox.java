@@ -25,6 +25,11 @@ record ExtendedToolbox(Toolbox others, Tool tool) implements Toolbox {
   }
 
   @Override
+  public void prepare() {
+    others.prepare();
+  }
+
+  @Override
   public List<String> news() {
     return others.news();
   }

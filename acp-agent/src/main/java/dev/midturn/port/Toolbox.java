@@ -14,6 +14,9 @@ public interface Toolbox extends AutoCloseable {
    */
   Equipment equip(Consumer<String> notices, AbortSignal abort);
 
+  /** Starts getting ready for a first turn and a first command. It does not block. */
+  default void prepare() {}
+
   /**
    * What the model should be told before its next request, such as that a job has ended. Each item
    * is returned once.

@@ -51,6 +51,9 @@ public final class SessionHost implements AutoCloseable {
   /** How long another thread of this process has to finish opening or closing a session. */
   private static final Duration OWN_TIMEOUT = Duration.ofSeconds(30);
 
+  /** A server with many sessions would spend more on getting each ready than that saves. */
+  private static final int MAX_PREPARED = 3;
+
   private static final int TITLE_LENGTH = 200;
   private static final Duration LOCK_RETRY = Duration.ofMillis(20);
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
@@ -395,7 +398,11 @@ public final class SessionHost implements AutoCloseable {
   private Session openRoot(StoredSession stored, Workspace workspace) {
     List<Path> roots = workspace.additionalRoots();
     Checkpoints own = checkpoints.open(stored.id(), stored.workspace(), roots);
-    return register(stored, roots, assemble(stored, toolboxes.open(workspace), own, null));
+    SessionParts parts = assemble(stored, toolboxes.open(workspace), own, null);
+    if (open.size() < MAX_PREPARED) {
+      parts.prepare(stored.workspace());
+    }
+    return register(stored, roots, parts);
   }
 
   /** A child's changes are recorded by its root, so it has no checkpoints of its own (C6). */

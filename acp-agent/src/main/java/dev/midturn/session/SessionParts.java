@@ -52,6 +52,8 @@ import dev.midturn.session.turn.StopSwitch;
 import dev.midturn.session.turn.TurnLoop;
 import dev.midturn.session.turn.TurnTools;
 import dev.midturn.session.turn.Turns;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
@@ -198,6 +200,17 @@ final class SessionParts {
             inbox, delivery, history, settings, approvals, toolbox, reminders, rewinder);
     prompts = new Prompts(journal, inbox, delivery, settings, approvals, turns, commands);
     postings = new Postings(store, id, order, journal, inbox, delivery, turns, prompts);
+  }
+
+  /**
+   * Gets ready while the user types. Outside a repository a snapshot copies all, and waits for a
+   * prompt.
+   */
+  void prepare(Path workspace) {
+    toolbox.prepare();
+    if (Files.exists(workspace.resolve(".git"))) {
+      files.prepare(approvals::allowsChanges);
+    }
   }
 
   private TurnLoop newLoop(StopSwitch stop) throws ModelException {

@@ -99,6 +99,11 @@ final class SessionToolbox implements Toolbox {
   }
 
   @Override
+  public void prepare() {
+    shared.prepare(this::builtIn);
+  }
+
+  @Override
   public List<String> news() {
     List<String> news = new ArrayList<>();
     circumstances.news().ifPresent(news::add);

@@ -1,8 +1,10 @@
 package dev.midturn.tool;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.config.Home;
 import dev.midturn.config.Settings;
 import dev.midturn.git.Git;
+import dev.midturn.port.AbortSignal;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Workspace;
 import dev.midturn.tool.file.Places;
@@ -14,15 +16,22 @@ import dev.midturn.tool.mcp.ServerSettings;
 import dev.midturn.tool.process.ChildEnvironment;
 import dev.midturn.tool.process.ProcessLauncher;
 import dev.midturn.tool.prompt.SkillFile;
+import dev.midturn.tool.prompt.SystemPrompt;
 import dev.midturn.tool.sandbox.Sandbox;
 import dev.midturn.tool.sandbox.WorkspaceCache;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** What a session and all of its children share: the sandbox, the files and the MCP servers. */
 final class WorkspaceTools implements AutoCloseable {
+  /** Leaves the processors to a start, in case its prompt is there already. */
+  private static final Duration PREPARE_DELAY = Duration.ofMillis(150);
+
   final Home home;
   final Places places;
   final ProcessLauncher launcher;
@@ -32,6 +41,8 @@ final class WorkspaceTools implements AutoCloseable {
   final McpServers servers;
   final Git git;
 
+  private final AbortSignal closing = new AbortSignal();
+  private volatile CompletableFuture<?> prepared = CompletableFuture.completedFuture(null);
   private volatile ApprovalPolicy policy = ApprovalPolicy.ASK;
 
   WorkspaceTools(Workspace workspace, Places places, Settings settings, Map<String, String> env) {
@@ -67,6 +78,27 @@ final class WorkspaceTools implements AutoCloseable {
     sandbox.usePolicy(chosen);
   }
 
+  /** Reads what a first turn reads, so that its code is loaded, and starts the sandbox. */
+  void prepare(Runnable makeTools) {
+    Runnable work =
+        () -> {
+          try {
+            closing.sleep(PREPARE_DELAY);
+            makeTools.run();
+            var unused =
+                SystemPrompt.of(
+                    boundary,
+                    home.configFile(),
+                    SkillFile.findAll(boundary, notice -> {}),
+                    notice -> {});
+            sandbox.prepare(closing);
+          } catch (IOException | AbortSignal.Aborted e) {
+            // The first command reports whatever is wrong.
+          }
+        };
+    prepared = CompletableFuture.runAsync(work, task -> Daemons.start("prepare", task));
+  }
+
   /** The root's turn starts. Its children work within that turn. */
   void turnStarted(List<SkillFile> skills, Consumer<String> notices) {
     files.turnStarted();
@@ -77,6 +109,8 @@ final class WorkspaceTools implements AutoCloseable {
 
   @Override
   public void close() {
+    closing.raise();
+    prepared.exceptionally(failure -> null).join();
     sandbox.close();
     servers.close();
   }

@@ -6,6 +6,7 @@ import dev.midturn.checkpoint.archive.Limits;
 import dev.midturn.checkpoint.tree.Node;
 import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.checkpoint.tree.Version;
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.git.Git;
 import dev.midturn.git.ObjectFiles;
 import dev.midturn.port.AbortSignal;
@@ -16,11 +17,16 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** What one scan gains from the git repositories that it comes across. */
 final class Repositories {
+  /** A larger index is compressed, since it can be a tenth of the whole repository. */
+  private static final long SMALL_INDEX_BYTES = 256 << 10;
+
   /** What has become of a file that is named as one of git's objects. */
   enum Kept {
     LINKED,
@@ -89,6 +95,27 @@ final class Repositories {
     } catch (NoSuchFileException | AccessDeniedException e) {
       return Kept.NOT;
     }
+  }
+
+  /** Starts compressing a large index, which takes as long as a good part of the scan. */
+  @Nullable CompletableFuture<Long> keepIndex(Path index, Stat stat) {
+    if (!stat.isFile()
+        || stat.size() <= SMALL_INDEX_BYTES
+        || stat.size() > limits.fileBytes()
+        || roomForObjects.addAndGet(-stat.size()) < 0) {
+      return null;
+    }
+    CompletableFuture<Long> id = new CompletableFuture<>();
+    Daemons.start(
+        "index",
+        () -> {
+          try {
+            id.complete(archive.contents().keepCompressed(index));
+          } catch (IOException | RuntimeException e) {
+            id.completeExceptionally(e);
+          }
+        });
+    return id;
   }
 
   /**

@@ -26,8 +26,6 @@ import java.util.function.Predicate;
 
 /** Takes a snapshot: lists the folders, and keeps the content of each file that is new. */
 final class Scanner {
-  /** A larger index is compressed, since it can be a tenth of the whole repository. */
-  private static final long SMALL_INDEX_BYTES = 256 << 10;
 
   record Snapshot(Node top, TreeLog.Position position, Checkpoints.Gaps gaps) {}
 
@@ -136,10 +134,10 @@ final class Scanner {
         return;
       }
     }
-    long id =
-        file.isGitIndex() && stat.size() > SMALL_INDEX_BYTES
-            ? contents.keepCompressed(file.path())
-            : contents.keep(file.path(), stat);
+    // If compressing has failed, so will copying, and with an exception that says why.
+    Long compressed =
+        file.beingKept() == null ? null : file.beingKept().exceptionally(failure -> null).join();
+    long id = compressed == null ? contents.keep(file.path(), stat) : compressed;
     file.node()
         .settle(stat.isLink() ? Version.link(id) : Version.file(stat.mode(), id), file.cost());
   }

@@ -270,7 +270,13 @@ final class Walk {
       return new Node(version, Map.of(), stampOf(stat), stat.inode(), 0);
     }
     Node node = new Node(stat.unread(path), Map.of(), stampOf(stat), stat.inode(), 0);
-    newFiles.add(new NewFile(path, stat, node, area == Area.GIT && name.equals(INDEX), git));
+    newFiles.add(
+        new NewFile(
+            path,
+            stat,
+            node,
+            area == Area.GIT && name.equals(INDEX) ? repositories.keepIndex(path, stat) : null,
+            git));
     return node;
   }
 

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /**
  * One agent's part in the recordings of its tree, which are all the root's, so that one undo takes
@@ -51,8 +52,8 @@ public final class AgentChanges {
   }
 
   /** See {@link FileChanges#prepare}. */
-  public void prepare() {
-    files.prepare();
+  public void prepare(BooleanSupplier wanted) {
+    files.prepare(wanted);
   }
 
   /** See {@link FileChanges#begin}. It waits for another agent's edit to end. */

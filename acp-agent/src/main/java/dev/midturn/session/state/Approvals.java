@@ -92,6 +92,11 @@ public final class Approvals {
     return root.policy;
   }
 
+  /** Whether a call may change files, be it after a question. */
+  public boolean allowsChanges() {
+    return policy() != ApprovalPolicy.NONE && policy() != ApprovalPolicy.PLAN;
+  }
+
   /** Also revokes the session's grants, which would otherwise override the new policy. */
   public void setPolicy(ApprovalPolicy chosen) {
     if (!root.equals(this)) {

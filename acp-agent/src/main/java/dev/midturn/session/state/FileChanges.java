@@ -20,6 +20,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,12 @@ public final class FileChanges {
 
   /** Leaves the processors to the turn's first request. */
   private static final Duration PREPARE_DELAY = Duration.ofMillis(30);
+
+  /** Leaves them to a start, in case its prompt is there already. */
+  private static final Duration START_DELAY = Duration.ofMillis(150);
+
+  /** Leaves them to the request that follows a command. */
+  private static final Duration END_DELAY = Duration.ofMillis(5);
 
   private static final Duration HEARTBEAT = Duration.ofMillis(25);
 
@@ -65,6 +73,7 @@ public final class FileChanges {
   private final ScheduledThreadPoolExecutor thread =
       new ScheduledThreadPoolExecutor(1, Daemons.named("checkpoint"));
   private final AbortSignal closing = new AbortSignal();
+  private final long opened = System.nanoTime();
   private volatile CompletableFuture<?> lastTask = CompletableFuture.completedFuture(null);
   private volatile boolean lastTaskIsAwaited;
 
@@ -96,11 +105,12 @@ public final class FileChanges {
     thread.allowCoreThreadTimeOut(true);
   }
 
-  /** Has the workspace read before anybody waits for that. It does not block. */
-  public void prepare() {
+  /** Has the workspace read before anybody waits for that, if it is {@code wanted} by then. */
+  public void prepare(BooleanSupplier wanted) {
+    long delay =
+        Math.max(PREPARE_DELAY.toNanos(), opened + START_DELAY.toNanos() - System.nanoTime());
     var unused =
-        thread.schedule(
-            () -> attempt(this::readAhead), PREPARE_DELAY.toMillis(), TimeUnit.MILLISECONDS);
+        thread.schedule(() -> attempt(() -> readAhead(wanted)), delay, TimeUnit.NANOSECONDS);
   }
 
   /** A call has left {@code job} running. If the turn waits for it, its changes are a command's. */
@@ -230,12 +240,20 @@ public final class FileChanges {
     followsJobs = false;
     ofCommands = null;
     Instant stopped = Instant.now();
-    lastTask = submit(() -> endRecording(stopped));
+    long delay = lastTaskIsAwaited ? 0 : END_DELAY.toNanos();
+    lastTask =
+        submit(
+            () -> {
+              LockSupport.parkNanos(delay);
+              return endRecording(stopped);
+            });
   }
 
-  private Gaps readAhead() throws Checkpoints.Unavailable {
+  private Gaps readAhead(BooleanSupplier wanted) throws Checkpoints.Unavailable {
     closing.check();
-    checkpoints.prepare(closing);
+    if (wanted.getAsBoolean()) {
+      checkpoints.prepare(closing);
+    }
     return Gaps.NONE;
   }
 

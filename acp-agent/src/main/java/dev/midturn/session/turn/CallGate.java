@@ -6,7 +6,6 @@ import dev.midturn.inbox.Input;
 import dev.midturn.inbox.Timing;
 import dev.midturn.journal.Journal;
 import dev.midturn.port.AbortSignal;
-import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Jobs;
 import dev.midturn.port.Message;
 import dev.midturn.port.Tool;
@@ -114,10 +113,7 @@ public final class CallGate {
 
   /** Has the workspace read while the model thinks, so that the first command need not wait. */
   void expectCalls() {
-    ApprovalPolicy policy = approvals.policy();
-    if (policy != ApprovalPolicy.NONE && policy != ApprovalPolicy.PLAN) {
-      files.prepare();
-    }
+    files.prepare(approvals::allowsChanges);
   }
 
   /** What the user edits while a question stands is not the agent's work. */

@@ -1,7 +1,10 @@
 package dev.midturn.tool.sandbox;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.midturn.port.AbortSignal;
 import dev.midturn.tool.file.AutoRunFiles;
+import dev.midturn.tool.file.FolderWatch;
 import dev.midturn.tool.file.SecretFiles;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
@@ -19,13 +22,15 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds what a sandbox must guard in a tree. It runs before each command, so it lists a folder
- * again only if that has changed.
+ * again only if that has changed. In a large tree it looks only at the folders of which a change
+ * has been reported.
  */
 final class FolderSurvey {
   /** These hold downloaded packages: they are huge, and their keys are for tests, not secret. */
@@ -34,6 +39,8 @@ final class FolderSurvey {
 
   /** Two changes this close may get the same time stamp, so a newer listing is not kept. */
   private static final Duration CLOCK_GRAIN = Duration.ofSeconds(2);
+
+  private static final int MAX_UNWATCHED = 200;
 
   enum Kind {
     SECRET,
@@ -46,7 +53,15 @@ final class FolderSurvey {
 
   record Find(Kind kind, Path path) {}
 
-  private record Listing(@Nullable FileTime changed, List<Path> folders, List<Find> finds) {}
+  /** {@code stamp} tells whether it is the same folder, unchanged. It is empty if it cannot. */
+  private record Listing(
+      Map<String, Object> stamp, boolean watched, List<Path> folders, List<Find> finds) {}
+
+  /** A folder to visit. If the one above it has changed, it may have been replaced unreported. */
+  private record Visit(Path folder, boolean mayBeReplaced) {}
+
+  private volatile @Nullable FolderWatch watch;
+  private Set<Path> reported = Set.of();
 
   private Map<Path, Listing> known = new HashMap<>();
   private Map<Path, Listing> current = new HashMap<>();
@@ -57,43 +72,79 @@ final class FolderSurvey {
     current = new HashMap<>();
   }
 
+  /** As {@link #nextRound()}, and watches what is below {@code tops} if that is large. */
+  void nextRound(Path barrier, List<Path> tops) {
+    nextRound();
+    FolderWatch started = watch;
+    Optional<Set<Path>> changed = started == null ? Optional.empty() : started.takeChanged();
+    reported = changed.orElse(known.keySet());
+    if (changed.isEmpty()) {
+      watch = known.size() > MAX_UNWATCHED ? FolderWatch.start(barrier, tops) : null;
+    }
+  }
+
+  void close() {
+    FolderWatch started = watch;
+    if (started != null) {
+      started.close();
+    }
+  }
+
   /** Walks {@code top} and the folders below it that are {@code wanted}, and follows no link. */
   List<Find> walk(Path top, Predicate<Path> wanted, AbortSignal abort) {
     List<Find> finds = new ArrayList<>();
-    Deque<Path> folders = new ArrayDeque<>(List.of(top));
-    while (!folders.isEmpty()) {
+    Deque<Visit> left = new ArrayDeque<>(List.of(new Visit(top, true)));
+    while (!left.isEmpty()) {
       abort.check();
-      Listing listing = listing(folders.pop());
+      Visit visit = left.pop();
+      Listing old = known.get(visit.folder());
+      boolean changed = old == null || !old.watched() || reported.contains(visit.folder());
+      Listing listing =
+          old == null || changed || visit.mayBeReplaced()
+              ? listing(visit.folder(), old, changed)
+              : old;
+      current.put(visit.folder(), listing);
       finds.addAll(listing.finds());
       for (Path folder : listing.folders()) {
         if (wanted.test(folder)) {
-          folders.push(folder);
+          left.push(new Visit(folder, listing != old));
         }
       }
     }
     return finds;
   }
 
-  private Listing listing(Path folder) {
+  /**
+   * Returns {@code old} itself only if nothing speaks of a change, so that none below is missed.
+   */
+  private Listing listing(Path folder, @Nullable Listing old, boolean changed) {
     try {
-      // Not the time of modification, which a command can set back.
-      FileTime changed = (FileTime) Files.getAttribute(folder, "unix:ctime");
-      Listing listing = known.get(folder);
-      if (listing == null || !changed.equals(listing.changed())) {
-        listing = list(folder, changed);
+      if (old != null && !changed && stampOf(folder).equals(old.stamp())) {
+        return old;
       }
-      current.put(folder, listing);
-      return listing;
+      FolderWatch started = watch;
+      boolean watched = started != null && started.add(folder);
+      Map<String, Object> stamp = stampOf(folder);
+      return old != null && stamp.equals(old.stamp())
+          ? new Listing(stamp, watched, old.folders(), old.finds())
+          : list(folder, stamp, watched);
     } catch (IOException | DirectoryIteratorException e) {
       // A command could make the folder readable again, so all of it is treated as secret.
-      return new Listing(null, List.of(), List.of(new Find(Kind.SECRET, folder)));
+      return new Listing(Map.of(), false, List.of(), List.of(new Find(Kind.SECRET, folder)));
     }
   }
 
-  private static Listing list(Path folder, FileTime changed) throws IOException {
-    boolean settled =
-        Math.abs(System.currentTimeMillis() - changed.toMillis()) > CLOCK_GRAIN.toMillis();
-    Listing listing = new Listing(settled ? changed : null, new ArrayList<>(), new ArrayList<>());
+  /** Not the time of modification, which a command can set back. */
+  private static Map<String, Object> stampOf(Path folder) throws IOException {
+    return Files.readAttributes(folder, "unix:ctime,ino");
+  }
+
+  private static Listing list(Path folder, Map<String, Object> stamp, boolean watched)
+      throws IOException {
+    long changed = ((FileTime) requireNonNull(stamp.get("ctime"))).toMillis();
+    boolean settled = Math.abs(System.currentTimeMillis() - changed) > CLOCK_GRAIN.toMillis();
+    Listing listing =
+        new Listing(settled ? stamp : Map.of(), watched, new ArrayList<>(), new ArrayList<>());
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
       for (Path entry : entries) {
         try {

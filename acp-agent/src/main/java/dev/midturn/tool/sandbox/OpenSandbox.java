@@ -76,6 +76,15 @@ final class OpenSandbox implements AutoCloseable {
     return layout.keeper().process().isAlive() && network.isAlive();
   }
 
+  /**
+   * Lists the workspace, and reads the user's settings as if it were empty, which changes nothing.
+   */
+  void prepare(AbortSignal abort) throws IOException {
+    var unusedFirst = planner.survey(abort); // It finds out whether the second should watch.
+    WorkspaceSurvey empty = new WorkspaceSurvey(planner.survey(abort).tops(), List.of(), List.of());
+    var unused = planner.plan(empty, false, List.of(), network.proxyPort(), abort);
+  }
+
   Confinement.Planned plan(Confinement.Request request, List<Path> skills, AbortSignal abort)
       throws IOException {
     autoRun.known().beforeCommand(parts.places().realRoots());
@@ -136,6 +145,7 @@ final class OpenSandbox implements AutoCloseable {
   @Override
   public void close() {
     network.close();
+    planner.close();
     layout.keeper().release();
   }
 

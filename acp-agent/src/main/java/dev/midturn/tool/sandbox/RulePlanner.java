@@ -65,11 +65,12 @@ final class RulePlanner {
   }
 
   synchronized WorkspaceSurvey survey(AbortSignal abort) {
-    workspaceFolders.nextRound();
+
     List<Path> shown = new ArrayList<>(roots);
     repositoriesAroundRoots().forEach(repository -> shown.add(repository.root()));
     shown.addAll(readable);
     List<Path> tops = outermost(unmoved(shown).filter(Files::isDirectory).toList());
+    workspaceFolders.nextRound(layout.keeper().folder().resolve("barrier"), tops);
     List<Path> own = places.realOwnPaths();
     List<FolderSurvey.Find> finds = new ArrayList<>();
     for (Path top : tops) {
@@ -83,6 +84,10 @@ final class RulePlanner {
             .filter(file -> !readable.contains(file) && !secrets.isKnownToAgent(file))
             .toList();
     return new WorkspaceSurvey(tops, finds, secret);
+  }
+
+  void close() {
+    workspaceFolders.close();
   }
 
   /** The secrets that are local settings of the workspace, by the names under which it has them. */

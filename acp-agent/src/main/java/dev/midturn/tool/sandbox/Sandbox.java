@@ -27,8 +27,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session's sandbox. It is used under the policies {@code auto} and {@code plan}, and nothing of
- * it starts before the first command.
+ * A session's sandbox. It is used under the policies {@code auto} and {@code plan}, and starts with
+ * {@link #prepare} or the first command.
  */
 public final class Sandbox
     implements Confinement, PrivateTemp.Finder, SandboxPermissions, AutoCloseable {
@@ -120,6 +120,16 @@ public final class Sandbox
     return sandbox != null && isReady(sandbox) ? Optional.empty() : Optional.of(obstacleSoFar());
   }
 
+  /** Does ahead of time what a first command would wait for. It asks and changes nothing. */
+  public void prepare(AbortSignal abort) throws IOException {
+    OpenSandbox sandbox = policy.usesSandbox() ? ensureOpen() : null;
+    if (sandbox != null) {
+      try (AbortSignal.Registration turn = planning.acquire(abort)) {
+        sandbox.prepare(abort);
+      }
+    }
+  }
+
   /** For each agent that uses the sandbox. */
   public SandboxNews listen() {
     return parts.commands().listen();
@@ -130,7 +140,8 @@ public final class Sandbox
     if (!policy.usesSandbox()) {
       return false;
     }
-    boolean active = ensureOpen() != null;
+    OpenSandbox sandbox = ensureOpen();
+    boolean active = sandbox != null && succeeds(sandbox, sandbox.network::start);
     if (!active) {
       parts
           .commands()
@@ -196,9 +207,18 @@ public final class Sandbox
     }
   }
 
-  private synchronized boolean isReady(OpenSandbox sandbox) {
+  @FunctionalInterface
+  private interface Start {
+    void run() throws IOException;
+  }
+
+  private boolean isReady(OpenSandbox sandbox) {
+    return succeeds(sandbox, sandbox.network::awaitReady);
+  }
+
+  private synchronized boolean succeeds(OpenSandbox sandbox, Start start) {
     try {
-      sandbox.network.awaitReady();
+      start.run();
       return true;
     } catch (IOException e) {
       obstacle = "It did not start: " + e.getMessage();

@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Linux. Commands share a network that has only a loopback. A {@link Bridge} in there leads out to
@@ -31,7 +33,10 @@ public final class PrivateNetwork implements SandboxNetwork {
   private final Path folder;
   private final long pid;
   private final Listener proxy;
-  private final Process bridge;
+  private final List<String> bridgeLine;
+  private final ProcessLauncher launcher;
+  private volatile @Nullable Process bridge;
+  private volatile boolean closed;
 
   /** By the port inside. A server has one listener for IPv4 and one for IPv6. */
   @GuardedBy("this")
@@ -43,7 +48,7 @@ public final class PrivateNetwork implements SandboxNetwork {
   private boolean ready;
 
   /**
-   * Starts the proxy and the bridge.
+   * Starts the proxy.
    *
    * @param folder where their sockets go, out of every command's sight
    * @param pid a process in the private network
@@ -54,15 +59,14 @@ public final class PrivateNetwork implements SandboxNetwork {
       throws IOException {
     this.folder = folder;
     this.pid = pid;
-    List<String> line = new ArrayList<>(enter);
-    line.addAll(Bridge.commandLine(folder));
+    this.launcher = launcher;
+    bridgeLine = Stream.concat(enter.stream(), Bridge.commandLine(folder).stream()).toList();
     proxy = Listener.on(Bridge.proxySocket(folder), hosts.proxy());
-    try {
-      bridge = launcher.helper(line);
-    } catch (IOException e) {
-      proxy.close();
-      throw e;
-    }
+  }
+
+  @Override
+  public void start() throws IOException {
+    var unused = bridge();
   }
 
   @Override
@@ -72,14 +76,15 @@ public final class PrivateNetwork implements SandboxNetwork {
 
   @Override
   public boolean isAlive() {
-    return bridge.isAlive();
+    Process started = bridge;
+    return started == null || started.isAlive();
   }
 
   @Override
   public synchronized void awaitReady() throws IOException {
     String last = "it gave no reason";
     while (!ready) {
-      String line = bridge.inputReader(UTF_8).readLine();
+      String line = bridge().inputReader(UTF_8).readLine();
       if (line == null) {
         throw new IOException("its proxy failed: " + last);
       }
@@ -114,12 +119,28 @@ public final class PrivateNetwork implements SandboxNetwork {
 
   @Override
   public void close() {
-    bridge.destroy();
+    closed = true;
+    Process started = bridge;
+    if (started != null) {
+      started.destroy();
+    }
     proxy.close();
     synchronized (this) {
       forwards.values().forEach(listeners -> listeners.forEach(Listener::close));
       forwards.clear();
     }
+  }
+
+  private synchronized Process bridge() throws IOException {
+    Process started = bridge;
+    if (started == null) {
+      started = launcher.helper(bridgeLine);
+      bridge = started;
+    }
+    if (closed) {
+      started.destroy();
+    }
+    return started;
   }
 
   /** A port counts as taken if either address has it, because "localhost" may mean either. */

@@ -10,6 +10,9 @@ public interface SandboxNetwork extends AutoCloseable {
   /** The port on 127.0.0.1 at which commands find the proxy. */
   int proxyPort();
 
+  /** Starts what {@link #awaitReady} waits for, which takes memory from then on. */
+  default void start() throws IOException {}
+
   /** Returns once a command that starts now would find the proxy. */
   default void awaitReady() throws IOException {}
 
