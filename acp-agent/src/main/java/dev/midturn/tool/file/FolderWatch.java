@@ -1,4 +1,6 @@
 package dev.midturn.tool.file;
+import java.util.Objects;
+import java.nio.file.attribute.BasicFileAttributes;
 
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_DELETE;
@@ -44,11 +46,14 @@ public final class FolderWatch implements AutoCloseable {
   private static final Semaphore OPEN = new Semaphore(MAX_OPEN);
   private static final Cleaner CLEANER = Cleaner.create();
 
-  private final WatchService service;
+  private record Added(WatchKey key, @Nullable Object inode) {}
+
+ private final WatchService service;
   private final Cleaner.Cleanable closing;
   private final Path barrier;
   private final int maxFolders;
   private final Map<WatchKey, Path> folders = new ConcurrentHashMap<>();
+ private final Map<Path, Added> added = new ConcurrentHashMap<>();
 
   private FolderWatch(Path barrier, int maxFolders) throws IOException {
     WatchService opened = barrier.getFileSystem().newWatchService();
@@ -83,10 +88,17 @@ public final class FolderWatch implements AutoCloseable {
   /** Call it before {@code folder} is read. False if its changes will not be reported. */
   public boolean add(Path folder) {
     try {
-      if (folders.size() >= maxFolders) {
+      Object inode = Files.readAttributes(folder, BasicFileAttributes.class).fileKey();
+      Added known = added.get(folder);
+      // Registering is a round trip to another thread, which takes longer than listing the folder.
+      if (known != null && known.key().isValid() && Objects.equals(inode, known.inode())) {
+        return true;
+      } else if (folders.size() >= maxFolders) {
         return false;
       }
-      folders.put(folder.register(service, ENTRY_CREATE, ENTRY_DELETE, ENTRY_MODIFY), folder);
+      WatchKey key = folder.register(service, ENTRY_CREATE, ENTRY_DELETE, ENTRY_MODIFY);
+      forget(folders.put(key, folder), key);
+      added.put(folder, new Added(key, inode));
       return true;
     } catch (IOException | ClosedWatchServiceException goneOrOutOfWatches) {
       return false;
@@ -139,11 +151,19 @@ public final class FolderWatch implements AutoCloseable {
   /** Takes note of a report, and returns whether it is of the file {@code name}. */
   private boolean take(WatchKey key, Path name, Set<Path> changed) {
     boolean found = key.pollEvents().stream().anyMatch(event -> name.equals(event.context()));
-    Path folder = key.reset() ? folders.get(key) : folders.remove(key);
+    Path folder = folders.get(key);
+    if (!key.reset()) { forget(folders.remove(key), key); }
     if (folder != null) {
       changed.add(folder);
     }
     return found;
+  }
+
+  /** {@code folder} has been moved or removed, so {@code key} no longer reports under its name. */
+  private void forget(@Nullable Path folder, WatchKey key) {
+    if (folder != null) {
+      added.computeIfPresent(folder, (any, known) -> known.key().equals(key) ? null : known);
+    }
   }
 
   private static boolean areLocal(List<Path> roots) throws IOException {

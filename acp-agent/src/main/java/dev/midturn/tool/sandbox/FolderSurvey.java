@@ -61,7 +61,7 @@ final class FolderSurvey {
   private record Visit(Path folder, boolean mayBeReplaced) {}
 
   private volatile @Nullable FolderWatch watch;
-  private Set<Path> reported = Set.of();
+  
 
   private Map<Path, Listing> known = new HashMap<>();
   private Map<Path, Listing> current = new HashMap<>();
@@ -77,8 +77,9 @@ final class FolderSurvey {
     nextRound();
     FolderWatch started = watch;
     Optional<Set<Path>> changed = started == null ? Optional.empty() : started.takeChanged();
-    reported = changed.orElse(known.keySet());
+    changed.ifPresent(known.keySet()::removeAll);
     if (changed.isEmpty()) {
+      known.replaceAll((folder, it) -> new Listing(it.stamp(), false, it.folders(), it.finds()));
       watch = known.size() > MAX_UNWATCHED ? FolderWatch.start(barrier, tops) : null;
     }
   }
@@ -98,11 +99,7 @@ final class FolderSurvey {
       abort.check();
       Visit visit = left.pop();
       Listing old = known.get(visit.folder());
-      boolean changed = old == null || !old.watched() || reported.contains(visit.folder());
-      Listing listing =
-          old == null || changed || visit.mayBeReplaced()
-              ? listing(visit.folder(), old, changed)
-              : old;
+      Listing listing = old != null && old.watched() && !visit.mayBeReplaced() ? old : listing(visit.folder(), old);
       current.put(visit.folder(), listing);
       finds.addAll(listing.finds());
       for (Path folder : listing.folders()) {
@@ -117,9 +114,7 @@ final class FolderSurvey {
   /**
    * Returns {@code old} itself only if nothing speaks of a change, so that none below is missed.
    */
-  private Listing listing(Path folder, @Nullable Listing old, boolean changed) {
-    try {
-      if (old != null && !changed && stampOf(folder).equals(old.stamp())) {
+  private Listing listing(Path folder, @Nullable Listing old) { try { if (old != null && old.watched() && stampOf(folder).equals(old.stamp())) {
         return old;
       }
       FolderWatch started = watch;
