@@ -36,6 +36,7 @@ final class AcpCommand implements Callable<Integer> {
     LocalAgent agent = new LocalAgent(options.midturn(), System.in, claimStdout());
     // The end of stdin and SIGTERM both come through here.
     Runtime.getRuntime().addShutdownHook(new Thread(agent::close, "shutdown"));
+    agent.getReady();
     try {
       agent.listen();
     } catch (IOException e) {

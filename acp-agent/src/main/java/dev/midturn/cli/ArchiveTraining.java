@@ -78,6 +78,8 @@ public final class ArchiveTraining {
       } else {
         training.playLocal();
         training.useTheSandbox();
+
+        Rehearsal.turn();
       }
       training.lookFromOutside();
       TrainingTerminal.play(training.midturn, training.folder);

@@ -3,12 +3,15 @@ package dev.midturn.cli;
 import dev.midturn.Midturn;
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.front.acp.AcpEndpoint;
+import dev.midturn.port.AbortSignal;
 import dev.midturn.protocol.rpc.LineTransport;
 import dev.midturn.session.SessionHost;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 
 /** The ACP agent on two streams, with a host of its own. */
 public final class LocalAgent implements AutoCloseable {
@@ -20,11 +23,20 @@ public final class LocalAgent implements AutoCloseable {
   private final SessionHost host;
   private final LineTransport transport;
   private final AcpEndpoint endpoint;
+  private final AbortSignal closing = new AbortSignal();
+  private volatile CompletableFuture<?> rehearsal = CompletableFuture.completedFuture(null);
 
   public LocalAgent(Midturn midturn, InputStream in, OutputStream out) {
     this.host = midturn.open();
     this.transport = new LineTransport(in, out);
     this.endpoint = AcpEndpoint.local(transport.connection(), host, Midturn.version());
+  }
+
+  /** Has the first turn's code run once while the user types. It does not block. */
+  void getReady() {
+    rehearsal =
+        Daemons.call(
+            "rehearsal", Executors.callable(() -> Rehearsal.whileTheUserTypes(host, closing)));
   }
 
   /** Serves until the input ends. */
@@ -39,11 +51,13 @@ public final class LocalAgent implements AutoCloseable {
         EXIT_TIMEOUT,
         "stopping",
         () -> {
+          closing.raise();
           host.stopWaiting();
           endpoint.drain(DRAIN_TIMEOUT);
           host.close();
           endpoint.written().join();
           transport.closeOutput(EXIT_TIMEOUT);
+          rehearsal.exceptionally(failure -> null).join(); // It has a folder to remove.
         });
   }
 }

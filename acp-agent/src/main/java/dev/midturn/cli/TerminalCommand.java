@@ -101,6 +101,7 @@ final class TerminalCommand implements Callable<Integer> {
     Midturn configured = options.midturn();
     Midturn midturn = configured.withConfig(configured.config().atLocalTerminal());
     try (LocalAgent agent = new LocalAgent(midturn, agentEnd.in(), agentEnd.out())) {
+      agent.getReady();
       inBackground(agent::listen);
       return runClient(clientEnd, null, midturn.config().steerTiming());
     }

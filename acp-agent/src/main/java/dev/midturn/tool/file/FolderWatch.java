@@ -1,6 +1,4 @@
 package dev.midturn.tool.file;
-import java.util.Objects;
-import java.nio.file.attribute.BasicFileAttributes;
 
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_DELETE;
@@ -14,10 +12,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -48,12 +48,12 @@ public final class FolderWatch implements AutoCloseable {
 
   private record Added(WatchKey key, @Nullable Object inode) {}
 
- private final WatchService service;
+  private final WatchService service;
   private final Cleaner.Cleanable closing;
   private final Path barrier;
   private final int maxFolders;
   private final Map<WatchKey, Path> folders = new ConcurrentHashMap<>();
- private final Map<Path, Added> added = new ConcurrentHashMap<>();
+  private final Map<Path, Added> added = new ConcurrentHashMap<>();
 
   private FolderWatch(Path barrier, int maxFolders) throws IOException {
     WatchService opened = barrier.getFileSystem().newWatchService();
@@ -152,7 +152,9 @@ public final class FolderWatch implements AutoCloseable {
   private boolean take(WatchKey key, Path name, Set<Path> changed) {
     boolean found = key.pollEvents().stream().anyMatch(event -> name.equals(event.context()));
     Path folder = folders.get(key);
-    if (!key.reset()) { forget(folders.remove(key), key); }
+    if (!key.reset()) {
+      forget(folders.remove(key), key);
+    }
     if (folder != null) {
       changed.add(folder);
     }

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * second.
  */
 public final class UncommittedFiles {
+  /** Leaves the processors to the first request. */
+  private static final Duration DELAY = Duration.ofMillis(15);
+
   private static final int MAX_FILES = 50;
   private static final int MAX_OUTPUT_BYTES = 1 << 20;
   private static final int WAIT_SECONDS = 2;
@@ -61,7 +65,13 @@ public final class UncommittedFiles {
   public void turnStarted(AbortSignal abort) {
     turn = abort;
     if (listing == null) {
-      listing = Daemons.call("git-status", this::list);
+      listing =
+          Daemons.call(
+              "git-status",
+              () -> {
+                LockSupport.parkNanos(DELAY.toNanos());
+                return list();
+              });
     }
   }
 

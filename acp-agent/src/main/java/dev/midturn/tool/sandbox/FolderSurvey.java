@@ -61,7 +61,6 @@ final class FolderSurvey {
   private record Visit(Path folder, boolean mayBeReplaced) {}
 
   private volatile @Nullable FolderWatch watch;
-  
 
   private Map<Path, Listing> known = new HashMap<>();
   private Map<Path, Listing> current = new HashMap<>();
@@ -99,24 +98,33 @@ final class FolderSurvey {
       abort.check();
       Visit visit = left.pop();
       Listing old = known.get(visit.folder());
-      Listing listing = old != null && old.watched() && !visit.mayBeReplaced() ? old : listing(visit.folder(), old);
+      boolean trusted =
+          old != null
+              && old.watched()
+              && (!visit.mayBeReplaced() || isAsListed(visit.folder(), old));
+      Listing listing = old != null && trusted ? old : listing(visit.folder(), old);
       current.put(visit.folder(), listing);
       finds.addAll(listing.finds());
       for (Path folder : listing.folders()) {
         if (wanted.test(folder)) {
-          left.push(new Visit(folder, listing != old));
+          left.push(new Visit(folder, !trusted));
         }
       }
     }
     return finds;
   }
 
-  /**
-   * Returns {@code old} itself only if nothing speaks of a change, so that none below is missed.
-   */
-  private Listing listing(Path folder, @Nullable Listing old) { try { if (old != null && old.watched() && stampOf(folder).equals(old.stamp())) {
-        return old;
-      }
+  private static boolean isAsListed(Path folder, Listing old) {
+    try {
+      return stampOf(folder).equals(old.stamp());
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private Listing listing(Path folder, @Nullable Listing old) {
+    try {
+
       FolderWatch started = watch;
       boolean watched = started != null && started.add(folder);
       Map<String, Object> stamp = stampOf(folder);
