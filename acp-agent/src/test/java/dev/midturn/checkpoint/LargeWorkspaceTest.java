@@ -63,6 +63,16 @@ class LargeWorkspaceTest extends InWorkspace {
   }
 
   @Test
+  void aBuildFolderIsCoveredOnceGitTracksIt() throws Exception {
+    agent("mkdir a/b/node_modules; echo 0 > a/b/node_modules/f");
+    awaitTick();
+    agent("true");
+    agent("git add a");
+    assertThat(undo(agent("rm a/b/node_modules/f")).restored())
+        .containsExactly("a/b/node_modules/f");
+  }
+
+  @Test
   void whatTheUserSavesWhileTheLastScanRunsIsTheirs() throws Exception {
     Recorded changes = begin(checkpoints, Cause.COMMAND);
     sh("echo 1 | tee made a/b/g");

@@ -1,7 +1,12 @@
 package dev.midturn.checkpoint.archive;
 
 import dev.midturn.checkpoint.tree.Node;
+import dev.midturn.checkpoint.tree.Stat;
+import dev.midturn.checkpoint.tree.Version;
 import dev.midturn.tool.file.FolderWatch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -9,18 +14,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows the folders below which nothing has happened since the last scan, so that the scan before a
- * command can pass over them. Not every write is reported, so this is only a short cut: a full scan
- * follows each command, and is trusted for a few seconds.
+ * Knows the folders below which nothing has happened since the last scan, so that the next can pass
+ * over them. Not every write is reported, so the time of every file is checked as well: after each
+ * command, and before one unless that was done a few seconds ago.
  */
 public final class Watcher {
   private static final Duration TRUSTED = Duration.ofSeconds(10);
 
   /** A folder as it was scanned, and the size of the archive's copies of all that is below it. */
-  public record Quiet(long stamp, long copiedBytes) {}
+  public record Quiet(long stamp, Map<Path, Node> children, long copiedBytes) {}
 
   private final Path barrier;
   private final Map<Path, Quiet> quiet = new ConcurrentHashMap<>();
@@ -31,29 +37,36 @@ public final class Watcher {
   private @Nullable Node snapshot;
 
   private List<Path> roots = List.of();
-  private long lastFullScan;
+  private long lastCheck;
 
   /** {@code barrier} is a folder for the watcher's own use. */
   Watcher(Path barrier) {
     this.barrier = barrier;
   }
 
-  /** Whether a full scan now would let the scan before a command that comes soon be short. */
-  public boolean wantsFullScan() {
+  /** Whether a thorough scan now would let the scan before a command that comes soon be short. */
+  public boolean wantsThoroughScan() {
     return watch != null && isOlder(TRUSTED.dividedBy(2));
   }
 
-  /** Returns whether the scan that begins will be full, as it is if {@code full} says so. */
-  public boolean scanBegins(Node latest, List<Path> scanned, boolean full) {
-    boolean trusted =
-        catchUp() && !full && latest == snapshot && scanned.equals(roots) && !isOlder(TRUSTED);
-    if (!trusted) {
-      quiet.clear();
-      lastFullScan = System.nanoTime();
-    }
+  /** Returns whether the scan that begins has to list every folder. */
+  public boolean scanBegins(Node latest, List<Path> scanned, boolean thorough) {
+    long now = Stat.now();
+    boolean known = catchUp() && latest == snapshot && scanned.equals(roots) && lastCheck <= now;
     snapshot = null;
     roots = scanned;
-    return !trusted;
+    if (!known) {
+      quiet.clear();
+      lastCheck = now;
+    } else if (thorough || isOlder(TRUSTED)) {
+      quiet.entrySet().parallelStream()
+          .filter(folder -> mayHaveChanged(folder.getKey(), folder.getValue()))
+          .map(Map.Entry::getKey)
+          .toList()
+          .forEach(this::unsettle);
+      lastCheck = now;
+    }
+    return !known;
   }
 
   public void scanEnded(Node taken) {
@@ -95,15 +108,40 @@ public final class Watcher {
       tried = false;
       return false;
     }
-    for (Path folder : changed.get()) {
-      for (Path up = folder; up != null; up = up.getParent()) {
-        quiet.remove(up);
-      }
-    }
+    changed.get().forEach(this::unsettle);
     return true;
   }
 
+  private void unsettle(Path folder) {
+    for (Path up = folder; up != null; up = up.getParent()) {
+      quiet.remove(up);
+    }
+  }
+
+  /** A build folder counts too, since git may have begun to track something in it. */
+  private boolean mayHaveChanged(Path folder, Quiet scanned) {
+    for (Map.Entry<Path, Node> child : scanned.children().entrySet()) {
+      Version version = child.getValue().version();
+      if (version.isUnread()
+          || (!version.isFolder() && wasWritten(folder.resolve(child.getKey())))) {
+        return true;
+      }
+    }
+    return wasWritten(folder);
+  }
+
+  /** Java reads this time in half of what it takes to read a file's whole {@link Stat}. */
+  private boolean wasWritten(Path path) {
+    try {
+      return !Stat.isBefore(
+          Files.getLastModifiedTime(path, LinkOption.NOFOLLOW_LINKS).to(TimeUnit.NANOSECONDS),
+          lastCheck);
+    } catch (IOException gone) {
+      return true;
+    }
+  }
+
   private boolean isOlder(Duration age) {
-    return System.nanoTime() - lastFullScan > age.toNanos();
+    return Stat.now() - lastCheck > age.toNanos();
   }
 }

@@ -59,7 +59,7 @@ public final class Recorder {
 
   /** Whether {@link #refresh} would spare the next command any waiting. */
   public boolean gainsFromRefresh() {
-    return open == null && (scanner.entries() < 0 || archive.watcher().wantsFullScan());
+    return open == null && (scanner.entries() < 0 || archive.watcher().wantsThoroughScan());
   }
 
   /** Whether a scan takes long enough to be felt. Any thread may ask. */

@@ -133,13 +133,15 @@ final class Walk {
               old,
               area == Area.FILES && listed.keySet().containsAll(PARTS_OF_GIT) ? Area.GIT : area,
               listed.containsKey(DOT_GIT) ? repositories.at(path) : tracked);
-      if (watched) {
-        settle(path, stat, children, area);
-      }
       Version version = Version.folder(stat.mode());
-      return version.equals(old.version()) && children.equals(old.children())
-          ? old
-          : new Node(version, children, 0, stat.inode(), 0);
+      Node node =
+          version.equals(old.version()) && children.equals(old.children())
+              ? old
+              : new Node(version, children, 0, stat.inode(), 0);
+      if (watched) {
+        settle(path, stat, node.children(), area);
+      }
+      return node;
     } catch (NotDirectoryException replacedMeanwhile) {
       return Node.ABSENT;
     } catch (FileSystemException forbiddenOrTooDeep) {
@@ -170,7 +172,7 @@ final class Walk {
     }
     if (Stream.concat(unreadable.stream(), sharedPacks.stream())
         .noneMatch(it -> it.startsWith(folder))) {
-      watcher.settle(folder, new Watcher.Quiet(stat.stamp(), bytes));
+      watcher.settle(folder, new Watcher.Quiet(stat.stamp(), children, bytes));
     }
   }
 
