@@ -19,6 +19,7 @@ import dev.midturn.session.Event;
 import dev.midturn.session.Outcome;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,9 @@ public final class RunningChild implements ChildAgent {
   private final ChildSession session;
   private final Runnable onChange;
   private final CompletableFuture<Jobs.Ending> ending = new CompletableFuture<>();
+
+  /** How many children of its own are at work. */
+  private final AtomicInteger working = new AtomicInteger();
 
   private volatile String activity = "Starting";
   private volatile boolean asking;
@@ -130,6 +134,14 @@ public final class RunningChild implements ChildAgent {
       show(activity, false);
     } else if (body instanceof Event.ToolFinished || body instanceof Event.AgentMessage) {
       show("Waiting for the model", false);
+    } else if (body instanceof Event.ChildStarted) {
+      working.incrementAndGet();
+    } else if (body instanceof Event.ChildEnded) {
+      working.decrementAndGet();
+    } else if (body instanceof Event.ResponseSaved saved
+        && saved.message().calls().isEmpty()
+        && working.get() > 0) {
+      show("Waiting for its agents", false);
     } else if (body instanceof Event.ChildrenAtWork theirs) {
       below = theirs.descendants();
       onChange.run();

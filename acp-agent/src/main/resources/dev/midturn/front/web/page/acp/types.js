@@ -10,7 +10,7 @@
 /**
  * @typedef {{ type: "content", content: Block }} Output
  * @typedef {{ type: "diff", changes: { path?: string }[], patch?: { text: string } }} Diff
- * @typedef {Output | Diff} ToolContent
+ * @typedef {Output | Diff | { type: "session", sessionId: string }} ToolContent
  *
  * @typedef {object} ToolCall
  * @property {string} toolCallId
@@ -31,6 +31,8 @@
  * @typedef {"idle" | "running" | "requires_action"} Activity
  * @typedef {{ state: Activity, stopReason?: string, error?: { message: string },
  *   background?: { toolCallId?: string }[] }} State
+ * @typedef {{ activity: string, tokens: number, cost?: number }} Progress
+ * @typedef {{ sessionId: string, title?: string, state?: State, _meta?: { midturn?: Progress } }} Subagent
  */
 
 /**
@@ -40,6 +42,8 @@
  *   | { sessionUpdate: "agent_message_chunk" | "agent_thought_chunk", messageId: string, content: Block }
  *   | { sessionUpdate: "tool_call_update" } & ToolCall
  *   | { sessionUpdate: "state_update" } & State
+ *   | { sessionUpdate: "subagent_update" } & Subagent
+ *   | { sessionUpdate: "session_message", messageId: string, senderSessionId?: string, content?: Block[] }
  *   | { sessionUpdate: "usage_update" } & Usage
  *   | { sessionUpdate: "plan_update", plan: { entries?: PlanEntry[] } }
  *   | { sessionUpdate: "notice", severity: string, title: string }

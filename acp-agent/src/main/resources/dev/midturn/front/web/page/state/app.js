@@ -107,7 +107,10 @@ export class App {
    */
   stateOf(info) {
     const session = this.#followed.get(info.sessionId);
-    return (session?.isOpen ? STATES[session.live.activity] : info._meta?.midturn?.state) ?? "idle";
+    if (!session?.isOpen) {
+      return info._meta?.midturn?.state ?? "idle";
+    }
+    return session.live.question ? "waiting" : (STATES[session.live.activity] ?? "idle");
   }
 
   #navigate() {
@@ -265,7 +268,7 @@ export class App {
   /** @param {Call} call */
   #hear(call) {
     for (const session of this.#followed.values()) {
-      if (call.method === "$/cancel_request" || call.params.sessionId === session.id) {
+      if (call.method === "$/cancel_request" || session.includes(call.params.sessionId)) {
         session.hear(call);
       }
     }

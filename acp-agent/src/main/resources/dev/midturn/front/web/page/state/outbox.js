@@ -8,7 +8,13 @@ import { Draft } from "./draft.js";
 import { Stored } from "./storage.js";
 
 /**
- * @typedef {{ turnId: string, mode: "steer" | "follow_up", timing?: "hold" | "after_batch" | "now" }} Aim
+ * @typedef {"hold" | "after_batch" | "now"} Timing
+ *
+ * @typedef {object} Aim
+ * @property {string} [sessionId] a child agent's, if the message is for that and not for the session itself
+ * @property {string} turnId
+ * @property {"steer" | "follow_up"} mode
+ * @property {Timing} [timing]
  *
  * @typedef {object} Message
  * @property {string} id

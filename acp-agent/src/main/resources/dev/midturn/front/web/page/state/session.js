@@ -1,7 +1,9 @@
 /** @import { Activity, Call, Command, Option, Permission, PlanEntry, Queue, QueueItem, Results, Update, Usage } from "../acp/types.js" */
+/** @import { Child } from "./children.js" */
 /** @import { Connection } from "../acp/connection.js" */
 import { Refused } from "../acp/connection.js";
 import { changed } from "./changes.js";
+import { Children } from "./children.js";
 import { Draft } from "./draft.js";
 import * as outbox from "./outbox.js";
 import { Transcript, textOf } from "./transcript.js";
@@ -16,13 +18,14 @@ const REWRITES_HISTORY = /^\/(undo|redo|rewind)\b/;
 /** All that one `session/resume` and the updates after it have told. */
 class Live {
   transcript = new Transcript();
+  children = new Children();
   /** @type {Activity} */
   activity = "idle";
   /** @type {Queue} */
   queue = { turnId: null, steering: [], followUp: [] };
   /** @type {PlanEntry[]} */
   plan = [];
-  /** @type {string[]} the calls that go on in the background */
+  /** @type {string[]} the commands that go on in the background */
   jobs = [];
   /** @type {Usage} */
   usage = {};
@@ -114,19 +117,35 @@ export class Session {
     return this.reopen();
   }
 
+  /** @param {string} sessionId its own id, or that of a descendant */
+  includes(sessionId) {
+    return sessionId === this.id || (this.#next ?? this.live).children.get(sessionId) !== undefined;
+  }
+
   /** @param {Call} call */
   hear(call) {
     const live = this.#next ?? this.live;
     switch (call.method) {
-      case "session/update":
-        this.#apply(live, call.params.update);
+      case "session/update": {
+        const { sessionId, update } = call.params;
+        if (update.sessionUpdate === "subagent_update") {
+          live.children.announce(sessionId, update);
+        } else if (sessionId === this.id) {
+          this.#apply(live, update);
+        } else {
+          live.children.get(sessionId)?.apply(update);
+        }
         break;
+      }
       case "_midturn/queue_update":
-        live.queue = call.params;
+        (live.children.get(call.params.sessionId) ?? live).queue = call.params;
         break;
-      case "session/request_permission":
-        live.question = { ...call.params, id: call.id };
+      case "session/request_permission": {
+        const child = live.children.get(call.params.sessionId);
+        const title = `${child ? `Agent “${child.title}”: ` : ""}${call.params.title}`;
+        live.question = { ...call.params, title, id: call.id };
         break;
+      }
       case "_midturn/owner_gone":
         this.reopen(); // If the server has let an editor have it, this joins it there.
         break;
@@ -166,8 +185,19 @@ export class Session {
     this.flush();
   }
 
-  stop() {
-    this.#connection?.send({ method: "session/cancel", params: { sessionId: this.id } });
+  /**
+   * @param {Child} child
+   * @param {string} text
+   * @param {outbox.Timing} timing
+   */
+  steerChild({ id: sessionId, queue: { turnId } }, text, timing) {
+    outbox.post(this.id, [{ type: "text", text }], { sessionId, turnId: turnId ?? "", mode: "steer", timing });
+    this.flush();
+  }
+
+  /** Stops its turn, or only the work of the descendant `sessionId`. */
+  stop(sessionId = this.id) {
+    this.#connection?.send({ method: "session/cancel", params: { sessionId } });
   }
 
   /** @param {string} toolCallId */
@@ -293,7 +323,9 @@ export class Session {
         break;
       case "state_update":
         live.activity = update.state;
-        live.jobs = (update.background ?? []).flatMap(({ toolCallId }) => toolCallId ?? []);
+        live.jobs = (update.background ?? [])
+          .flatMap(({ toolCallId }) => toolCallId ?? [])
+          .filter((id) => live.transcript.call(id)?.name !== "start_agent");
         if (update.state === "idle" && this.#historyIsStale) {
           this.#historyIsStale = false;
           this.reopen();

@@ -6,7 +6,7 @@
  *
  * @typedef {{ id: string, fleeting?: boolean }} Common
  * @typedef {Common & { type: "user", content: Block[], inputId?: string }} UserItem
- * @typedef {Common & { type: "agent" | "thought" | "answer", text: string }} TextItem
+ * @typedef {Common & { type: "agent" | "thought" | "answer" | "instruction", text: string }} TextItem
  * @typedef {Common & { type: "notice", text: string, severity: string }} NoticeItem
  * @typedef {Common & { type: "tool", call: ToolCall }} ToolItem
  * @typedef {UserItem | TextItem | NoticeItem | ToolItem} Item
@@ -55,6 +55,14 @@ export class Transcript {
   tell(text) {
     this.#reminders.delete(text);
     this.#notify(text, "info", true);
+  }
+
+  /**
+   * @param {string} id
+   * @param {string} text what a child agent's parent has told it
+   */
+  instructed(id, text) {
+    this.#put({ type: "instruction", id, text });
   }
 
   /** @param {Update} update */

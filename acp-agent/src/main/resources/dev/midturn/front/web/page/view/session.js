@@ -5,6 +5,7 @@ import { h } from "preact";
 import { useState } from "preact/hooks";
 import { Actions } from "../state/actions.js";
 import { ActionDialog } from "./actions.js";
+import { ChildrenView } from "./children.js";
 import { Composer } from "./composer.js";
 import { button, Dialog, dollars, folderName, icon, iconButton, Message, visible } from "./parts.js";
 import { headingOf, Question } from "./question.js";
@@ -18,6 +19,7 @@ const MAX_SPOKEN_CHARS = 1_000;
 export function SessionView({ app, session, info, othersWaiting }) {
   const [actions] = useState(() => new Actions(app, session));
   const { live, refusal } = session;
+  const timing = app.server?.steerTiming ?? "hold";
   const { used, size, cost } = live.usage;
   const facts = [used && size ? `${Math.ceil((100 * used) / size)}% of context` : "", cost && dollars(cost.amount)];
   return [
@@ -63,9 +65,10 @@ export function SessionView({ app, session, info, othersWaiting }) {
       { class: "dock" },
       live.plan.some(({ status }) => status !== "completed") && h(Plan, { entries: live.plan }),
       live.jobs.length > 0 && h(Jobs, { session }),
+      h(ChildrenView, { session, timing }),
       live.question && h(Question, { key: live.question.id, session, question: live.question }),
       h(QueueView, { session }),
-      h(Composer, { session, actions, timing: app.server?.steerTiming ?? "hold" }),
+      h(Composer, { session, actions, timing }),
     ),
     h(ActionDialog, { actions, title: info?.title ?? "", id: session.id }),
     h("p", { class: "unseen", role: "status" }, announcement(session)),

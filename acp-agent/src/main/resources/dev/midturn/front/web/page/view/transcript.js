@@ -1,4 +1,5 @@
 /** @import { Block } from "../acp/types.js" */
+/** @import { Child } from "../state/children.js" */
 /** @import { Session } from "../state/session.js" */
 /** @import { Item } from "../state/transcript.js" */
 import { h } from "preact";
@@ -57,6 +58,32 @@ export function TranscriptView({ session }) {
       ),
     ),
     !scroll.atEnd && h("div", { class: "to-end" }, iconButton("down", "Go to the end", scroll.toEnd)),
+  );
+}
+
+/** @param {{ child: Child }} props */
+export function ChildTranscript({ child: { transcript, queue } }) {
+  const scroll = useScroll();
+  return h(
+    "div",
+    { class: "transcript of-child" },
+    h(
+      "section",
+      { class: "scroller", ref: scroll.ref, onScroll: scroll.onScroll, tabIndex: 0, "aria-label": "Its transcript" },
+      h(
+        "div",
+        { class: "column" },
+        transcript.items.map((item) => h(Row, { key: item.id, item })),
+        [...queue.steering, ...queue.followUp].map(({ inputId, text }) =>
+          h(
+            "div",
+            { key: inputId, class: "user unsent" },
+            bubble([{ type: "text", text }]),
+            h("p", { class: "receipt" }, "Stored · not read yet"),
+          ),
+        ),
+      ),
+    ),
   );
 }
 
@@ -141,6 +168,8 @@ function draw(item) {
         h("span", { class: "unseen" }, "midturn: "),
         h(Markdown, { text: item.text }),
       );
+    case "instruction":
+      return h("div", { class: "answer" }, h("p", { class: "hint" }, "From its parent"), h(Typed, { text: item.text }));
     case "thought":
       return h(
         "details",
