@@ -37,6 +37,7 @@ public enum Experiment {
   FILES,
   HISTORY,
   GUEST,
+  TREE,
   SERVE;
 
   private static final String TOKEN = "tok~";
@@ -48,7 +49,7 @@ public enum Experiment {
       case START, STREAM -> true;
       case TYPING, COMMAND, STEER ->
           Set.of(Subject.MIDTURN, Subject.CODEX, Subject.PI).contains(subject);
-      case CANCEL, FILES, HISTORY, GUEST, SERVE -> subject == Subject.MIDTURN;
+      case CANCEL, FILES, HISTORY, GUEST, TREE, SERVE -> subject == Subject.MIDTURN;
     };
   }
 
@@ -65,6 +66,7 @@ public enum Experiment {
       case FILES -> new LargeWorkspaces(stage, lasting, samples).measure();
       case HISTORY -> LongHistory.measure(stage, samples);
       case GUEST -> GuestLatency.measure(stage, samples);
+      case TREE -> new TreeCosts(stage, samples).measure();
       case SERVE -> new ServeLoad(stage, samples).measure();
     }
   }

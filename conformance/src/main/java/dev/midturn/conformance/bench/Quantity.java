@@ -41,13 +41,18 @@ enum Quantity {
   GUEST_JOIN,
   GUEST_RECEIPT,
   GUEST_DELTA,
+  FIRST_CHILD,
+  LATER_CHILD,
+  TREE_MEMORY,
+  TREE_RECEIPT,
+  PLAIN_RECEIPT,
   SERVE_LOST,
   SERVE_ACKNOWLEDGE,
   SERVE_MEMORY;
 
   String unit() {
     return switch (this) {
-      case MEMORY, SERVE_MEMORY, SNAPSHOT_SIZE, GIT_SIZE -> " MB";
+      case MEMORY, TREE_MEMORY, SERVE_MEMORY, SNAPSHOT_SIZE, GIT_SIZE -> " MB";
       case SERVE_LOST -> "";
       default -> " ms";
     };

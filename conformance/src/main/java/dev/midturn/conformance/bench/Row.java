@@ -167,6 +167,22 @@ record Row(Experiment experiment, String label, Quantity quantity, int percentil
               99,
               new Limit(100)),
           new Row(
+              Experiment.TREE, "the first child's start", Quantity.FIRST_CHILD, 50, new Limit(20)),
+          new Row(
+              Experiment.TREE, "a later child's start", Quantity.LATER_CHILD, 50, new Limit(20)),
+          new Row(
+              Experiment.TREE,
+              "memory of eight idle children",
+              Quantity.TREE_MEMORY,
+              50,
+              new Limit(20)),
+          new Row(
+              Experiment.TREE,
+              "a steer to eight children acknowledged",
+              Quantity.TREE_RECEIPT,
+              50,
+              new OfOwn(2, Quantity.PLAIN_RECEIPT, "a plain steer")),
+          new Row(
               SERVE,
               "serve, 200 sessions: steers lost, worst round",
               SERVE_LOST,

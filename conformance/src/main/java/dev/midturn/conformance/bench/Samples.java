@@ -28,17 +28,19 @@ final class Samples {
     add(quantity, Duration.ofNanos(toNanos - fromNanos));
   }
 
-  /** Adds the resident memory of a process and its descendants. */
   void addMemory(Quantity quantity, Child process) {
+    add(quantity, megabytesOf(process));
+  }
+
+  /** The resident memory of a process and its descendants. */
+  static double megabytesOf(Child process) {
     String pids =
         Stream.concat(Stream.of(process.handle()), process.handle().descendants())
             .map(each -> Long.toString(each.pid()))
             .collect(joining(","));
     try (Child ps = Child.start(new ProcessBuilder("ps", "-o", "rss=", "-p", pids))) {
       assertThat(ps.awaitEnd()).as("the status of ps").isZero();
-      add(
-          quantity,
-          ps.output().lines().mapToLong(line -> Long.parseLong(line.strip())).sum() / 1024.0);
+      return ps.output().lines().mapToLong(line -> Long.parseLong(line.strip())).sum() / 1024.0;
     }
   }
 
