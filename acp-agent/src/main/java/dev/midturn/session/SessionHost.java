@@ -12,7 +12,6 @@ import dev.midturn.inbox.TurnEnds;
 import dev.midturn.journal.StoredJournal;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Checkpoints;
-import dev.midturn.port.Excerpt;
 import dev.midturn.port.ModelCatalog;
 import dev.midturn.port.Toolbox;
 import dev.midturn.port.Workspace;
@@ -27,8 +26,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,7 +51,6 @@ public final class SessionHost implements AutoCloseable {
   /** A server with many sessions would spend more on getting each ready than that saves. */
   private static final int MAX_PREPARED = 3;
 
-  private static final int TITLE_LENGTH = 200;
   private static final Duration LOCK_RETRY = Duration.ofMillis(20);
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
 
@@ -254,27 +250,7 @@ public final class SessionHost implements AutoCloseable {
    * are open.
    */
   public void closeIdle(Duration limit, int spared) {
-    Instant latest = clock.instant().minus(limit);
-    Map<Session, Instant> idle = new HashMap<>();
-    open.values()
-        .forEach(
-            session ->
-                session
-                    .idleSince()
-                    .filter(latest::isAfter)
-                    .ifPresent(since -> idle.put(session, since)));
-    for (Session session :
-        idle.keySet().stream().sorted(Comparator.comparing(idle::get)).toList()) {
-      // In one step with the look, so a request either keeps it open or finds it gone and opens it
-      // again.
-      if (open.size() > spared
-          && open.computeIfPresent(
-                  session.id(),
-                  (id, it) -> it.idleSince().filter(latest::isAfter).isPresent() ? null : it)
-              == null) {
-        session.close();
-      }
-    }
+    IdleSessions.close(open, clock.instant().minus(limit), spared);
   }
 
   public Clock clock() {
@@ -325,23 +301,7 @@ public final class SessionHost implements AutoCloseable {
 
   /** Names a session, open or not, and returns the title as it is stored: one short line. */
   public String rename(SessionId id, String wanted) {
-    String title =
-        Excerpt.abbreviate(wanted.replaceAll("[\\s\\p{Cntrl}]+", " ").strip(), TITLE_LENGTH);
-    if (title.isEmpty()) {
-      throw new Refusal(Refusal.Reason.INVALID, "The title is empty");
-    }
-    find(id)
-        .ifPresentOrElse(
-            session -> session.setTitle(title),
-            () ->
-                store.change(
-                    tables -> {
-                      if (!tables.sessions().exists(id)) {
-                        throw Refusal.unknownSession(id);
-                      }
-                      tables.sessions().setTitle(id, title);
-                    }));
-    return title;
+    return Titles.set(store, id, find(id).orElse(null), wanted);
   }
 
   /** Removes a session, and leaves none of its text on disk. An unknown one is removed already. */
@@ -526,6 +486,6 @@ public final class SessionHost implements AutoCloseable {
         Refusal.Reason.SESSION_IN_USE,
         "Session "
             + id
-            + " is open in another process; close it there first, or let the page's turn and jobs end");
+            + " is open in another process; close it there first. `midturn web` lets go once no turn or job runs");
   }
 }

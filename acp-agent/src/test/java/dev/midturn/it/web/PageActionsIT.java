@@ -1,11 +1,13 @@
 package dev.midturn.it.web;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.microsoft.playwright.Download;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
+import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ToolUse;
@@ -103,18 +105,24 @@ class PageActionsIT extends InBrowser {
     Exchange first = model.next().stream("Working on it");
     tab.send("And this", "Steer");
     tab.shows("lands after this step");
+    AcpClient client = agent();
+    assertThatThrownBy(() -> client.load(id))
+        .hasMessageContaining("lets go once no turn or job runs");
     first.say(".");
     model.next().say("Both are done.");
     tab.shows("Both are done.");
     awaitIdle(tab);
 
-    AcpSession editor = agent().load(id);
+    AcpSession editor = client.load(id);
     tab.shows("You have joined this session");
     tab.send("From the page", "Send");
     model.next().say("In the editor's process.");
 
     editor.awaitUpdate("agent_message_chunk", "editor's process");
     tab.shows("In the editor's process.");
+    awaitIdle(tab);
+    editor.call("_midturn/session/rewind").result();
+    assertThat(tab.transcript()).not().containsText("In the editor's process.");
   }
 
   private static void awaitIdle(Tab tab) {

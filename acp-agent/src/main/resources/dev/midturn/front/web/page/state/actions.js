@@ -209,7 +209,6 @@ export class Actions {
   async rewind(messageId, scope) {
     const { prompt } = await this.#session.request("_midturn/session/rewind", { messageId, ...scope });
     this.#session.draft.giveBack(prompt, "");
-    await this.#session.reopen();
   }
 
   get #folder() {

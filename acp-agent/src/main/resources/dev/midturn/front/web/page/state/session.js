@@ -14,6 +14,7 @@ const UNKNOWN_SESSION = -32002;
 
 /** After these commands history is another, and ACP has no update that says so. */
 const REWRITES_HISTORY = /^\/(undo|redo|rewind)\b/;
+const REPORTS_UNDO = /^Went back to before/;
 
 /** All that one `session/resume` and the updates after it have told. */
 class Live {
@@ -320,6 +321,16 @@ export class Session {
       case "user_message":
         this.#historyIsStale =
           update.messageId.startsWith("cmd_") && REWRITES_HISTORY.test(textOf(update.content ?? []));
+        break;
+      case "agent_message":
+        // An undo by a method, here or in another client, shows only as its report.
+        if (
+          !this.#historyIsStale &&
+          update.messageId.startsWith("notice_") &&
+          REPORTS_UNDO.test(textOf(update.content ?? []))
+        ) {
+          this.reopen();
+        }
         break;
       case "state_update":
         live.activity = update.state;
