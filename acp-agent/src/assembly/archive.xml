@@ -23,6 +23,7 @@
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
+        <include>examples/**</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -65,7 +65,9 @@ final class Installation {
       PathUtils.createParentDirectories(folder.resolve(file));
       Files.copy(checkout.resolve(file), folder.resolve(file), COPY_ATTRIBUTES);
     }
-    PathUtils.copyDirectory(checkout.resolve("docs"), folder.resolve("docs"));
+    for (String manual : List.of("docs", "examples")) {
+      PathUtils.copyDirectory(checkout.resolve(manual), folder.resolve(manual));
+    }
   }
 
   /** Has the launcher make each archive, and then starts from it, where a misfit is an error. */

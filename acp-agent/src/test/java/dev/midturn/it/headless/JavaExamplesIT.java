@@ -20,6 +20,7 @@ class JavaExamplesIT extends BlackBox {
   void theJavaApiExampleRuns() {
     run(
         "java-api.md",
+        "Embedding.java",
         Midturn.root().resolve("acp-agent/target/midturn.jar").toString(),
         List.of());
   }
@@ -29,27 +30,24 @@ class JavaExamplesIT extends BlackBox {
   void thePluginClientExampleRuns() {
     run(
         "plugin-client.md",
+        "Steering.java",
         System.getProperty("java.class.path"),
         Midturn.command("acp", "--model", "demo"));
   }
 
-  private void run(String page, String classPath, List<String> arguments) {
+  private void run(String page, String program, String classPath, List<String> arguments) {
     String text = Io.get(() -> Files.readString(Midturn.root().resolve("docs").resolve(page)));
-    Path source =
-        Io.get(
-            () ->
-                Files.writeString(
-                    stage.folder("example").resolve("Example.java"), block(text, "java")));
+    Path source = Midturn.root().resolve("examples").resolve(program);
     List<String> command =
         List.of(Java.program(), "-XX:TieredStopAtLevel=1", "-cp", classPath, source.toString());
     Child example = stage.spawn(Stream.concat(command.stream(), arguments.stream()).toList());
 
     assertThat(example.awaitEnd()).isZero();
-    assertThat(example.output()).isEqualTo(block(text, "text"));
+    assertThat(example.output()).isEqualTo(promisedOutput(text));
   }
 
-  private static String block(String page, String language) {
-    return Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL)
+  private static String promisedOutput(String page) {
+    return Pattern.compile("```text\n(.*?)```", Pattern.DOTALL)
         .matcher(page)
         .results()
         .findFirst()

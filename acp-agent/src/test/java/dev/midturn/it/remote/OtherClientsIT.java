@@ -22,7 +22,7 @@ class OtherClientsIT extends BlackBox {
   void theCurlExamplesOfTheManualPrintWhatTheySay() throws IOException {
     String script =
         Pattern.compile("(?s)```sh\n(.*?)```")
-            .matcher(Files.readString(Midturn.root().resolve("docs/remote.md")))
+            .matcher(Files.readString(Midturn.root().resolve("docs/http.md")))
             .results()
             .map(block -> block.group(1))
             .filter(block -> block.contains("api "))
