@@ -30,9 +30,9 @@ record Reports(Store store) {
     }
     ChildStatus status =
         new ChildStatus(child, "", false, Spending.NONE, ChildStatus.outcomeOf(store, child));
-    String name = child.job() == null ? "The agent" : "Job " + child.job() + ", the agent";
+    String job = child.job() == null ? "" : " (job " + child.job() + ")";
     String heading =
-        "%s “%s” has ended. %s".formatted(name, child.title(), status.summary())
+        "The agent “%s”%s has ended. %s".formatted(child.title(), job, status.summary())
             + fromUser
             + quote("It never read this message of yours:", inputs, Reports::isParentsAndUnread);
     return Optional.of(new Entry.Report(child.id(), heading, lastAnswer(child)));

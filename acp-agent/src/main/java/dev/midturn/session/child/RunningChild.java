@@ -115,11 +115,10 @@ public final class RunningChild implements ChildAgent {
   void end(String answer) {
     EndReason reason = requireNonNull(outcome).reason();
     Jobs.Result unfinished = reason.isCancellation() ? Jobs.Result.STOPPED : Jobs.Result.FAILED;
+    Jobs.Result result = reason == EndReason.COMPLETED ? Jobs.Result.SUCCEEDED : unfinished;
+    boolean answered = result == Jobs.Result.SUCCEEDED && !answer.isBlank();
     ending.complete(
-        new Jobs.Ending(
-            reason == EndReason.COMPLETED ? Jobs.Result.SUCCEEDED : unfinished,
-            state(),
-            answer.isBlank() ? state() : answer));
+        new Jobs.Ending(result, state(), answered ? answer : (answer + "\n" + state()).strip()));
   }
 
   private void observe(Event event) {

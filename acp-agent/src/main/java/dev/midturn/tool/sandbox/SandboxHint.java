@@ -43,7 +43,7 @@ record SandboxHint(String command, FileRules rules, Path folder, Path home) {
         output.substring(
             Math.max(0, output.length() - (failed ? READ_CHARS : READ_CHARS_AFTER_SUCCESS)));
     if (rules.at(folder) == FileRules.Access.READ && NO_WRITING.matcher(end).find()) {
-      return "The workspace is read-only while you plan. Write to $TMPDIR, or make this a step of the plan.";
+      return "The workspace is read-only for you. Write to $TMPDIR, or say what has to be changed.";
     }
     String cause =
         HOOK_NOT_WRITTEN.matcher(output).find()

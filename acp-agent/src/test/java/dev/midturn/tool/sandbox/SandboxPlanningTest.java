@@ -21,7 +21,7 @@ class SandboxPlanningTest extends SandboxFixture {
         .isEqualTo("start\nfirst\n" + OK);
     for (String change :
         new String[] {"echo x > a", "rm a", "git branch other", "touch " + extra.resolve("b")}) {
-      assertThat(confined(change)).as(change).contains("read-only while you plan");
+      assertThat(confined(change)).as(change).contains("read-only for you");
     }
     assertThat(root.resolve("a")).hasContent("first");
     assertThat(extra).isEmptyDirectory();
