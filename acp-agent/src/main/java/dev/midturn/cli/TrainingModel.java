@@ -22,7 +22,8 @@ final class TrainingModel implements AutoCloseable {
       """
       {"choices":[{"delta":{"reasoning":"r","content":"c","tool_calls":[\
       {"index":0,"id":"a","function":{"name":"run_command","arguments":"{\\"command\\":\\"echo\\"}"}},\
-      {"index":1,"id":"b","function":{"name":"read_file","arguments":"{\\"path\\":\\"none\\"}"}}]},\
+      {"index":1,"id":"b","function":{"name":"read_file","arguments":"{\\"path\\":\\"none\\"}"}},\
+      {"index":2,"id":"c","function":{"name":"start_agent","arguments":"{\\"task\\":\\"t\\"}"}}]},\
       "finish_reason":"tool_calls"}]}""";
   private static final String ANSWER =
       """
