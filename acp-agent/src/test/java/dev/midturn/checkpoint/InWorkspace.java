@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -94,7 +95,7 @@ abstract class InWorkspace {
   /** Waits until the disk's clock tells what has happened so far from what happens next. */
   static void awaitTick() {
     for (long start = Stat.now() | 1; !Stat.isBefore(start, Stat.now()); ) {
-      Thread.onSpinWait();
+      LockSupport.parkNanos(1_000_000);
     }
   }
 

@@ -81,8 +81,7 @@ final class ScriptedAgent implements Model, AutoCloseable {
   void work(String prompt, List<Call> planned) {
     calls.addAll(planned);
     CompletableFuture.anyOf(session.send(prompt).outcome(), killed).join();
-    InWorkspace
-        .awaitTick(); // What follows within the same tick of the disk counts as the command's.
+
     if (failure != null) {
       throw new AssertionError(failure);
     }

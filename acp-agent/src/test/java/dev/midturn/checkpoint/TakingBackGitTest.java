@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class TakingBackGitTest extends InWorkspace {
   private static final String STATE =
-      "git fsck --no-dangling; git status -sb; git log --all --format='%h %d %s'; git stash list; git diff HEAD";
+      "git fsck --no-dangling 2>&1; git status -sb; git log --all --format='%h %d %s'; git stash list; git diff HEAD";
 
   @BeforeEach
   void makeRepository() throws Exception {
@@ -104,6 +104,15 @@ class TakingBackGitTest extends InWorkspace {
 
     assertThat(undo(outside, next).leftAlone()).containsExactly(".git");
     assertThat(workspace.resolve("a")).hasContent("0");
+  }
+
+  @Test
+  void aNewPackThatIsDamagedGoes() throws Exception {
+    String before = sh(STATE);
+    undo(
+        agent(
+            "git commit -qam 2; git gc -q; for f in .git/objects/pack/*; do rm -f $f; seq 999 > $f; done"));
+    assertThat(sh(STATE)).isEqualTo(before);
   }
 
   @Test

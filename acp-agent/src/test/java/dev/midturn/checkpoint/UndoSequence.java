@@ -131,6 +131,9 @@ final class UndoSequence implements AutoCloseable {
               meanwhile.run();
             }));
     agents[who].work(prompt, calls);
+    if (limits().largeEntries() == 0) {
+      InWorkspace.awaitTick(); // What follows within one tick of the disk counts as the command's.
+    }
   }
 
   private void call(int who, String prompt, Path editedFile) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.midturn.checkpoint.archive.Folders;
 import dev.midturn.checkpoint.record.Roots;
 import dev.midturn.checkpoint.tree.Version;
+import dev.midturn.git.ObjectFiles;
 import dev.midturn.tool.file.GitRepository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,7 +70,8 @@ final class GitRules {
     } else if (!wasMadeByAgent) {
       // A later commit may need any object, and a lock that came back would block git.
       own.stream()
-          .filter(step -> isLock(step) || (is(OBJECTS, step) && step.target.isAbsent()))
+          .filter(
+              step -> isLock(step) || (is(OBJECTS, step) && step.target.isAbsent() && !mayGo(step)))
           .forEach(Step::leaveAlone);
     }
     restoreOnlyWhatIsMissing(restoreOnly);
@@ -149,6 +151,14 @@ final class GitRules {
 
   private boolean is(Pattern kind, Step step) {
     return kind.matcher(name(step)).matches();
+  }
+
+  /** A damaged object is of no use, and git makes its graph of commits anew. */
+  private boolean mayGo(Step step) {
+    return step.now.kind() == Version.Kind.FILE
+        && (name(step).endsWith("info/commit-graph")
+            || (ObjectFiles.isNamedAsOne(step.path)
+                && !ObjectFiles.isIntact(step.path, step.path)));
   }
 
   private boolean isLock(Step step) {
