@@ -105,6 +105,13 @@ public interface MidturnInput {
      */
     @JsonNotification("_midturn/owner_gone")
     default void ownerGone(SessionRef notification) {}
+
+    /**
+     * An undo or a redo, by any client, has changed the conversation, for which ACP has no update.
+     * Its report follows. Loading the session again shows the conversation as it is now.
+     */
+    @JsonNotification("_midturn/rewound")
+    default void rewound(SessionRef notification) {}
   }
 
   record Submit(

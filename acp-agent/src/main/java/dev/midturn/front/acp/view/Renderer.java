@@ -279,7 +279,11 @@ final class Renderer implements Event.Visitor {
   public void on(Event.ResponseSaved event) {}
 
   @Override
-  public void on(Event.Branched event) {}
+  public void on(Event.Branched event) {
+    if (!current.isReplayed() && peer.capabilities().wantsQueueUpdates()) {
+      peer.as(MidturnInput.Listener.class).rewound(new SessionRef(session));
+    }
+  }
 
   @Override
   public void on(Event.SessionEnded event) {}

@@ -67,7 +67,7 @@
  *
  * @typedef {{ method: "session/update", params: { sessionId: string, update: Update } }
  *   | { method: "_midturn/queue_update", params: { sessionId: string } & Queue }
- *   | { method: "_midturn/owner_gone", params: { sessionId: string } }
+ *   | { method: "_midturn/owner_gone" | "_midturn/rewound", params: { sessionId: string } }
  *   | { method: "session/request_permission", id: string | number, params: Permission }
  *   | { method: "$/cancel_request", params: { requestId: string | number } }} Call
  */

@@ -6,15 +6,11 @@ import { changed } from "./changes.js";
 import { Children } from "./children.js";
 import { Draft } from "./draft.js";
 import * as outbox from "./outbox.js";
-import { Transcript, textOf } from "./transcript.js";
+import { Transcript } from "./transcript.js";
 
 /** How many messages a session opens with. */
 const FIRST_PAGE = 200;
 const UNKNOWN_SESSION = -32002;
-
-/** After these commands history is another, and ACP has no update that says so. */
-const REWRITES_HISTORY = /^\/(undo|redo|rewind)\b/;
-const REPORTS_UNDO = /^Went back to before/;
 
 /** All that one `session/resume` and the updates after it have told. */
 class Live {
@@ -149,6 +145,9 @@ export class Session {
       }
       case "_midturn/owner_gone":
         this.reopen(); // If the server has let an editor have it, this joins it there.
+        break;
+      case "_midturn/rewound":
+        this.#historyIsStale = true;
         break;
       case "$/cancel_request":
         if (live.question?.id === call.params.requestId) {
@@ -318,29 +317,11 @@ export class Session {
   #apply(live, update) {
     live.transcript.apply(update);
     switch (update.sessionUpdate) {
-      case "user_message":
-        this.#historyIsStale =
-          update.messageId.startsWith("cmd_") && REWRITES_HISTORY.test(textOf(update.content ?? []));
-        break;
-      case "agent_message":
-        // An undo by a method, here or in another client, shows only as its report.
-        if (
-          !this.#historyIsStale &&
-          update.messageId.startsWith("notice_") &&
-          REPORTS_UNDO.test(textOf(update.content ?? []))
-        ) {
-          this.reopen();
-        }
-        break;
       case "state_update":
         live.activity = update.state;
         live.jobs = (update.background ?? [])
           .flatMap(({ toolCallId }) => toolCallId ?? [])
           .filter((id) => live.transcript.call(id)?.name !== "start_agent");
-        if (update.state === "idle" && this.#historyIsStale) {
-          this.#historyIsStale = false;
-          this.reopen();
-        }
         break;
       case "plan_update":
         live.plan = update.plan.entries ?? [];
@@ -354,6 +335,12 @@ export class Session {
       case "available_commands_update":
         live.commands = update.availableCommands;
         break;
+    }
+    // An undo is over when its report has come, and the command that asked for it has ended.
+    const reports = update.sessionUpdate === "agent_message" || update.sessionUpdate === "state_update";
+    if (this.#historyIsStale && reports && live.activity === "idle") {
+      this.#historyIsStale = false;
+      this.reopen();
     }
   }
 }
