@@ -161,6 +161,15 @@ public interface Tables {
     <T> List<JournalRow<T>> page(
         SessionId session, long after, long upTo, List<String> kinds, Class<T> type);
 
+    /** As {@link #page}, of the rows whose {@code entry} is of one of the {@code entryKinds}. */
+    <T> List<JournalRow<T>> pageOfEntries(
+        SessionId session,
+        long after,
+        long upTo,
+        String kind,
+        List<String> entryKinds,
+        Class<T> type);
+
     <T> Optional<JournalRow<T>> last(SessionId session, String kind, long upTo, Class<T> type);
   }
 }

@@ -5,6 +5,7 @@ import dev.midturn.history.JournalRow;
 import dev.midturn.inbox.Store;
 import dev.midturn.port.Message;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.protocol.json.Json;
 import dev.midturn.session.Event;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -60,10 +62,13 @@ public final class StoredJournal {
         row -> reader.accept((JournalEntry.Said) row.entry()));
   }
 
-  /** What {@code finder} makes of the first message on that path in which it finds anything. */
+  /**
+   * What {@code finder} makes of the first prompt or response on that path in which it finds
+   * anything. The store passes over the results of calls, which are most of a conversation.
+   */
   public <T> Optional<T> firstInMessages(Function<Entry, Optional<T>> finder) {
     for (Range range : path(0, Long.MAX_VALUE)) {
-      for (var page : pages(range, List.of(JournalEntry.SAID))) {
+      for (var page : pages(range, after -> words(after, range.upTo()))) {
         Optional<T> found =
             page.stream()
                 .map(row -> finder.apply(((JournalEntry.Said) row.entry()).entry()))
@@ -196,12 +201,26 @@ public final class StoredJournal {
 
   /** Each page is read when it is reached. */
   private Iterable<List<JournalRow<JournalEntry>>> pages(Range range, List<String> kinds) {
+    return pages(range, after -> rows(after, range.upTo(), kinds));
+  }
+
+  private static Iterable<List<JournalRow<JournalEntry>>> pages(
+      Range range, LongFunction<List<JournalRow<JournalEntry>>> pageAfter) {
     return () ->
         Stream.iterate(
-                rows(range.after(), range.upTo(), kinds),
+                pageAfter.apply(range.after()),
                 page -> !page.isEmpty(),
-                page -> rows(page.get(page.size() - 1).seq(), range.upTo(), kinds))
+                page -> pageAfter.apply(page.get(page.size() - 1).seq()))
             .iterator();
+  }
+
+  private List<JournalRow<JournalEntry>> words(long after, long upTo) {
+    List<String> kinds = List.of(Json.tagOf(Entry.User.class), Json.tagOf(Entry.Assistant.class));
+    return store.read(
+        tables ->
+            tables
+                .journal()
+                .pageOfEntries(session, after, upTo, JournalEntry.SAID, kinds, JournalEntry.class));
   }
 
   /**

@@ -40,9 +40,33 @@ record JournalRows(Database database) implements Tables.JournalTable {
   @Override
   public <T> List<JournalRow<T>> page(
       SessionId session, long after, long upTo, List<String> kinds, Class<T> type) {
+    return pageWhere(ofKinds(kinds), session, after, upTo, type);
+  }
+
+  @Override
+  public <T> List<JournalRow<T>> pageOfEntries(
+      SessionId session,
+      long after,
+      long upTo,
+      String kind,
+      List<String> entryKinds,
+      Class<T> type) {
+    return pageWhere(
+        ofKinds(List.of(kind))
+            + "AND entry ->> '$.entry.kind' IN ('"
+            + String.join("', '", entryKinds)
+            + "') ",
+        session,
+        after,
+        upTo,
+        type);
+  }
+
+  private <T> List<JournalRow<T>> pageWhere(
+      String condition, SessionId session, long after, long upTo, Class<T> type) {
     LargeTexts texts = new LargeTexts(database, session);
     return database.queryWhile(
-        SELECT + ofKinds(kinds) + "AND seq > ?3 ORDER BY seq LIMIT " + PAGE_ROWS,
+        SELECT + condition + "AND seq > ?3 ORDER BY seq LIMIT " + PAGE_ROWS,
         () -> texts.charsRead() < PAGE_CHARS,
         row -> read(row, texts, type),
         session,

@@ -160,7 +160,7 @@ final class ScriptedAgent implements Model, AutoCloseable {
             type.getClassLoader(),
             new Class<?>[] {type},
             (proxy, method, arguments) -> {
-              if (killed.isDone()) {
+              if (killed.isDone() && method.getExceptionTypes().length > 0) {
                 throw new Checkpoints.Unavailable("killed", null);
               }
               try {

@@ -74,6 +74,7 @@ public final class FileChanges {
       new ScheduledThreadPoolExecutor(1, Daemons.named("checkpoint"));
   private final AbortSignal closing = new AbortSignal();
   private final long opened = System.nanoTime();
+  private volatile AbortSignal readingAhead = new AbortSignal();
   private volatile CompletableFuture<?> lastTask = CompletableFuture.completedFuture(null);
   private volatile boolean lastTaskIsAwaited;
 
@@ -109,8 +110,10 @@ public final class FileChanges {
   public void prepare(BooleanSupplier wanted) {
     long delay =
         Math.max(PREPARE_DELAY.toNanos(), opened + START_DELAY.toNanos() - System.nanoTime());
+    AbortSignal unwanted = readingAhead;
     var unused =
-        thread.schedule(() -> attempt(() -> readAhead(wanted)), delay, TimeUnit.NANOSECONDS);
+        thread.schedule(
+            () -> attempt(() -> readAhead(wanted, unwanted)), delay, TimeUnit.NANOSECONDS);
   }
 
   /** A call has left {@code job} running. If the turn waits for it, its changes are a command's. */
@@ -174,6 +177,8 @@ public final class FileChanges {
 
   /** Ends all recordings, and lends out the checkpoints until {@link #followJobs}. */
   public Checkpoints atRest() {
+    readingAhead.raise(); // An undo needs no snapshot, and would wait for it.
+    readingAhead = new AbortSignal();
     order.run(this::stop);
     lastTask.join();
     return checkpoints;
@@ -188,13 +193,19 @@ public final class FileChanges {
 
   public void close() {
     closing.raise();
+    readingAhead.raise();
     order.run(
         () -> {
           if (open != null) {
             stop();
           }
         });
-    submit(() -> Gaps.NONE).join();
+    submit(
+            () -> {
+              recording = null;
+              return Gaps.NONE;
+            })
+        .join();
   }
 
   private void recordJobs() {
@@ -249,10 +260,11 @@ public final class FileChanges {
             });
   }
 
-  private Gaps readAhead(BooleanSupplier wanted) throws Checkpoints.Unavailable {
-    closing.check();
+  private Gaps readAhead(BooleanSupplier wanted, AbortSignal unwanted)
+      throws Checkpoints.Unavailable {
+    unwanted.check();
     if (wanted.getAsBoolean()) {
-      checkpoints.prepare(closing);
+      checkpoints.prepare(unwanted);
     }
     return Gaps.NONE;
   }
