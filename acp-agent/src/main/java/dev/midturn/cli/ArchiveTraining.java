@@ -70,8 +70,10 @@ public final class ArchiveTraining {
     boolean remote = args[0].equals("remote");
     // A start waits for this, so it must end even if it hangs.
     Daemons.after(TIME_LIMIT, () -> System.exit(1));
+    // A server starts seldom, and the classes of TLS would add most of a megabyte to each package.
     try (Scratch scratch = Scratch.create("midturn-training");
-        TrainingModel model = new TrainingModel(scratch.folder())) {
+        TrainingModel model =
+            remote ? new TrainingModel() : TrainingModel.behindTls(scratch.folder())) {
       ArchiveTraining training = new ArchiveTraining(scratch.folder().toRealPath(), model);
       if (remote) {
         training.playRemote();

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import javax.net.ServerSocketFactory;
 import okhttp3.tls.HandshakeCertificates;
 import okhttp3.tls.HeldCertificate;
 
@@ -31,11 +32,21 @@ final class TrainingModel implements AutoCloseable {
 
   private final ServerSocket listener;
 
-  /**
-   * It is behind TLS, like a hosted one, and makes this process trust it by a file in {@code
-   * folder}.
-   */
-  TrainingModel(Path folder) throws IOException, GeneralSecurityException {
+  private final String scheme;
+
+  /** On plain HTTP. */
+  TrainingModel() throws IOException {
+    this("http", ServerSocketFactory.getDefault());
+  }
+
+  private TrainingModel(String scheme, ServerSocketFactory sockets) throws IOException {
+    this.scheme = scheme;
+    listener = sockets.createServerSocket(0, 2, InetAddress.getLoopbackAddress());
+    Daemons.start("scripted-model", this::answer);
+  }
+
+  /** Like a hosted one. It makes this process trust it, by a file in {@code folder}. */
+  static TrainingModel behindTls(Path folder) throws IOException, GeneralSecurityException {
     HeldCertificate own =
         new HeldCertificate.Builder().addSubjectAlternativeName("localhost").build();
     KeyStore roots = KeyStore.getInstance("JKS");
@@ -46,18 +57,17 @@ final class TrainingModel implements AutoCloseable {
     }
     System.setProperty("javax.net.ssl.trustStore", folder.resolve("roots").toString());
     var unused = Tls.trusting(Files.writeString(folder.resolve("root.pem"), own.certificatePem()));
-    listener =
+    return new TrainingModel(
+        "https",
         new HandshakeCertificates.Builder()
             .heldCertificate(own)
             .build()
             .sslContext()
-            .getServerSocketFactory()
-            .createServerSocket(0, 2, InetAddress.getLoopbackAddress());
-    Daemons.start("scripted-model", this::answer);
+            .getServerSocketFactory());
   }
 
   String url() {
-    return "https://localhost:" + listener.getLocalPort() + "/v1";
+    return scheme + "://localhost:" + listener.getLocalPort() + "/v1";
   }
 
   @Override

@@ -8,9 +8,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
+import java.util.zip.Deflater;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
+import org.apache.commons.compress.compressors.gzip.GzipParameters;
 
 /**
  * A .tar.gz with one folder at its top. It holds plain files that anyone may read: npm would drop a
@@ -27,7 +29,8 @@ final class Tarball implements Closeable {
     this.top = top;
     tar =
         new TarArchiveOutputStream(
-            new GZIPOutputStream(new BufferedOutputStream(Files.newOutputStream(file))),
+            new GzipCompressorOutputStream(
+                new BufferedOutputStream(Files.newOutputStream(file)), smallest()),
             UTF_8.name());
     tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
   }
@@ -64,5 +67,11 @@ final class Tarball implements Closeable {
   @Override
   public void close() throws IOException {
     tar.close();
+  }
+
+  private static GzipParameters smallest() {
+    GzipParameters parameters = new GzipParameters();
+    parameters.setCompressionLevel(Deflater.BEST_COMPRESSION);
+    return parameters;
   }
 }
