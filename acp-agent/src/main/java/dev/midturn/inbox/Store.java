@@ -23,11 +23,11 @@ public interface Store extends AutoCloseable {
   <T> T writeUnsynced(Function<Tables, T> work);
 
   default void change(Consumer<Tables> work) {
-    write(
-        tables -> {
-          work.accept(tables);
-          return true;
-        });
+    var unused = write(withResult(work));
+  }
+
+  default void changeUnsynced(Consumer<Tables> work) {
+    var unused = writeUnsynced(withResult(work));
   }
 
   /** Returns once nothing that has been deleted can be found in the store's files. */
@@ -41,4 +41,11 @@ public interface Store extends AutoCloseable {
 
   @Override
   void close();
+
+  private static Function<Tables, Boolean> withResult(Consumer<Tables> work) {
+    return tables -> {
+      work.accept(tables);
+      return true;
+    };
+  }
 }

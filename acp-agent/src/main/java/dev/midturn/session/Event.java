@@ -37,75 +37,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   /** What happened. Which of the three kinds an event is decides what the journal keeps of it. */
   public sealed interface Body {
     /** Calls the visitor's method for this event. One that is only bookkeeping has none. */
-    void accept(Visitor visitor);
-  }
-
-  /**
-   * For a front that must decide how to show each event, and so should not compile if it misses
-   * one.
-   */
-  public interface Visitor {
-    void on(PromptTaken event);
-
-    void on(CommandAnswered event);
-
-    void on(TurnStarted event);
-
-    void on(TurnEnded event);
-
-    void on(UserMessage event);
-
-    void on(TextDelta event);
-
-    void on(ThoughtDelta event);
-
-    void on(ResponseSaved event);
-
-    void on(ToolProposed event);
-
-    void on(PermissionAsked event);
-
-    void on(PermissionSettled event);
-
-    void on(ToolStarted event);
-
-    void on(ToolProgress event);
-
-    void on(ToolFinished event);
-
-    void on(JobsChanged event);
-
-    void on(ChildStarted event);
-
-    void on(ChildrenAtWork event);
-
-    void on(ChildEnded event);
-
-    void on(AgentMessage event);
-
-    void on(CallDrafted event);
-
-    void on(PlanChanged event);
-
-    void on(UsageChanged event);
-
-    void on(Notice event);
-
-    void on(RetryCountdown event);
-
-    void on(InputChanged event);
-
-    void on(QueueChanged event);
-
-    void on(OptionsChanged event);
-
-    void on(Titled event);
-
-    void on(Branched event);
-
-    void on(SessionEnded event);
-
-    void on(OwnerGone event);
+    void accept(EventVisitor visitor);
   }
 
   /** Kept for good. These records are written as JSON, so their shape is a format. */
@@ -141,7 +73,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
       TurnId turnId, boolean opensTurn, Map<String, String> tags, @Nullable String command)
       implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
 
@@ -155,7 +87,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("command_answered")
   public record CommandAnswered(TurnId turnId) implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -163,7 +95,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("turn_started")
   public record TurnStarted(TurnId turnId, String model) implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -172,7 +104,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("turn_ended")
   public record TurnEnded(TurnId turnId, Outcome outcome) implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -183,14 +115,14 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
       MessageId messageId, List<ContentBlock> content, @Nullable InputId inputId)
       implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
 
   public record TextDelta(MessageId messageId, String text) implements Delta {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -198,7 +130,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   /** Its text is empty if it is read after a retry has made it void. */
   public record ThoughtDelta(MessageId messageId, String text) implements Delta {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -208,7 +140,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   public record ResponseSaved(MessageId messageId, Message.Assistant message, @Nullable Usage usage)
       implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -220,13 +152,13 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("context_changed")
   public record ContextChanged(boolean compacted) implements Stored {
     @Override
-    public void accept(Visitor visitor) {}
+    public void accept(EventVisitor visitor) {}
   }
 
   @Tag("tool_proposed")
   public record ToolProposed(ToolRow row) implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -251,7 +183,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
     }
 
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -261,7 +193,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   public record PermissionSettled(ToolCallId id, boolean allowed, boolean timedOut)
       implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -269,7 +201,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("tool_started")
   public record ToolStarted(ToolRow row) implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -278,7 +210,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("tool_progress")
   public record ToolProgress(ToolCallId id, String output) implements Live {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -304,7 +236,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
     }
 
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -313,7 +245,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("jobs_changed")
   public record JobsChanged(List<JobRow> running, @Nullable ToolFinished ended) implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -325,7 +257,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("child_started")
   public record ChildStarted(Child child) implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -334,7 +266,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("children_at_work")
   public record ChildrenAtWork(List<ChildStatus> descendants) implements Live {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -343,7 +275,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("child_ended")
   public record ChildEnded(ChildStatus status) implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -352,7 +284,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("agent_message")
   public record AgentMessage(MessageId messageId, SessionId sender, String text) implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -361,7 +293,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("call_drafted")
   public record CallDrafted(ToolCallId id, Model.CallProgress progress) implements Live {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -369,7 +301,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("plan_changed")
   public record PlanChanged(List<PlanEntry> entries) implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -378,7 +310,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("usage_changed")
   public record UsageChanged(long used, long size, Spending total) implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -387,7 +319,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("notice")
   public record Notice(String text, @Nullable Topic topic) implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
 
@@ -412,7 +344,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("retry_countdown")
   public record RetryCountdown(long seconds) implements Live {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -421,7 +353,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("input_changed")
   public record InputChanged(Input input, boolean arrived) implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -430,7 +362,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("queue_changed")
   public record QueueChanged(InputQueue queue) implements Live {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -438,7 +370,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("options_changed")
   public record OptionsChanged(Options options) implements Live {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -446,7 +378,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("titled")
   public record Titled(String title) implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -464,7 +396,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
       long parent, boolean redo, Checkpoints.@Nullable Span files, @Nullable String plan)
       implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -478,7 +410,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   public record RewindBegun(long parent, boolean redo, String plan, @Nullable String copies)
       implements Stored {
     @Override
-    public void accept(Visitor visitor) {}
+    public void accept(EventVisitor visitor) {}
   }
 
   /**
@@ -491,21 +423,21 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   public record ChangesBegun(ToolCallId call, @Nullable String snapshot, @Nullable String recording)
       implements Stored {
     @Override
-    public void accept(Visitor visitor) {}
+    public void accept(EventVisitor visitor) {}
   }
 
   /** The files after those calls. Only 0.2.0 stored this. */
   @Tag("changes_ended")
   public record ChangesEnded(@Nullable String snapshot) implements Stored {
     @Override
-    public void accept(Visitor visitor) {}
+    public void accept(EventVisitor visitor) {}
   }
 
   /** A client has ended the session. It can be opened again. */
   @Tag("session_ended")
   public record SessionEnded() implements Stored {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }
@@ -514,7 +446,7 @@ public record Event(long seq, Instant at, @Nullable TurnId turnId, Body body, bo
   @Tag("owner_gone")
   public record OwnerGone() implements Live {
     @Override
-    public void accept(Visitor visitor) {
+    public void accept(EventVisitor visitor) {
       visitor.on(this);
     }
   }

@@ -220,12 +220,7 @@ public final class SessionHost implements AutoCloseable {
 
   /** Has a person's {@code --continue} pass over the session, until something else opens it. */
   public void markHeadless(Session session) {
-    var unused =
-        store.writeUnsynced(
-            tables -> {
-              tables.sessions().markHeadless(session.id());
-              return true;
-            });
+    store.changeUnsynced(tables -> tables.sessions().markHeadless(session.id()));
   }
 
   /** The session, if it is open in this process. A child is open while it works. */

@@ -8,7 +8,6 @@ import dev.midturn.front.terminal.overlay.Picker;
 import dev.midturn.front.terminal.screen.Key;
 import dev.midturn.front.terminal.screen.Style;
 import dev.midturn.protocol.content.ContentBlock;
-import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -39,16 +38,7 @@ record Shortcuts(TerminalState state, InputHistory history, Clipboard clipboard,
   /** Keys wait meanwhile, so the image's words land where the cursor was. */
   void pasteImage() {
     state.permission().giveUpFocus();
-    CompletableFuture<ContentBlock.Image> image = new CompletableFuture<>();
-    Daemons.start(
-        "clipboard",
-        () -> {
-          try {
-            image.complete(clipboard.image());
-          } catch (IOException | RuntimeException e) {
-            image.completeExceptionally(e);
-          }
-        });
+    CompletableFuture<ContentBlock.Image> image = Daemons.call("clipboard", clipboard::image);
     state
         .answers()
         .await(image, it -> state.editor().edit(Key.text(state.mentions().add(it) + " ")));

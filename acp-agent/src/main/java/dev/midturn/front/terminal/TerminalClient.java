@@ -2,6 +2,7 @@ package dev.midturn.front.terminal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.front.terminal.agent.AgentListener;
 import dev.midturn.front.terminal.agent.AwaitedAnswers;
 import dev.midturn.front.terminal.agent.ChildAgents;
@@ -50,8 +51,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -408,8 +407,7 @@ public final class TerminalClient {
 
   private void signalled(int exitCode) {
     loop.quit(exitCode);
-    CompletableFuture.delayedExecutor(SIGNAL_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
-        .execute(() -> System.exit(exitCode));
+    Daemons.after(SIGNAL_TIMEOUT, () -> System.exit(exitCode));
   }
 
   private void fail(String message) {

@@ -199,13 +199,11 @@ public final class Children {
 
   /** The parent's total has the child's cost in it, and is stored now in case of a kill. */
   private void markEnded(Child child) {
-    var unused =
-        store.writeUnsynced(
-            tables -> {
-              tables.children().moveTo(child.id(), Stage.ENDED);
-              tables.sessions().touch(parent.id(), history.spending());
-              return true;
-            });
+    store.changeUnsynced(
+        tables -> {
+          tables.children().moveTo(child.id(), Stage.ENDED);
+          tables.sessions().touch(parent.id(), history.spending());
+        });
   }
 
   private boolean deliverReports() {

@@ -187,11 +187,6 @@ public final class GuestLink implements AutoCloseable {
   }
 
   private void send(@Nullable String topic, Record letter) {
-    var unused =
-        store.writeUnsynced(
-            tables -> {
-              tables.guests().send(guest, Addressee.GUEST, topic, letter);
-              return true;
-            });
+    store.changeUnsynced(tables -> tables.guests().send(guest, Addressee.GUEST, topic, letter));
   }
 }

@@ -108,12 +108,7 @@ final class Mailbox implements AutoCloseable {
   public void close() {
     stopWaiting();
     try {
-      var unused =
-          store.writeUnsynced(
-              tables -> {
-                tables.guests().remove(id);
-                return true;
-              });
+      store.changeUnsynced(tables -> tables.guests().remove(id));
     } catch (Refusal unavailable) {
       // The owner removes this guest once its process has ended.
     }

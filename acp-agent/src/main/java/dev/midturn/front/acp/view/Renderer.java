@@ -12,6 +12,7 @@ import dev.midturn.protocol.id.MessageId;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.id.TurnId;
 import dev.midturn.session.Event;
+import dev.midturn.session.EventVisitor;
 import dev.midturn.session.SessionHandle;
 import java.util.HashSet;
 import java.util.List;
@@ -19,7 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Turns each event of one session into updates for one client. It runs on the view's feed. */
-final class Renderer implements Event.Visitor {
+final class Renderer implements EventVisitor {
   private final SessionId session;
   private final boolean isChild;
   private final Peer peer;
@@ -264,6 +265,13 @@ final class Renderer implements Event.Visitor {
     peer.as(MidturnInput.Listener.class).ownerGone(new SessionRef(session));
   }
 
+  @Override
+  public void on(Event.Branched event) {
+    if (!current.isReplayed() && peer.capabilities().wantsQueueUpdates()) {
+      peer.as(MidturnInput.Listener.class).rewound(new SessionRef(session));
+    }
+  }
+
   // The rest change only the state, which Updates.follow reports, or nothing that ACP shows.
 
   @Override
@@ -277,13 +285,6 @@ final class Renderer implements Event.Visitor {
 
   @Override
   public void on(Event.ResponseSaved event) {}
-
-  @Override
-  public void on(Event.Branched event) {
-    if (!current.isReplayed() && peer.capabilities().wantsQueueUpdates()) {
-      peer.as(MidturnInput.Listener.class).rewound(new SessionRef(session));
-    }
-  }
 
   @Override
   public void on(Event.SessionEnded event) {}

@@ -1,5 +1,6 @@
 package dev.midturn.front.server.zcoder;
 
+import dev.midturn.front.shared.DialectVisitor;
 import dev.midturn.front.shared.zcoder.ZcoderEvent;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.session.Event;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The events of protocol 1 that one event of the journal stands for. Each is a function of its
  * number, and is rendered only if it is asked for, because a diff takes time.
  */
-final class TurnItems implements Event.Visitor {
+final class TurnItems implements DialectVisitor {
   private final Event event;
   private final boolean structured;
   private final boolean streamed;
@@ -117,54 +118,6 @@ final class TurnItems implements Event.Visitor {
 
   @Override
   public void on(Event.PermissionSettled event) {}
-
-  @Override
-  public void on(Event.ToolProgress event) {}
-
-  @Override
-  public void on(Event.PlanChanged event) {}
-
-  @Override
-  public void on(Event.UsageChanged event) {}
-
-  @Override
-  public void on(Event.RetryCountdown event) {}
-
-  @Override
-  public void on(Event.InputChanged event) {}
-
-  @Override
-  public void on(Event.QueueChanged event) {}
-
-  @Override
-  public void on(Event.OptionsChanged event) {}
-
-  @Override
-  public void on(Event.Titled event) {}
-
-  @Override
-  public void on(Event.Branched event) {}
-
-  @Override
-  public void on(Event.JobsChanged event) {}
-
-  @Override
-  public void on(Event.ChildStarted event) {}
-
-  @Override
-  public void on(Event.ChildrenAtWork event) {}
-
-  @Override
-  public void on(Event.ChildEnded event) {}
-
-  @Override
-  public void on(Event.AgentMessage event) {}
-
-  @Override
-  public void on(Event.CallDrafted event) {}
-
-  @Override
-  public void on(Event.OwnerGone event) {}
 
   @Override
   public void on(Event.SessionEnded event) {}

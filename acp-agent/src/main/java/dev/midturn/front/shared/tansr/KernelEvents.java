@@ -1,5 +1,6 @@
 package dev.midturn.front.shared.tansr;
 
+import dev.midturn.front.shared.DialectVisitor;
 import dev.midturn.history.Entry;
 import dev.midturn.inbox.EndReason;
 import dev.midturn.port.Usage;
@@ -157,7 +158,7 @@ public final class KernelEvents {
             : new KernelEvent.TurnAborted(reason));
   }
 
-  private final class Translation implements Event.Visitor {
+  private final class Translation implements DialectVisitor {
     private final Instant at;
     private final Consumer<KernelEvent> out;
 
@@ -249,54 +250,6 @@ public final class KernelEvents {
     public void on(Event.UserMessage event) {}
 
     @Override
-    public void on(Event.ToolProgress event) {}
-
-    @Override
-    public void on(Event.PlanChanged event) {}
-
-    @Override
-    public void on(Event.UsageChanged event) {}
-
-    @Override
     public void on(Event.Notice event) {}
-
-    @Override
-    public void on(Event.RetryCountdown event) {}
-
-    @Override
-    public void on(Event.InputChanged event) {}
-
-    @Override
-    public void on(Event.QueueChanged event) {}
-
-    @Override
-    public void on(Event.OptionsChanged event) {}
-
-    @Override
-    public void on(Event.Titled event) {}
-
-    @Override
-    public void on(Event.Branched event) {}
-
-    @Override
-    public void on(Event.JobsChanged event) {}
-
-    @Override
-    public void on(Event.ChildStarted event) {}
-
-    @Override
-    public void on(Event.ChildrenAtWork event) {}
-
-    @Override
-    public void on(Event.ChildEnded event) {}
-
-    @Override
-    public void on(Event.AgentMessage event) {}
-
-    @Override
-    public void on(Event.CallDrafted event) {}
-
-    @Override
-    public void on(Event.OwnerGone event) {}
   }
 }

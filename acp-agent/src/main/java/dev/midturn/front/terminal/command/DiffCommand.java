@@ -22,7 +22,6 @@ import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.dialect.MidturnInput.FileChange;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.jline.utils.AttributedString;
 
 /**
@@ -49,8 +48,7 @@ public record DiffCommand(
   private void show(String arguments) throws NotSent {
     if (arguments.isEmpty() && !remote && files.branch().isPresent()) {
       answers.await(
-          CompletableFuture.supplyAsync(
-              () -> uncommitted(files), work -> Daemons.start("diff", work)),
+          Daemons.call("diff", () -> uncommitted(files)),
           changes ->
               showUncommitted(
                   changes.stream().map(it -> new FileChange(it.name(), it.lines())).toList()));

@@ -18,7 +18,6 @@ import dev.midturn.protocol.id.SessionId;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** {@code /rename}, {@code /copy} and {@code /export}. */
@@ -58,8 +57,7 @@ public record TranscriptCommands(
     terminalsClipboard.accept(answer);
     String lines = Rows.count(answer.lines().count(), "line");
     answers.await(
-        CompletableFuture.supplyAsync(
-            () -> clipboard.copy(answer), work -> Daemons.start("clipboard", work)),
+        Daemons.call("clipboard", () -> clipboard.copy(answer)),
         copied ->
             transcript.notice(
                 Style.FAINT,

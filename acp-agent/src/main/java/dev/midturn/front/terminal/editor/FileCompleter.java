@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -103,8 +102,7 @@ public final class FileCompleter implements Completer {
   private void reindex() {
     if (!indexing) {
       indexing = true;
-      CompletableFuture.supplyAsync(
-              () -> index(files.names()), work -> Daemons.start("files", work))
+      Daemons.call("files", () -> index(files.names()))
           .whenCompleteAsync(
               (names, failure) -> {
                 indexing = false;
