@@ -43,7 +43,6 @@ final class AgentModule {
           "java.logging",
           "java.management",
           "java.naming",
-          "java.net.http",
           "java.sql",
           "jdk.charsets",
           "jdk.net",
