@@ -12,6 +12,7 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.session.RewindPoint;
 import dev.midturn.session.RewindScope;
 import dev.midturn.session.Session;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -167,6 +168,11 @@ final class UndoSequence implements AutoCloseable {
 
   /** With nobody else at work, an undo is exact. */
   private void undoAtOnce(int who) {
+    // In a large workspace, the other session's last scan may outlast its turn.
+    File open = data.resolve("snapshots/board/open").toFile();
+    while (!anyKill && open.exists() && open.list().length > 0) {
+      InWorkspace.awaitTick();
+    }
     Map<Path, Content> before = outsideGit();
     prompt(who, () -> {});
     move(who, "undo", Session::undo);
