@@ -49,7 +49,7 @@ class LargeImagesIT extends BlackBox {
     assertThat(peakKilobytes() - before).isLessThan(10 * 15_000);
 
     stage.crash();
-    stage.environment().put("MIDTURN_JAVA_OPTS", "-Xmx28m");
+    stage.environment().put("MIDTURN_JAVA_OPTS", "-Xms28m -Xmx28m");
     AcpClient small = agent();
     Call load = small.request("session/load", small.place().with("sessionId", session.id()));
     assertThat(load.failed() ? load.error().toString() : "loaded")

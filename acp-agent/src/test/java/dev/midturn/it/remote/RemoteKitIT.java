@@ -24,6 +24,7 @@ import dev.midturn.it.EmbeddedAgent;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -41,6 +42,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 @Execution(ExecutionMode.CONCURRENT)
 class RemoteKitIT {
+  /** These need a child's id or an undo, and zcoder's protocol carries neither. */
+  private static final Set<Rule> BEYOND_PROTOCOL_1 = EnumSet.range(Rule.C5, Rule.C8);
+
   private static Way bridge;
   private static Way relay;
 
@@ -93,7 +97,8 @@ class RemoteKitIT {
   static Stream<Scenario> ofProtocol1() {
     return sample(
         Scenario.all().stream()
-            .filter(it -> it.dialect() == null || it.dialect() == Dialect.ZCODER));
+            .filter(it -> it.dialect() == null || it.dialect() == Dialect.ZCODER)
+            .filter(it -> !BEYOND_PROTOCOL_1.contains(it.rule())));
   }
 
   static Stream<Scenario> ofEveryDialect() {

@@ -9,8 +9,10 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
+import dev.midturn.conformance.harness.StoreFile;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ToolUse;
+import dev.midturn.conformance.support.Wait;
 import dev.midturn.front.terminal.screen.Screen;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -114,7 +116,10 @@ class PageActionsIT extends InBrowser {
     awaitIdle(tab);
 
     AcpSession editor = client.load(id);
-    tab.shows("You have joined this session");
+    // The page says nothing if it has joined before the editor had the session.
+    Wait.until(
+        "the page to join",
+        () -> StoreFile.of(stage).run("SELECT count(*) FROM guest").equals("1"));
     tab.send("From the page", "Send");
     model.next().say("In the editor's process.");
 

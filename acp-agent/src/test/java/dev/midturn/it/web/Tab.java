@@ -2,10 +2,12 @@ package dev.midturn.it.web;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
+import com.microsoft.playwright.ElementHandle;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
+import com.microsoft.playwright.options.ElementState;
 import com.microsoft.playwright.options.ReducedMotion;
 import dev.midturn.conformance.support.Io;
 import java.nio.file.Files;
@@ -45,8 +47,10 @@ record Tab(Page page) {
   }
 
   void startSession() {
+    List<ElementHandle> ofEarlierSession = composer().elementHandles();
     button("New session").click();
     page.getByRole(AriaRole.DIALOG).getByRole(AriaRole.LISTITEM).first().click();
+    ofEarlierSession.forEach(composer -> composer.waitForElementState(ElementState.HIDDEN));
     shows("What shall it work on?");
   }
 

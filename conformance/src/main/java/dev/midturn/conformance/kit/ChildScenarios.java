@@ -115,6 +115,7 @@ final class ChildScenarios {
 
   @Checks(C5)
   static void aCancelStopsABranchOrTheWholeTree(Trial t) {
+    requireChildSessions(t);
     Agents agents = begin(t, "one", "two");
     agents.delegate(agents.next("one"), "below");
     Exchange below = agents.next("below");
@@ -161,6 +162,7 @@ final class ChildScenarios {
 
   @Checks(C7)
   static void aChildsQuestionComesOnceUnderItsOwnId(Trial t) {
+    requireChildSessions(t);
     t.client().holdQuestions();
     Agents agents = begin(t, "one");
 
@@ -177,6 +179,7 @@ final class ChildScenarios {
 
   @Checks(C8)
   static void aChildIsNotListedAndCannotBeLoaded(Trial t) {
+    requireChildSessions(t);
     begin(t, "one");
     String child = t.session().child("one").id();
 
@@ -185,6 +188,11 @@ final class ChildScenarios {
 
     assertThat(listed.toString()).contains(t.session().id()).doesNotContain(child);
     assertThat(load.failed()).isTrue();
+  }
+
+  /** ACP has no capability for child sessions, but the input methods promise them (C4). */
+  private static void requireChildSessions(Trial t) {
+    t.requireMethod("input/submit");
   }
 
   /** The root has started the children, and has answered. */
