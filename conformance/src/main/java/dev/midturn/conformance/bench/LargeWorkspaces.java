@@ -11,6 +11,7 @@ import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.support.Io;
+import dev.midturn.conformance.support.Wait;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -59,8 +60,10 @@ record LargeWorkspaces(Stage stage, Path lasting, Samples samples) {
     Exchange step = stage.model().next();
     LockSupport.parkNanos(thinking.toNanos());
     step = timeToStart(step, first);
-    samples.add(Quantity.SNAPSHOT_SIZE, (ownBytes(snapshots) - sizeBefore) / 1e6);
     var unused = timeToStart(step, Quantity.SECOND_COMMAND);
+    Path open = snapshots.resolve("board/open");
+    Wait.until("the last scan to end", () -> requireNonNull(open.toFile().list()).length == 0);
+    samples.add(Quantity.SNAPSHOT_SIZE, (ownBytes(snapshots) - sizeBefore) / 1e6);
     session.call("session/delete").result();
     samples.add(Quantity.GIT_SIZE, ownBytes(folder.resolve(".git")) / 1e6);
   }
