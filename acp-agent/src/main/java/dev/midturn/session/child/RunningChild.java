@@ -125,6 +125,8 @@ public final class RunningChild implements ChildAgent {
     Event.Body body = event.body();
     if (body instanceof Event.Delta) {
       show(body instanceof Event.TextDelta ? "Writing" : "Thinking", false);
+    } else if (body instanceof Event.ToolProposed proposed) {
+      show("Next: " + proposed.row().preview().title(), false); // It may wait for a sibling.
     } else if (body instanceof Event.ToolStarted started) {
       show(started.row().preview().title(), false);
     } else if (body instanceof Event.PermissionAsked asked) {

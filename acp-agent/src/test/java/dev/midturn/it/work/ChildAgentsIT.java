@@ -54,6 +54,21 @@ class ChildAgentsIT extends BlackBox {
   }
 
   @Test
+  void aChildThatWaitsForItsTurnToAskShowsItsNextCall() {
+    AcpSession session = session();
+    session.client().holdQuestions();
+    session.prompt(ROOT);
+    agents.delegate(agents.next(ROOT), "one", "two");
+    agents.next("one").run("echo one");
+    session.client().nextQuestion();
+
+    agents.next("two").run("echo two");
+
+    session.awaitUpdate("tool_call_update", "Agent: two · Next: echo two");
+    assertThat(session.client().questionsHeld()).isOne();
+  }
+
+  @Test
   void aGuestSeesAnswersAndStopsAChildAndAReloadRetellsIt() {
     AcpSession owner = session();
     owner.client().holdQuestions();
