@@ -6,6 +6,7 @@ import dev.midturn.port.Excerpt;
 import dev.midturn.port.Message;
 import dev.midturn.port.Model;
 import dev.midturn.port.Usage;
+import dev.midturn.protocol.json.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -129,7 +130,8 @@ public final class ResponseDraft {
   }
 
   void keep(Map<String, String> state, String key, @Nullable String value) throws Failure {
-    if (value != null && !value.isEmpty() && !value.equals(state.get(key))) {
+    // Half a surrogate pair could be neither stored nor sent back as it came.
+    if (value != null && !value.isEmpty() && Json.isText(value) && !value.equals(state.get(key))) {
       state.put(key, counted(value));
     }
   }

@@ -50,7 +50,7 @@ public final class LineReader {
       } else if (line.size() + (end - start) > maxBytes + 1L) { // One more for a CR.
         skipping = !complete;
         line.write(buffer, start, Math.min(end - start, KEPT_START));
-        return tooLong(line.toByteArray(), 0, line.size());
+        return tooLong(line.toByteArray(), 0);
       } else if (complete && line.size() == 0) {
         return decode(buffer, start, end - start);
       } else {
@@ -69,14 +69,16 @@ public final class LineReader {
     return limit > 0;
   }
 
-  private static Line tooLong(byte[] bytes, int start, int length) {
-    return new Line.TooLong(new String(bytes, start, Math.min(length, KEPT_START), UTF_8));
+  /** Keeps no more than it has read in any case, however the reads fall. */
+  private Line tooLong(byte[] bytes, int start) {
+    int kept = (int) Math.min(KEPT_START, maxBytes + 1L);
+    return new Line.TooLong(new String(bytes, start, kept, UTF_8));
   }
 
   private Line decode(byte[] bytes, int start, int count) {
     int length = count > 0 && bytes[start + count - 1] == '\r' ? count - 1 : count;
     if (length > maxBytes) {
-      return tooLong(bytes, start, length);
+      return tooLong(bytes, start);
     }
     String text = new String(bytes, start, length, UTF_8);
     // What is not UTF-8 has been replaced by U+FFFD, and does not encode back to the same bytes.
