@@ -1,5 +1,6 @@
 package dev.midturn.git;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.git.Git.Answer;
 import dev.midturn.port.AbortSignal;
 import java.io.IOException;
@@ -7,13 +8,12 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ public record GitChanges(Path folder, Git git, TextReader reader, AbortSignal ab
   private static final int MAX_OUTPUT_BYTES = 8 << 20;
   private static final int MAX_NEW_FILE_BYTES = 256 << 10;
   private static final int MAX_NEW_FILES_READ = 200;
-  private static final long TIMEOUT_SECONDS = 20;
+  private static final Duration TIMEOUT = Duration.ofSeconds(20);
   private static final Pattern FILE_START =
       Pattern.compile("^diff --git ", Pattern.MULTILINE | Pattern.UNIX_LINES);
   private static final Pattern REPEATS_THE_NAME =
@@ -163,7 +163,7 @@ public record GitChanges(Path folder, Git git, TextReader reader, AbortSignal ab
 
   private Answer git(Map<String, String> config, String... arguments) {
     AbortSignal timeout = new AbortSignal();
-    CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS).execute(timeout::raise);
+    Daemons.after(TIMEOUT, timeout::raise);
     try (AbortSignal.Registration onAbort = abort.onRaise(timeout::raise)) {
       return git.withConfig(config).run(timeout, "", MAX_OUTPUT_BYTES, arguments);
     } catch (AbortSignal.Aborted e) {

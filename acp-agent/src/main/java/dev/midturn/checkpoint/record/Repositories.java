@@ -105,17 +105,7 @@ final class Repositories {
         || roomForObjects.addAndGet(-stat.size()) < 0) {
       return null;
     }
-    CompletableFuture<Long> id = new CompletableFuture<>();
-    Daemons.start(
-        "index",
-        () -> {
-          try {
-            id.complete(archive.contents().keepCompressed(index));
-          } catch (IOException | RuntimeException e) {
-            id.completeExceptionally(e);
-          }
-        });
-    return id;
+    return Daemons.call("index", () -> archive.contents().keepCompressed(index));
   }
 
   /**

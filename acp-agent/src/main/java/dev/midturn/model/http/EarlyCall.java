@@ -2,6 +2,7 @@ package dev.midturn.model.http;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.AbortSignal;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -11,7 +12,6 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import okhttp3.Call;
 import okhttp3.Interceptor;
@@ -81,8 +81,7 @@ final class EarlyCall implements Interceptor {
   @Override
   public Response intercept(Chain chain) throws IOException {
     connected = true;
-    CompletableFuture.delayedExecutor(MAX_WAIT.toSeconds(), TimeUnit.SECONDS)
-        .execute(() -> request.cancel(false));
+    Daemons.after(MAX_WAIT, () -> request.cancel(false));
     Request real;
     try {
       real = request.join();

@@ -169,16 +169,20 @@ public final class CallGate {
   private Entry.Result work(Ready call) {
     Tool.Yield yieldsTo = call.action().yieldsTo();
     if (call.effect() == Tool.Effect.EDIT) {
-      Entry.Result result = tools.runner().work(call, job -> adopt(call, job));
+      Entry.Result result = run(call);
       files.end(); // At once, since whatever changes the file later is not this edit.
       return result;
     } else if (yieldsTo == null) {
-      return tools.runner().work(call, job -> adopt(call, job));
+      return run(call);
     }
     Timing threshold = yieldsTo == Tool.Yield.TO_ANY_STEER ? Timing.AFTER_BATCH : Timing.NOW;
     try (AbortSignal.Registration yielding = urgency.when(threshold, call.action().letGo())) {
-      return tools.runner().work(call, job -> adopt(call, job));
+      return run(call);
     }
+  }
+
+  private Entry.Result run(Ready call) {
+    return tools.runner().work(call, job -> adopt(call, job));
   }
 
   private void adopt(Ready call, Jobs.Continuation job) {

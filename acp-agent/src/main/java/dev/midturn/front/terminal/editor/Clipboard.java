@@ -2,20 +2,20 @@ package dev.midturn.front.terminal.editor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.concurrent.Daemons;
 import dev.midturn.port.SearchPath;
 import dev.midturn.protocol.content.ContentBlock;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** The desktop's clipboard, through the programs that each system has for it. Its methods block. */
 public final class Clipboard {
   private static final int MAX_IMAGE_BYTES = 20 << 20;
-  private static final long TIMEOUT_SECONDS = 5;
+  private static final Duration TIMEOUT = Duration.ofSeconds(5);
   private static final List<String> IMAGE_TYPES =
       List.of("image/png", "image/jpeg", "image/webp", "image/gif");
   private static final String NO_IMAGE = "The clipboard holds no image.";
@@ -169,12 +169,12 @@ public final class Clipboard {
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().putAll(env);
     Process process = builder.start();
-    CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS)
-        .execute(
-            () -> {
-              process.descendants().forEach(ProcessHandle::destroy);
-              process.destroy();
-            });
+    Daemons.after(
+        TIMEOUT,
+        () -> {
+          process.descendants().forEach(ProcessHandle::destroy);
+          process.destroy();
+        });
     return process;
   }
 
