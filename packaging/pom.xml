@@ -47,7 +47,6 @@
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
-      <version>2.20.0</version>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>

@@ -31,7 +31,7 @@ class LayersTest {
   private static final List<String> CORE =
       List.of("concurrent", "port", "history", "inbox", "journal", "session");
   private static final List<String> ADAPTERS =
-      List.of("store", "checkpoint", "git", "model", "tool", "auth", "config");
+      List.of("store", "checkpoint", "git", "io", "net", "model", "tool", "auth", "config");
 
   private static final List<String> FRONTS =
       List.of(
@@ -122,6 +122,19 @@ class LayersTest {
         .resideOutsideOfPackage("dev.midturn.cli")
         .should()
         .dependOnClassesThat(resideInAPackage("dev.midturn.cli"))
+        .check(CODE);
+  }
+
+  /** Its JVM has only midturn's own classes when they are not in one jar with the libraries. */
+  @Test
+  void theSandboxsBridgeNeedsNoLibrary() {
+    classes()
+        .that()
+        .haveNameMatching(".*\\.(network\\.(Bridge|Connection|Listener|Loopback)|Daemons)\\b.*")
+        .should()
+        .onlyDependOnClassesThat(
+            resideInAnyPackage(
+                "java..", "dev.midturn..", "org.jspecify..", "com.google.errorprone.."))
         .check(CODE);
   }
 

@@ -14,7 +14,7 @@ import com.nimbusds.oauth2.sdk.id.ClientID;
 import com.nimbusds.openid.connect.sdk.Nonce;
 import com.nimbusds.openid.connect.sdk.claims.IDTokenClaimsSet;
 import com.nimbusds.openid.connect.sdk.validators.IDTokenValidator;
-import dev.midturn.config.OwnerOnly;
+import dev.midturn.io.OwnerOnly;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
 import java.io.IOException;

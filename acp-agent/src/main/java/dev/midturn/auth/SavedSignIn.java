@@ -1,6 +1,5 @@
 package dev.midturn.auth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
@@ -10,8 +9,9 @@ import com.nimbusds.oauth2.sdk.token.BearerAccessToken;
 import com.nimbusds.oauth2.sdk.token.RefreshToken;
 import com.nimbusds.oauth2.sdk.token.Token;
 import dev.midturn.concurrent.Daemons;
-import dev.midturn.config.OwnerOnly;
 import dev.midturn.config.Value;
+import dev.midturn.io.Folders;
+import dev.midturn.io.OwnerOnly;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
@@ -24,10 +24,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,18 +40,12 @@ public final class SavedSignIn {
   /** A file lock belongs to the process, so its threads need a lock of their own. */
   private static final Map<Path, Object> MONITORS = new ConcurrentHashMap<>();
 
-  @FunctionalInterface
-  private interface Change<T> {
-    T apply() throws IOException;
-  }
-
   private final Path file;
   private final OAuthHttp http;
 
   /** The tokens are found only under the very {@code address} that they were issued for. */
   public SavedSignIn(Path folder, URI address, @Nullable Value proxy) {
-    this.file =
-        folder.resolve(UUID.nameUUIDFromBytes(address.toString().getBytes(UTF_8)) + ".json");
+    this.file = folder.resolve(Folders.digestOf(address) + ".json");
     this.http = new OAuthHttp(proxy);
   }
 
@@ -148,13 +142,13 @@ public final class SavedSignIn {
     return credential;
   }
 
-  private <T> T locked(Change<T> change) throws IOException {
+  private <T> T locked(IOSupplier<T> change) throws IOException {
     Path lockFile = file.resolveSibling(file.getFileName() + ".lock");
     OwnerOnly.createFolder(requireNonNull(file.getParent()));
     synchronized (MONITORS.computeIfAbsent(file, first -> new Object())) {
       try (FileChannel channel = FileChannel.open(lockFile, Set.of(CREATE, WRITE), OwnerOnly.FILE);
           FileLock lock = channel.lock()) {
-        return change.apply();
+        return change.get();
       }
     }
   }

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.IOSupplier;
 
 /**
  * Keeps checkpoints in files beside the store.
@@ -190,7 +191,7 @@ public final class FileCheckpoints implements Checkpoints.Keeper {
     }
 
     @CanIgnoreReturnValue
-    private <T> T alone(AbortSignal abort, Archive.Work<T> work) throws Unavailable {
+    private <T> T alone(AbortSignal abort, IOSupplier<T> work) throws Unavailable {
       try {
         return archive.alone(abort, work);
       } catch (IOException e) {

@@ -1,10 +1,10 @@
 package dev.midturn.cli;
 
 import dev.midturn.config.Home;
-import dev.midturn.config.OwnerOnly;
 import dev.midturn.front.web.Devices;
 import dev.midturn.front.web.QrText;
 import dev.midturn.front.web.RunningSites;
+import dev.midturn.io.OwnerOnly;
 import dev.midturn.setup.BrowserProgram;
 import java.io.IOException;
 import java.net.URI;

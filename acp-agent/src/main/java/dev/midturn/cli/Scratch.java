@@ -1,10 +1,9 @@
 package dev.midturn.cli;
 
+import dev.midturn.io.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
 
 /** A temporary folder that is removed with everything in it. */
 record Scratch(Path folder) implements AutoCloseable {
@@ -14,10 +13,6 @@ record Scratch(Path folder) implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (Stream<Path> contents = Files.walk(folder)) {
-      for (Path path : contents.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
-      }
-    }
+    Folders.delete(folder);
   }
 }

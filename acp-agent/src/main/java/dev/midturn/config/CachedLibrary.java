@@ -1,5 +1,6 @@
 package dev.midturn.config;
 
+import dev.midturn.io.OwnerOnly;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

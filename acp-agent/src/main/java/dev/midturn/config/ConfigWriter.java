@@ -2,6 +2,7 @@ package dev.midturn.config;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.midturn.io.OwnerOnly;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;

@@ -1,5 +1,6 @@
 package dev.midturn.config;
 
+import dev.midturn.io.Folders;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -11,10 +12,7 @@ public record Home(Path configFile, Path dataDir, Path cacheDir) {
     String own = env.getOrDefault("MIDTURN_HOME", "");
     if (!own.isEmpty()) {
       // An editor's settings reach us without a shell to expand the tilde.
-      Path root =
-          own.startsWith("~/")
-              ? userHome(env).resolve(own.substring(2))
-              : Path.of(own).toAbsolutePath();
+      Path root = Path.of(Folders.expandHome(own, userHome(env))).toAbsolutePath();
       return new Home(root.resolve("config"), root.resolve("data"), root.resolve("cache"));
     }
     return new Home(

@@ -1,7 +1,7 @@
 package dev.midturn.git;
 
-import dev.midturn.concurrent.Daemons;
-import dev.midturn.git.Git.Answer;
+import dev.midturn.io.Programs;
+import dev.midturn.io.Programs.Result;
 import dev.midturn.port.AbortSignal;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,29 +10,31 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Asks git what has changed in a folder, staged or not, and adds the files that it does not track.
  * The agent may have written the repository's config, so no program that this names is run.
+ *
+ * @param reader gives the text of a new file, or nothing if it is no text
  */
-public record GitChanges(Path folder, Git git, TextReader reader, AbortSignal abort) {
-  /** Reads a new file. */
-  @FunctionalInterface
-  public interface TextReader {
-    /** Empty if it is no text. */
-    Optional<String> read(Path file) throws IOException;
-  }
+public record GitChanges(
+    Path folder, Git git, IOFunction<Path, Optional<String>> reader, AbortSignal abort) {
 
   private static final int MAX_OUTPUT_BYTES = 8 << 20;
   private static final int MAX_NEW_FILE_BYTES = 256 << 10;
   private static final int MAX_NEW_FILES_READ = 200;
+
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
+
+  /** Filters of the user's own config, such as Git LFS, stay on. */
+  private static final Set<String> REPOSITORY_SCOPES = Set.of("local", "worktree");
+
   private static final Pattern FILE_START =
       Pattern.compile("^diff --git ", Pattern.MULTILINE | Pattern.UNIX_LINES);
   private static final Pattern REPEATS_THE_NAME =
@@ -51,6 +53,19 @@ public record GitChanges(Path folder, Git git, TextReader reader, AbortSignal ab
    * @throws IllegalStateException with words for the user, if git cannot say
    */
   public List<FileChange> since(@Nullable String base) {
+    try {
+      return changesSince(base);
+    } catch (Programs.TimedOut e) {
+      throw new IllegalStateException("git took too long. `!git diff HEAD` has more time.", e);
+    } catch (Programs.TooMuchOutput e) {
+      throw new IllegalStateException(
+          "The changes are over the limit of 8 MiB. `!git diff --stat HEAD` sums them up.", e);
+    } catch (IOException e) {
+      throw new IllegalStateException("git cannot be used: " + e.getMessage(), e);
+    }
+  }
+
+  private List<FileChange> changesSince(@Nullable String base) throws IOException {
     if (git("rev-parse", "--show-toplevel").status() != 0) {
       throw new IllegalStateException(
           "This needs a git repository, and git finds none that it can use in " + folder);
@@ -72,14 +87,14 @@ public record GitChanges(Path folder, Git git, TextReader reader, AbortSignal ab
     return changes;
   }
 
-  private Answer head() {
-    Answer head = git("rev-parse", "--verify", "--quiet", "HEAD");
+  private Result head() throws IOException {
+    Result head = git("rev-parse", "--verify", "--quiet", "HEAD");
     return head.status() == 0 ? head : git("hash-object", "-t", "tree", "/dev/null");
   }
 
   /** What others have added to {@code base} since is no part of this work. */
-  private Answer forkPoint(String base) {
-    Answer common = git("merge-base", "--end-of-options", base, "HEAD");
+  private Result forkPoint(String base) throws IOException {
+    Result common = git("merge-base", "--end-of-options", base, "HEAD");
     if (common.status() != 0) {
       throw new IllegalStateException(
           base + " is no branch, tag or commit that shares history with HEAD.");
@@ -87,39 +102,28 @@ public record GitChanges(Path folder, Git git, TextReader reader, AbortSignal ab
     return common;
   }
 
-  private String diff(Answer base) {
-    Answer diff =
-        git(
-            withoutOwnFilters(),
-            "diff",
-            "--no-color",
-            "--no-ext-diff",
-            "--no-textconv",
-            "--ignore-submodules=dirty",
-            "--submodule=short",
-            "--no-prefix",
-            "--relative",
-            base.output().strip(),
-            "--");
+  private String diff(Result base) throws IOException {
+    Result diff =
+        git.within(TIMEOUT)
+            .withoutFilters(REPOSITORY_SCOPES::contains, abort)
+            .run(
+                abort,
+                "",
+                MAX_OUTPUT_BYTES,
+                "diff",
+                "--no-color",
+                "--no-ext-diff",
+                "--no-textconv",
+                "--ignore-submodules=dirty",
+                "--submodule=short",
+                "--no-prefix",
+                "--relative",
+                base.output().strip(),
+                "--");
     if (diff.status() != 0) {
       throw new IllegalStateException("git diff failed. `!git diff HEAD` says why.");
     }
     return diff.output();
-  }
-
-  /** Filters of the user's own config, such as Git LFS, stay. */
-  private Map<String, String> withoutOwnFilters() {
-    Map<String, String> overrides = new LinkedHashMap<>();
-    String[] fields =
-        git("config", "-z", "--show-scope", "--name-only", "--get-regexp", "^filter\\.")
-            .output()
-            .split("\0", -1);
-    for (int i = 0; i + 1 < fields.length; i += 2) {
-      if (fields[i].equals("local") || fields[i].equals("worktree")) {
-        overrides.put(fields[i + 1], "");
-      }
-    }
-    return overrides;
   }
 
   private static FileChange tracked(String part) {
@@ -149,7 +153,7 @@ public record GitChanges(Path folder, Git git, TextReader reader, AbortSignal ab
         return List.of("(over 256 KiB)");
       }
       return reader
-          .read(file)
+          .apply(file)
           .map(text -> text.lines().map(line -> "+" + line).toList())
           .orElse(List.of("(not Unicode text)"));
     } catch (IOException | InvalidPathException e) {
@@ -157,23 +161,7 @@ public record GitChanges(Path folder, Git git, TextReader reader, AbortSignal ab
     }
   }
 
-  private Answer git(String... arguments) {
-    return git(Map.of(), arguments);
-  }
-
-  private Answer git(Map<String, String> config, String... arguments) {
-    AbortSignal timeout = new AbortSignal();
-    Daemons.after(TIMEOUT, timeout::raise);
-    try (AbortSignal.Registration onAbort = abort.onRaise(timeout::raise)) {
-      return git.withConfig(config).run(timeout, "", MAX_OUTPUT_BYTES, arguments);
-    } catch (AbortSignal.Aborted e) {
-      abort.check();
-      throw new IllegalStateException("git took too long. `!git diff HEAD` has more time.", e);
-    } catch (Git.TooMuchOutput e) {
-      throw new IllegalStateException(
-          "The changes are over the limit of 8 MiB. `!git diff --stat HEAD` sums them up.", e);
-    } catch (IOException e) {
-      throw new IllegalStateException("This needs git: " + e.getMessage(), e);
-    }
+  private Result git(String... arguments) throws IOException {
+    return git.within(TIMEOUT).run(abort, "", MAX_OUTPUT_BYTES, arguments);
   }
 }

@@ -2,6 +2,8 @@ package dev.midturn.git;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.midturn.io.Draft;
+import dev.midturn.io.Folders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.DigestOutputStream;
@@ -20,7 +21,6 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Set;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.InflaterInputStream;
@@ -37,7 +37,8 @@ public final class ObjectFiles {
   private ObjectFiles() {}
 
   public static boolean isNamedAsOne(Path file) {
-    return LOOSE.matcher(name(file)).matches() || PACK.matcher(name(file)).matches();
+    return LOOSE.matcher(Folders.name(file)).matches()
+        || PACK.matcher(Folders.name(file)).matches();
   }
 
   /**
@@ -45,11 +46,12 @@ public final class ObjectFiles {
    * read, which shows that it has not been cut short or written anew.
    */
   public static boolean isIntact(Path file, Path content) {
-    Matcher pack = PACK.matcher(name(file));
+    Matcher pack = PACK.matcher(Folders.name(file));
     try {
       return pack.matches()
           ? endsWith(content, pack.group(1), pack.group(2).equals("idx"))
-          : inflatesTo(content, name(requireNonNull(file.getParent())) + name(file));
+          : inflatesTo(
+              content, Folders.name(requireNonNull(file.getParent())) + Folders.name(file));
     } catch (IOException damaged) {
       return false;
     }
@@ -58,16 +60,16 @@ public final class ObjectFiles {
   /** Whether {@code file} may be kept as a hard link: a pack of {@code minBytes}, or its index. */
   public static boolean isShareable(Path file, long minBytes) {
     return CAN_SHARE
-        && name(file).startsWith("pack-")
-        && PACK.matcher(name(file)).matches()
-        && file.resolveSibling(name(file).replace(".idx", ".pack")).toFile().length() >= minBytes;
+        && Folders.name(file).startsWith("pack-")
+        && PACK.matcher(Folders.name(file)).matches()
+        && file.resolveSibling(Folders.name(file).replace(".idx", ".pack")).toFile().length()
+            >= minBytes;
   }
 
   /** Whether {@code file} is such a pack, and a write to it would reach another hard link too. */
   public static boolean isSharedPack(Path file, long minBytes) throws IOException {
     try {
-      return isShareable(file, minBytes)
-          && (Integer) Files.getAttribute(file, "unix:nlink", LinkOption.NOFOLLOW_LINKS) > 1;
+      return isShareable(file, minBytes) && Folders.isShared(file);
     } catch (NoSuchFileException e) {
       return false;
     }
@@ -76,21 +78,27 @@ public final class ObjectFiles {
   /** Puts a copy of {@code pack} in its place, which leaves the old file to its other links. */
   public static void unshare(Path pack) throws IOException {
     // Git removes the drafts that a kill leaves under this prefix.
-    Path draft = pack.resolveSibling("tmp_pack_" + UUID.randomUUID());
-    try {
+    try (Draft draft = Draft.in(requireNonNull(pack.getParent()), "tmp_pack_")) {
       try (InputStream in = Files.newInputStream(pack, LinkOption.NOFOLLOW_LINKS);
           FileChannel out =
               FileChannel.open(
-                  draft,
+                  draft.path(),
                   Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
                   PosixFilePermissions.asFileAttribute(
                       PosixFilePermissions.fromString("r--r--r--")))) {
         in.transferTo(Channels.newOutputStream(out));
         out.force(true);
       }
-      Files.move(draft, pack, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
+      draft.moveTo(pack);
+    }
+  }
+
+  /** The digest by which a repository names its objects. */
+  public static MessageDigest newDigest(boolean sha256) {
+    try {
+      return MessageDigest.getInstance(sha256 ? "SHA-256" : "SHA-1");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JDK has SHA-1 and SHA-256", e);
     }
   }
 
@@ -106,16 +114,9 @@ public final class ObjectFiles {
 
   private static boolean inflatesTo(Path content, String id) throws IOException {
     try (InputStream in = new InflaterInputStream(Files.newInputStream(content))) {
-      MessageDigest digest =
-          MessageDigest.getInstance(id.length() == 2 * GitIndex.SHA1_BYTES ? "SHA-1" : "SHA-256");
+      MessageDigest digest = newDigest(id.length() == 2 * GitIndex.SHA256_BYTES);
       in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
       return HexFormat.of().formatHex(digest.digest()).equals(id);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JDK has SHA-1 and SHA-256", e);
     }
-  }
-
-  private static String name(Path file) {
-    return String.valueOf(file.getFileName());
   }
 }

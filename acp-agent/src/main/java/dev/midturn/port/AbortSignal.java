@@ -70,8 +70,7 @@ public final class AbortSignal {
         throw new Aborted();
       }
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new Aborted();
+      throw interrupted();
     }
   }
 
@@ -83,6 +82,12 @@ public final class AbortSignal {
     } catch (CancellationException e) {
       throw new Aborted();
     }
+  }
+
+  /** What to throw when a wait is interrupted. The thread stays marked as interrupted. */
+  public static Aborted interrupted() {
+    Thread.currentThread().interrupt();
+    return new Aborted();
   }
 
   private synchronized void withdraw(Runnable callback) {

@@ -1,6 +1,6 @@
 package dev.midturn.setup;
 
-import dev.midturn.port.SearchPath;
+import dev.midturn.io.SearchPath;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.midturn.store;
 
-import dev.midturn.config.OwnerOnly;
 import dev.midturn.inbox.Refusal;
+import dev.midturn.io.OwnerOnly;
 import dev.midturn.protocol.id.SessionId;
 import java.io.IOException;
 import java.io.UncheckedIOException;

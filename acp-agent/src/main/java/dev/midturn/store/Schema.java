@@ -1,7 +1,7 @@
 package dev.midturn.store;
 
-import dev.midturn.config.OwnerOnly;
 import dev.midturn.inbox.Refusal;
+import dev.midturn.io.OwnerOnly;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.midturn.store;
 
+import dev.midturn.io.Folders;
 import dev.midturn.protocol.id.SessionId;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Predicate;
@@ -20,15 +20,10 @@ public final class SessionFiles {
 
   /** Deletes the files of every session that is not {@code stored}. */
   static void deleteOrphans(Path storeFolder, Predicate<SessionId> stored) throws IOException {
-    if (!Files.isDirectory(folder(storeFolder))) {
-      return;
-    }
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder(storeFolder), "[0-9]*.*")) {
-      for (Path file : files) {
-        String name = String.valueOf(file.getFileName());
-        if (!stored.test(new SessionId(name.substring(0, name.indexOf('.'))))) {
-          Files.deleteIfExists(file);
-        }
+    for (Path file : Folders.list(folder(storeFolder))) {
+      String name = Folders.name(file);
+      if (name.matches("\\d.*\\..*") && !stored.test(new SessionId(name.split("\\.", 2)[0]))) {
+        Files.deleteIfExists(file);
       }
     }
   }

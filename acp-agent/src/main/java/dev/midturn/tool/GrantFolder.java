@@ -2,7 +2,8 @@ package dev.midturn.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.midturn.config.OwnerOnly;
+import dev.midturn.io.Folders;
+import dev.midturn.io.OwnerOnly;
 import dev.midturn.port.Grants;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -12,8 +13,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
-import java.util.stream.Stream;
 
 /**
  * A workspace's grants, as one empty file each in a folder of midturn's own. So several processes
@@ -24,13 +23,13 @@ import java.util.stream.Stream;
 record GrantFolder(Path dataDir, Path workspace, String kind) implements Grants {
   @Override
   public List<String> list() {
-    try (Stream<Path> files = Files.list(folder())) {
-      return files
-          .map(file -> URLDecoder.decode(String.valueOf(file.getFileName()), UTF_8))
+    try {
+      return Folders.names(folder()).stream()
+          .map(name -> URLDecoder.decode(name, UTF_8))
           .sorted()
           .toList();
     } catch (IOException e) {
-      return List.of(); // None has been given yet; and in doubt, the user is asked.
+      return List.of(); // In doubt, the user is asked.
     }
   }
 
@@ -54,7 +53,7 @@ record GrantFolder(Path dataDir, Path workspace, String kind) implements Grants 
   }
 
   private Path folder() throws IOException {
-    UUID name = UUID.nameUUIDFromBytes(workspace.toRealPath().toString().getBytes(UTF_8));
-    return dataDir.resolve("permissions").resolve(kind.isEmpty() ? "" + name : name + "." + kind);
+    String name = Folders.digestOf(workspace.toRealPath());
+    return dataDir.resolve("permissions").resolve(kind.isEmpty() ? name : name + "." + kind);
   }
 }

@@ -3,6 +3,7 @@ package dev.midturn.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.midturn.io.OwnerOnly;
 import dev.midturn.port.ApprovalPolicy;
 import dev.midturn.port.Effort;
 import dev.midturn.port.ModelChoice;

@@ -51,9 +51,7 @@ class GitTest {
 
         Git git = new Git(Path.of("."), List.of(), Map.of("PATH", System.getenv("PATH")));
         System.out.print(
-            git.withConfig(Map.of("alias.late", "!echo late"))
-                .run(new AbortSignal(), "", 100, "late")
-                .output());
+            git.run(new AbortSignal(), "", 100, "-c", "alias.late=!echo late", "late").output());
       }
     }
   }

@@ -6,8 +6,8 @@ import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.model.ScriptedModel;
-import dev.midturn.conformance.support.Io;
 import java.nio.file.Files;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -47,7 +47,8 @@ public abstract class BlackBox {
 
   /** Writes midturn's config file. */
   protected final void configure(String text) {
-    Io.run(() -> Files.writeString(Files.createDirectories(stage.home()).resolve("config"), text));
+    Uncheck.run(
+        () -> Files.writeString(Files.createDirectories(stage.home()).resolve("config"), text));
   }
 
   /** Runs {@code midturn} in the workspace to its end, with nothing on standard input. */

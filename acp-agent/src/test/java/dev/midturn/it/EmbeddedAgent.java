@@ -9,7 +9,6 @@ import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.model.ScriptedModel;
-import dev.midturn.conformance.support.Io;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -17,6 +16,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * A part of midturn inside this JVM, behind the streams of a process. It starts in milliseconds.
@@ -41,8 +41,8 @@ public final class EmbeddedAgent extends Process {
     void run(InputStream in, OutputStream out) throws IOException;
   }
 
-  private final Pipe in = Io.get(Pipe::open);
-  private final Pipe out = Io.get(Pipe::open);
+  private final Pipe in = Uncheck.get(Pipe::open);
+  private final Pipe out = Uncheck.get(Pipe::open);
   private final OutputStream stdin = Channels.newOutputStream(in.sink());
   private final CompletableFuture<Process> exit = new CompletableFuture<>();
 
@@ -113,6 +113,6 @@ public final class EmbeddedAgent extends Process {
 
   @Override
   public void destroy() {
-    Io.run(stdin::close);
+    Uncheck.run(stdin::close);
   }
 }

@@ -1,15 +1,17 @@
 package dev.midturn.checkpoint.archive;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.midturn.config.OwnerOnly;
+import dev.midturn.io.OwnerOnly;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.protocol.id.SessionId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URLEncoder;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
@@ -19,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.function.IOSupplier;
 
 /**
  * All that is kept for one workspace. Its sessions share it, so that only the first pays for
@@ -26,11 +29,6 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public final class Archive {
   private static final Duration LOCK_RETRY = Duration.ofMillis(2);
-
-  @FunctionalInterface
-  public interface Work<T> {
-    T run() throws IOException;
-  }
 
   private final Path folder;
   private final Contents contents;
@@ -49,7 +47,7 @@ public final class Archive {
 
   /** Does {@code work} while no other thread or process uses the archive. */
   @CanIgnoreReturnValue
-  public <T> T alone(AbortSignal abort, Work<T> work) throws IOException {
+  public <T> T alone(AbortSignal abort, IOSupplier<T> work) throws IOException {
     while (!turn.tryAcquire()) {
       abort.sleep(LOCK_RETRY);
     }
@@ -64,7 +62,7 @@ public final class Archive {
         abort.sleep(LOCK_RETRY);
       }
       OwnerOnly.createFolder(folder);
-      return work.run();
+      return work.get();
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     } finally {
@@ -113,7 +111,7 @@ public final class Archive {
   }
 
   Path folderOf(SessionId session) {
-    return sessionsFolder().resolve(Folders.name(session));
+    return sessionsFolder().resolve(nameOf(session));
   }
 
   Path sessionsFolder() {
@@ -122,6 +120,11 @@ public final class Archive {
 
   Path treesFolder() {
     return folder.resolve("trees");
+  }
+
+  /** A file name for a session, whatever its id holds. */
+  static String nameOf(SessionId session) {
+    return URLEncoder.encode(session.value(), UTF_8).replace(".", "%2E");
   }
 
   private static boolean tryLock(FileChannel lock) throws IOException {

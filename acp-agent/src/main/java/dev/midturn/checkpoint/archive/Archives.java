@@ -1,7 +1,6 @@
 package dev.midturn.checkpoint.archive;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.midturn.io.Folders;
 import dev.midturn.protocol.id.SessionId;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
@@ -9,7 +8,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -44,15 +42,15 @@ public final class Archives {
   }
 
   public Archive of(Path workspace) {
-    return at(snapshots().resolve("workspaces").resolve(nameOf(workspace)));
+    return at(snapshots().resolve("workspaces").resolve(Folders.digestOf(workspace)));
   }
 
   public Path copiesOf(SessionId session) {
-    return copies().resolve(Folders.name(session));
+    return copies().resolve(Archive.nameOf(session));
   }
 
   public Path oldSnapshotsOf(Path workspace) {
-    return oldSnapshots().resolve(nameOf(workspace));
+    return oldSnapshots().resolve(Folders.digestOf(workspace));
   }
 
   List<Archive> all() throws IOException {
@@ -85,9 +83,5 @@ public final class Archives {
       inUse.put(folder, new WeakReference<>(archive));
     }
     return archive;
-  }
-
-  private static String nameOf(Path workspace) {
-    return UUID.nameUUIDFromBytes(workspace.toString().getBytes(UTF_8)).toString();
   }
 }

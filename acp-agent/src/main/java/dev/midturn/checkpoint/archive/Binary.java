@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.midturn.checkpoint.tree.Change;
 import dev.midturn.checkpoint.tree.Version;
-import dev.midturn.config.OwnerOnly;
+import dev.midturn.io.Draft;
+import dev.midturn.io.OwnerOnly;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
@@ -16,12 +17,12 @@ import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
+import org.apache.commons.io.function.IOConsumer;
 
 /** The format of an archive's files: deflated records, whose checksum shows any damage. */
 final class Binary {
@@ -31,26 +32,21 @@ final class Binary {
   /** Marks a path that is not valid text, and is therefore written as a URI. */
   private static final String ESCAPE = "\0";
 
-  @FunctionalInterface
-  interface Writer {
-    void write(DataOutputStream out) throws IOException;
-  }
-
   private Binary() {}
 
-  static byte[] pack(Writer writer) throws IOException {
+  static byte[] pack(IOConsumer<DataOutputStream> writer) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     deflate(bytes, writer);
     return bytes.toByteArray();
   }
 
   /** Closes {@code target}. */
-  static void deflate(OutputStream target, Writer writer) throws IOException {
+  static void deflate(OutputStream target, IOConsumer<DataOutputStream> writer) throws IOException {
     Deflater deflater = new Deflater(Deflater.BEST_SPEED);
     try (DataOutputStream out =
         new DataOutputStream(
             new BufferedOutputStream(new DeflaterOutputStream(target, deflater, BUFFER_BYTES)))) {
-      writer.write(out);
+      writer.accept(out);
     } finally {
       deflater.end();
     }
@@ -62,14 +58,13 @@ final class Binary {
   }
 
   /** Writes {@code file} whole or not at all. Its draft has a name that starts with a dot. */
-  static void save(Path file, Writer writer) throws IOException {
-    Path draft =
-        OwnerOnly.createFolder(requireNonNull(file.getParent())).resolve("." + file.getFileName());
-    try {
-      Files.move(Files.write(draft, pack(writer)), file, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      Files.deleteIfExists(draft);
-      throw e;
+  static void save(Path file, IOConsumer<DataOutputStream> writer) throws IOException {
+    try (Draft draft =
+        new Draft(
+            OwnerOnly.createFolder(requireNonNull(file.getParent()))
+                .resolve("." + file.getFileName()))) {
+      Files.write(draft.path(), pack(writer));
+      draft.moveTo(file);
     }
   }
 

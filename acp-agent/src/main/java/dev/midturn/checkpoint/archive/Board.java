@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.midturn.checkpoint.tree.Stat;
+import dev.midturn.io.Folders;
 import dev.midturn.protocol.id.SessionId;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -124,6 +125,6 @@ public final class Board {
   }
 
   private static String name(SessionId session, String id) {
-    return Folders.name(session) + "." + id;
+    return Archive.nameOf(session) + "." + id;
   }
 }

@@ -2,14 +2,14 @@ package dev.midturn.checkpoint.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.checkpoint.tree.Version;
-import dev.midturn.config.OwnerOnly;
 import dev.midturn.git.ObjectFiles;
+import dev.midturn.io.Draft;
+import dev.midturn.io.OwnerOnly;
 import dev.midturn.tool.file.BlobIds;
 import java.io.EOFException;
 import java.io.IOException;
@@ -27,9 +27,9 @@ import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.ZipException;
+import org.apache.commons.io.function.IOConsumer;
 
 /**
  * The bytes of a workspace's files. The objects of the user's repositories are kept in a repository
@@ -37,11 +37,6 @@ import java.util.zip.ZipException;
  * which commands are then not allowed to write. All else is copied.
  */
 public final class Contents {
-  /** Writes a draft of some content. */
-  @FunctionalInterface
-  public interface Source {
-    void writeTo(Path draft) throws IOException;
-  }
 
   private final Path blobs;
   private final Path repository;
@@ -86,33 +81,28 @@ public final class Contents {
         });
   }
 
-  public long keep(Source source) throws IOException {
-    Path draft = draft();
-    try {
-      source.writeTo(draft);
-      long id = idOf(draft);
-      addedBytes.addAndGet(Files.size(draft));
+  /** Keeps what {@code source} writes to the path that it is given. */
+  public long keep(IOConsumer<Path> source) throws IOException {
+    try (Draft draft = draft()) {
+      source.accept(draft.path());
+      long id = idOf(draft.path());
       install(draft, blob(id));
       return id;
-    } finally {
-      Files.deleteIfExists(draft);
     }
   }
 
   /** Keeps a file that is large, shrinks well and is seldom needed again, such as git's index. */
   public long keepCompressed(Path file) throws IOException {
-    Path draft = draft();
-    try (FileChannel in = FileChannel.open(file, NOFOLLOW_LINKS)) {
+    try (Draft draft = draft();
+        FileChannel in = FileChannel.open(file, NOFOLLOW_LINKS)) {
       MessageDigest digest = BlobIds.digest(in.size(), false);
       Binary.deflate(
-          Files.newOutputStream(draft),
+          Files.newOutputStream(draft.path()),
           out -> Channels.newInputStream(in).transferTo(new DigestOutputStream(out, digest)));
       long id = ByteBuffer.wrap(digest.digest()).getLong();
-      addedBytes.addAndGet(Files.size(draft));
+
       install(draft, compressed(blob(id)));
       return id;
-    } finally {
-      Files.deleteIfExists(draft);
     }
   }
 
@@ -138,18 +128,13 @@ public final class Contents {
 
   /** False if the object is damaged or half written, since other files will depend on it. */
   public boolean copyGitObject(Path object) throws IOException {
-    Path draft = draft();
-    try {
-      long size = Files.size(Files.copy(object, draft, NOFOLLOW_LINKS));
-      if (!ObjectFiles.isIntact(object, draft)) {
+    try (Draft draft = draft()) {
+      if (!ObjectFiles.isIntact(object, Files.copy(object, draft.path(), NOFOLLOW_LINKS))) {
         return false;
       }
-      addedBytes.addAndGet(size);
-      Sweep.markInUse(draft);
+      Sweep.markInUse(draft.path());
       install(draft, gitObject(object));
       return true;
-    } finally {
-      Files.deleteIfExists(draft);
     }
   }
 
@@ -227,14 +212,14 @@ public final class Contents {
   }
 
   /** Drafts are among the blobs, so that a sweep removes those that a kill has left. */
-  private Path draft() throws IOException {
-    return OwnerOnly.createFolder(blobs.resolve("drafts"))
-        .resolve(Long.toHexString(ThreadLocalRandom.current().nextLong()));
+  private Draft draft() throws IOException {
+    return Draft.in(OwnerOnly.createFolder(blobs.resolve("drafts")), "");
   }
 
-  private static void install(Path draft, Path kept) throws IOException {
+  private void install(Draft draft, Path kept) throws IOException {
+    addedBytes.addAndGet(Files.size(draft.path()));
     OwnerOnly.createFolder(requireNonNull(kept.getParent()));
-    Files.move(draft, kept, ATOMIC_MOVE);
+    draft.moveTo(kept);
   }
 
   /** In the form in which Java writes a target back, so that a restored link has the same id. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.midturn.git.Git;
+import dev.midturn.io.Folders;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.protocol.id.SessionId;
 import java.io.IOException;
@@ -127,9 +128,7 @@ public final class Housekeeping {
   }
 
   private List<Path> oldRepositories() throws IOException {
-    return Files.isDirectory(archives.oldSnapshots())
-        ? Folders.list(archives.oldSnapshots()).stream().filter(Files::isDirectory).toList()
-        : List.of();
+    return Folders.list(archives.oldSnapshots()).stream().filter(Files::isDirectory).toList();
   }
 
   /** In a repository of 0.2.0, each session has a file that lists the trees that it needs. */

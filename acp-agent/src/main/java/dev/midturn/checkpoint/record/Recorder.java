@@ -15,6 +15,7 @@ import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Checkpoints;
 import dev.midturn.port.Checkpoints.Cause;
 import dev.midturn.protocol.id.SessionId;
+import dev.midturn.tool.file.Places;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -209,7 +210,7 @@ public final class Recorder {
   private List<Change> beforeEdit(List<Path> files) throws IOException {
     List<Change> changes = new ArrayList<>();
     for (Path file : files) {
-      Path real = Roots.real(file);
+      Path real = Places.realOrSame(file);
       changes.add(new Change(real, keep(real), Version.ABSENT, true));
       for (Path up = real.getParent(); up != null && Files.notExists(up); up = up.getParent()) {
         changes.add(new Change(up, Version.ABSENT, Version.ABSENT, true));

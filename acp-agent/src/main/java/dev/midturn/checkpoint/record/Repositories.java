@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.function.IOPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** What one scan gains from the git repositories that it comes across. */
@@ -35,13 +36,8 @@ final class Repositories {
     NOT
   }
 
-  @FunctionalInterface
-  interface LinkRule {
-    boolean mayLink(Path pack) throws IOException;
-  }
-
   private final Archive archive;
-  private final LinkRule links;
+  private final IOPredicate<Path> mayLink;
   private final Map<Path, Tracked> indexes;
   private final Limits limits;
   private final List<Path> roots;
@@ -55,14 +51,14 @@ final class Repositories {
   /** {@code indexes} outlasts the scan, and has them by work tree. */
   Repositories(
       Archive archive,
-      LinkRule links,
+      IOPredicate<Path> mayLink,
       Map<Path, Tracked> indexes,
       Limits limits,
       List<Path> roots,
       String searchPath,
       AbortSignal abort) {
     this.archive = archive;
-    this.links = links;
+    this.mayLink = mayLink;
     this.indexes = indexes;
     this.limits = limits;
     this.roots = roots;
@@ -85,7 +81,7 @@ final class Repositories {
             ? checkLink(kept)
             : contents.hasGitObject(object) ? Kept.COPIED : Kept.NOT;
       } else if (ObjectFiles.isShareable(object, limits.linkBytes())
-          && links.mayLink(object)
+          && mayLink.test(object)
           && contents.linkGitObject(object)) {
         return Kept.LINKED;
       }

@@ -1,7 +1,8 @@
 package dev.midturn.checkpoint.record;
 
+import dev.midturn.io.Folders;
 import dev.midturn.tool.file.GitRepository;
-import java.io.IOException;
+import dev.midturn.tool.file.Places;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,7 +13,9 @@ import java.util.stream.Stream;
 public record Roots(Path workspace, List<Path> additional) {
   /** The workspace and the folders that were added to it. */
   public List<Path> workFolders() {
-    return Stream.concat(Stream.of(workspace), additional.stream()).map(Roots::real).toList();
+    return Stream.concat(Stream.of(workspace), additional.stream())
+        .map(Places::realOrSame)
+        .toList();
   }
 
   /**
@@ -23,14 +26,10 @@ public record Roots(Path workspace, List<Path> additional) {
     for (Path folder : workFolders()) {
       GitRepository repository = GitRepository.around(folder);
       if (repository != null && Files.isDirectory(repository.commonFolder().resolve("objects"))) {
-        folders.add(0, real(repository.commonFolder()));
+        folders.add(0, Places.realOrSame(repository.commonFolder()));
       }
     }
-    return folders.stream()
-        .distinct()
-        .filter(
-            it -> folders.stream().noneMatch(outer -> !outer.equals(it) && it.startsWith(outer)))
-        .toList();
+    return Folders.outermost(folders);
   }
 
   /** How the user is shown {@code path}. */
@@ -38,15 +37,5 @@ public record Roots(Path workspace, List<Path> additional) {
     return path.equals(workspace)
         ? "."
         : (path.startsWith(workspace) ? workspace.relativize(path) : path).toString();
-  }
-
-  /** The real path of what may not exist yet. */
-  public static Path real(Path path) {
-    try {
-      return path.toRealPath();
-    } catch (IOException missing) {
-      Path parent = path.getParent();
-      return parent == null ? path : real(parent).resolve(path.getFileName()).normalize();
-    }
   }
 }

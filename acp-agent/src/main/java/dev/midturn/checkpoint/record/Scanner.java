@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import org.apache.commons.io.function.IOPredicate;
 
 /** Takes a snapshot: lists the folders, and keeps the content of each file that is new. */
 final class Scanner {
@@ -66,10 +67,10 @@ final class Scanner {
   private Snapshot scan(List<Path> roots, Node latest, Purpose purpose, AbortSignal abort)
       throws IOException {
     // A command that is running already would not find a new link read-only.
-    Repositories.LinkRule links =
+    IOPredicate<Path> mayLink =
         pack -> purpose != Purpose.BEFORE_JOB && !archives.board().isInReach(pack);
     Repositories repositories =
-        new Repositories(archive, links, indexes, limits, roots, searchPath, abort);
+        new Repositories(archive, mayLink, indexes, limits, roots, searchPath, abort);
     Watcher watcher = archive.watcher();
     boolean full = watcher.scanBegins(latest, roots, purpose != Purpose.BEFORE_COMMAND);
     Walk walk =

@@ -2,13 +2,13 @@ package dev.midturn.checkpoint.record;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.midturn.checkpoint.archive.Folders;
 import dev.midturn.checkpoint.archive.Limits;
 import dev.midturn.checkpoint.archive.Watcher;
 import dev.midturn.checkpoint.tree.Node;
 import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.checkpoint.tree.Version;
 import dev.midturn.git.ObjectFiles;
+import dev.midturn.io.Folders;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.tool.file.GitRepository;
 import java.io.IOException;

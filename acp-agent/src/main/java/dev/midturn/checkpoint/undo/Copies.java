@@ -5,9 +5,9 @@ import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.util.Objects.requireNonNull;
 
 import dev.midturn.checkpoint.archive.Contents;
-import dev.midturn.checkpoint.archive.Folders;
 import dev.midturn.checkpoint.tree.Version;
-import dev.midturn.config.OwnerOnly;
+import dev.midturn.io.Folders;
+import dev.midturn.io.OwnerOnly;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,11 +2,12 @@ package dev.midturn.checkpoint.undo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.midturn.checkpoint.archive.Folders;
 import dev.midturn.checkpoint.record.Roots;
 import dev.midturn.checkpoint.tree.Version;
 import dev.midturn.git.ObjectFiles;
+import dev.midturn.io.Folders;
 import dev.midturn.tool.file.GitRepository;
+import dev.midturn.tool.file.Places;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -117,7 +118,7 @@ final class GitRules {
     for (Path workFolder : workFolders) {
       GitRepository repository = GitRepository.around(workFolder);
       if (repository != null) {
-        ownFolders.add(Roots.real(repository.gitFolder()));
+        ownFolders.add(Places.realOrSame(repository.gitFolder()));
       }
     }
     List<Path> all = new ArrayList<>(List.of(folder));

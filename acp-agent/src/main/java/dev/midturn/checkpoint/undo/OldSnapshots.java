@@ -7,6 +7,7 @@ import dev.midturn.checkpoint.tree.Change;
 import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.checkpoint.tree.Version;
 import dev.midturn.git.Git;
+import dev.midturn.io.Programs;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Checkpoints;
 import java.io.IOException;
@@ -31,7 +32,7 @@ record OldSnapshots(Path repository, Git git, Disk disk) {
     if (!exist()) {
       return Optional.empty();
     }
-    Git.Answer diff =
+    Programs.Result diff =
         git.run(
             new AbortSignal(),
             "",

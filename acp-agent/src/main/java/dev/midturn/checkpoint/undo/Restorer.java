@@ -8,7 +8,7 @@ import dev.midturn.checkpoint.archive.Contents;
 import dev.midturn.checkpoint.tree.Change;
 import dev.midturn.checkpoint.tree.Stat;
 import dev.midturn.checkpoint.tree.Version;
-import dev.midturn.config.OwnerOnly;
+import dev.midturn.io.OwnerOnly;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -26,6 +26,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.apache.commons.io.function.IOConsumer;
 
 /**
  * Carries out a stored plan. Each change is one atomic operation, made only if its path still is as
@@ -36,11 +37,6 @@ final class Restorer {
   private static final String DRAFT = ".midturn-undo.tmp";
 
   private static final int OWNER_CAN_CHANGE = 0700;
-
-  @FunctionalInterface
-  private interface Operation {
-    void apply(Change change) throws IOException;
-  }
 
   private final List<Change> plan;
   private final Disk disk;
@@ -87,13 +83,13 @@ final class Restorer {
   }
 
   /** What is forbidden or in the way stays so, and is reported. Any other failure can pass. */
-  private void each(List<Change> changes, Predicate<Change> chosen, Operation operation)
+  private void each(List<Change> changes, Predicate<Change> chosen, IOConsumer<Change> operation)
       throws IOException {
     disk.forget();
     for (Change change : changes) {
       try {
         if (chosen.test(change)) {
-          operation.apply(change);
+          operation.accept(change);
         }
       } catch (AccessDeniedException | FileAlreadyExistsException | DirectoryNotEmptyException e) {
         // The path is left alone.

@@ -10,16 +10,15 @@ import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /** Makes sure that the archive has an intact copy of a version, before anything depends on that. */
 final class Retriever implements AutoCloseable {
-  private static final int BUFFER_BYTES = 1 << 20;
 
   private final Contents contents;
   private final List<Git> repositories;
@@ -65,17 +64,10 @@ final class Retriever implements AutoCloseable {
       return false;
     }
     long size = Long.parseLong(header.substring("blob ".length()));
-    long kept = contents.keep(draft -> copy(in, size, draft));
+    InputStream blob = BoundedInputStream.builder().setInputStream(in).setMaxCount(size).get();
+    long kept = contents.keep(draft -> Files.copy(blob, draft));
     in.skipNBytes(1);
     return kept == id;
-  }
-
-  private static void copy(InputStream in, long size, Path draft) throws IOException {
-    try (OutputStream out = Files.newOutputStream(draft)) {
-      for (long left = size; left > 0; left -= BUFFER_BYTES) {
-        out.write(in.readNBytes((int) Math.min(left, BUFFER_BYTES)));
-      }
-    }
   }
 
   private static String line(InputStream in) throws IOException {

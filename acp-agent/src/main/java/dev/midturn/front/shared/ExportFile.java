@@ -2,6 +2,7 @@ package dev.midturn.front.shared;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.io.Folders;
 import dev.midturn.protocol.dialect.MidturnInput.ExportFormat;
 import dev.midturn.protocol.id.SessionId;
 import java.io.IOException;
@@ -20,8 +21,7 @@ public record ExportFile(Path path) {
   public static ExportFile in(Path folder, String name, SessionId session) {
     String chosen = name.isEmpty() ? "midturn-" + session + ".md" : name;
     String home = System.getenv().getOrDefault("HOME", "~");
-    return new ExportFile(
-        folder.resolve(chosen.startsWith("~/") ? home + chosen.substring(1) : chosen).normalize());
+    return new ExportFile(folder.resolve(Folders.expandHome(chosen, home)).normalize());
   }
 
   public ExportFormat format() {

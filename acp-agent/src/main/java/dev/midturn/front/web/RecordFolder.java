@@ -1,7 +1,8 @@
 package dev.midturn.front.web;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.midturn.config.OwnerOnly;
+import dev.midturn.io.Folders;
+import dev.midturn.io.OwnerOnly;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;
 import java.io.IOException;
@@ -12,7 +13,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Records that several processes share, each as a JSON file that only its owner can read. Writing
@@ -22,11 +23,8 @@ record RecordFolder<T>(Path folder, Class<T> type) {
   private static final String SUFFIX = ".json";
 
   void put(String key, T value) {
-    try {
-      OwnerOnly.replace(file(key), Json.write(value));
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot write " + file(key), e);
-    }
+    Uncheck.run(
+        () -> OwnerOnly.replace(file(key), Json.write(value)), () -> "Cannot write " + file(key));
   }
 
   /** A damaged file counts as none, so it lets nobody in and keeps nobody else out. */
@@ -42,26 +40,19 @@ record RecordFolder<T>(Path folder, Class<T> type) {
 
   Map<String, T> all() {
     Map<String, T> records = new TreeMap<>();
-    try (Stream<Path> files = Files.list(OwnerOnly.createFolder(folder))) {
-      files
-          .map(file -> file.getFileName().toString())
-          .filter(name -> name.endsWith(SUFFIX))
-          .map(name -> name.substring(0, name.length() - SUFFIX.length()))
-          .forEach(key -> find(key).ifPresent(value -> records.put(key, value)));
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot list " + folder, e);
-    }
+    Uncheck.get(() -> Folders.list(folder), () -> "Cannot list " + folder).stream()
+        .map(Folders::name)
+        .filter(name -> name.endsWith(SUFFIX))
+        .map(name -> name.substring(0, name.length() - SUFFIX.length()))
+        .forEach(key -> find(key).ifPresent(value -> records.put(key, value)));
+
     return records;
   }
 
   /** Of all who try to remove a record, exactly one gets true. */
   @CanIgnoreReturnValue
   boolean remove(String key) {
-    try {
-      return Files.deleteIfExists(file(key));
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot remove " + file(key), e);
-    }
+    return Uncheck.get(() -> Files.deleteIfExists(file(key)), () -> "Cannot remove " + file(key));
   }
 
   private Path file(String key) {

@@ -2,7 +2,7 @@ package dev.midturn.model.facts;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.midturn.config.OwnerOnly;
+import dev.midturn.io.OwnerOnly;
 import dev.midturn.protocol.json.Json;
 import java.io.IOException;
 import java.net.URI;

@@ -1,5 +1,8 @@
 package dev.midturn.tool.file;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.midturn.io.Draft;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -9,7 +12,6 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.Arrays;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces a file so that a reader, or a crash, finds all of the old content or all of the new. */
@@ -18,10 +20,8 @@ final class AtomicFile {
 
   /** False, with nothing written, unless the file still holds {@code expected} (null: no file). */
   static boolean replace(Path file, byte @Nullable [] expected, byte[] content) throws IOException {
-    Path draft =
-        file.resolveSibling(
-            ".midturn-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
-    try {
+    try (Draft next = Draft.in(requireNonNull(file.getParent()), ".midturn-")) {
+      Path draft = next.path();
       if (!Files.exists(file)) {
         Files.createFile(draft);
       } else if (Files.isWritable(file)) {
@@ -43,10 +43,8 @@ final class AtomicFile {
       if (!Arrays.equals(expected, Files.exists(file) ? Files.readAllBytes(file) : null)) {
         return false;
       }
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      next.moveTo(file);
       return true;
-    } finally {
-      Files.deleteIfExists(draft);
     }
   }
 

@@ -2,11 +2,11 @@ package dev.midturn.tool.file;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.midturn.git.ObjectFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -24,13 +24,9 @@ public final class BlobIds {
 
   /** A digest that gives the id once it has been fed the {@code size} bytes of the content. */
   public static MessageDigest digest(long size, boolean sha256) {
-    try {
-      MessageDigest digest = MessageDigest.getInstance(sha256 ? "SHA-256" : "SHA-1");
-      digest.update(("blob " + size + "\0").getBytes(ISO_8859_1));
-      return digest;
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JDK has both", e);
-    }
+    MessageDigest digest = ObjectFiles.newDigest(sha256);
+    digest.update(("blob " + size + "\0").getBytes(ISO_8859_1));
+    return digest;
   }
 
   /** The blobs that git could have checked out as {@code content}, since it may add CRs. */

@@ -4,7 +4,7 @@ import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_DELETE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
 
-import dev.midturn.config.OwnerOnly;
+import dev.midturn.io.OwnerOnly;
 import java.io.IOException;
 import java.lang.ref.Cleaner;
 import java.nio.file.ClosedWatchServiceException;
@@ -24,6 +24,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -178,11 +179,7 @@ public final class FolderWatch implements AutoCloseable {
   }
 
   private static void release(WatchService service) {
-    try {
-      service.close();
-    } catch (IOException e) {
-      // Its watches end with the process.
-    }
+    IOUtils.closeQuietly(service);
     OPEN.release();
   }
 }

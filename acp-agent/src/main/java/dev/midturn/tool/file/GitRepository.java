@@ -1,8 +1,8 @@
 package dev.midturn.tool.file;
 
 import dev.midturn.git.GitIndex;
+import dev.midturn.io.Folders;
 import dev.midturn.port.Excerpt;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,11 +89,11 @@ public record GitRepository(Path root) {
     for (Matcher named = PATH_SETTING.matcher(text(common.resolve("config"))); named.find(); ) {
       files.add((named.group(1) != null ? root : common).resolve(named.group(2).strip()));
     }
-    File[] hooks =
-        common.resolve("hooks").toFile().listFiles(hook -> Files.isSymbolicLink(hook.toPath()));
-    for (File hook : hooks == null ? new File[0] : hooks) {
-      files.add(hook.toPath());
-    }
+    Path hooks = common.resolve("hooks");
+    Folders.names(hooks).stream()
+        .map(hooks::resolve)
+        .filter(Files::isSymbolicLink)
+        .forEach(files::add);
     return files;
   }
 
@@ -116,9 +116,10 @@ public record GitRepository(Path root) {
   /** Hands {@code reader} each entry of the index. A split one has most in files beside it. */
   public void readIndex(Consumer<GitIndex.Entry> reader) throws IOException {
     int hashBytes = usesSha256() ? GitIndex.SHA256_BYTES : GitIndex.SHA1_BYTES;
-    File[] shared = gitFolder().toFile().listFiles((in, name) -> name.startsWith("sharedindex."));
-    for (File part : shared == null ? new File[0] : shared) {
-      GitIndex.read(part.toPath(), hashBytes, reader);
+    for (String name : Folders.names(gitFolder())) {
+      if (name.startsWith("sharedindex.")) {
+        GitIndex.read(gitFolder().resolve(name), hashBytes, reader);
+      }
     }
     GitIndex.read(index(), hashBytes, reader);
   }

@@ -1,5 +1,6 @@
 package dev.midturn.tool.file;
 
+import dev.midturn.io.Folders;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,8 +67,7 @@ final class Imports {
   }
 
   private Path target(Path importer, String path) {
-    return path.startsWith("~/")
-        ? Path.of(bounds.places().userHome() + path.substring(1))
-        : Places.realOrSame(importer).resolveSibling(path).normalize();
+    String named = Folders.expandHome(path, bounds.places().userHome());
+    return Places.realOrSame(importer).resolveSibling(named).normalize();
   }
 }

@@ -2,17 +2,15 @@ package dev.midturn.tool.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.io.Folders;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.ToolException;
 import java.io.IOException;
 import java.net.URLDecoder;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.text.Normalizer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -40,7 +38,7 @@ public final class Spelling {
       throw new ToolException(
           Excerpt.abbreviate(typed, 300) + " is a URL, not the path of a file on this machine.");
     }
-    return typed.startsWith("~/") ? home + typed.substring(1) : typed;
+    return Folders.expandHome(typed, home);
   }
 
   /** Normalises accents, spaces, quotes and hyphens, which a model does not copy exactly. */
@@ -66,12 +64,13 @@ public final class Spelling {
       return exact;
     }
     String wanted = appearance(name);
-    List<Path> alike = new ArrayList<>();
-    try (DirectoryStream<Path> entries =
-        Files.newDirectoryStream(
-            folder, entry -> appearance(String.valueOf(entry.getFileName())).equals(wanted))) {
-      entries.forEach(alike::add);
-    } catch (IOException | DirectoryIteratorException e) {
+    List<Path> alike;
+    try {
+      alike =
+          Folders.list(folder).stream()
+              .filter(it -> appearance(Folders.name(it)).equals(wanted))
+              .toList();
+    } catch (IOException e) {
       return exact; // Whoever uses it finds out what is wrong with the folder.
     }
     if (alike.size() > 1) {

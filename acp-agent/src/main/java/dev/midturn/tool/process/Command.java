@@ -163,8 +163,7 @@ final class Command {
     } catch (ExecutionException e) {
       throw new IllegalStateException(e);
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new AbortSignal.Aborted();
+      throw AbortSignal.interrupted();
     }
   }
 

@@ -1,17 +1,18 @@
 package dev.midturn.tool.process;
 
 import dev.midturn.concurrent.Daemons;
+import dev.midturn.io.Programs;
+import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Notifier;
 import dev.midturn.port.Printable;
 import dev.midturn.protocol.json.Json;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /**
@@ -33,38 +34,23 @@ public record NotifyCommand(String command, ChildEnvironment environment, Path f
   }
 
   private Optional<String> run(Notification notification) {
-    ProcessBuilder builder =
-        new ProcessBuilder("/bin/sh", "-c", command)
-            .directory(folder.toFile())
-            .redirectInput(new File("/dev/null"))
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .redirectErrorStream(true);
-    Map<String, String> variables = builder.environment();
-    variables.clear();
-    variables.putAll(environment.ofCommand());
-    variables.put("MIDTURN_EVENT", Json.nameOf(notification.kind()));
-    variables.put("MIDTURN_SESSION", notification.session().value());
-    variables.put("MIDTURN_WORKSPACE", notification.workspace().toString());
-    variables.put("MIDTURN_TITLE", Printable.of(notification.title()));
-    variables.put(
-        "MIDTURN_MESSAGE",
-        Printable.of(Excerpt.abbreviate(notification.message(), MAX_MESSAGE_CHARS)));
+    Map<String, String> facts =
+        Map.of(
+            "MIDTURN_EVENT", Json.nameOf(notification.kind()),
+            "MIDTURN_SESSION", notification.session().value(),
+            "MIDTURN_WORKSPACE", notification.workspace().toString(),
+            "MIDTURN_TITLE", Printable.of(notification.title()),
+            "MIDTURN_MESSAGE",
+                Printable.of(Excerpt.abbreviate(notification.message(), MAX_MESSAGE_CHARS)));
+    Programs programs = new Programs(folder, environment.ofCommand(), List.of()).with(facts);
+    List<String> line = List.of("/bin/sh", "-c", command);
     try {
-      Process process = builder.start();
-      if (!process.waitFor(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS)) {
-        process.descendants().forEach(ProcessHandle::destroy);
-        process.destroy();
-        return Optional.of(
-            "took more than " + TIME_LIMIT.toSeconds() + " seconds, and was stopped");
-      }
-      return process.exitValue() == 0
-          ? Optional.empty()
-          : Optional.of("exited with status " + process.exitValue());
+      int status = programs.run(line, new byte[0], 0, TIME_LIMIT, new AbortSignal()).status();
+      return status == 0 ? Optional.empty() : Optional.of("exited with status " + status);
+    } catch (Programs.TimedOut e) {
+      return Optional.of("took more than " + TIME_LIMIT.toSeconds() + " seconds, and was stopped");
     } catch (IOException e) {
       return Optional.of("could not be started: " + e.getMessage());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return Optional.empty();
     }
   }
 }

@@ -1,9 +1,9 @@
 package dev.midturn.tool.process;
 
 import dev.midturn.concurrent.Daemons;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A program that {@link ProcessLauncher} has started, with everything that it starts in turn. */
@@ -37,11 +37,7 @@ public final class ProcessGroup {
 
   /** Closes the pipe whose end tells the group's watcher to end the group. */
   public void release() {
-    try {
-      leader.getOutputStream().close();
-    } catch (IOException e) {
-      // The pipe is gone already, and the group with it.
-    }
+    IOUtils.closeQuietly(leader.getOutputStream());
   }
 
   /**

@@ -2,7 +2,7 @@ package dev.midturn.tool.process;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.midturn.port.SearchPath;
+import dev.midturn.io.SearchPath;
 import dev.midturn.protocol.content.McpServer;
 import java.io.File;
 import java.io.IOException;
@@ -195,9 +195,9 @@ public final class ProcessLauncher {
     return List.of(perl, "-e", PERL_SETSID);
   }
 
-  /** The user's PATH, less the folders in which a sandboxed command could plant a program. */
-  public String safeSearchPath() {
-    return new SearchPath(environment.searchPath(), writable.get()).toString();
+  /** The folders that commands can change just now. */
+  public List<Path> writable() {
+    return writable.get();
   }
 
   /** Looks on the PATH, and then in {@code usualFolder}. */

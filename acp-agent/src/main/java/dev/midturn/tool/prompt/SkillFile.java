@@ -1,5 +1,6 @@
 package dev.midturn.tool.prompt;
 
+import dev.midturn.io.Folders;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Skill;
 import dev.midturn.tool.file.Instructions;
@@ -89,8 +90,7 @@ public record SkillFile(
       Map<String, SkillFile> skills,
       Consumer<String> notices) {
     for (String shelf : SHELVES) {
-      String[] names = base.resolve(shelf).toFile().list();
-      for (String name : names == null ? new String[0] : names) {
+      for (String name : Folders.names(base.resolve(shelf))) {
         read(name, base.resolve(shelf).resolve(name), bounds, notices)
             .ifPresent(skill -> skills.put(name, skill));
       }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.git.Git;
+import dev.midturn.io.Programs;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Markdown;
 import dev.midturn.tool.file.GitRepository;
@@ -11,14 +12,11 @@ import dev.midturn.tool.file.Places;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,7 +108,7 @@ public final class UncommittedFiles {
           + " They may be the user's own work: keep them, and leave them out of commits unless asked.\n"
           + Markdown.fenced(String.join("\n", files.subList(0, Math.min(files.size(), MAX_FILES))))
           + (files.size() > MAX_FILES ? "\nThere are more." : "");
-    } catch (Git.TooMuchOutput | AbortSignal.Aborted e) {
+    } catch (Programs.TooMuchOutput | Programs.TimedOut e) {
       return UNKNOWN;
     } catch (IOException e) {
       return ""; // Without a working git, the model cannot revert or commit anything either.
@@ -119,41 +117,17 @@ public final class UncommittedFiles {
 
   /** Nobody is asked first, so no filter may run: a downloaded repository can name any program. */
   private List<String> status() throws IOException {
-    AbortSignal timeout = new AbortSignal();
-    Daemons.after(GIT_TIMEOUT, timeout::raise);
-    String filters =
-        git.run(
-                timeout,
-                "",
-                MAX_OUTPUT_BYTES,
-                "config",
-                "-z",
-                "--name-only",
-                "--get-regexp",
-                "^filter\\.")
-            .output();
-    if (filters.contains("\ufffd")) {
-      throw new IOException("a filter's name is not UTF-8, so it cannot be turned off");
-    }
-    Map<String, String> config = new HashMap<>(Map.of("color.status", "false"));
-    Pattern.compile("\0")
-        .splitAsStream(filters)
-        .filter(name -> !name.isEmpty())
-        .forEach(name -> config.put(name, ""));
-    // Git before 2.31 would ignore these overrides. It rejects --config-env, and so runs nothing.
-    return git.withConfig(config)
-        .run(
-            timeout,
-            "",
-            MAX_OUTPUT_BYTES,
-            "--config-env=midturn.unused=PATH",
-            "status",
-            "--short",
-            "--no-branch",
-            "--no-renames",
-            "--ignore-submodules=dirty")
-        .output()
-        .lines()
-        .toList();
+    AbortSignal never = new AbortSignal();
+    Git unfiltered = git.within(GIT_TIMEOUT).withoutFilters(scope -> true, never);
+    String[] status = {
+      "-c",
+      "color.status=false",
+      "status",
+      "--short",
+      "--no-branch",
+      "--no-renames",
+      "--ignore-submodules=dirty"
+    };
+    return unfiltered.run(never, "", MAX_OUTPUT_BYTES, status).output().lines().toList();
   }
 }

@@ -3,9 +3,9 @@ package dev.midturn.tool.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.midturn.io.Folders;
 import dev.midturn.tool.file.Places;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -115,10 +115,8 @@ record AutoRunSnapshot(Map<Path, Version> files) {
       if (!before) {
         reopen(path);
       }
-      try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
-        for (Path child : children) {
-          list(child, rules, before, found);
-        }
+      for (Path child : Folders.list(path)) {
+        list(child, rules, before, found);
       }
     } else if (!kind.isOther()) {
       found.put(path, kind);

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
 
 /**
  * A process that lasts as long as a session's sandbox. It holds the private network open, and
@@ -70,10 +71,6 @@ record Keeper(Process process, long pid, Path folder) {
   }
 
   void release() {
-    try {
-      process.getOutputStream().close();
-    } catch (IOException e) {
-      // The keeper has ended already.
-    }
+    IOUtils.closeQuietly(process.getOutputStream());
   }
 }

@@ -1,5 +1,7 @@
 package dev.midturn.tool.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.midturn.tool.file.BlobIds;
 import dev.midturn.tool.file.GitRepository;
 import java.io.IOException;
@@ -23,7 +25,7 @@ final class KnownVersions {
   private final Set<Path> alwaysAllowed = ConcurrentHashMap.newKeySet();
 
   /** The ids of each repository's branches, tags and stashes, one a line. */
-  private final Map<GitRepository, byte[]> tips = new ConcurrentHashMap<>();
+  private final Map<GitRepository, String> tips = new ConcurrentHashMap<>();
 
   private final AtomicBoolean commitsNoted = new AtomicBoolean();
 
@@ -40,10 +42,9 @@ final class KnownVersions {
       GitRepository repository = GitRepository.around(root);
       try {
         if (repository != null) {
-          tips.put(
-              repository,
-              programs.git(
-                  repository.root(), "rev-list", "--no-walk", "--all", "--ignore-missing"));
+          byte[] ids =
+              programs.git(repository.root(), "rev-list", "--no-walk", "--all", "--ignore-missing");
+          tips.put(repository, new String(ids, UTF_8));
         }
       } catch (IOException e) {
         // Then no commit vouches for anything, and the user is asked.
@@ -65,9 +66,9 @@ final class KnownVersions {
   }
 
   boolean isCommitted(Path file, byte[] content) {
-    for (Map.Entry<GitRepository, byte[]> commits : tips.entrySet()) {
+    for (Map.Entry<GitRepository, String> commits : tips.entrySet()) {
       GitRepository repository = commits.getKey();
-      if (file.startsWith(repository.root()) && commits.getValue().length > 0) {
+      if (file.startsWith(repository.root()) && !commits.getValue().isEmpty()) {
         for (String blob : BlobIds.ofCheckout(content, repository.usesSha256())) {
           if (holds(repository, commits.getValue(), file, blob)) {
             return true;
@@ -78,9 +79,9 @@ final class KnownVersions {
     return false;
   }
 
-  private boolean holds(GitRepository repository, byte[] commits, Path file, String blob) {
+  private boolean holds(GitRepository repository, String commits, Path file, String blob) {
     try {
-      return programs.git(
+      return programs.gitWithInput(
                   repository.root(),
                   commits,
                   "log",

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.UUID;
+import org.apache.commons.io.function.IOConsumer;
 
 /**
  * Makes the empty files, folders and links through which things are shown inside the sandbox's own
@@ -87,15 +88,10 @@ record MountPoints(Rule home, Path ledger) {
     return !Files.isRegularFile(point, NOFOLLOW_LINKS) && create(point, Files::createFile);
   }
 
-  @FunctionalInterface
-  private interface Creator {
-    void create(Path point) throws IOException;
-  }
-
-  private static boolean create(Path point, Creator creator) throws IOException {
+  private static boolean create(Path point, IOConsumer<Path> creator) throws IOException {
     clear(point);
     try {
-      creator.create(point);
+      creator.accept(point);
       return true;
     } catch (FileAlreadyExistsException e) {
       return false; // Another session has just made it.

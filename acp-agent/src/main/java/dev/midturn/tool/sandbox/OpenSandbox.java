@@ -191,8 +191,7 @@ final class OpenSandbox implements AutoCloseable {
             requireNonNullElse(group.leader().inputReader(UTF_8).readLine(), "it gave no reason"));
       }
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new AbortSignal.Aborted();
+      throw AbortSignal.interrupted();
     } finally {
       group.stop();
     }

@@ -1,5 +1,6 @@
 package dev.midturn.tool.sandbox;
 
+import dev.midturn.io.Folders;
 import dev.midturn.tool.file.GitRepository;
 import dev.midturn.tool.file.Places;
 import java.io.IOException;
@@ -83,10 +84,7 @@ record RepositoryRules(GitRepository repository, FileRules rules) {
     Path common = Places.realOrSame(repository.commonFolder());
     Path hooks = common.resolve("hooks");
     return Stream.concat(
-        Stream.ofNullable(hooks.toFile().list())
-            .flatMap(Stream::of)
-            .filter(name -> !name.endsWith(".sample"))
-            .map(hooks::resolve),
+        Folders.names(hooks).stream().filter(name -> !name.endsWith(".sample")).map(hooks::resolve),
         Stream.of(
                 common.resolve("config"),
                 Places.realOrSame(repository.gitFolder()).resolve("config.worktree"))

@@ -1,7 +1,8 @@
 package dev.midturn.tool.sandbox;
 
-import dev.midturn.config.OwnerOnly;
 import dev.midturn.config.Settings;
+import dev.midturn.io.Folders;
+import dev.midturn.io.OwnerOnly;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.tool.file.GitRepository;
 import dev.midturn.tool.file.Places;
@@ -69,7 +70,7 @@ final class RulePlanner {
     List<Path> shown = new ArrayList<>(roots);
     repositoriesAroundRoots().forEach(repository -> shown.add(repository.root()));
     shown.addAll(readable);
-    List<Path> tops = outermost(unmoved(shown).filter(Files::isDirectory).toList());
+    List<Path> tops = Folders.outermost(unmoved(shown).filter(Files::isDirectory).toList());
     workspaceFolders.nextRound(layout.keeper().folder().resolve("barrier"), tops);
     List<Path> own = places.realOwnPaths();
     List<FolderSurvey.Find> finds = new ArrayList<>();
@@ -260,15 +261,5 @@ final class RulePlanner {
     return real.stream()
         .filter(path -> Files.exists(path) && Places.realOrSame(path).equals(path))
         .sorted();
-  }
-
-  private static List<Path> outermost(List<Path> folders) {
-    return folders.stream()
-        .distinct()
-        .filter(
-            folder ->
-                folders.stream()
-                    .noneMatch(other -> !other.equals(folder) && folder.startsWith(other)))
-        .toList();
   }
 }

@@ -24,6 +24,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -207,16 +208,11 @@ public final class Sandbox
     }
   }
 
-  @FunctionalInterface
-  private interface Start {
-    void run() throws IOException;
-  }
-
   private boolean isReady(OpenSandbox sandbox) {
     return succeeds(sandbox, sandbox.network::awaitReady);
   }
 
-  private synchronized boolean succeeds(OpenSandbox sandbox, Start start) {
+  private synchronized boolean succeeds(OpenSandbox sandbox, IORunnable start) {
     try {
       start.run();
       return true;

@@ -1,5 +1,6 @@
 package dev.midturn.tool.sandbox;
 
+import dev.midturn.io.Folders;
 import dev.midturn.tool.file.Places;
 import java.io.File;
 import java.nio.file.Path;
@@ -77,7 +78,7 @@ record SandboxHint(String command, FileRules rules, Path folder, Path home) {
     return BETWEEN_PATHS
         .splitAsStream(text)
         .distinct()
-        .map(word -> word.startsWith("~/") ? home + word.substring(1) : word)
+        .map(word -> Folders.expandHome(word, home))
         .map(word -> word.startsWith("/") ? new File(word) : new File(folder.toFile(), word))
         .filter(File::exists)
         .map(file -> Places.realOrSame(file.toPath()))

@@ -1,5 +1,6 @@
 package dev.midturn.tool.sandbox;
 
+import dev.midturn.io.Folders;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.tool.file.GitRepository;
 import dev.midturn.tool.file.SecretFiles;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Looks after one sandboxed command: its servers while it runs, and what it has left behind. */
 final class Supervision implements Confinement.Supervisor {
@@ -212,7 +212,6 @@ final class Supervision implements Confinement.Supervisor {
   }
 
   private Set<String> homeEntries() {
-    return Set.copyOf(
-        Stream.ofNullable(sandbox.layout.ownHome().toFile().list()).flatMap(Stream::of).toList());
+    return Set.copyOf(Folders.names(sandbox.layout.ownHome()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.midturn.tool.sandbox;
 
+import dev.midturn.io.Folders;
 import dev.midturn.tool.file.Places;
 import dev.midturn.tool.file.TextEncoding;
 import java.io.IOException;
@@ -88,10 +89,7 @@ final class ToolSettings {
   /** Reads the user's settings, shows what they name, and points Maven at the proxy. */
   void copy(int proxyPort) throws IOException {
     FILES.forEach(this::copy);
-    String[] scripts = source(".gradle/init.d").toFile().list();
-    for (String script : scripts == null ? new String[0] : scripts) {
-      copy(".gradle/init.d/" + script);
-    }
+    Folders.names(source(".gradle/init.d")).forEach(script -> copy(".gradle/init.d/" + script));
     for (String name : List.of("JAVA_TOOL_OPTIONS", "JAVA_OPTS", "MAVEN_OPTS", "GRADLE_OPTS")) {
       revealPathsIn(variables.getOrDefault(name, ""));
     }

@@ -2,6 +2,7 @@ package dev.midturn.tool.sandbox;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.midturn.io.Folders;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.tool.file.SecretFiles;
 import java.nio.file.Files;
@@ -144,14 +145,13 @@ record Toolchains(Path home, Map<String, String> variables, FileRules rules) {
         || real.equals(Layout.TEMP)
         || real.equals(Path.of(variables.getOrDefault("GOPATH", "")))
         || real.equals(Path.of(variables.getOrDefault("CARGO_HOME", "")))
-        || (home.equals(real.getParent())
-            && MIXED_FOLDERS.contains(String.valueOf(real.getFileName())));
+        || (home.equals(real.getParent()) && MIXED_FOLDERS.contains(Folders.name(real)));
   }
 
   /** A JVM's trust store has the name of a key store, and holds only certificates. */
   private static boolean isSecret(Path real) {
     return Files.isRegularFile(real)
-        && !String.valueOf(real.getFileName()).matches("(?i).*(?:trust|cacerts).*")
+        && !Folders.name(real).matches("(?i).*(?:trust|cacerts).*")
         && SecretFiles.looksSecret(real, real.toFile().length());
   }
 
@@ -167,8 +167,7 @@ record Toolchains(Path home, Map<String, String> variables, FileRules rules) {
     }
     Path parent = folder.resolve(pattern.substring(0, star));
     String rest = pattern.substring(Math.min(pattern.length(), star + 2));
-    String[] names = parent.toFile().list();
-    return Stream.of(names == null ? new String[0] : names)
+    return Folders.names(parent).stream()
         .filter(name -> !NO_DOWNLOAD.matcher(name).matches())
         .flatMap(name -> expand(parent.resolve(name), rest));
   }

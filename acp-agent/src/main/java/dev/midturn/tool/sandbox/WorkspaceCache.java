@@ -1,19 +1,19 @@
 package dev.midturn.tool.sandbox;
 
-import dev.midturn.config.OwnerOnly;
+import dev.midturn.io.Folders;
+import dev.midturn.io.OwnerOnly;
 import dev.midturn.tool.file.GitRepository;
 import dev.midturn.tool.file.Places;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /**
  * What the sandbox keeps for one project from session to session, above all the home folder in
@@ -24,9 +24,8 @@ public record WorkspaceCache(Path folder) {
   private static final Duration KEPT_UNUSED = Duration.ofDays(30);
 
   public static WorkspaceCache of(Path cacheDir, Path workspace) {
-    Path project = projectOf(workspace);
-    UUID name = UUID.nameUUIDFromBytes(project.toString().getBytes(StandardCharsets.UTF_8));
-    return new WorkspaceCache(cacheDir.resolve("sandbox").resolve(name.toString()));
+    return new WorkspaceCache(
+        cacheDir.resolve("sandbox").resolve(Folders.digestOf(projectOf(workspace))));
   }
 
   /** The folder that stands for a workspace and for all work trees that are linked with it. */
@@ -63,14 +62,13 @@ public record WorkspaceCache(Path folder) {
   /** Renames the caches that no session has opened for a month, and returns them for deletion. */
   List<Path> takeExpired() throws IOException {
     long oldest = Instant.now().minus(KEPT_UNUSED).toEpochMilli();
-    try (Stream<Path> all = Files.list(Objects.requireNonNull(folder.getParent()))) {
-      return all.filter(other -> other.toFile().lastModified() < oldest).toList().stream()
-          .flatMap(
-              other -> {
-                Path expired = other.resolveSibling("expired-" + UUID.randomUUID());
-                return other.toFile().renameTo(expired.toFile()) ? Stream.of(expired) : Stream.of();
-              })
-          .toList();
+    List<Path> taken = new ArrayList<>();
+    for (Path other : Folders.list(Objects.requireNonNull(folder.getParent()))) {
+      Path expired = other.resolveSibling("expired-" + UUID.randomUUID());
+      if (other.toFile().lastModified() < oldest && other.toFile().renameTo(expired.toFile())) {
+        taken.add(expired);
+      }
     }
+    return taken;
   }
 }

@@ -1,19 +1,16 @@
 package dev.midturn.tool.search;
 
+import dev.midturn.io.Folders;
 import dev.midturn.port.ToolException;
 import dev.midturn.tool.file.WorkspaceBoundary;
 import dev.midturn.tool.search.Omissions.Reason;
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Predicate;
@@ -115,13 +112,11 @@ final class FileTree {
   }
 
   private List<Path> children(Folder folder) {
-    List<Path> children = new ArrayList<>();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder.path())) {
-      entries.forEach(children::add);
-    } catch (IOException | DirectoryIteratorException e) {
+    try {
+      return Folders.list(folder.path()).stream().sorted().toList();
+    } catch (IOException e) {
       omissions.add(Reason.UNREADABLE, folder.name().isEmpty() ? "./" : folder.name());
+      return List.of();
     }
-    Collections.sort(children);
-    return children;
   }
 }

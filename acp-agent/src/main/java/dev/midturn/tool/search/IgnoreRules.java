@@ -2,6 +2,7 @@ package dev.midturn.tool.search;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.io.Folders;
 import dev.midturn.tool.file.GitRepository;
 import dev.midturn.tool.file.Places;
 import dev.midturn.tool.file.TextStyle;
@@ -106,11 +107,8 @@ record IgnoreRules(IgnoreNode node, int strip, String prefix, @Nullable IgnoreRu
           .results()
           .flatMap(
               setting -> {
-                String typed = setting.group(2).strip();
                 Path named =
-                    typed.startsWith("~/")
-                        ? home.resolve(typed.substring(2))
-                        : config.resolveSibling(typed);
+                    config.resolveSibling(Folders.expandHome(setting.group(2).strip(), home));
                 return setting.group(1).equalsIgnoreCase("path")
                     ? ignoreFilesNamedIn(named, home, depth - 1)
                     : Stream.of(named);

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Midturn;
-import dev.midturn.conformance.support.Io;
 import dev.midturn.it.BlackBox;
 import dev.midturn.it.Java;
 import java.nio.file.Files;
@@ -12,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
 
 /** Compiles and runs the example of each Java page, and compares what it prints with the page. */
@@ -36,7 +36,7 @@ class JavaExamplesIT extends BlackBox {
   }
 
   private void run(String page, String program, String classPath, List<String> arguments) {
-    String text = Io.get(() -> Files.readString(Midturn.root().resolve("docs").resolve(page)));
+    String text = Uncheck.get(() -> Files.readString(Midturn.root().resolve("docs").resolve(page)));
     Path source = Midturn.root().resolve("examples").resolve(program);
     List<String> command =
         List.of(Java.program(), "-XX:TieredStopAtLevel=1", "-cp", classPath, source.toString());

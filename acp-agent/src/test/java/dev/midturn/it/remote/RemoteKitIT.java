@@ -12,7 +12,6 @@ import dev.midturn.conformance.kit.Report;
 import dev.midturn.conformance.kit.Rule;
 import dev.midturn.conformance.kit.Scenario;
 import dev.midturn.conformance.network.Served;
-import dev.midturn.conformance.support.Io;
 import dev.midturn.front.remote.RemoteAgent;
 import dev.midturn.front.remote.RemoteServer;
 import dev.midturn.front.remote.ServerAddress;
@@ -28,6 +27,7 @@ import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -52,7 +52,7 @@ class RemoteKitIT {
     static Way through(String scheme) {
       return new Way(
           new Kit(stage -> Served.connecting(scheme, new Served(stage).port).launch(stage)),
-          new Kit(stage -> Io.get(() -> embed(scheme, stage))));
+          new Kit(stage -> Uncheck.get(() -> embed(scheme, stage))));
     }
 
     Outcome run(Scenario scenario) {

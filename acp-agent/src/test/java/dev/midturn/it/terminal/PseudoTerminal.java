@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Stage;
-import dev.midturn.conformance.support.Io;
 import dev.midturn.conformance.support.Wait;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Size;
 import org.jline.terminal.impl.jni.JniNativePty;
@@ -77,8 +77,10 @@ final class PseudoTerminal implements AutoCloseable {
 
   PseudoTerminal(Stage stage, List<String> command, int columns, int rows) {
     this.stage = stage;
-    pty = (JniNativePty) Io.get(() -> new JniTerminalProvider().open(null, Size.of(columns, rows)));
-    original = Io.get(pty::getAttr);
+    pty =
+        (JniNativePty)
+            Uncheck.get(() -> new JniTerminalProvider().open(null, Size.of(columns, rows)));
+    original = Uncheck.get(pty::getAttr);
     screen = new ScreenTerminal(columns, rows);
     stage.environment().put("TERM", "xterm-256color");
     List<String> attach = List.of("sh", "-c", "exec \"$@\" <>\"$0\" >&0 2>&0", pty.getName());
@@ -93,7 +95,7 @@ final class PseudoTerminal implements AutoCloseable {
   }
 
   void press(String keys) {
-    Io.run(() -> pty.getMasterOutput().write(keys.getBytes(UTF_8)));
+    Uncheck.run(() -> pty.getMasterOutput().write(keys.getBytes(UTF_8)));
   }
 
   /** Types one line into the editor and waits to see it. */
@@ -151,7 +153,7 @@ final class PseudoTerminal implements AutoCloseable {
 
   void resize(int columns, int rows) {
     screen.setSize(Size.of(columns, rows));
-    Io.run(() -> pty.setSize(Size.of(columns, rows)));
+    Uncheck.run(() -> pty.setSize(Size.of(columns, rows)));
     signal("WINCH"); // The kernel tells only those whose controlling terminal this is.
   }
 
@@ -169,7 +171,7 @@ final class PseudoTerminal implements AutoCloseable {
   /** Waits for the exit, checks that the terminal is as it was, and gives the exit code. */
   int awaitRestored() {
     int exitCode = child.awaitExit();
-    Attributes now = Io.get(pty::getAttr);
+    Attributes now = Uncheck.get(pty::getAttr);
     assertThat(now.getLocalFlags())
         .isEqualTo(original.getLocalFlags())
         .contains(Attributes.LocalFlag.ECHO);
@@ -189,7 +191,7 @@ final class PseudoTerminal implements AutoCloseable {
   @Override
   public void close() {
     child.close();
-    Io.run(pty::close);
+    Uncheck.run(pty::close);
   }
 
   private boolean isUndone(String set, String reset) {

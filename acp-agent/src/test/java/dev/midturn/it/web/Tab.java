@@ -9,10 +9,10 @@ import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
 import com.microsoft.playwright.options.ElementState;
 import com.microsoft.playwright.options.ReducedMotion;
-import dev.midturn.conformance.support.Io;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.commons.io.function.Uncheck;
 import org.assertj.core.api.Assertions;
 
 /** The page as its user sees it. */
@@ -66,7 +66,7 @@ record Tab(Page page) {
   void audit(String state) {
     if (page.evaluate("() => window.axe?.version") == null) {
       page.evaluate(
-          Io.get(
+          Uncheck.get(
               () -> Files.readString(InBrowser.NODE.resolve("node_modules/axe-core/axe.min.js"))));
     }
     for (ColorScheme scheme : List.of(ColorScheme.DARK, ColorScheme.LIGHT)) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.network.RawSocket;
 import dev.midturn.conformance.network.Served;
-import dev.midturn.conformance.support.Io;
 import dev.midturn.conformance.support.Node;
 import dev.midturn.conformance.support.Wait;
 import dev.midturn.it.BlackBox;
@@ -18,6 +17,7 @@ import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
 
 /** Who gets what from the page's server. */
@@ -142,7 +142,7 @@ class WebAccessIT extends BlackBox {
   }
 
   private static Answer send(Request.Builder request) {
-    return Io.get(
+    return Uncheck.get(
         () -> {
           try (Response response = HTTP.newCall(request.build()).execute()) {
             return new Answer(response.code(), response.headers(), response.body().string());

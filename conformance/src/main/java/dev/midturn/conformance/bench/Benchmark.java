@@ -3,13 +3,13 @@ package dev.midturn.conformance.bench;
 import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.model.Authority;
 import dev.midturn.conformance.model.ScriptedModel;
-import dev.midturn.conformance.support.Io;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 
 /** The interleaved run. */
 public final class Benchmark {
@@ -50,7 +50,7 @@ public final class Benchmark {
     Stage stage = new Stage("workspace", ScriptedModel.vouchedForBy(AUTHORITY));
     try (stage) {
       Path root =
-          Io.get(
+          Uncheck.get(
               () ->
                   Files.writeString(stage.folder("tls").resolve("root.pem"), AUTHORITY.rootPem()));
       stage.environment().put("SSL_CERT_FILE", root.toString());

@@ -10,7 +10,6 @@ import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ToolUse;
-import dev.midturn.conformance.support.Io;
 import dev.midturn.conformance.support.Wait;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /** Search beside ripgrep, and checkpoints beside {@code git status}, in generated repositories. */
 record LargeWorkspaces(Stage stage, Path lasting, Samples samples) {
@@ -76,13 +76,13 @@ record LargeWorkspaces(Stage stage, Path lasting, Samples samples) {
     Exchange next = stage.model().next();
     samples.add(
         quantity,
-        Duration.between(called, Io.get(() -> Files.getLastModifiedTime(mark)).toInstant()));
+        Duration.between(called, Uncheck.get(() -> Files.getLastModifiedTime(mark)).toInstant()));
     return next;
   }
 
   /** The blocks of 4 KiB in a folder, without the files that another hard link shares. */
   private static long ownBytes(Path folder) {
-    return Io.get(
+    return Uncheck.get(
         () -> {
           long total = 0;
           try (Stream<Path> paths = Files.walk(folder)) {

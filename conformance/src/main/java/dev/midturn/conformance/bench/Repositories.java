@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Stage;
-import dev.midturn.conformance.support.Io;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /** Generates committed repositories in a folder that is kept from round to round. */
 record Repositories(Stage stage, Path lasting) {
@@ -59,7 +59,7 @@ record Repositories(Stage stage, Path lasting) {
                                 .collect(joining(" ")))
                 .limit(42)
                 .collect(joining("\n", "", "\nclass Needle" + i + (i == files - 1 ? " \n" : "\n")));
-        Io.run(
+        Uncheck.run(
             () ->
                 Files.writeString(
                     Files.createDirectories(file.getParent()).resolve(file.getFileName()), text));

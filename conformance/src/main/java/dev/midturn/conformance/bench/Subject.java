@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.model.ScriptedModel;
-import dev.midturn.conformance.support.Io;
 import dev.midturn.conformance.support.Node;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /** An agent to measure, with default settings but for the address of the scripted model. */
 enum Subject {
@@ -64,7 +64,8 @@ enum Subject {
             base_url = "%2$s"
             wire_api = "responses"
             """;
-        Io.run(() -> Files.writeString(home.resolve("config.toml"), config.formatted(MODEL, url)));
+        Uncheck.run(
+            () -> Files.writeString(home.resolve("config.toml"), config.formatted(MODEL, url)));
         environment.put("CODEX_HOME", home.toString());
         // At its best: it starts more slowly if it finds the system's bubblewrap.
         environment.put("PATH", stage.folder("empty").toString());
@@ -120,7 +121,7 @@ enum Subject {
   }
 
   private static void write(Path file, Object... fields) {
-    Io.run(() -> Files.writeString(file, Node.object(fields).toString()));
+    Uncheck.run(() -> Files.writeString(file, Node.object(fields).toString()));
   }
 
   @Override

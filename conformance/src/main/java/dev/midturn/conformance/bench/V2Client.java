@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.midturn.conformance.support.Io;
 import dev.midturn.conformance.support.Node;
 import dev.midturn.conformance.support.Wait;
 import java.io.BufferedReader;
@@ -16,6 +15,7 @@ import java.net.Proxy;
 import java.net.URI;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Calls {@code /v2/sessions} with blocking connections. The JDK's newer client would take a third
@@ -28,12 +28,12 @@ record V2Client(String url, String token) {
   }
 
   Node get(String path) {
-    return Io.get(() -> reply(connect(path)));
+    return Uncheck.get(() -> reply(connect(path)));
   }
 
   @CanIgnoreReturnValue
   Node post(String path, Node body) {
-    return Io.get(
+    return Uncheck.get(
         () -> {
           HttpURLConnection http = connect(path);
           http.setDoOutput(true);
@@ -49,7 +49,7 @@ record V2Client(String url, String token) {
   Future<?> awaitEvents(String path, String text, int count) {
     BufferedReader lines =
         new BufferedReader(
-            new InputStreamReader(Io.get(() -> connect(path).getInputStream()), UTF_8));
+            new InputStreamReader(Uncheck.get(() -> connect(path).getInputStream()), UTF_8));
     FutureTask<?> reading =
         new FutureTask<>(
             () ->

@@ -8,7 +8,6 @@ import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
-import dev.midturn.conformance.support.Io;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -18,6 +17,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * One session that is killed again and again while it undoes or redoes a command. After each kill
@@ -102,7 +102,7 @@ final class UndoOrdeal extends Ordeal {
   }
 
   private Map<Path, String> files() {
-    return Io.get(
+    return Uncheck.get(
         () -> {
           Map<Path, String> files = new TreeMap<>();
           try (Stream<Path> paths = Files.walk(stage.workspace())) {

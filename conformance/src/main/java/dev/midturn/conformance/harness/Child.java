@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.midturn.conformance.support.Io;
 import dev.midturn.conformance.support.Log;
 import dev.midturn.conformance.support.Wait;
 import java.io.BufferedReader;
@@ -15,6 +14,7 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.Uncheck;
 
 /** A process that a scenario started, with everything it has written. */
 public final class Child implements AutoCloseable {
@@ -37,7 +37,7 @@ public final class Child implements AutoCloseable {
   }
 
   public static Child start(ProcessBuilder builder) {
-    return new Child(builder.command(), () -> Io.get(builder::start));
+    return new Child(builder.command(), () -> Uncheck.get(builder::start));
   }
 
   /**
@@ -95,7 +95,7 @@ public final class Child implements AutoCloseable {
   }
 
   public void closeInput() {
-    Io.run(process.getOutputStream()::close);
+    Uncheck.run(process.getOutputStream()::close);
   }
 
   /** Sends SIGTERM. Unlike {@link Process#destroy}, this leaves standard input open. */

@@ -1,9 +1,9 @@
 package dev.midturn.conformance.harness;
 
-import dev.midturn.conformance.support.Io;
 import dev.midturn.conformance.support.Wait;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.commons.io.function.Uncheck;
 
 /** A shell command that runs until the scenario lets it end: a slow tool with no sleep to tune. */
 public final class Gate {
@@ -34,7 +34,7 @@ public final class Gate {
   }
 
   public void open() {
-    Io.run(() -> Files.createFile(opened));
+    Uncheck.run(() -> Files.createFile(opened));
   }
 
   /** Waits until the command's shell has been ended from outside. */
@@ -48,7 +48,7 @@ public final class Gate {
   }
 
   private String pid() {
-    return Io.get(() -> Files.readString(entered)).strip();
+    return Uncheck.get(() -> Files.readString(entered)).strip();
   }
 
   /** Asks ps, because {@link ProcessHandle} takes an orphan that nobody has reaped for alive. */

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.conformance.model.ScriptedModel;
-import dev.midturn.conformance.support.Io;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /** Scratch folders, a scripted model, and the processes of one scenario. */
 public final class Stage implements AutoCloseable {
@@ -20,7 +21,8 @@ public final class Stage implements AutoCloseable {
   private static final int SHOWN_CHARS = 600;
   private static final int SHOWN_LINES = 120;
 
-  private final Path root = Io.get(() -> Files.createTempDirectory("midturn-stage").toRealPath());
+  private final Path root =
+      Uncheck.get(() -> Files.createTempDirectory("midturn-stage").toRealPath());
   private final ScriptedModel model;
   private final Map<String, String> environment = new HashMap<>();
   private final List<Child> children = new CopyOnWriteArrayList<>();
@@ -63,7 +65,7 @@ public final class Stage implements AutoCloseable {
 
   /** A scratch folder beside the workspace, made on first use. */
   public Path folder(String name) {
-    return Io.get(() -> Files.createDirectories(root.resolve(name)));
+    return Uncheck.get(() -> Files.createDirectories(root.resolve(name)));
   }
 
   /** The whole environment of processes spawned from now on. Change it as needed. */
@@ -75,23 +77,23 @@ public final class Stage implements AutoCloseable {
   @CanIgnoreReturnValue
   public Path write(String name, String text) {
     Path file = workspace.resolve(name);
-    Io.run(() -> Files.createDirectories(file.getParent()));
-    return Io.get(() -> Files.writeString(file, text));
+    Uncheck.run(() -> Files.createDirectories(file.getParent()));
+    return Uncheck.get(() -> Files.writeString(file, text));
   }
 
   /** The text of a file in the workspace; empty if there is none. */
   public String read(String name) {
     Path file = workspace.resolve(name);
-    return Files.exists(file) ? Io.get(() -> Files.readString(file)) : "";
+    return Files.exists(file) ? Uncheck.get(() -> Files.readString(file)) : "";
   }
 
   public Gate gate() {
-    return new Gate(Io.get(() -> Files.createTempDirectory(root, "gate")));
+    return new Gate(Uncheck.get(() -> Files.createTempDirectory(root, "gate")));
   }
 
   /** A gate that a sandboxed command can use. Its process id means nothing outside. */
   public Gate gateInWorkspace() {
-    return new Gate(Io.get(() -> Files.createTempDirectory(workspace, "gate")));
+    return new Gate(Uncheck.get(() -> Files.createTempDirectory(workspace, "gate")));
   }
 
   /** Starts {@code command} in the workspace. */
@@ -164,16 +166,7 @@ public final class Stage implements AutoCloseable {
     clients.forEach(client -> faults.addAll(client.faults()));
     crash();
     model.close();
-    delete(root.toFile());
+    FileUtils.deleteQuietly(root.toFile()); // A process that is still dying may write a last file.
     assertThat(faults).as("malformed traffic").isEmpty();
-  }
-
-  /** Does what it can: a process that is still dying may write a last file. */
-  private static void delete(java.io.File file) {
-    java.io.File[] entries = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
-    if (entries != null) {
-      Stream.of(entries).forEach(Stage::delete);
-    }
-    file.delete();
   }
 }

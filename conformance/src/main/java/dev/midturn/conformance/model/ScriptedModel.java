@@ -6,7 +6,6 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import dev.midturn.conformance.support.Io;
 import dev.midturn.conformance.support.Log;
 import dev.midturn.conformance.support.Node;
 import dev.midturn.conformance.support.Wait;
@@ -23,6 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.Uncheck;
 
 /** The server. A request goes to the newest matching script, or else waits for {@link #next}. */
 public final class ScriptedModel implements AutoCloseable {
@@ -48,12 +48,12 @@ public final class ScriptedModel implements AutoCloseable {
   private final HttpServer server;
 
   public ScriptedModel() {
-    this(Io.get(() -> HttpServer.create(anyPort(), BACKLOG)));
+    this(Uncheck.get(() -> HttpServer.create(anyPort(), BACKLOG)));
   }
 
   /** Behind TLS, as a hosted model is. */
   public static ScriptedModel vouchedForBy(Authority authority) {
-    HttpsServer server = Io.get(() -> HttpsServer.create(anyPort(), BACKLOG));
+    HttpsServer server = Uncheck.get(() -> HttpsServer.create(anyPort(), BACKLOG));
     server.setHttpsConfigurator(new HttpsConfigurator(authority.serving()));
     return new ScriptedModel(server);
   }

@@ -1,6 +1,5 @@
 package dev.midturn.conformance.network;
 
-import dev.midturn.conformance.support.Io;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -9,6 +8,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.io.function.Uncheck;
 
 /** Accepts connections on a free loopback port, and gives each a thread. */
 public final class Loopback implements AutoCloseable {
@@ -17,7 +18,7 @@ public final class Loopback implements AutoCloseable {
   }
 
   private final ServerSocket listener =
-      Io.get(() -> new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
+      Uncheck.get(() -> new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Set<Socket> open = ConcurrentHashMap.newKeySet();
 
@@ -48,8 +49,8 @@ public final class Loopback implements AutoCloseable {
   }
 
   /** A closed socket is the usual end of such work, so its failure is not reported. */
-  public void inBackground(Io.Action work) {
-    threads.submit(() -> Io.run(work));
+  public void inBackground(IORunnable work) {
+    threads.submit(() -> Uncheck.run(work));
   }
 
   public boolean silenceAll() {
@@ -67,12 +68,12 @@ public final class Loopback implements AutoCloseable {
   }
 
   public void cutAll() {
-    open.forEach(socket -> Io.run(socket::close));
+    open.forEach(socket -> Uncheck.run(socket::close));
   }
 
   @Override
   public void close() {
-    Io.run(listener::close);
+    Uncheck.run(listener::close);
     cutAll();
     threads.shutdownNow();
   }

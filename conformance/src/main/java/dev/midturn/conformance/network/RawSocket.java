@@ -3,7 +3,6 @@ package dev.midturn.conformance.network;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.midturn.conformance.support.Io;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.io.StringWriter;
@@ -12,6 +11,7 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** A loopback connection on which a test writes HTTP by hand, and reads only when it wants to. */
@@ -21,9 +21,9 @@ public final class RawSocket implements AutoCloseable {
 
   /** Sends {@code head}, whose lines are given without their ends, and then {@code body}. */
   public RawSocket(int port, List<String> head, String body) {
-    socket = Io.get(() -> new Socket(InetAddress.getLoopbackAddress(), port));
-    in = new BufferedReader(new InputStreamReader(Io.get(socket::getInputStream), UTF_8));
-    Io.run(() -> socket.setSoTimeout(30_000));
+    socket = Uncheck.get(() -> new Socket(InetAddress.getLoopbackAddress(), port));
+    in = new BufferedReader(new InputStreamReader(Uncheck.get(socket::getInputStream), UTF_8));
+    Uncheck.run(() -> socket.setSoTimeout(30_000));
     write((String.join("\r\n", head) + "\r\nHost: localhost\r\n\r\n" + body).getBytes(UTF_8));
   }
 
@@ -42,7 +42,7 @@ public final class RawSocket implements AutoCloseable {
 
   /** From now on a read fails after {@code timeout}. */
   public void readFor(Duration timeout) {
-    Io.run(() -> socket.setSoTimeout((int) timeout.toMillis()));
+    Uncheck.run(() -> socket.setSoTimeout((int) timeout.toMillis()));
   }
 
   /** Sends a short WebSocket text frame, masked with zeros. */
@@ -62,7 +62,7 @@ public final class RawSocket implements AutoCloseable {
   public @Nullable String readThrough(String end) {
     StringBuilder text = new StringBuilder();
     while (text.indexOf(end, Math.max(0, text.length() - end.length())) < 0) {
-      int next = Io.get(in::read);
+      int next = Uncheck.get(in::read);
       if (next < 0) {
         return null;
       }
@@ -73,16 +73,16 @@ public final class RawSocket implements AutoCloseable {
 
   public String readToEnd() {
     StringWriter text = new StringWriter();
-    Io.run(() -> in.transferTo(text));
+    Uncheck.run(() -> in.transferTo(text));
     return text.toString();
   }
 
   private void write(byte[] bytes) {
-    Io.run(() -> socket.getOutputStream().write(bytes));
+    Uncheck.run(() -> socket.getOutputStream().write(bytes));
   }
 
   @Override
   public void close() {
-    Io.run(socket::close);
+    Uncheck.run(socket::close);
   }
 }

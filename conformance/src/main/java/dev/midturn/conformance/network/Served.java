@@ -8,7 +8,6 @@ import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Stage;
-import dev.midturn.conformance.support.Io;
 import dev.midturn.conformance.support.Node;
 import dev.midturn.conformance.support.Wait;
 import java.net.URI;
@@ -20,6 +19,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.function.Uncheck;
 
 /** A running {@code midturn serve} on a free loopback port. */
 public final class Served {
@@ -61,7 +61,7 @@ public final class Served {
   }
 
   public static void writeToken(Stage stage, String text, String permissions) {
-    Io.run(
+    Uncheck.run(
         () ->
             Files.setPosixFilePermissions(
                 Files.writeString(tokenFile(stage), text),
@@ -95,7 +95,7 @@ public final class Served {
   }
 
   public String token() {
-    return Io.get(() -> Files.readString(tokenFile(stage))).strip();
+    return Uncheck.get(() -> Files.readString(tokenFile(stage))).strip();
   }
 
   public Answer get(String path) {

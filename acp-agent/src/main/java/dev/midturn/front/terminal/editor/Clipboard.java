@@ -2,20 +2,16 @@ package dev.midturn.front.terminal.editor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.midturn.concurrent.Daemons;
-import dev.midturn.port.SearchPath;
+import dev.midturn.io.Programs;
+import dev.midturn.port.AbortSignal;
 import dev.midturn.protocol.content.ContentBlock;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,7 +19,10 @@ import java.util.stream.Stream;
 /** The desktop's clipboard, through the programs that each system has for it. Its methods block. */
 public final class Clipboard {
   private static final int MAX_IMAGE_BYTES = 20 << 20;
+
+  /** A program that owns the clipboard can hang. */
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
+
   private static final List<String> IMAGE_TYPES =
       List.of("image/png", "image/jpeg", "image/webp", "image/gif");
   private static final String NO_IMAGE = "The clipboard holds no image.";
@@ -44,12 +43,12 @@ public final class Clipboard {
   }
 
   private final Map<String, String> env;
-  private final List<Path> writable;
+  private final Programs programs;
 
   /** No program is taken from the {@code writable} folders, where a command could have put it. */
   public Clipboard(Map<String, String> env, List<Path> writable) {
     this.env = env;
-    this.writable = writable;
+    this.programs = new Programs(Path.of("/"), env, writable);
   }
 
   /** The exception's message is for the user. */
@@ -61,7 +60,7 @@ public final class Clipboard {
     }
     Desktop desktop =
         desktops.stream()
-            .filter(it -> find(it.reader).isPresent())
+            .filter(it -> programs.find(it.reader).isPresent())
             .findFirst()
             .orElseThrow(
                 () ->
@@ -133,53 +132,23 @@ public final class Clipboard {
   }
 
   private byte[] read(List<String> command, int maxBytes) throws IOException {
-    Process process = start(command, ProcessBuilder.Redirect.PIPE);
-    try (InputStream out = process.getInputStream()) {
-      byte[] bytes = out.readNBytes(maxBytes + 1);
-      if (bytes.length > maxBytes) {
-        throw new IOException("The image in the clipboard is over the limit of 20 MiB.");
-      }
-      return process.onExit().join().exitValue() == 0 ? bytes : new byte[0];
+    try {
+      Programs.Result result =
+          programs.run(command, new byte[0], maxBytes, TIMEOUT, new AbortSignal());
+      return result.status() == 0 ? result.bytes() : new byte[0];
+    } catch (Programs.TooMuchOutput e) {
+      throw new IOException("The image in the clipboard is over the limit of 20 MiB.", e);
     }
   }
 
   /** These programs leave a child behind, which serves the text and would keep a pipe open. */
   private boolean write(String command, String text) {
     try {
-      Process process = start(words(command), ProcessBuilder.Redirect.DISCARD);
-      try (OutputStream in = process.getOutputStream()) {
-        in.write(text.getBytes(UTF_8));
-      }
-      return process.onExit().join().exitValue() == 0;
+      byte[] input = text.getBytes(UTF_8);
+      return programs.run(words(command), input, 0, TIMEOUT, new AbortSignal()).status() == 0;
     } catch (IOException missingOrFailed) {
       return false;
     }
-  }
-
-  /** A program that owns the clipboard can hang, so whatever asks it is ended after a while. */
-  private Process start(List<String> command, ProcessBuilder.Redirect output) throws IOException {
-    List<String> found = new ArrayList<>(command);
-    found.set(
-        0,
-        find(command.get(0))
-            .orElseThrow(() -> new IOException(command.get(0) + " was not found.")));
-    ProcessBuilder builder =
-        new ProcessBuilder(found)
-            .redirectOutput(output)
-            .redirectError(ProcessBuilder.Redirect.DISCARD);
-    builder.environment().putAll(env);
-    Process process = builder.start();
-    Daemons.after(
-        TIMEOUT,
-        () -> {
-          process.descendants().forEach(ProcessHandle::destroy);
-          process.destroy();
-        });
-    return process;
-  }
-
-  private Optional<String> find(String program) {
-    return new SearchPath(env.getOrDefault("PATH", ""), writable).find(program);
   }
 
   private static List<String> words(String command) {

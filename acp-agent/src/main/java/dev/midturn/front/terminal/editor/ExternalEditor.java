@@ -2,10 +2,11 @@ package dev.midturn.front.terminal.editor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.io.Folders;
+import dev.midturn.io.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,16 +48,11 @@ public final class ExternalEditor implements AutoCloseable {
   @Override
   public synchronized void close() throws IOException {
     if (process != null) {
-      process.descendants().forEach(ProcessHandle::destroy);
-      process.destroy();
+      Programs.stop(process);
       process = null;
     }
     if (folder != null) {
-      try (Stream<Path> contents = Files.walk(folder)) {
-        for (Path path : contents.sorted(Comparator.reverseOrder()).toList()) {
-          Files.deleteIfExists(path);
-        }
-      }
+      Folders.delete(folder);
       folder = null;
     }
   }

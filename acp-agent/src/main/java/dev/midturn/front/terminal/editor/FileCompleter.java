@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.concurrent.Daemons;
 import dev.midturn.front.terminal.overlay.Picker;
+import dev.midturn.io.Folders;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -20,7 +19,6 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -145,15 +143,15 @@ public final class FileCompleter implements Completer {
   /** What is in the folder that {@code path} has reached. */
   private List<Name> entries(String path) {
     String folder = path.substring(0, path.lastIndexOf('/') + 1);
-    try (Stream<Path> entries = Files.list(files.resolve(folder))) {
+    try {
       return index(
-              entries
+              Folders.list(files.resolve(folder)).stream()
                   .map(entry -> entry.getFileName() + (Files.isDirectory(entry) ? "/" : ""))
                   .toList())
           .stream()
           .map(name -> Name.of(folder + name.text()))
           .toList();
-    } catch (IOException | UncheckedIOException | InvalidPathException e) {
+    } catch (IOException | InvalidPathException e) {
       return List.of();
     }
   }

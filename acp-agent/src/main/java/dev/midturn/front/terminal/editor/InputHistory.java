@@ -3,7 +3,7 @@ package dev.midturn.front.terminal.editor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.midturn.config.OwnerOnly;
+import dev.midturn.io.OwnerOnly;
 import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Json;
 import dev.midturn.protocol.json.JsonException;

@@ -1,5 +1,6 @@
 package dev.midturn.front.terminal.editor;
 
+import dev.midturn.io.Folders;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,11 +27,7 @@ public interface LocalFiles {
 
   /** Reads {@code ~/} as a shell does. */
   default Path resolve(String name) {
-    return folder()
-        .resolve(
-            name.startsWith("~/")
-                ? System.getenv().getOrDefault("HOME", "~") + name.substring(1)
-                : name)
-        .normalize();
+    String home = System.getenv().getOrDefault("HOME", "~");
+    return folder().resolve(Folders.expandHome(name, home)).normalize();
   }
 }

@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,11 +94,7 @@ record HttpProxy(
   /** Whatever followed the body would be a request that the gate has not seen. */
   private static void sendBody(Connection client, long length, Connection proxy) {
     try {
-      for (long left = length; left > 0; ) {
-        byte[] part = client.in().readNBytes((int) Math.min(left, 8192));
-        proxy.out().write(part);
-        left = part.length == 0 ? 0 : left - part.length;
-      }
+      IOUtils.copyLarge(client.in(), proxy.out(), 0, length);
       client.in().transferTo(OutputStream.nullOutputStream());
       proxy.output().close();
     } catch (IOException e) {

@@ -46,10 +46,6 @@ final class Listener implements AutoCloseable {
     }
   }
 
-  SocketAddress address() {
-    return address;
-  }
-
   int port() {
     return ((InetSocketAddress) address).getPort();
   }

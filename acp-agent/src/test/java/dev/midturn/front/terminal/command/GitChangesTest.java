@@ -58,6 +58,16 @@ class GitChangesTest {
   }
 
   @Test
+  void aFilterWhoseNameIsNotUtf8IsNotRunEither() throws IOException {
+    shell(
+        "git init -q; name=$(printf 'a\\377'); echo old > a; echo \"* filter=$name\" > .gitattributes; commit;"
+            + " echo new > a; git config filter.$name.clean 'touch ran; cat'");
+
+    assertThatThrownBy(() -> DiffCommand.uncommitted(files)).hasMessageContaining("not UTF-8");
+    assertThat(files.folder().resolve("ran")).doesNotExist();
+  }
+
+  @Test
   void outsideARepositoryItSaysSo() {
     assertThatThrownBy(() -> DiffCommand.uncommitted(files))
         .hasMessageContaining("needs a git repository");

@@ -2,7 +2,7 @@ package dev.midturn.front.terminal.editor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.midturn.config.OwnerOnly;
+import dev.midturn.io.OwnerOnly;
 import dev.midturn.protocol.id.SessionId;
 import java.io.IOException;
 import java.nio.file.Files;

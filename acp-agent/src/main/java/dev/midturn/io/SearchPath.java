@@ -1,4 +1,4 @@
-package dev.midturn.port;
+package dev.midturn.io;
 
 import java.io.File;
 import java.io.IOException;

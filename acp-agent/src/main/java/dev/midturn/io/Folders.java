@@ -1,11 +1,10 @@
-package dev.midturn.checkpoint.archive;
+package dev.midturn.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.midturn.protocol.id.SessionId;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -13,8 +12,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 
-/** Lists and deletes folders that other processes may be changing too. */
+/** Names, lists and deletes folders, which other processes may be changing too. */
 public final class Folders {
   private Folders() {}
 
@@ -31,13 +31,18 @@ public final class Folders {
     return entries;
   }
 
-  /** The entries of a folder of the archive's, without the drafts. */
-  static List<Path> listFinished(Path folder) throws IOException {
+  /** The names in a folder; none if it cannot be read. */
+  public static List<String> names(Path folder) {
+    return List.of(requireNonNullElse(folder.toFile().list(), new String[0]));
+  }
+
+  /** The entries without the drafts, whose names start with a dot. */
+  public static List<Path> listFinished(Path folder) throws IOException {
     return list(folder).stream().filter(entry -> !name(entry).startsWith(".")).toList();
   }
 
   /** The entries of each folder in {@code folder}, without the drafts. */
-  static List<Path> listTwoDeep(Path folder) throws IOException {
+  public static List<Path> listTwoDeep(Path folder) throws IOException {
     List<Path> entries = new ArrayList<>();
     for (Path inner : listFinished(folder)) {
       entries.addAll(listFinished(inner));
@@ -55,7 +60,7 @@ public final class Folders {
   }
 
   /** Whether another hard link leads to {@code file}. */
-  static boolean isShared(Path file) throws IOException {
+  public static boolean isShared(Path file) throws IOException {
     return (Integer) Files.getAttribute(file, "unix:nlink", NOFOLLOW_LINKS) > 1;
   }
 
@@ -63,8 +68,22 @@ public final class Folders {
     return String.valueOf(path.getFileName());
   }
 
-  /** A file name for a session, whatever its id holds. */
-  static String name(SessionId session) {
-    return URLEncoder.encode(session.value(), UTF_8).replace(".", "%2E");
+  /** A file name that stands for a folder or an address, however long that is. */
+  public static String digestOf(Object place) {
+    return UUID.nameUUIDFromBytes(place.toString().getBytes(UTF_8)).toString();
+  }
+
+  /** Those of {@code folders} that are inside no other. */
+  public static List<Path> outermost(List<Path> folders) {
+    return folders.stream()
+        .distinct()
+        .filter(
+            it -> folders.stream().noneMatch(outer -> !outer.equals(it) && it.startsWith(outer)))
+        .toList();
+  }
+
+  /** Reads a leading {@code ~/} as a shell does. */
+  public static String expandHome(String path, Object home) {
+    return path.startsWith("~/") ? home + path.substring(1) : path;
   }
 }

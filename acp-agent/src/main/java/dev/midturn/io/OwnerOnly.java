@@ -1,4 +1,4 @@
-package dev.midturn.config;
+package dev.midturn.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -7,7 +7,6 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
@@ -32,16 +31,16 @@ public final class OwnerOnly {
     replace(file, text.getBytes(UTF_8));
   }
 
-  static void replace(Path file, byte[] content) throws IOException {
+  public static void replace(Path file, byte[] content) throws IOException {
     // People keep a link here, into a folder of their dotfiles.
     Path target = Files.exists(file) ? file.toRealPath() : file;
-    Path draft =
-        Files.createTempFile(createFolder(requireNonNull(target.getParent())), "new", ".tmp");
-    try {
-      Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.DSYNC);
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
+    try (Draft draft = Draft.in(createFolder(requireNonNull(target.getParent())), "new")) {
+      Files.write(
+          Files.createFile(draft.path(), FILE),
+          content,
+          StandardOpenOption.WRITE,
+          StandardOpenOption.DSYNC);
+      draft.moveTo(target);
     }
   }
 
