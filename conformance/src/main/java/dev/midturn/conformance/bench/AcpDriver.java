@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
-import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.inbox.MidturnInbox;
@@ -52,7 +51,7 @@ final class AcpDriver implements Driver {
   }
 
   static Duration steer(AcpSession session, String text) {
-    Call call = session.call(MidturnInbox.SUBMIT, "prompt", Blocks.text(text));
+    Call call = new MidturnInbox(session).send(text);
     call.result();
     return call.took();
   }

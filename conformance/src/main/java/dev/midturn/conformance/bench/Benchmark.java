@@ -3,13 +3,11 @@ package dev.midturn.conformance.bench;
 import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.model.Authority;
 import dev.midturn.conformance.model.ScriptedModel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.apache.commons.io.function.Uncheck;
 
 /** The interleaved run. */
 public final class Benchmark {
@@ -37,8 +35,7 @@ public final class Benchmark {
         }
       }
     }
-    return new Table(samples)
-        .render(Row.ALL.stream().filter(row -> experiments.contains(row.experiment())).toList());
+    return new Table(samples).render(experiments);
   }
 
   private static void take(Experiment experiment, Subject subject, Stage homes, Samples samples) {
@@ -48,19 +45,12 @@ public final class Benchmark {
     // So that the garbage of one measurement is not collected during the next.
     System.gc();
     Stage stage = new Stage("workspace", ScriptedModel.vouchedForBy(AUTHORITY));
-    try (stage) {
-      Path root =
-          Uncheck.get(
-              () ->
-                  Files.writeString(stage.folder("tls").resolve("root.pem"), AUTHORITY.rootPem()));
-      stage.environment().put("SSL_CERT_FILE", root.toString());
-      stage.environment().put("NODE_EXTRA_CA_CERTS", root.toString());
-      subject.configure(stage, homes.folder(subject.toString()));
-      experiment.run(subject, stage, homes.workspace(), samples);
-    } catch (AssertionError e) {
-      throw new AssertionError(
-          experiment + " failed for " + subject + ": " + e.getMessage() + "\n" + stage.transcript(),
-          e);
-    }
+    Path root = stage.write("../root.pem", AUTHORITY.rootPem()).normalize();
+    stage.environment().put("SSL_CERT_FILE", root.toString());
+    stage.environment().put("NODE_EXTRA_CA_CERTS", root.toString());
+    subject.configure(stage, homes.folder(subject.toString()));
+    stage.play(
+        experiment + " failed for " + subject,
+        () -> experiment.run(subject, stage, homes.workspace(), samples));
   }
 }

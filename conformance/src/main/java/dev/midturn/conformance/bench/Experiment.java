@@ -1,13 +1,5 @@
 package dev.midturn.conformance.bench;
 
-import static dev.midturn.conformance.bench.Quantity.ACKNOWLEDGE;
-import static dev.midturn.conformance.bench.Quantity.CANCEL_COMMAND;
-import static dev.midturn.conformance.bench.Quantity.CANCEL_STREAM;
-import static dev.midturn.conformance.bench.Quantity.FIRST_TOKEN;
-import static dev.midturn.conformance.bench.Quantity.INITIALIZE;
-import static dev.midturn.conformance.bench.Quantity.MEMORY;
-import static dev.midturn.conformance.bench.Quantity.NEXT_REQUEST;
-import static dev.midturn.conformance.bench.Quantity.RELAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.harness.AcpSession;
@@ -22,27 +14,42 @@ import dev.midturn.conformance.model.ScriptedModel;
 import dev.midturn.conformance.support.Wait;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** One way to exercise an agent. Each starts from a new process. */
 public enum Experiment {
-  START,
-  TYPING,
-  COMMAND,
-  STEER,
-  STREAM,
-  CANCEL,
-  FILES,
-  HISTORY,
-  GUEST,
-  TREE,
-  SERVE;
+  START(Quantity.INITIALIZE, Quantity.SHELL_STEER),
+  TYPING(Quantity.ENTER, Quantity.ENTER),
+  COMMAND(Quantity.COMMAND_SMALL, Quantity.FIRST_COMMAND_LARGE),
+  STEER(Quantity.ACKNOWLEDGE, Quantity.NEXT_REQUEST),
+  STREAM(Quantity.RELAY, Quantity.RELAY),
+  CANCEL(Quantity.CANCEL_STREAM, Quantity.NOW_COMMAND),
+  FILES(Quantity.SEARCH_WORD, Quantity.SNAPSHOT_SIZE),
+  HISTORY(Quantity.NEXT_REQUEST_LONG, Quantity.LOAD_LONG),
+  GUEST(Quantity.GUEST_JOIN, Quantity.GUEST_DELTA),
+  TREE(Quantity.FIRST_CHILD, Quantity.TREE_RECEIPT),
+  SERVE(Quantity.SERVE_LOST, Quantity.SERVE_MEMORY);
 
   private static final String TOKEN = "tok~";
   private static final int STEERS_PER_TURN = 100;
   private static final int DELTAS = 20_000;
+
+  private final Quantity first;
+  private final Quantity last;
+
+  Experiment(Quantity first, Quantity last) {
+    this.first = first;
+    this.last = last;
+  }
+
+  /** Its rows of the table. */
+  Stream<Quantity> rows() {
+    return EnumSet.range(first, last).stream().filter(quantity -> quantity.goal != null);
+  }
 
   boolean suits(Subject subject) {
     return switch (this) {
@@ -77,10 +84,12 @@ public enum Experiment {
     agent.prompt("start");
     agent.awaitTurn();
     long started = agent.process().startedNanos();
-    agent.initialized().ifPresent(answered -> samples.addSpan(INITIALIZE, started, answered));
+    agent
+        .initialized()
+        .ifPresent(answered -> samples.addSpan(Quantity.INITIALIZE, started, answered));
     assertThat(agent.relayed(TOKEN)).hasSize(1);
-    samples.addSpan(FIRST_TOKEN, started, agent.relayed(TOKEN).get(0));
-    samples.addMemory(MEMORY, agent.process());
+    samples.addSpan(Quantity.FIRST_TOKEN, started, agent.relayed(TOKEN).get(0));
+    samples.addMemory(Quantity.MEMORY, agent.process());
     if (subject == Subject.MIDTURN) {
       steerFromAShell(agent, stage, samples);
     }
@@ -106,11 +115,13 @@ public enum Experiment {
     Exchange step = model.next();
     for (int i = 0; i < STEERS_PER_TURN; i++) {
       String text = name + " steer " + i;
-      samples.add(ACKNOWLEDGE, agent.steer(text));
+      Duration took = agent.steer(text);
+      samples.add(Quantity.ACKNOWLEDGE, took);
+      samples.add(Quantity.ACKNOWLEDGE_P99, took);
       long ended = System.nanoTime();
       step.say("ok");
       step = model.next();
-      samples.addSpan(NEXT_REQUEST, ended, step.arrivedNanos());
+      samples.addSpan(Quantity.NEXT_REQUEST, ended, step.arrivedNanos());
       assertThat(step.request().last().text()).isEqualTo(text);
     }
     step.say("done");
@@ -122,7 +133,7 @@ public enum Experiment {
     Exchange response = model.next();
     long begun = System.nanoTime();
     response.stream(TOKEN, DELTAS).say(".");
-    samples.addSpan(RELAY, begun, agent.awaitTurn());
+    samples.addSpan(Quantity.RELAY, begun, agent.awaitTurn());
     assertThat(agent.relayed(TOKEN).size()).isEqualTo(DELTAS);
   }
 
@@ -131,13 +142,13 @@ public enum Experiment {
     Call turn = session.prompt("stream");
     stage.model().next().stream(TOKEN);
     session.awaitUpdate("agent_message_chunk", TOKEN);
-    samples.add(CANCEL_STREAM, timeCancel(session, turn));
+    samples.add(Quantity.CANCEL_STREAM, timeCancel(session, turn));
 
     Gate gate = stage.gateInWorkspace();
     turn = session.prompt("command");
     stage.model().next().run(gate.command());
     gate.awaitEntered();
-    samples.add(CANCEL_COMMAND, timeCancel(session, turn));
+    samples.add(Quantity.CANCEL_COMMAND, timeCancel(session, turn));
 
     session.prompt("now");
     stage.model().next().stream("cut here");

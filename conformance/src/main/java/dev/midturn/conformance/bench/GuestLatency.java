@@ -2,7 +2,6 @@ package dev.midturn.conformance.bench;
 
 import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
-import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Stage;
@@ -38,7 +37,7 @@ final class GuestLatency {
       step.stream(delta);
       samples.addSpan(
           Quantity.GUEST_DELTA, streamed, guest.awaitUpdate("agent_message_chunk", delta).nanos());
-      Call steer = guest.call(MidturnInbox.SUBMIT, "prompt", Blocks.text("steer " + i));
+      Call steer = new MidturnInbox(guest).send("steer " + i);
       steer.result();
       samples.add(Quantity.GUEST_RECEIPT, steer.took());
       step.say("ok");

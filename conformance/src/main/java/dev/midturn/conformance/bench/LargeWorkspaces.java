@@ -20,7 +20,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
 /** Search beside ripgrep, and checkpoints beside {@code git status}, in generated repositories. */
@@ -82,18 +81,14 @@ record LargeWorkspaces(Stage stage, Path lasting, Samples samples) {
 
   /** The blocks of 4 KiB in a folder, without the files that another hard link shares. */
   private static long ownBytes(Path folder) {
-    return Uncheck.get(
-        () -> {
-          long total = 0;
-          try (Stream<Path> paths = Files.walk(folder)) {
-            for (Path path : paths.toList()) {
-              if (Files.isDirectory(path) || Files.getAttribute(path, "unix:nlink").equals(1)) {
-                total += (Files.size(path) + 4095) / 4096 * 4096;
-              }
-            }
-          }
-          return total;
-        });
+    long total = 0;
+    for (Path path : Stage.walk(folder)) {
+      if (Files.isDirectory(path)
+          || Uncheck.get(() -> Files.getAttribute(path, "unix:nlink")).equals(1)) {
+        total += (path.toFile().length() + 4095) / 4096 * 4096;
+      }
+    }
+    return total;
   }
 
   /** In a session that may change nothing, so that no first snapshot runs beside ripgrep. */

@@ -1,9 +1,5 @@
 package dev.midturn.conformance.bench;
 
-import static dev.midturn.conformance.bench.Quantity.ACKNOWLEDGE_LONG;
-import static dev.midturn.conformance.bench.Quantity.ACKNOWLEDGE_SHORT;
-import static dev.midturn.conformance.bench.Quantity.LOAD_LONG;
-import static dev.midturn.conformance.bench.Quantity.LOAD_SHORT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.harness.AcpClient;
@@ -32,8 +28,20 @@ final class LongHistory {
 
   static void measure(Stage stage, Samples samples) {
     stage.write("note", "one line\n");
-    measure(stage, samples, 1_000, LOAD_SHORT, ACKNOWLEDGE_SHORT, Quantity.NEXT_REQUEST_SHORT);
-    measure(stage, samples, 10_000, LOAD_LONG, ACKNOWLEDGE_LONG, Quantity.NEXT_REQUEST_LONG);
+    measure(
+        stage,
+        samples,
+        1_000,
+        Quantity.LOAD_SHORT,
+        Quantity.ACKNOWLEDGE_SHORT,
+        Quantity.NEXT_REQUEST_SHORT);
+    measure(
+        stage,
+        samples,
+        10_000,
+        Quantity.LOAD_LONG,
+        Quantity.ACKNOWLEDGE_LONG,
+        Quantity.NEXT_REQUEST_LONG);
   }
 
   private static void measure(

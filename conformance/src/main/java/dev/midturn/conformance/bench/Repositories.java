@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.apache.commons.io.function.Uncheck;
 
 /** Generates committed repositories in a folder that is kept from round to round. */
 record Repositories(Stage stage, Path lasting) {
@@ -59,10 +58,7 @@ record Repositories(Stage stage, Path lasting) {
                                 .collect(joining(" ")))
                 .limit(42)
                 .collect(joining("\n", "", "\nclass Needle" + i + (i == files - 1 ? " \n" : "\n")));
-        Uncheck.run(
-            () ->
-                Files.writeString(
-                    Files.createDirectories(file.getParent()).resolve(file.getFileName()), text));
+        stage.write(file.toString(), text);
       }
       run(
           root,

@@ -45,11 +45,11 @@ final class Samples {
   }
 
   /** The nearest-rank percentile, if there are samples. */
-  synchronized Optional<Double> percentile(Quantity quantity, int percent) {
+  synchronized Optional<Double> percentile(Quantity quantity) {
     List<Double> all = values.getOrDefault(quantity, List.of());
     return all.stream()
         .sorted()
-        .skip(Math.max(0, (all.size() * percent + 99) / 100 - 1))
+        .skip(Math.max(0, (all.size() * quantity.percentile + 99) / 100 - 1))
         .findFirst();
   }
 }

@@ -1,8 +1,5 @@
 package dev.midturn.conformance.bench;
 
-import static dev.midturn.conformance.bench.Quantity.SERVE_ACKNOWLEDGE;
-import static dev.midturn.conformance.bench.Quantity.SERVE_LOST;
-import static dev.midturn.conformance.bench.Quantity.SERVE_MEMORY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.harness.Child;
@@ -53,7 +50,7 @@ final class ServeLoad {
         IntStream.range(0, SESSIONS).mapToObj(i -> open("session " + i)).toList();
     streamAndSteer(sessions);
     sessions.forEach(it -> Wait.of("every delta of " + it.name(), it.relayed()));
-    samples.addMemory(SERVE_MEMORY, server);
+    samples.addMemory(Quantity.SERVE_MEMORY, server);
 
     int lost = 0;
     for (Running session : sessions) {
@@ -68,7 +65,7 @@ final class ServeLoad {
       lost += steers.length - delivered.size();
       next.say("done");
     }
-    samples.add(SERVE_LOST, lost);
+    samples.add(Quantity.SERVE_LOST, lost);
   }
 
   private Running open(String name) {
@@ -123,7 +120,7 @@ final class ServeLoad {
             "inputId", text, "target", session.target(), "content", Node.object("text", text));
     long sent = System.nanoTime();
     client.post(session.path() + "/inputs", input);
-    samples.addSpan(SERVE_ACKNOWLEDGE, sent, System.nanoTime());
+    samples.addSpan(Quantity.SERVE_ACKNOWLEDGE, sent, System.nanoTime());
   }
 
   private static String steerText(Running session, int second) {

@@ -64,8 +64,7 @@ enum Subject {
             base_url = "%2$s"
             wire_api = "responses"
             """;
-        Uncheck.run(
-            () -> Files.writeString(home.resolve("config.toml"), config.formatted(MODEL, url)));
+        stage.write(home + "/config.toml", config.formatted(MODEL, url));
         environment.put("CODEX_HOME", home.toString());
         // At its best: it starts more slowly if it finds the system's bubblewrap.
         environment.put("PATH", stage.folder("empty").toString());

@@ -3,51 +3,54 @@ package dev.midturn.conformance.bench;
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The figures as a Markdown table. */
 record Table(Map<Subject, Samples> samples) {
   private static final String NOT_MEASURED = "not measured";
 
-  String render(List<Row> rows) {
+  String render(Set<Experiment> experiments) {
     List<String> heads = new ArrayList<>(List.of("measure"));
     Stream.of(Subject.values()).map(Subject::toString).forEach(heads::add);
     heads.addAll(List.of("ratio", "target", "result"));
     return line(heads)
         + line(Collections.nCopies(heads.size(), "---"))
-        + rows.stream().map(row -> line(cells(row))).collect(joining());
+        + experiments.stream()
+            .sorted()
+            .flatMap(it -> it.rows().map(row -> line(cells(it, row))))
+            .collect(joining());
   }
 
-  private List<String> cells(Row row) {
-    List<String> cells = new ArrayList<>(List.of(row.label()));
-    String unit = row.quantity().unit();
+  private List<String> cells(Experiment experiment, Quantity row) {
+    List<String> cells = new ArrayList<>(List.of(row.label));
+    String unit = row.unit();
     for (Subject subject : Subject.values()) {
       String otherwise =
-          samples.containsKey(subject) || !row.experiment().suits(subject) ? "-" : NOT_MEASURED;
-      cells.add(
-          figure(subject, row.quantity(), row)
-              .map(value -> format(value) + unit)
-              .orElse(otherwise));
+          samples.containsKey(subject) || !experiment.suits(subject) ? "-" : NOT_MEASURED;
+      cells.add(figure(subject, row).map(value -> format(value) + unit).orElse(otherwise));
     }
-    double own = figure(Subject.MIDTURN, row.quantity(), row).orElseThrow();
-    if (row.goal() instanceof Row.OfPeers goal) {
+    double own = figure(Subject.MIDTURN, row).orElseThrow();
+    if (row.goal instanceof Goal.OfPeers goal) {
       Optional<Double> best =
           Stream.of(Subject.CODEX, Subject.PI)
-              .flatMap(peer -> figure(peer, row.quantity(), row).stream())
+              .flatMap(peer -> figure(peer, row).stream())
               .min(Comparator.naturalOrder());
       cells.addAll(ratio(own, best, goal.limit(), "best peer"));
-    } else if (row.goal() instanceof Row.OfCodex goal) {
-      cells.addAll(ratio(own, figure(Subject.CODEX, row.quantity(), row), goal.limit(), "Codex"));
-    } else if (row.goal() instanceof Row.OfOwn goal) {
+    } else if (row.goal instanceof Goal.OfCodex goal) {
+      cells.addAll(ratio(own, figure(Subject.CODEX, row), goal.limit(), "Codex"));
+    } else if (row.goal instanceof Goal.OfOwn goal) {
       cells.addAll(
-          ratio(own, figure(Subject.MIDTURN, goal.quantity(), row), goal.limit(), goal.name()));
-    } else if (row.goal() instanceof Row.Limit goal) {
+          ratio(
+              own, figure(Subject.MIDTURN, goal.quantity()), goal.limit(), goal.quantity().label));
+    } else if (row.goal instanceof Goal.Limit goal) {
       cells.addAll(List.of("-", goal.limit() + unit, verdict(own, goal.limit())));
     }
     return cells;
@@ -61,9 +64,8 @@ record Table(Map<Subject, Samples> samples) {
         ratio.map(value -> verdict(value, limit)).orElse(NOT_MEASURED));
   }
 
-  private Optional<Double> figure(Subject subject, Quantity quantity, Row row) {
-    return Optional.ofNullable(samples.get(subject))
-        .flatMap(each -> each.percentile(quantity, row.percentile()));
+  private Optional<Double> figure(Subject subject, Quantity quantity) {
+    return Optional.ofNullable(samples.get(subject)).flatMap(each -> each.percentile(quantity));
   }
 
   private static String verdict(double value, double limit) {
@@ -72,10 +74,7 @@ record Table(Map<Subject, Samples> samples) {
 
   /** Three significant digits. */
   private static String format(double value) {
-    return BigDecimal.valueOf(value)
-        .round(new java.math.MathContext(3))
-        .stripTrailingZeros()
-        .toPlainString();
+    return BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString();
   }
 
   private static String line(List<String> cells) {

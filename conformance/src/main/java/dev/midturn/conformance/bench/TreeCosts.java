@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
-import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Midturn;
 import dev.midturn.conformance.harness.Stage;
@@ -64,7 +63,7 @@ final class TreeCosts {
 
   private List<Exchange> steer(
       AcpSession session, List<Exchange> open, String text, Quantity quantity) {
-    Call steer = session.call(MidturnInbox.SUBMIT, "prompt", Blocks.text(text), "timing", "hold");
+    Call steer = new MidturnInbox(session).send(text, "timing", "hold");
     steer.result();
     samples.add(quantity, steer.took());
     open.forEach(step -> step.say("ok"));

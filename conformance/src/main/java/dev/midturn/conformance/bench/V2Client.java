@@ -14,7 +14,7 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
 /**
@@ -50,15 +50,8 @@ record V2Client(String url, String token) {
     BufferedReader lines =
         new BufferedReader(
             new InputStreamReader(Uncheck.get(() -> connect(path).getInputStream()), UTF_8));
-    FutureTask<?> reading =
-        new FutureTask<>(
-            () ->
-                assertThat(lines.lines().filter(line -> line.contains(text)).limit(count).count())
-                    .isEqualTo(count));
-    Thread reader = new Thread(reading, "subscriber");
-    reader.setDaemon(true);
-    reader.start();
-    return reading;
+    Stream<String> wanted = lines.lines().filter(line -> line.contains(text)).limit(count);
+    return Wait.inBackground("subscriber", () -> assertThat(wanted.count()).isEqualTo(count));
   }
 
   private HttpURLConnection connect(String path) throws IOException {

@@ -35,7 +35,7 @@ final class CrashCommand implements Callable<Integer> {
       Consumer<Tally> progress = tally -> System.err.println(tally.kills() + " of " + kills);
       System.out.print(CrashRun.run(target, Midturn.acp(), kills, seed, progress));
     } catch (AssertionError e) {
-      System.out.println("FAILED " + e.getMessage());
+      System.out.println("FAILED with seed " + seed + " " + e.getMessage());
       return 1;
     }
     System.out.println(

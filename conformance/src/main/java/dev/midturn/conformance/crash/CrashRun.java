@@ -47,39 +47,25 @@ public final class CrashRun {
       Target target, Launcher agent, int kills, long seed, Consumer<Tally> progress) {
     Random random = new Random(seed);
     Tally tally = new Tally();
-    while (tally.kills() < kills) {
-      Stage stage = new Stage();
-      try (stage) {
-        int some = Math.min(KILLS_PER_STAGE, kills - tally.kills());
-        switch (target) {
-          case AGENT -> new AgentOrdeal(stage, agent, random, tally).endure(some);
-          case UNDO -> new UndoOrdeal(stage, agent, random, tally).endure(some);
-          case COMPACTION -> new CompactionOrdeal(stage, agent, random, tally).endure(some);
-          case STEERING -> new SteeringOrdeal(stage, agent, random, tally).endure(some);
-          case V2 -> new PromptOrdeal(stage, agent, random, tally).endure(some);
-          case GUESTS -> new GuestOrdeal(stage, agent, random, tally).endure(some);
-          case TREE -> new TreeOrdeal(stage, agent, random, tally).endure(some);
-          case SERVE -> {
-            try (ServerOrdeal ordeal = new ServerOrdeal(stage, random, tally)) {
-              ordeal.endure(some);
-            }
-          }
-        }
-        tally.add(Tally.Count.MODEL_REQUESTS, stage.model().requests().size());
-      } catch (AssertionError e) {
-        throw new AssertionError(
-            "at kill "
-                + tally.kills()
-                + " of seed "
-                + seed
-                + ": "
-                + e.getMessage()
-                + "\n"
-                + stage.transcript(),
-            e);
-      }
-      progress.accept(tally);
-    }
+    Stage.inRounds(
+        kills,
+        KILLS_PER_STAGE,
+        (stage, some) -> {
+          Ordeal ordeal =
+              switch (target) {
+                case AGENT -> new AgentOrdeal(stage, agent, random, tally);
+                case UNDO -> new UndoOrdeal(stage, agent, random, tally);
+                case COMPACTION -> new CompactionOrdeal(stage, agent, random, tally);
+                case STEERING -> new SteeringOrdeal(stage, agent, random, tally);
+                case V2 -> new PromptOrdeal(stage, agent, random, tally);
+                case GUESTS -> new GuestOrdeal(stage, agent, random, tally);
+                case TREE -> new TreeOrdeal(stage, agent, random, tally);
+                case SERVE -> new ServerOrdeal(stage, agent, random, tally);
+              };
+          ordeal.endure(some);
+          tally.add(Tally.Count.MODEL_REQUESTS, stage.model().requests().size());
+          progress.accept(tally);
+        });
     return tally;
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.harness.AcpSession;
-import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Child;
 import dev.midturn.conformance.harness.Midturn;
@@ -44,15 +43,7 @@ public final class HoldRace {
 
   public static Result run(int races, long seed) {
     HoldRace race = new HoldRace(seed);
-    for (int done = 0; done < races; done += RACES_PER_SESSION) {
-      Stage stage = new Stage();
-      try (stage) {
-        race.runSession(stage, Math.min(RACES_PER_SESSION, races - done));
-      } catch (AssertionError e) {
-        throw new AssertionError(
-            "After " + done + " races: " + e.getMessage() + "\n" + stage.transcript(), e);
-      }
-    }
+    Stage.inRounds(races, RACES_PER_SESSION, race::runSession);
     return new Result(races, race.held, race.outside);
   }
 
@@ -79,7 +70,7 @@ public final class HoldRace {
     int from = session.client().frames().size();
     step.call(write(name));
     LockSupport.parkNanos((long) (delayNanos * (0.8 + 0.4 * random.nextDouble())));
-    Call steer = session.call(MidturnInbox.SUBMIT, "prompt", Blocks.text(name), "timing", "hold");
+    Call steer = new MidturnInbox(session).send(name, "timing", "hold");
     int receipt = steer.response().index();
     Exchange next = awaitSteer(stage, name);
     boolean started =

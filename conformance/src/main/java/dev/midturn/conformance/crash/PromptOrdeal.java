@@ -14,7 +14,6 @@ import dev.midturn.conformance.harness.StoreFile;
 import dev.midturn.conformance.inbox.MidturnInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
-import dev.midturn.conformance.support.Node;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -68,7 +67,7 @@ final class PromptOrdeal extends Ordeal {
   private void recover() {
 
     AcpClient client = stage.connect(midturn).initializeV2();
-    client.resume(session.id(), "replayFrom", Node.object("type", "start")).result();
+    client.replay(session.id()).result();
     session = client.session(session.id());
     StoreFile.of(stage).assertIntact();
     Map<String, String> replayed = new HashMap<>();

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.midturn.conformance.crash.Tally.Count;
 import dev.midturn.conformance.harness.AcpClient;
 import dev.midturn.conformance.harness.AcpSession;
-import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Frame;
+import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.harness.StoreFile;
 import dev.midturn.conformance.inbox.MidturnInbox;
@@ -32,7 +32,7 @@ import java.util.concurrent.locks.LockSupport;
  * A server with several sessions, each followed by two editors and an event stream through a proxy
  * that cuts and silences links. It is killed again and again.
  */
-final class ServerOrdeal implements AutoCloseable {
+final class ServerOrdeal extends Ordeal {
   private static final int SESSIONS = 3;
   private static final int CUTS_PER_KILL = 10;
   private static final int TRANSFERS_PER_CUT = 12;
@@ -42,9 +42,6 @@ final class ServerOrdeal implements AutoCloseable {
   /** {@code session} is as the sender sees it. */
   private record Sent(AcpSession session, String mark, Call call) {}
 
-  private final Stage stage;
-  private final Random random;
-  private final Tally tally;
   private final CuttingProxy proxy;
   private final List<AcpClient> editors = new ArrayList<>();
   private final AcpClient auditor;
@@ -54,10 +51,8 @@ final class ServerOrdeal implements AutoCloseable {
   private final AtomicInteger marks = new AtomicInteger();
   private Served server;
 
-  ServerOrdeal(Stage stage, Random random, Tally tally) {
-    this.stage = stage;
-    this.random = random;
-    this.tally = tally;
+  ServerOrdeal(Stage stage, Launcher midturn, Random random, Tally tally) {
+    super(stage, midturn, random, tally);
     stage.model().script(request -> true, this::answer);
     server = new Served(stage);
     proxy = new CuttingProxy(server.port);
@@ -75,24 +70,21 @@ final class ServerOrdeal implements AutoCloseable {
     }
   }
 
+  @Override
   void endure(int kills) {
-    for (int i = 0; i < kills; i++) {
-      work();
-      LockSupport.parkNanos(Moment.SERVING.delayNanos(random));
-      server.process.kill();
-      tally.killed(Moment.SERVING);
-      proxy.cutBy(passing -> OptionalInt.empty());
-      server = new Served(stage, "--port", String.valueOf(server.port));
-      recover();
-      audit();
+    try (proxy) {
+      for (int i = 0; i < kills; i++) {
+        work();
+        kill(server.process, Moment.SERVING);
+        proxy.cutBy(passing -> OptionalInt.empty());
+        server = new Served(stage, "--port", String.valueOf(server.port));
+        recover();
+        audit();
+      }
+    } finally {
+      streams.values().forEach(StreamWatcher::close);
     }
     tally.add(Count.CUTS, proxy.cuts.size());
-  }
-
-  @Override
-  public void close() {
-    streams.values().forEach(StreamWatcher::close);
-    proxy.close();
   }
 
   /** The scripted model streams words that occur nowhere else, and now and then runs a command. */
@@ -136,15 +128,8 @@ final class ServerOrdeal implements AutoCloseable {
         tally.add(Count.SILENCES, 1);
       }
       String mark = "mark" + marks.incrementAndGet() + "x";
-      Call steer =
-          session.call(
-              MidturnInbox.SUBMIT,
-              "prompt",
-              Blocks.text(mark),
-              "inputId",
-              mark,
-              "mode",
-              random.nextBoolean() ? "steer" : "follow_up");
+      String mode = random.nextBoolean() ? "steer" : "follow_up";
+      Call steer = new MidturnInbox(session).send(mark, "inputId", mark, "mode", mode);
       unaudited.add(new Sent(session, mark, steer));
       if (silence || random.nextInt(3) == 0) {
         assertThat(steer.failed() && steer.errorCode() != -32000)

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.network.Subscriber;
 import dev.midturn.conformance.support.Log;
+import dev.midturn.conformance.support.Wait;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
@@ -20,9 +21,7 @@ final class StreamWatcher implements AutoCloseable {
 
   StreamWatcher(Subscriber subscriber) {
     subscriber.waitAtMost(Duration.ofSeconds(1));
-    Thread thread = new Thread(() -> follow(subscriber), "stream-watcher");
-    thread.setDaemon(true);
-    thread.start();
+    Wait.inBackground("stream-watcher", () -> follow(subscriber));
   }
 
   /**

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.midturn.conformance.crash.Tally.Count;
 import dev.midturn.conformance.harness.AcpSession;
-import dev.midturn.conformance.harness.Blocks;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
@@ -91,7 +90,7 @@ final class TreeOrdeal extends Ordeal {
     List<Sent> sent = new ArrayList<>();
     for (AcpSession target : List.of(root.child("task" + number + "xa"), root)) {
       String mark = "mark" + number + "x" + sent.size();
-      Call call = target.call(MidturnInbox.SUBMIT, "prompt", Blocks.text(mark), "timing", "hold");
+      Call call = new MidturnInbox(target).send(mark, "timing", "hold");
       sent.add(new Sent(mark, target.id(), call));
       LockSupport.parkNanos(random.nextInt(100_000_000));
     }

@@ -56,15 +56,7 @@ public final class TreeRace {
   /** With the {@code timing} "after_batch", which holds nothing, calls must come out late. */
   public static Result run(int races, long seed, String timing) {
     TreeRace race = new TreeRace(seed, timing);
-    for (int done = 0; done < races; done += RACES_PER_SESSION) {
-      Stage stage = new Stage();
-      try (stage) {
-        race.runSession(stage, Math.min(RACES_PER_SESSION, races - done));
-      } catch (AssertionError e) {
-        throw new AssertionError(
-            "After " + done + " races: " + e.getMessage() + "\n" + stage.transcript(), e);
-      }
-    }
+    Stage.inRounds(races, RACES_PER_SESSION, race::runSession);
     int calls = races * CHILDREN.size();
     return new Result(races, calls, calls - race.started, race.late);
   }

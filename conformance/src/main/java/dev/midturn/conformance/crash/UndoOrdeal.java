@@ -8,6 +8,7 @@ import dev.midturn.conformance.harness.AcpSession;
 import dev.midturn.conformance.harness.Call;
 import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
 /**
@@ -102,26 +102,18 @@ final class UndoOrdeal extends Ordeal {
   }
 
   private Map<Path, String> files() {
-    return Uncheck.get(
-        () -> {
-          Map<Path, String> files = new TreeMap<>();
-          try (Stream<Path> paths = Files.walk(stage.workspace())) {
-            for (Path path : paths.toList()) {
-              String mode =
-                  PosixFilePermissions.toString(
-                      Files.getPosixFilePermissions(path, NOFOLLOW_LINKS));
-              byte[] bytes =
-                  Files.isRegularFile(path, NOFOLLOW_LINKS)
-                      ? Files.readAllBytes(path)
-                      : new byte[0];
-              files.put(
-                  path,
-                  Files.isSymbolicLink(path)
-                      ? "-> " + Files.readSymbolicLink(path)
-                      : mode + " " + bytes.length + " " + Arrays.hashCode(bytes));
-            }
-          }
-          return files;
-        });
+    Map<Path, String> files = new TreeMap<>();
+    Stage.walk(stage.workspace())
+        .forEach(path -> files.put(path, Uncheck.get(() -> version(path))));
+    return files;
+  }
+
+  private static String version(Path path) throws IOException {
+    if (Files.isSymbolicLink(path)) {
+      return "-> " + Files.readSymbolicLink(path);
+    }
+    byte[] bytes = Files.isRegularFile(path) ? Files.readAllBytes(path) : new byte[0];
+    String mode = PosixFilePermissions.toString(Files.getPosixFilePermissions(path));
+    return mode + " " + bytes.length + " " + Arrays.hashCode(bytes);
   }
 }

@@ -87,6 +87,14 @@ public final class AcpClient {
     return request("session/resume", place().with("sessionId", sessionId).with(more));
   }
 
+  /** Asks for a session with its whole history, in the way of the version that was agreed. */
+  public Call replay(String sessionId, Object... more) {
+    Node params = place().with("sessionId", sessionId).with(more);
+    return speaksV2()
+        ? request("session/resume", params.with("replayFrom", Node.object("type", "start")))
+        : request("session/load", params);
+  }
+
   /** Opens a session in the stage's workspace; {@code more} adds or replaces parameters. */
   public AcpSession newSession(Object... more) {
     return session(request("session/new", place().with(more)).result().get("sessionId").text());
@@ -100,14 +108,7 @@ public final class AcpClient {
 
   /** Joins a session with its whole history, as a guest if another process has it open. */
   public AcpSession join(String sessionId) {
-    Node params =
-        place()
-            .with(
-                "sessionId", sessionId, "_meta", Node.object("midturn", Node.object("join", true)));
-    (speaksV2()
-            ? request("session/resume", params.with("replayFrom", Node.object("type", "start")))
-            : request("session/load", params))
-        .result();
+    replay(sessionId, "_meta", Node.object("midturn", Node.object("join", true))).result();
     return session(sessionId);
   }
 

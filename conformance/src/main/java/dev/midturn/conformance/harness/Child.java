@@ -32,8 +32,8 @@ public final class Child implements AutoCloseable {
   private Child(List<String> command, Supplier<Process> start) {
     this.command = List.copyOf(command);
     process = start.get();
-    outputEnd = pump(process.getInputStream(), out);
-    errorEnd = pump(process.getErrorStream(), err);
+    outputEnd = Wait.inBackground("child-output", () -> pump(process.getInputStream(), out));
+    errorEnd = Wait.inBackground("child-errors", () -> pump(process.getErrorStream(), err));
   }
 
   public static Child start(ProcessBuilder builder) {
@@ -62,10 +62,6 @@ public final class Child implements AutoCloseable {
 
   public Log<Line> out() {
     return out;
-  }
-
-  public Log<Line> err() {
-    return err;
   }
 
   /** Standard output so far. */
@@ -145,24 +141,14 @@ public final class Child implements AutoCloseable {
     return lines.all().stream().map(line -> line.text() + "\n").collect(joining());
   }
 
-  private static CompletableFuture<Void> pump(InputStream stream, Log<Line> lines) {
-    Runnable read =
-        () -> {
-          try (BufferedReader reader = new BufferedReader(new InputStreamReader(stream, UTF_8))) {
-            for (String line = reader.readLine(); line != null; line = reader.readLine()) {
-              lines.add(new Line(line, System.nanoTime()));
-            }
-            lines.end("the process closed its output");
-          } catch (IOException e) {
-            lines.end("reading the process failed: " + e.getMessage());
-          }
-        };
-    return CompletableFuture.runAsync(
-        read,
-        task -> {
-          Thread thread = new Thread(task, "child-output");
-          thread.setDaemon(true);
-          thread.start();
-        });
+  private static void pump(InputStream stream, Log<Line> lines) {
+    try (BufferedReader reader = new BufferedReader(new InputStreamReader(stream, UTF_8))) {
+      for (String line = reader.readLine(); line != null; line = reader.readLine()) {
+        lines.add(new Line(line, System.nanoTime()));
+      }
+      lines.end("the process closed its output");
+    } catch (IOException e) {
+      lines.end("reading the process failed: " + e.getMessage());
+    }
   }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.midturn.conformance.model.ScriptedModel;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.Uncheck;
@@ -124,6 +127,35 @@ public final class Stage implements AutoCloseable {
   /** Sends SIGKILL to every process on the stage. The folders and the model stay. */
   public void crash() {
     children.forEach(Child::close);
+  }
+
+  /**
+   * Runs {@code script} and closes the stage. A failure says {@code where}, with the transcript.
+   */
+  public void play(String where, Runnable script) {
+    try (Stage stage = this) {
+      script.run();
+    } catch (AssertionError e) {
+      throw new AssertionError(where + ": " + e.getMessage() + "\n" + transcript(), e);
+    }
+  }
+
+  /** Plays {@code total} rounds, on a new stage for each {@code perStage} of them. */
+  public static void inRounds(int total, int perStage, ObjIntConsumer<Stage> rounds) {
+    for (int done = 0; done < total; done += perStage) {
+      Stage stage = new Stage();
+      int some = Math.min(perStage, total - done);
+      stage.play("in the " + some + " rounds after " + done, () -> rounds.accept(stage, some));
+    }
+  }
+
+  /** A folder and all that is below it. */
+  public static List<Path> walk(Path folder) {
+    try (Stream<Path> paths = Files.walk(folder)) {
+      return paths.toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** The last frames, model requests and error output, to explain a failure. */

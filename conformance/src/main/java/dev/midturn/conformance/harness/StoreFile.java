@@ -3,9 +3,6 @@ package dev.midturn.conformance.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -17,12 +14,9 @@ import java.util.stream.Stream;
 /** midturn's database, seen from outside as any SQLite file. */
 public record StoreFile(Path path) {
   public static StoreFile of(Stage stage) {
-    try (Stream<Path> files = Files.walk(stage.home())) {
-      return new StoreFile(
-          files.filter(file -> file.endsWith("midturn.db")).findFirst().orElseThrow());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Stream<Path> files = Stage.walk(stage.home()).stream();
+    return new StoreFile(
+        files.filter(file -> file.endsWith("midturn.db")).findFirst().orElseThrow());
   }
 
   /** Runs a pragma, and gives the first value of its result if it has one. */

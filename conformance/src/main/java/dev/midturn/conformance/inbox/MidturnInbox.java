@@ -25,7 +25,13 @@ public final class MidturnInbox extends QueueInbox {
   /** Steers with a {@code timing}, and gives the receipt. */
   @CanIgnoreReturnValue
   public Node steer(String text, String timing) {
-    return call(SUBMIT, "prompt", Blocks.text(text), "timing", timing).result();
+    return send(text, "timing", timing).result();
+  }
+
+  /** Submits {@code text} with more parameters, as names and values in turn. */
+  public Call send(String text, Object... more) {
+    return call(
+        SUBMIT, Stream.concat(Stream.of("prompt", Blocks.text(text)), Stream.of(more)).toArray());
   }
 
   /** Changes the input of {@code receipt}, with parameter names and values in turn. */
@@ -60,16 +66,8 @@ public final class MidturnInbox extends QueueInbox {
 
   @Override
   public Call send(Input input) {
-    return call(
-        SUBMIT,
-        "prompt",
-        Blocks.text(input.text()),
-        "mode",
-        input.mode(),
-        "inputId",
-        input.id(),
-        "turnId",
-        input.target());
+    return send(
+        input.text(), "mode", input.mode(), "inputId", input.id(), "turnId", input.target());
   }
 
   @Override

@@ -146,7 +146,7 @@ final class AdmissionScenarios {
   static void inputCutsNoResponseAndSkipsNoToolCall(Trial t, ReceiptInbox inbox) {
     Exchange first = t.begin().stream("one ");
     inbox.steer("S1");
-    first.stream("two").call(t.shell(first, "echo a > a"), t.shell(first, "echo b > b"));
+    first.stream("two").call(first.shell("echo a > a"), first.shell("echo b > b"));
 
     ModelRequest second = t.next().request();
     assertThat(second.shape())

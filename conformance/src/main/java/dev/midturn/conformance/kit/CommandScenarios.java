@@ -160,7 +160,7 @@ final class CommandScenarios {
   static void aToolCallKilledHalfwayGetsAResultAndNeverRunsAgain(Trial t) {
     Gate gate = t.stage().gate();
     Exchange first = t.begin();
-    first.call(t.shell(first, "echo x >> f; " + gate.command()));
+    first.run("echo x >> f; " + gate.command());
     gate.awaitEntered();
     t.crash();
     assertThat(t.probe().shape()).containsSubsequence("assistant", "tool");

@@ -23,6 +23,7 @@ import dev.midturn.conformance.inbox.ReceiptInbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
 import dev.midturn.conformance.support.Node;
+import dev.midturn.conformance.support.NotOffered;
 import dev.midturn.conformance.support.Wait;
 import java.util.ArrayList;
 import java.util.List;

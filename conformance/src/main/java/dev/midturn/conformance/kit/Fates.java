@@ -25,7 +25,7 @@ import java.util.function.Consumer;
  * What becomes of a steer that is retried, that races the end of its turn, or whose agent is
  * killed. This judges nothing: it compares what the client was told with what the model then sees.
  */
-public final class Fates {
+public record Fates(Launcher launcher, List<Dialect> dialects) {
   private static final int RACES = 20;
 
   /** Time for an agent that answers nothing yet to store or pass on what it has read. */
@@ -60,14 +60,6 @@ public final class Fates {
         trial.awaitEnd(call);
       }
     }
-  }
-
-  private final Launcher launcher;
-  private final List<Dialect> dialects;
-
-  public Fates(Launcher launcher, List<Dialect> dialects) {
-    this.launcher = launcher;
-    this.dialects = dialects;
   }
 
   /** Prints a line for each experiment in each way that the agent offers. */

@@ -7,31 +7,31 @@ import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.inbox.Dialect;
 import dev.midturn.conformance.kit.Outcome.Verdict;
 import dev.midturn.conformance.support.Node;
+import dev.midturn.conformance.support.NotOffered;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Runs scenarios against one agent. */
 public final class Kit {
   private final Launcher launcher;
-  private final List<Dialect> dialects;
+  private final List<Dialect> dialects = new ArrayList<>();
 
   /** Starts the agent once for each version of ACP, to read what it offers. */
   public Kit(Launcher launcher) {
     this.launcher = launcher;
-    try (Stage stage = new Stage()) {
-      try {
-        Node offer = stage.connect(launcher).initialize().offer();
-        stage.crash();
-        Node offerOfV2 = stage.connect(launcher).initializeV2().offer();
-        dialects =
-            Stream.of(Dialect.values())
-                .filter(dialect -> dialect.offeredIn(dialect == Dialect.V2 ? offerOfV2 : offer))
-                .toList();
-      } catch (AssertionError e) {
-        throw new AssertionError(e.getMessage() + "\n" + stage.transcript(), e);
-      }
-    }
+    Stage stage = new Stage();
+    stage.play(
+        "at its start",
+        () -> {
+          Node offer = stage.connect(launcher).initialize().offer();
+          stage.crash();
+          Node offerOfV2 = stage.connect(launcher).initializeV2().offer();
+          Stream.of(Dialect.values())
+              .filter(dialect -> dialect.offeredIn(dialect == Dialect.V2 ? offerOfV2 : offer))
+              .forEach(dialects::add);
+        });
   }
 
   public List<Dialect> dialects() {

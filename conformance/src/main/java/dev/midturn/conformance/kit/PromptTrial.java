@@ -10,7 +10,6 @@ import dev.midturn.conformance.harness.Launcher;
 import dev.midturn.conformance.harness.Stage;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
-import dev.midturn.conformance.support.Node;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -118,10 +117,7 @@ final class PromptTrial {
   Call crash() {
     stage.crash();
     AcpClient client = connect();
-    Call opened =
-        v2
-            ? client.resume(session.id(), "replayFrom", Node.object("type", "start"))
-            : client.request("session/load", client.place().with("sessionId", session.id()));
+    Call opened = client.replay(session.id());
     opened.response();
     session = client.session(session.id());
     return opened;

@@ -59,9 +59,9 @@ final class StoppingScenarios {
   static void cancelEndsTheCommandAndEveryCallGetsAResult(Trial t) {
     Gate gate = t.stage().gate();
     Exchange first = t.begin();
-    first.call(t.shell(first, "echo $((6 * 7000))"));
+    first.call(first.shell("echo $((6 * 7000))"));
     Exchange second = t.next();
-    second.call(t.shell(second, gate.command()), t.shell(second, t.stage().gate().command()));
+    second.call(second.shell(gate.command()), second.shell(t.stage().gate().command()));
     gate.awaitEntered();
     t.cancel();
     gate.awaitKilled();

@@ -132,7 +132,7 @@ final class TimingScenarios {
   private static Gate beginTestsAndPush(Trial t) {
     Gate tests = t.stage().gate();
     Exchange first = beginWithHolding(t);
-    first.call(t.shell(first, tests.command() + "; echo ok > tested"), t.shell(first, PUSH));
+    first.call(first.shell(tests.command() + "; echo ok > tested"), first.shell(PUSH));
     tests.awaitEntered();
     return tests;
   }

@@ -15,8 +15,8 @@ import dev.midturn.conformance.inbox.Dialect;
 import dev.midturn.conformance.inbox.Inbox;
 import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
-import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.support.Node;
+import dev.midturn.conformance.support.NotOffered;
 import dev.midturn.conformance.support.Wait;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +84,7 @@ final class Trial {
   Gate beginSlowTool() {
     Gate gate = stage.gate();
     Exchange first = begin();
-    first.call(shell(first, gate.command()));
+    first.run(gate.command());
     gate.awaitEntered();
     return gate;
   }
@@ -93,19 +93,12 @@ final class Trial {
   Question beginQuestion(String command) {
     client().holdQuestions();
     Exchange first = begin();
-    first.call(shell(first, command));
+    first.run(command);
     Wait.until(
         "a permission request or the next model request",
         () -> client().questionsHeld() > 0 || stage.model().waiting() > 0);
     require(client().questionsHeld() > 0, "the agent runs commands without asking");
     return client().nextQuestion();
-  }
-
-  ToolUse shell(Exchange exchange, String command) {
-    return exchange
-        .request()
-        .shell(command)
-        .orElseThrow(() -> new NotOffered("there is no shell tool"));
   }
 
   Exchange next() {

@@ -10,6 +10,7 @@ import dev.midturn.conformance.model.Exchange;
 import dev.midturn.conformance.model.ModelRequest;
 import dev.midturn.conformance.model.ToolUse;
 import dev.midturn.conformance.support.Node;
+import dev.midturn.conformance.support.NotOffered;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -172,7 +173,7 @@ final class V2Scenarios {
     String mark = trial.mark();
     Supplier<Exchange> steered = trial.expect(mark);
     trial.hold(mark);
-    first.call(shell(first, "true"));
+    first.run("true");
 
     assertThat(steered.get().request().texts(ModelRequest.Role.ASSISTANT))
         .as("responses before the steer; an agent may cut the first one short")
@@ -182,13 +183,13 @@ final class V2Scenarios {
   @Checks(Rule.P5)
   static void aBusyPromptHoldsACallThatHasNotStarted(PromptTrial trial) {
     Exchange unsteered = trial.begin();
-    unsteered.call(shell(unsteered, "echo ran > control"));
+    unsteered.run("echo ran > control");
     trial.awaitEnd(trial.opening());
     if (trial.stage().read("control").isEmpty()) {
       throw new NotOffered("a command does not run even with no steer");
     }
     Exchange first = trial.begin();
-    ToolUse touch = shell(first, "echo ran > ran");
+    ToolUse touch = first.shell("echo ran > ran");
     String mark = trial.mark();
     Call steer = trial.hold(mark);
     first.call(touch);
@@ -229,13 +230,6 @@ final class V2Scenarios {
     held.error();
     assertThat(stopReason(trial.session().awaitIdle(held.request()))).isEqualTo("error");
     assertThat(times(trial.probe(), mark)).isZero();
-  }
-
-  private static ToolUse shell(Exchange exchange, String command) {
-    return exchange
-        .request()
-        .shell(command)
-        .orElseThrow(() -> new NotOffered("there is no shell tool"));
   }
 
   private static String idOf(Call prompt) {

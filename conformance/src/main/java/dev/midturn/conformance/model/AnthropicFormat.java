@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 
@@ -30,7 +29,7 @@ final class AnthropicFormat implements WireFormat {
     for (Node message : body.get("messages").items()) {
       List<Node> blocks = blocks(message.get("content"), fault);
       switch (message.get("role").textOr("")) {
-        case "user" -> blocks.forEach(block -> user(block).ifPresent(messages::add));
+        case "user" -> blocks.forEach(block -> addUser(block, messages));
         case "assistant" -> messages.add(assistant(message, blocks));
         default -> fault.accept("a message has the role " + message.get("role"));
       }
@@ -65,17 +64,13 @@ final class AnthropicFormat implements WireFormat {
     return blocks;
   }
 
-  private static Optional<Entry> user(Node block) {
-    return switch (block.get("type").textOr("")) {
-      case "text" -> Optional.of(new Entry(Role.USER, block.get("text").textOr(""), List.of()));
-      case "tool_result" ->
-          Optional.of(
-              new Entry(
-                  Role.TOOL,
-                  WireFormat.textOf(block.get("content")),
-                  List.of(block.get("tool_use_id").textOr(""))));
-      default -> Optional.empty();
-    };
+  private static void addUser(Node block, List<Entry> messages) {
+    if (block.get("type").is("text")) {
+      messages.add(Entry.user(block.get("text").textOr("")));
+    } else if (block.get("type").is("tool_result")) {
+      String text = WireFormat.textOf(block.get("content"));
+      messages.add(Entry.result(block.get("tool_use_id").textOr(""), text));
+    }
   }
 
   private static Entry assistant(Node message, List<Node> blocks) {

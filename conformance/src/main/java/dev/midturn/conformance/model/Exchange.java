@@ -103,7 +103,12 @@ public final class Exchange {
 
   /** Ends the response with one call of the agent's shell tool. */
   public void run(String command) {
-    call(request.shell(command).orElseThrow(() -> new AssertionError("no shell tool is offered")));
+    call(shell(command));
+  }
+
+  /** A call of the agent's shell tool, whatever it is named. */
+  public ToolUse shell(String command) {
+    return request.shell(command);
   }
 
   /** Asks the agent to try again later, with status 429. */

@@ -43,7 +43,7 @@ final class GeminiFormat implements WireFormat {
         fault.accept("a content has the role " + content.get("role"));
       } else if (results.isEmpty()) {
         unsigned = false;
-        messages.add(new Entry(Role.USER, textOf(parts), List.of()));
+        messages.add(Entry.user(textOf(parts)));
       } else {
         if (results.size() != parts.size()
             || !names(results, "functionResponse").equals(names(calls, "functionCall"))) {
@@ -67,11 +67,8 @@ final class GeminiFormat implements WireFormat {
   private static void addResults(List<Node> results, List<String> ids, List<Entry> messages) {
     for (int i = 0; i < results.size(); i++) {
       Node response = results.get(i).get("functionResponse", "response");
-      messages.add(
-          new Entry(
-              Role.TOOL,
-              response.get("output").textOr(response.get("error").textOr("")),
-              List.of(ids.get(i))));
+      String text = response.get("output").textOr(response.get("error").textOr(""));
+      messages.add(Entry.result(ids.get(i), text));
     }
   }
 

@@ -3,11 +3,11 @@ package dev.midturn.conformance.model;
 import static java.util.stream.Collectors.joining;
 
 import dev.midturn.conformance.support.Node;
+import dev.midturn.conformance.support.NotOffered;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -33,6 +33,14 @@ public record ModelRequest(
    * @param callIds the calls that an assistant message makes, or the one that a result answers
    */
   public record Entry(Role role, String text, List<String> callIds) {
+    static Entry user(String text) {
+      return new Entry(Role.USER, text, List.of());
+    }
+
+    static Entry result(String callId, String text) {
+      return new Entry(Role.TOOL, text, List.of(callId));
+    }
+
     String shape() {
       return role == Role.USER ? "user:" + text : role.name().toLowerCase(Locale.ROOT);
     }
@@ -61,17 +69,15 @@ public record ModelRequest(
     return messages.stream().map(Entry::text).collect(joining("\n"));
   }
 
-  /** A call of the agent's shell tool, whatever it is named, if the agent has one. */
-  public Optional<ToolUse> shell(String command) {
+  ToolUse shell(String command) {
     for (String parameter : List.of("command", "cmd")) {
       for (Map.Entry<String, Node> tool : tools.entrySet()) {
         if (tool.getValue().get("properties", parameter, "type").is("string")) {
-          return Optional.of(
-              new ToolUse(tool.getKey(), placeholders(tool.getValue()).with(parameter, command)));
+          return new ToolUse(tool.getKey(), placeholders(tool.getValue()).with(parameter, command));
         }
       }
     }
-    return Optional.empty();
+    throw new NotOffered("there is no shell tool");
   }
 
   private static Node placeholders(Node schema) {

@@ -35,11 +35,9 @@ final class OpenAiFormat implements WireFormat {
           }
           system.append(text);
         }
-        case "user" -> messages.add(new Entry(Role.USER, text, List.of()));
+        case "user" -> messages.add(Entry.user(text));
         case "assistant" -> messages.add(assistant(message, valid, fault));
-        case "tool" ->
-            messages.add(
-                new Entry(Role.TOOL, text, List.of(message.get("tool_call_id").textOr(""))));
+        case "tool" -> messages.add(Entry.result(message.get("tool_call_id").textOr(""), text));
         default -> fault.accept("a message has the role " + message.get("role"));
       }
     }

@@ -38,17 +38,13 @@ final class ResponsesFormat implements WireFormat {
         continue;
       }
       endStep(step, messages, fault);
+      String text = textOf(item.get(result ? "output" : "content"), "input_text", fault);
       if (result) {
-        messages.add(
-            new Entry(
-                Role.TOOL,
-                textOf(item.get("output"), "input_text", fault),
-                List.of(item.get("call_id").textOr(""))));
+        messages.add(Entry.result(item.get("call_id").textOr(""), text));
       } else if (role.equals("user")) {
-        messages.add(
-            new Entry(Role.USER, textOf(item.get("content"), "input_text", fault), List.of()));
+        messages.add(Entry.user(text));
       } else {
-        system.append(textOf(item.get("content"), "input_text", fault));
+        system.append(text);
       }
     }
     endStep(step, messages, fault);

@@ -8,14 +8,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.function.Uncheck;
 
 /** Accepts connections on a free loopback port, and gives each a thread. */
 public final class Loopback implements AutoCloseable {
-  public interface Handler {
-    void serve(Socket socket) throws IOException;
-  }
 
   private final ServerSocket listener =
       Uncheck.get(() -> new ServerSocket(0, 50, InetAddress.getLoopbackAddress()));
@@ -24,7 +22,7 @@ public final class Loopback implements AutoCloseable {
 
   private final Set<Socket> silent = ConcurrentHashMap.newKeySet();
 
-  public Loopback(Handler handler) {
+  public Loopback(IOConsumer<Socket> handler) {
     inBackground(
         () -> {
           while (!listener.isClosed()) {
@@ -34,7 +32,7 @@ public final class Loopback implements AutoCloseable {
             inBackground(
                 () -> {
                   try (socket) {
-                    handler.serve(socket);
+                    handler.accept(socket);
                   } finally {
                     open.remove(socket);
                     silent.remove(socket);

@@ -66,11 +66,6 @@ public final class Subscriber implements AutoCloseable {
     return events;
   }
 
-  public Sent await(String type) {
-    List<Sent> events = through(type);
-    return events.get(events.size() - 1);
-  }
-
   private RawSocket connected() {
     if (socket == null) {
       // HTTP/1.0, so that the body comes without chunks.

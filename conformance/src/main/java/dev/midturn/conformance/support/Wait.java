@@ -1,6 +1,7 @@
 package dev.midturn.conformance.support;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -38,6 +39,17 @@ public final class Wait {
     } catch (InterruptedException e) {
       throw interrupted(e);
     }
+  }
+
+  /** Runs {@code task} on a thread that does not keep the JVM alive. */
+  public static CompletableFuture<Void> inBackground(String name, Runnable task) {
+    return CompletableFuture.runAsync(
+        task,
+        work -> {
+          Thread thread = new Thread(work, name);
+          thread.setDaemon(true);
+          thread.start();
+        });
   }
 
   static long deadline() {

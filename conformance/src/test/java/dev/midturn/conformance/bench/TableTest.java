@@ -2,8 +2,9 @@ package dev.midturn.conformance.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -12,15 +13,16 @@ class TableTest {
   private final Samples midturn = new Samples();
   private final Samples codex = new Samples();
   private final Samples pi = new Samples();
-  private final List<Row> acknowledgement =
-      Row.ALL.stream().filter(row -> row.quantity() == Quantity.ACKNOWLEDGE).toList();
+  private final Set<Experiment> acknowledgement = Set.of(Experiment.STEER);
 
   @BeforeEach
   void sample() {
     for (int i = 100; i > 0; i--) {
-      midturn.add(Quantity.ACKNOWLEDGE, i);
-      codex.add(Quantity.ACKNOWLEDGE, 80);
-      pi.add(Quantity.ACKNOWLEDGE, 50);
+      for (Quantity row : Experiment.STEER.rows().toList()) {
+        midturn.add(row, i);
+        codex.add(row, 80);
+        pi.add(row, 50);
+      }
     }
   }
 
@@ -38,5 +40,12 @@ class TableTest {
     assertThat(new Table(Map.of(Subject.MIDTURN, midturn)).render(acknowledgement))
         .contains(
             "p50 | 50 ms | not measured | not measured | - | - | - | 0.85 x Codex | not measured |");
+  }
+
+  @Test
+  void eachGoalIsARowOfOneExperiment() {
+    assertThat(Stream.of(Experiment.values()).flatMap(Experiment::rows))
+        .containsExactlyElementsOf(
+            Stream.of(Quantity.values()).filter(it -> it.goal != null).toList());
   }
 }
