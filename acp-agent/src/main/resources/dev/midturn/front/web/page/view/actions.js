@@ -3,7 +3,7 @@
 import { h } from "preact";
 import { useState } from "preact/hooks";
 import { Counts, DiffView, linesOf } from "./diff.js";
-import { button, Dialog, icon, iconButton, visible } from "./parts.js";
+import { banner, bound, button, Dialog, icon, iconButton, visible } from "./parts.js";
 
 const MAX_NAMED = 200;
 /** Once the files before it have this many lines, a file starts folded. */
@@ -42,12 +42,7 @@ function choiceList(actions, choices) {
       h(
         "li",
         null,
-        h(
-          "button",
-          { type: "button", onClick: () => actions.perform(action) },
-          h("strong", null, label),
-          h("span", { class: "hint" }, hint),
-        ),
+        button([h("strong", null, label), h("span", { class: "hint" }, hint)], () => actions.perform(action)),
       ),
     ),
   );
@@ -67,12 +62,7 @@ function Menu({ actions, title, id }) {
     h(
       "form",
       { class: "rename", onSubmit },
-      h("input", {
-        "aria-label": "Title",
-        placeholder: "Title",
-        value: name,
-        onInput: (/** @type {{ currentTarget: HTMLInputElement }} */ event) => setName(event.currentTarget.value),
-      }),
+      h("input", { placeholder: "Title", ...bound("Title", name, setName) }),
       h("button", { type: "submit", disabled: name.trim() === "" }, "Rename"),
     ),
     choiceList(actions, [
@@ -149,7 +139,7 @@ function ChangesDialog({ actions, changes: { turn, files, problem } }) {
       turn && iconButton("chevron", "The turn after", goTo("turn", turn.number + 1), turn.number === turn.count),
       button(turn ? "All turns" : "By turn", goTo(turn ? "session" : "turn")),
     ),
-    problem && h("div", { class: "banner warning" }, h("p", null, problem)),
+    problem && banner({ class: "warning" }, problem),
     files.length === 0 && h("p", null, "No file was changed."),
     files.map(({ path, lines }) => {
       linesBefore += lines.length;

@@ -3,7 +3,7 @@
 /** @import { Session } from "../state/session.js" */
 import { h } from "preact";
 import { useState } from "preact/hooks";
-import { button, Dialog, dollars, icon, iconButton, visible } from "./parts.js";
+import { bound, button, Dialog, dollars, Fold, iconButton, visible } from "./parts.js";
 import { ChildTranscript } from "./transcript.js";
 
 /**
@@ -37,15 +37,13 @@ export function ChildrenView({ session, timing }) {
   return [
     all.length > 0 &&
       h(
-        "details",
-        { class: "fold children", open: working.length > 0 && !question },
-        h(
-          "summary",
-          null,
-          icon("chevron"),
-          h("strong", null, all.length === 1 ? "1 agent" : `${all.length} agents`),
-          h("span", null, working.length > 0 ? `${working.length} at work` : "all have ended"),
-        ),
+        Fold,
+        {
+          class: "children",
+          open: working.length > 0 && !question,
+          title: all.length === 1 ? "1 agent" : `${all.length} agents`,
+          hint: working.length > 0 ? `${working.length} at work` : "all have ended",
+        },
         h("ul", null, all.map(row)),
       ),
     opened && h(ChildDialog, { key: opened.id, session, child: opened, timing, onClose: () => open("") }),
@@ -78,12 +76,7 @@ function ChildDialog({ session, child, timing, onClose }) {
       h(
         "form",
         { class: "child-steer", onSubmit: steer },
-        h("input", {
-          value: text,
-          placeholder: "Steer this agent",
-          "aria-label": "Steer this agent",
-          onInput: (/** @type {{ currentTarget: HTMLInputElement }} */ event) => setText(event.currentTarget.value),
-        }),
+        h("input", { placeholder: "Steer this agent", ...bound("Steer this agent", text, setText) }),
         h("button", { class: "primary", disabled: text.trim() === "" || !child.queue.turnId }, "Steer"),
         button("Stop", () => session.stop(child.id), { disabled: !session.isOpen || !child.isWorking }),
       ),

@@ -3,7 +3,7 @@
 /** @import { Session } from "../state/session.js" */
 import { h } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { button, icon, iconButton, prose } from "./parts.js";
+import { banner, button, icon, iconButton, prose } from "./parts.js";
 
 const LANDINGS = { hold: "before the next change", after_batch: "after this step", now: "at once" };
 const STEER_NOW = /** @type {const} */ ({ mode: "steer", timing: "now" });
@@ -81,12 +81,7 @@ export function Composer({ session, actions, timing }) {
 
   return [
     draft.remark &&
-      h(
-        "div",
-        { class: "banner warning", role: "alert" },
-        h("p", null, prose(draft.remark)),
-        iconButton("close", "Dismiss", dismiss),
-      ),
+      banner({ class: "warning", role: "alert" }, prose(draft.remark), iconButton("close", "Dismiss", dismiss)),
     h(
       "div",
       { class: "composer" },
@@ -130,18 +125,11 @@ export function Composer({ session, actions, timing }) {
             disabled,
             title: "Cuts into the step in progress (Ctrl+Enter)",
           }),
-        h(
-          "button",
-          {
-            type: "button",
-            class: "primary",
-            disabled,
-            title: isBusy ? `Lands ${LANDINGS[timing]} (Enter)` : "Enter",
-            onClick: () => send(steer),
-          },
-          isBusy ? "Steer" : "Send",
-          icon("up"),
-        ),
+        button([isBusy ? "Steer" : "Send", icon("up")], () => send(steer), {
+          class: "primary",
+          disabled,
+          title: isBusy ? `Lands ${LANDINGS[timing]} (Enter)` : "Enter",
+        }),
       ),
     ),
   ];

@@ -1,7 +1,7 @@
 /** @import { App } from "../state/app.js" */
 import { h } from "preact";
 import { useState } from "preact/hooks";
-import { Dialog, folderName, icon, prose } from "./parts.js";
+import { banner, Dialog, folderName, icon, prose } from "./parts.js";
 
 /**
  * Starts a session in the server's own folder or in one that has had a session.
@@ -42,7 +42,7 @@ export function NewSession({ app, onClose }) {
         ),
       ),
     ),
-    problem && h("div", { class: "banner warning", role: "alert" }, h("p", null, prose(problem))),
+    problem && banner({ class: "warning", role: "alert" }, prose(problem)),
     app.server?.allFolders &&
       h("p", { class: "hint" }, prose("A folder is listed once `midturn` has had a session in it.")),
   );

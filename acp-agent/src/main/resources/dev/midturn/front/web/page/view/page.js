@@ -4,7 +4,7 @@
 import { h } from "preact";
 import { useState } from "preact/hooks";
 import { NewSession } from "./new-session.js";
-import { button, iconButton, Message, prose } from "./parts.js";
+import { banner, button, iconButton, Message, prose } from "./parts.js";
 import { SessionView } from "./session.js";
 import { Sidebar } from "./sidebar.js";
 
@@ -72,31 +72,21 @@ export function Page({ app, alerts }) {
 function banners(app) {
   return [
     app.status === "offline" &&
-      h(
-        "div",
-        { class: "banner warning offline" },
-        h(
-          "p",
-          null,
-          h("strong", null, "Offline. "),
-          "What you send is kept, and goes out when midturn can be reached again.",
-        ),
+      banner(
+        { class: "warning offline" },
+        [h("strong", null, "Offline. "), "What you send is kept, and goes out when midturn can be reached again."],
         button("Try now", () => app.refresh()),
       ),
     app.hasRestarted &&
-      h(
-        "div",
-        { class: "banner" },
-        h(
-          "p",
-          null,
+      banner(
+        {},
+        [
           h("strong", null, "The server has restarted. "),
           "Turns that it was running have stopped. What was queued for them is parked, and you can resume it.",
-        ),
+        ],
         iconButton("close", "Dismiss", () => app.dismissRestart()),
       ),
-    app.listProblem &&
-      h("div", { class: "banner warning" }, h("p", null, prose(`The sessions cannot be listed. ${app.listProblem}`))),
+    app.listProblem && banner({ class: "warning" }, prose(`The sessions cannot be listed. ${app.listProblem}`)),
   ];
 }
 

@@ -55,12 +55,43 @@ export function iconButton(name, label, onClick, disabled = false) {
 }
 
 /**
- * @param {string} label
+ * @param {ComponentChildren} label
  * @param {() => unknown} onClick
- * @param {{ class?: string, disabled?: boolean, title?: string }} [more]
+ * @param {{ class?: string, disabled?: boolean, title?: string, "aria-label"?: string, "aria-expanded"?: boolean }} [more]
  */
 export function button(label, onClick, more) {
   return h("button", { type: "button", onClick, ...more }, label);
+}
+
+/**
+ * The attributes that tie an input or a text area to a state.
+ *
+ * @param {string} label
+ * @param {string} value
+ * @param {(text: string) => void} set
+ */
+export function bound(label, value, set) {
+  const onInput = (/** @type {{ currentTarget: { value: string } }} */ event) => set(event.currentTarget.value);
+  return { "aria-label": label, value, onInput };
+}
+
+/**
+ * @param {{ class?: string, role?: "alert" }} attributes
+ * @param {ComponentChildren} words
+ * @param {ComponentChildren} [action]
+ */
+export function banner({ class: kind = "", role }, words, action) {
+  return h("div", { class: `banner ${kind}`, role }, h("p", null, words), action);
+}
+
+/**
+ * A list in the dock, under a line that unfolds it.
+ *
+ * @param {{ title: string, hint?: string, class?: string, open?: boolean, children?: ComponentChildren }} props
+ */
+export function Fold({ title, hint, class: kind = "", open, children }) {
+  const summary = h("summary", null, icon("chevron"), h("strong", null, title), h("span", null, hint));
+  return h("details", { class: `fold ${kind}`, open }, summary, children);
 }
 
 /** @param {string} text in which `backticks` mark what is to be typed */

@@ -2,7 +2,7 @@
 /** @import { Session } from "../state/session.js" */
 import { h } from "preact";
 import { useState } from "preact/hooks";
-import { button, Dialog, iconButton } from "./parts.js";
+import { bound, button, Dialog, iconButton } from "./parts.js";
 
 /** @type {Record<string, string>} */
 const LANDINGS = {
@@ -84,13 +84,7 @@ function Editor({ session, item, onClose }) {
   return h(
     Dialog,
     { title: "Edit the queued message", onClose },
-    h("textarea", {
-      rows: 5,
-      value: text,
-      autofocus: true,
-      "aria-label": "New text",
-      onInput: (/** @type {{ currentTarget: HTMLTextAreaElement }} */ event) => setText(event.currentTarget.value),
-    }),
+    h("textarea", { rows: 5, autofocus: true, ...bound("New text", text, setText) }),
     h("div", { class: "dialog-foot" }, button("Save", save, { class: "primary", disabled: text.trim() === "" })),
   );
 }

@@ -7,7 +7,7 @@ import { Actions } from "../state/actions.js";
 import { ActionDialog } from "./actions.js";
 import { ChildrenView } from "./children.js";
 import { Composer } from "./composer.js";
-import { button, Dialog, dollars, folderName, icon, iconButton, Message, visible } from "./parts.js";
+import { button, Dialog, dollars, Fold, folderName, icon, iconButton, Message, visible } from "./parts.js";
 import { headingOf, Question } from "./question.js";
 import { QueueView } from "./queue.js";
 import { TranscriptView } from "./transcript.js";
@@ -48,8 +48,7 @@ export function SessionView({ app, session, info, othersWaiting }) {
         ),
       ),
       // Up here, nothing else can slide under a second tap.
-      live.activity !== "idle" &&
-        h("button", { type: "button", disabled: !session.isOpen, onClick: () => session.stop() }, icon("stop"), "Stop"),
+      live.activity !== "idle" && button([icon("stop"), "Stop"], () => session.stop(), { disabled: !session.isOpen }),
       live.options.length > 0 && h(Settings, { session }),
       iconButton("more", "Session actions", () => actions.show({ type: "menu" }), !session.isOpen),
     ),
@@ -96,15 +95,8 @@ function announcement({ live: { question, activity, transcript } }) {
 function Jobs({ session }) {
   const { jobs, transcript } = session.live;
   return h(
-    "details",
-    { class: "fold" },
-    h(
-      "summary",
-      null,
-      icon("chevron"),
-      h("strong", null, jobs.length === 1 ? "1 job" : `${jobs.length} jobs`),
-      h("span", null, "running in the background"),
-    ),
+    Fold,
+    { title: jobs.length === 1 ? "1 job" : `${jobs.length} jobs`, hint: "running in the background" },
     h(
       "ul",
       null,
@@ -125,15 +117,8 @@ function Plan({ entries }) {
   const done = entries.filter(({ status }) => status === "completed").length;
   const current = entries.find(({ status }) => status === "in_progress");
   return h(
-    "details",
-    { class: "fold" },
-    h(
-      "summary",
-      null,
-      icon("chevron"),
-      h("strong", null, `Plan ${done}/${entries.length}`),
-      h("span", null, current?.content),
-    ),
+    Fold,
+    { title: `Plan ${done}/${entries.length}`, hint: current?.content },
     h(
       "ol",
       { tabIndex: 0 },
@@ -156,12 +141,10 @@ function Settings({ session }) {
   const { options } = session.live;
   const model = options.find(({ configId }) => configId === "model")?.currentValue;
   return [
-    h(
-      "button",
-      { type: "button", class: "quiet settings", "aria-label": `Settings: ${model}`, onClick: () => setOpen(true) },
-      h("span", null, model),
-      icon("sliders"),
-    ),
+    button([h("span", null, model), icon("sliders")], () => setOpen(true), {
+      class: "quiet settings",
+      "aria-label": `Settings: ${model}`,
+    }),
     isOpen &&
       h(
         Dialog,

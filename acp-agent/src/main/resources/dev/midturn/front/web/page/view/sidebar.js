@@ -4,7 +4,7 @@
 import { h } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Draft } from "../state/draft.js";
-import { button, dollars, folderName, icon, iconButton } from "./parts.js";
+import { bound, button, dollars, folderName, icon, iconButton } from "./parts.js";
 
 /** Older sessions are found by searching. */
 const MAX_LISTED = 100;
@@ -44,17 +44,10 @@ export function Sidebar({ app, alerts, onNew }) {
       h("span", { class: "mark" }, icon("logo")),
       h(app.current ? "strong" : "h1", { class: "gap" }, "midturn"),
       alerts.canBeTurnedOn && iconButton("bell", "Notify me when a session waits", () => alerts.turnOn()),
-      h(
-        "button",
-        {
-          type: "button",
-          disabled: app.status !== "online" || !app.hasModel,
-          "aria-label": "New session",
-          onClick: onNew,
-        },
-        icon("plus"),
-        "New",
-      ),
+      button([icon("plus"), "New"], onNew, {
+        disabled: app.status !== "online" || !app.hasModel,
+        "aria-label": "New session",
+      }),
     ),
     h(
       "label",
@@ -63,9 +56,7 @@ export function Sidebar({ app, alerts, onNew }) {
       h("input", {
         type: "search",
         placeholder: "Search",
-        "aria-label": "Search titles, folders and messages",
-        value: query,
-        onInput: (/** @type {{ currentTarget: HTMLInputElement }} */ event) => setQuery(event.currentTarget.value),
+        ...bound("Search titles, folders and messages", query, setQuery),
       }),
     ),
     h(

@@ -4,7 +4,7 @@ import { h } from "preact";
 import { useState } from "preact/hooks";
 import { Counts, DiffView, linesOf } from "./diff.js";
 import { Markdown } from "./markdown.js";
-import { icon, visible } from "./parts.js";
+import { button, icon, visible } from "./parts.js";
 
 /** A longer change starts folded. */
 const MAX_UNFOLDED_LINES = 40;
@@ -50,12 +50,7 @@ export function ToolRow({ call }) {
     "div",
     { class: `tool ${status}` },
     content.length > 0
-      ? h(
-          "button",
-          { type: "button", class: "tool-head", "aria-expanded": isOpen, onClick: () => choose(!isOpen) },
-          head,
-          icon("chevron"),
-        )
+      ? button([head, icon("chevron")], () => choose(!isOpen), { class: "tool-head", "aria-expanded": isOpen })
       : h("div", { class: "tool-head" }, head),
     isOpen && h("div", { class: "tool-body", tabIndex: 0 }, h("div", null, contentOf(content))),
   );
