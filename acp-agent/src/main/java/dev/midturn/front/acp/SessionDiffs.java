@@ -2,6 +2,7 @@ package dev.midturn.front.acp;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.midturn.front.shared.UnifiedDiff;
 import dev.midturn.port.Checkpoints;
 import dev.midturn.port.Excerpt;
 import dev.midturn.protocol.content.ToolCallContent;

@@ -3,7 +3,7 @@ package dev.midturn.front.acp.v2;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.midturn.front.acp.UnifiedDiff;
+import dev.midturn.front.shared.UnifiedDiff;
 import dev.midturn.protocol.content.ToolCallContent;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -1,10 +1,8 @@
 package dev.midturn.front.server.zcoder;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import com.github.difflib.DiffUtils;
-import com.github.difflib.UnifiedDiffUtils;
+import dev.midturn.front.shared.UnifiedDiff;
 import dev.midturn.front.shared.zcoder.ZcoderEvent;
 import dev.midturn.history.Entry;
 import dev.midturn.inbox.EndReason;
@@ -18,14 +16,12 @@ import dev.midturn.session.ToolRow;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How messages, tool calls and endings look in protocol 1. */
 final class ZcoderRows {
-  private static final int DIFF_CONTEXT = 3;
 
   private record Shell(String command) {}
 
@@ -162,17 +158,7 @@ final class ZcoderRows {
 
   private static String diff(ToolRow row) {
     return row.diffs()
-        .flatMap(
-            it -> {
-              List<String> before = requireNonNullElse(it.oldText(), "").lines().toList();
-              return UnifiedDiffUtils.generateUnifiedDiff(
-                  it.path(),
-                  it.path(),
-                  before,
-                  DiffUtils.diff(before, it.newText().lines().toList()),
-                  DIFF_CONTEXT)
-                  .stream();
-            })
+        .flatMap(it -> UnifiedDiff.of(it, UnifiedDiff.CONTEXT).stream())
         .collect(joining("\n"));
   }
 }

@@ -1,11 +1,6 @@
 package dev.midturn.front.terminal.transcript;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.github.difflib.DiffUtils;
-import com.github.difflib.patch.AbstractDelta;
-import com.github.difflib.patch.ChangeDelta;
-import com.github.difflib.patch.Chunk;
+import dev.midturn.front.shared.UnifiedDiff;
 import dev.midturn.front.terminal.screen.Rows;
 import dev.midturn.front.terminal.screen.Style;
 import dev.midturn.protocol.content.ToolCallContent;
@@ -22,9 +17,6 @@ import org.jline.utils.AttributedString;
 public record DiffView(List<Line> lines) {
   private static final int CONTEXT = 2;
 
-  /** Comparing takes time in proportion to this product. A larger change is shown as a rewrite. */
-  private static final long MAX_LINE_PAIRS = 25_000_000;
-
   private static final Line GAP = new Line(Style.FAINT, 0, "⋮ ", "");
 
   private static final Pattern HUNK = Pattern.compile("@@ -(\\d{1,9})\\S* \\+(\\d{1,9})");
@@ -33,46 +25,9 @@ public record DiffView(List<Line> lines) {
   public record Line(Style style, int number, String mark, String text) {}
 
   public static DiffView of(ToolCallContent.Diff change) {
-    List<String> before = requireNonNullElse(change.oldText(), "").lines().toList();
-    List<String> after = change.newText().lines().toList();
-    List<Line> lines = new ArrayList<>();
-    int shown = 0;
-    int growth = 0;
-    for (AbstractDelta<String> delta : deltas(before, after)) {
-      int start = delta.getSource().getPosition();
-      if (!lines.isEmpty()) {
-        int trailing = Math.min(start, shown + CONTEXT);
-        add(lines, Style.FAINT, "  ", before.subList(shown, trailing), shown + growth);
-        shown = trailing;
-        if (start - CONTEXT > shown) {
-          lines.add(GAP);
-        }
-      }
-      int leading = Math.max(shown, start - CONTEXT);
-      add(lines, Style.FAINT, "  ", before.subList(leading, start), leading + growth);
-      add(lines, Style.BAD, "- ", delta.getSource().getLines(), start);
-      add(lines, Style.GOOD, "+ ", delta.getTarget().getLines(), start + growth);
-      growth += delta.getTarget().size() - delta.getSource().size();
-      shown = start + delta.getSource().size();
-    }
-    if (lines.isEmpty()) {
-      return new DiffView(
-          List.of(
-              new Line(
-                  Style.FAINT,
-                  0,
-                  "  ",
-                  change.oldText() == null
-                      ? "(an empty file)"
-                      : "(at most the line ends change)")));
-    }
-    add(
-        lines,
-        Style.FAINT,
-        "  ",
-        before.subList(shown, Math.min(before.size(), shown + CONTEXT)),
-        shown + growth);
-    return new DiffView(lines);
+    List<String> unified = UnifiedDiff.of(change, CONTEXT);
+    String remark = change.oldText() == null ? "(an empty file)" : "(at most the line ends change)";
+    return ofUnified(unified.isEmpty() ? List.of(remark) : unified.subList(2, unified.size()));
   }
 
   /** Protocol 1 carries a change only as the text of a unified diff. Empty for any other text. */
@@ -134,31 +89,5 @@ public record DiffView(List<Line> lines) {
     return Rows.join(
         Style.FAINT.of(" ".repeat(2 + digits - number.length()) + number + " "),
         line.style().of(line.mark()));
-  }
-
-  private static List<AbstractDelta<String>> deltas(List<String> before, List<String> after) {
-    int common = Math.min(before.size(), after.size());
-    int head = 0;
-    while (head < common && before.get(head).equals(after.get(head))) {
-      head++;
-    }
-    int tail = 0;
-    while (head + tail < common
-        && before.get(before.size() - 1 - tail).equals(after.get(after.size() - 1 - tail))) {
-      tail++;
-    }
-    List<String> removed = before.subList(head, before.size() - tail);
-    List<String> added = after.subList(head, after.size() - tail);
-    long changed = (long) removed.size() + added.size();
-    return changed * changed > MAX_LINE_PAIRS
-        ? List.of(new ChangeDelta<>(new Chunk<>(head, removed), new Chunk<>(head, added)))
-        : DiffUtils.diff(before, after).getDeltas();
-  }
-
-  private static void add(
-      List<Line> lines, Style style, String mark, List<String> texts, int linesBefore) {
-    for (int i = 0; i < texts.size(); i++) {
-      lines.add(new Line(style, linesBefore + i + 1, mark, texts.get(i)));
-    }
   }
 }

@@ -55,6 +55,16 @@ class ToolCallViewTest {
   }
 
   @Test
+  void twoChangesFarApartAreNotShownAsARewriteOfAllBetweenThem() {
+    Function<String, String> file = word -> word + "\n" + "same\n".repeat(20_000) + word + "\n";
+
+    DiffView diff =
+        DiffView.of(new ToolCallContent.Diff("/a", file.apply("old"), file.apply("new")));
+
+    assertThat(List.of(diff.count(Style.BAD), diff.count(Style.GOOD))).containsExactly(2L, 2L);
+  }
+
+  @Test
   void aRowIsHeldWhenTheAgentSaysSoAndNotBecauseOfItsCommand() {
     ToolCallView call = new ToolCallView("Held: ; git push", ToolKind.EXECUTE);
 

@@ -1,4 +1,6 @@
-package dev.midturn.front.acp;
+package dev.midturn.front.shared;
+
+import static java.util.Objects.requireNonNullElse;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
@@ -6,6 +8,7 @@ import com.github.difflib.algorithm.DiffAlgorithmListener;
 import com.github.difflib.patch.ChangeDelta;
 import com.github.difflib.patch.Chunk;
 import com.github.difflib.patch.Patch;
+import dev.midturn.protocol.content.ToolCallContent;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.regex.Pattern;
@@ -13,7 +16,8 @@ import java.util.stream.Stream;
 
 /** The hunks that turn one list of lines into another. */
 public final class UnifiedDiff {
-  private static final int CONTEXT = 3;
+  /** The lines around a change that git shows. */
+  public static final int CONTEXT = 3;
 
   /** Past this many changed lines, finding the smallest diff could take seconds. */
   private static final int MAX_CHANGED_LINES = 4_000;
@@ -44,9 +48,13 @@ public final class UnifiedDiff {
 
   /** The hunks' headings and their lines. */
   public static Stream<String> hunks(List<String> before, List<String> after) {
-    return UnifiedDiffUtils.generateUnifiedDiff("", "", before, patch(before, after), CONTEXT)
-        .stream()
-        .skip(2);
+    return unified("", before, after, CONTEXT).stream().skip(2);
+  }
+
+  /** The two lines that name the file, and the hunks. Empty if at most the line endings differ. */
+  public static List<String> of(ToolCallContent.Diff change, int context) {
+    List<String> before = requireNonNullElse(change.oldText(), "").lines().toList();
+    return unified(change.path(), before, change.newText().lines().toList(), context);
   }
 
   /** How many lines are the same from the start. */
@@ -57,6 +65,11 @@ public final class UnifiedDiff {
       same++;
     }
     return same;
+  }
+
+  private static List<String> unified(
+      String path, List<String> before, List<String> after, int context) {
+    return UnifiedDiffUtils.generateUnifiedDiff(path, path, before, patch(before, after), context);
   }
 
   private static Patch<String> patch(List<String> before, List<String> after) {
