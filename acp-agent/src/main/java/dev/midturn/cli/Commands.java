@@ -37,6 +37,10 @@ final class Commands {
     return neededFor(args).execute(args);
   }
 
+  static int exitCode(boolean succeeded) {
+    return succeeded ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+  }
+
   static CommandLine all() {
     return commandLine(new TerminalCommand(), SUBCOMMANDS);
   }

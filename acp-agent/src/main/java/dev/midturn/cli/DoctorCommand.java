@@ -3,7 +3,6 @@ package dev.midturn.cli;
 import dev.midturn.setup.Doctor;
 import java.io.IOException;
 import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -17,7 +16,7 @@ final class DoctorCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Doctor doctor = new Doctor(options.flags(), System.getenv(), Stdout::say);
     try (Scratch scratch = Scratch.create("midturn-doctor")) {
-      return doctor.run(scratch.folder()) ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+      return Commands.exitCode(doctor.run(scratch.folder()));
     }
   }
 }

@@ -11,7 +11,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
 
 /** The ACP agent on two streams, with a host of its own. */
 public final class LocalAgent implements AutoCloseable {
@@ -34,9 +33,7 @@ public final class LocalAgent implements AutoCloseable {
 
   /** Has the first turn's code run once while the user types. It does not block. */
   void getReady() {
-    rehearsal =
-        Daemons.call(
-            "rehearsal", Executors.callable(() -> Rehearsal.whileTheUserTypes(host, closing)));
+    rehearsal = Daemons.run("rehearsal", () -> Rehearsal.whileTheUserTypes(host, closing));
   }
 
   /** Serves until the input ends. */

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -20,7 +19,7 @@ final class McpCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    return accounts().list() ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+    return Commands.exitCode(accounts().list());
   }
 
   @Command(
@@ -50,9 +49,8 @@ final class McpCommand implements Callable<Integer> {
     if (port < 0 || port > 65_535) {
       throw new ConfigException("--port must be from 1 to 65535");
     }
-    return accounts().login(server, new McpSignIn.Options(clientId, port, scope))
-        ? CommandLine.ExitCode.OK
-        : CommandLine.ExitCode.SOFTWARE;
+    return Commands.exitCode(
+        accounts().login(server, new McpSignIn.Options(clientId, port, scope)));
   }
 
   @Command(

@@ -3,7 +3,6 @@ package dev.midturn.cli;
 import dev.midturn.config.Settings;
 import dev.midturn.setup.ModelReport;
 import java.util.concurrent.Callable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -24,6 +23,6 @@ final class ModelsCommand implements Callable<Integer> {
   public Integer call() {
     ModelReport report =
         new ModelReport(Settings.load(options.flags(), System.getenv()), Stdout::say, Stderr::tell);
-    return report.run(part) ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+    return Commands.exitCode(report.run(part));
   }
 }

@@ -32,8 +32,7 @@ final class SetupCommand implements Callable<Integer> {
   }
 
   static int run(Map<Option, String> flags) {
-    return new Setup(Interview.standard(System.out), flags, System.getenv()).run()
-        ? CommandLine.ExitCode.OK
-        : CommandLine.ExitCode.SOFTWARE;
+    return Commands.exitCode(
+        new Setup(Interview.standard(System.out), flags, System.getenv()).run());
   }
 }

@@ -164,7 +164,7 @@ final class SteerCommand implements Callable<Integer> {
     if (words.equals(List.of("-"))) {
       byte[] piped = System.in.readNBytes(MAX_BYTES + 1);
       if (piped.length > MAX_BYTES) {
-        throw new Refusal(Refusal.Reason.INVALID, "The text on stdin is over the limit of 1 MiB");
+        throw Refusal.invalid("The text on stdin is over the limit of 1 MiB");
       }
       try {
         return UTF_8.newDecoder().decode(ByteBuffer.wrap(piped)).toString();
@@ -177,8 +177,7 @@ final class SteerCommand implements Callable<Integer> {
     @SuppressWarnings("SystemConsoleNull") // It is null on Java 17 and 25 without a terminal.
     Console console = System.console();
     if (console == null) {
-      throw new Refusal(
-          Refusal.Reason.INVALID, "Give the text as an argument, or - to read it from stdin");
+      throw Refusal.invalid("Give the text as an argument, or - to read it from stdin");
     }
     return requireNonNullElse(
         console.readLine(shell ? "command: " : followUp ? "follow-up: " : "steer: "), "");

@@ -109,8 +109,7 @@ final class StoredSessions implements AutoCloseable {
 
   private Optional<SessionId> theOne(List<SessionId> candidates, String ambiguity) {
     if (candidates.size() > 1) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           ambiguity
               + "; choose one with --session:\n"
               + stored(candidates).map(StoredSessions::describe).collect(joining("\n")));

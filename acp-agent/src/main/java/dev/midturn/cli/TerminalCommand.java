@@ -27,6 +27,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -153,22 +154,17 @@ final class TerminalCommand implements Callable<Integer> {
             Midturn.version()));
   }
 
-  /** The agent's side of the connection. */
-  interface AgentSide {
-    void serve() throws IOException;
-  }
-
   @CanIgnoreReturnValue
-  static CompletableFuture<?> inBackground(AgentSide agent) {
-    return CompletableFuture.runAsync(
+  static CompletableFuture<?> inBackground(IORunnable agent) {
+    return Daemons.run(
+        "agent",
         () -> {
           try {
-            agent.serve();
+            agent.run();
           } catch (IOException | RuntimeException e) {
             Stderr.tell(String.valueOf(e.getMessage()));
           }
-        },
-        task -> Daemons.start("agent", task));
+        });
   }
 
   /**

@@ -43,11 +43,15 @@ public final class Daemons {
     return result;
   }
 
+  /** The same, for work that has no result. */
+  @CanIgnoreReturnValue
+  public static CompletableFuture<Void> run(String name, Runnable work) {
+    return CompletableFuture.runAsync(work, task -> start(name, task));
+  }
+
   /** Waits for {@code work} no longer than {@code limit}, and then leaves it running. */
   public static void runFor(Duration limit, String name, Runnable work) {
-    CompletableFuture.runAsync(work, task -> start(name, task))
-        .completeOnTimeout(null, limit.toMillis(), TimeUnit.MILLISECONDS)
-        .join();
+    run(name, work).completeOnTimeout(null, limit.toMillis(), TimeUnit.MILLISECONDS).join();
   }
 
   /** Runs a short {@code task} after {@code delay}. */

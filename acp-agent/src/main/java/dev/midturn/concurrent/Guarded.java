@@ -9,8 +9,13 @@ public final class Guarded {
     try {
       work.run();
     } catch (Throwable failure) {
-      System.getLogger(Guarded.class.getName())
-          .log(System.Logger.Level.ERROR, what + " failed", failure);
+      log(what, failure);
     }
+  }
+
+  /** For a failure that only a bug explains. */
+  public static void log(String what, Throwable failure) {
+    System.getLogger(Guarded.class.getName())
+        .log(System.Logger.Level.ERROR, what + " failed", failure);
   }
 }

@@ -20,20 +20,20 @@ public final class Contents {
   public static void check(List<ContentBlock> content) {
     if (content.stream()
         .allMatch(block -> block instanceof ContentBlock.Text text && text.text().isBlank())) {
-      throw invalid("The message is empty");
+      throw Refusal.invalid("The message is empty");
     }
     for (ContentBlock block : content) {
       if (block instanceof ContentBlock.Audio) {
-        throw invalid("Audio is not supported");
+        throw Refusal.invalid("Audio is not supported");
       } else if (block instanceof ContentBlock.Resource embedded
           && embedded.resource().text() == null) {
-        throw invalid(
+        throw Refusal.invalid(
             "A binary resource is not supported; send a resource link to "
                 + embedded.resource().uri());
       } else if (block instanceof ContentBlock.Image image) {
         check(image);
       } else if (block instanceof ContentBlock.Text text && !Json.isText(text.text())) {
-        throw invalid("The text holds a lone surrogate, which is not Unicode text");
+        throw Refusal.invalid("The text holds a lone surrogate, which is not Unicode text");
       }
     }
   }
@@ -56,19 +56,16 @@ public final class Contents {
   /** Once in history, an image that no model can read would fail every later request. */
   private static void check(ContentBlock.Image image) {
     if (!IMAGE_TYPES.contains(image.mimeType())) {
-      throw invalid("An image's mimeType must be one of: " + String.join(", ", IMAGE_TYPES));
+      throw Refusal.invalid(
+          "An image's mimeType must be one of: " + String.join(", ", IMAGE_TYPES));
     }
     try {
       if (Base64.getDecoder().decode(image.data()).length == 0) {
-        throw invalid("An image's data is empty");
+        throw Refusal.invalid("An image's data is empty");
       }
     } catch (IllegalArgumentException e) {
-      throw invalid("An image's data must be Base64");
+      throw Refusal.invalid("An image's data must be Base64");
     }
-  }
-
-  private static Refusal invalid(String message) {
-    return new Refusal(Refusal.Reason.INVALID, message);
   }
 
   private static long utf8Length(String text) {

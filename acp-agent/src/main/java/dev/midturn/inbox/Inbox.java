@@ -81,11 +81,7 @@ public final class Inbox {
     endOrphanedTurn();
     return store.write(
         tables -> {
-          Input input =
-              tables
-                  .inputs()
-                  .find(session, edit.id())
-                  .orElseThrow(() -> Refusal.unknownInput(edit.id()));
+          Input input = require(tables, edit.id());
           requireEditable(input, edit);
           if (edit.content() != null) {
             requireRoom(
@@ -108,8 +104,7 @@ public final class Inbox {
     endOrphanedTurn();
     return store.write(
         tables -> {
-          Input input =
-              tables.inputs().find(session, id).orElseThrow(() -> Refusal.unknownInput(id));
+          Input input = require(tables, id);
           return switch (input.stage()) {
             case WAITING, BACKLOG, PARKED -> discard(tables, input, Stage.DROPPED);
             case DROPPED, CLEARED, EXPIRED, FORWARDED -> input;
@@ -134,19 +129,18 @@ public final class Inbox {
 
   private static void validate(Submission submission) {
     if (!submission.id().isWellFormed()) {
-      throw new Refusal(Reason.INVALID, "An input id must be " + InputId.FORM);
+      throw Refusal.invalid("An input id must be " + InputId.FORM);
     }
     Contents.check(submission.content());
     if (submission.reading() == Submission.Reading.TYPED) {
       Typed typed = Typed.read(submission.content());
       if (typed instanceof Typed.Slash slash) {
-        throw new Refusal(
-            Reason.INVALID,
+        throw Refusal.invalid(
             "/"
                 + slash.command().word()
                 + " is a command and cannot be queued; send it as a plain prompt");
       } else if (typed instanceof Typed.Shell shell && shell.command().isBlank()) {
-        throw new Refusal(Reason.INVALID, "The command after ! is empty");
+        throw Refusal.invalid("The command after ! is empty");
       }
     }
   }
@@ -230,9 +224,9 @@ public final class Inbox {
         && edit.content() != null
         && !(Typed.read(edit.content()) instanceof Typed.Shell shell
             && !shell.command().isBlank())) {
-      throw new Refusal(Reason.INVALID, "A command stays a command: its new text must be !COMMAND");
+      throw Refusal.invalid("A command stays a command: its new text must be !COMMAND");
     } else if (input.isShell() && edit.mode() == Mode.STEER) {
-      throw new Refusal(Reason.INVALID, "A command is always a follow-up");
+      throw Refusal.invalid("A command is always a follow-up");
     }
   }
 
@@ -262,6 +256,10 @@ public final class Inbox {
     return tables.sessions().openTurn(session).orElse(null);
   }
 
+  private Input require(Tables tables, InputId id) {
+    return tables.inputs().find(session, id).orElseThrow(() -> Refusal.unknownInput(id));
+  }
+
   @CanIgnoreReturnValue
   private Input discard(Tables tables, Input input, Stage how) {
     Input discarded = input.movedTo(how);
@@ -275,9 +273,8 @@ public final class Inbox {
     if (!store.owns(session)) {
       store.change(
           tables -> {
-            if (!tables.sessions().exists(session)) {
-              throw Refusal.unknownSession(session);
-            } else if (openTurn(tables) != null && !tables.hasOwner(session)) {
+            tables.sessions().require(session);
+            if (openTurn(tables) != null && !tables.hasOwner(session)) {
               TurnEnds.end(tables, session, EndReason.SHUTDOWN);
             }
           });

@@ -40,6 +40,14 @@ public final class Refusal extends RuntimeException {
     this.reason = reason;
   }
 
+  public static Refusal invalid(String message) {
+    return new Refusal(Reason.INVALID, message);
+  }
+
+  public static Refusal unavailable(String message, @Nullable Throwable cause) {
+    return new Refusal(Reason.STORE_UNAVAILABLE, message, cause);
+  }
+
   public static Refusal unknownSession(SessionId id) {
     return new Refusal(Reason.UNKNOWN_SESSION, "Unknown session: " + id);
   }

@@ -62,6 +62,12 @@ public interface Tables {
 
     boolean exists(SessionId id);
 
+    default void require(SessionId id) {
+      if (!exists(id)) {
+        throw Refusal.unknownSession(id);
+      }
+    }
+
     /** Each with its workspace, latest activity first, without children. */
     Map<SessionId, Path> withOpenTurn();
 

@@ -31,7 +31,8 @@ public final class Excerpt {
         + text.substring(boundary(text, text.length() - maxChars / 2));
   }
 
-  private static int boundary(String text, int index) {
+  /** {@code index}, or the one before it if that would part a surrogate pair. */
+  public static int boundary(CharSequence text, int index) {
     return index > 0 && index < text.length() && Character.isLowSurrogate(text.charAt(index))
         ? index - 1
         : index;

@@ -220,6 +220,12 @@ public interface Tool {
       return new Preview(title, kind, List.of(), List.of());
     }
 
+    /** The same, with {@code text} below its title, exactly as it is. */
+    public Preview quoting(String text) {
+      return new Preview(
+          title, kind, locations, List.of(ToolCallContent.text(Markdown.fenced(text))));
+    }
+
     /** The same, with {@code words} before its title. */
     public Preview prefixed(String words) {
       return new Preview(words + title, kind, locations, content);

@@ -54,8 +54,7 @@ public final class ChangeHistory {
 
   private TurnChanges turn(int number) {
     if (number < 1 || number > turns.size()) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "There is no turn " + number + "; the conversation has " + turns.size());
     }
     return turns.get(number - 1);
@@ -75,8 +74,7 @@ public final class ChangeHistory {
       return new Checkpoints.Comparison(
           found.files(), found.complete() && recorded.size() == begun.size());
     } catch (Checkpoints.Unavailable e) {
-      throw new Refusal(
-          Refusal.Reason.STORE_UNAVAILABLE, "The changes cannot be read: " + e.getMessage(), e);
+      throw Refusal.unavailable("The changes cannot be read: " + e.getMessage(), e);
     }
   }
 

@@ -204,6 +204,15 @@ public abstract class SessionHandle implements AutoCloseable {
    */
   public abstract <T> T inOrder(Supplier<T> work);
 
+  /** The same, for work that has no result. */
+  public final void runInOrder(Runnable work) {
+    inOrder(
+        () -> {
+          work.run();
+          return true;
+        });
+  }
+
   public abstract boolean isClosed();
 
   @Override

@@ -134,9 +134,7 @@ public final class SessionHost implements AutoCloseable {
   private Optional<Session> tryOpen(SessionId id, Path root, Workspace workspace) {
     Session live = use(id).orElse(null);
     if (live != null && !live.workspace().equals(root)) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
-          "The session is open in " + live.workspace() + ", not in " + root);
+      throw Refusal.invalid("The session is open in " + live.workspace() + ", not in " + root);
     }
     return live == null ? tryTakeOver(id, root, workspace) : Optional.of(live);
   }
@@ -158,12 +156,12 @@ public final class SessionHost implements AutoCloseable {
   /** Stores a copy of a session's conversation as a new session, which is not opened. */
   public SessionId fork(SessionId id) {
     requireRoot(id);
-    return Forks.copy(store, stored(id).orElseThrow(() -> Refusal.unknownSession(id)));
+    return Forks.copy(store, require(id));
   }
 
   /** Joins a session without owning it, whether or not another process does (J1). */
   public Guest join(SessionId id) {
-    StoredSession stored = stored(id).orElseThrow(() -> Refusal.unknownSession(id));
+    StoredSession stored = require(id);
     requireModel();
     Options options = new SessionSettings(store, stored, models).options(config.approval());
     Guest guest = Guest.join(store, id, options, clock, feeds);
@@ -207,8 +205,7 @@ public final class SessionHost implements AutoCloseable {
   /** Refuses a child, which is opened, forked and deleted only with its parent (C8). */
   public void requireRoot(SessionId id) {
     if (asChild(id).isPresent()) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "Session " + id + " is a child agent. It belongs to the session " + rootOf(id));
     }
   }
@@ -260,6 +257,11 @@ public final class SessionHost implements AutoCloseable {
     return store.read(tables -> tables.sessions().find(id));
   }
 
+  /** As {@link #stored}, but refuses an unknown session. */
+  public StoredSession require(SessionId id) {
+    return stored(id).orElseThrow(() -> Refusal.unknownSession(id));
+  }
+
   /**
    * Stored sessions, latest activity first; with a {@code workspace}, only those of that folder.
    */
@@ -284,7 +286,7 @@ public final class SessionHost implements AutoCloseable {
 
   /** What a session has changed in files, whichever process owns it. */
   public ChangeHistory changes(SessionId id) {
-    Path workspace = stored(id).orElseThrow(() -> Refusal.unknownSession(id)).workspace();
+    Path workspace = require(id).workspace();
     List<Path> others = find(id).map(Session::additionalRoots).orElse(List.of());
     return new ChangeHistory(journal(id), checkpoints.open(id, workspace, others));
   }
@@ -314,8 +316,7 @@ public final class SessionHost implements AutoCloseable {
     try {
       checkpoints.forget(id);
     } catch (Checkpoints.Unavailable e) {
-      throw new Refusal(
-          Refusal.Reason.STORE_UNAVAILABLE,
+      throw Refusal.unavailable(
           "The session is deleted, but not its checkpoints: "
               + e.getMessage()
               + ". Delete it again",
@@ -384,9 +385,7 @@ public final class SessionHost implements AutoCloseable {
       Optional<StoredSession> taken =
           store.write(
               tables -> {
-                if (!tables.sessions().exists(id)) {
-                  throw Refusal.unknownSession(id);
-                }
+                tables.sessions().require(id);
                 owned.set(tables.tryOwn(id));
                 if (!owned.get()) {
                   return Optional.empty();
@@ -470,7 +469,7 @@ public final class SessionHost implements AutoCloseable {
       if (Files.isDirectory(folder)) {
         return folder.toRealPath();
       }
-      throw new Refusal(Refusal.Reason.INVALID, "The workspace (cwd) is not a folder: " + folder);
+      throw Refusal.invalid("The workspace (cwd) is not a folder: " + folder);
     } catch (IOException e) {
       throw new Refusal(Refusal.Reason.INVALID, "The workspace (cwd) cannot be read: " + folder, e);
     }

@@ -4,7 +4,6 @@ import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.Store;
 import dev.midturn.port.Excerpt;
 import dev.midturn.protocol.id.SessionId;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a session the title that its user has chosen. */
@@ -20,19 +19,17 @@ final class Titles {
     String title =
         Excerpt.abbreviate(wanted.replaceAll("[\\s\\p{Cntrl}]+", " ").strip(), TITLE_LENGTH);
     if (title.isEmpty()) {
-      throw new Refusal(Refusal.Reason.INVALID, "The title is empty");
+      throw Refusal.invalid("The title is empty");
     }
-    Optional.ofNullable(open)
-        .ifPresentOrElse(
-            session -> session.setTitle(title),
-            () ->
-                store.change(
-                    tables -> {
-                      if (!tables.sessions().exists(id)) {
-                        throw Refusal.unknownSession(id);
-                      }
-                      tables.sessions().setTitle(id, title);
-                    }));
+    if (open == null) {
+      store.change(
+          tables -> {
+            tables.sessions().require(id);
+            tables.sessions().setTitle(id, title);
+          });
+    } else {
+      open.setTitle(title);
+    }
     return title;
   }
 }

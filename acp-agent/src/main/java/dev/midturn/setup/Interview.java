@@ -14,24 +14,21 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Questions and answers, a line each, at a terminal or through pipes. */
 public final class Interview {
-  /** Stops a terminal from showing what is typed, until the result is closed. */
-  @FunctionalInterface
-  public interface Concealer {
-    Closeable conceal() throws IOException;
-  }
 
   private final BufferedReader in;
   private final PrintStream out;
-  private final Concealer concealer;
+  private final IOSupplier<Closeable> concealer;
 
   /** A read that a sign-in began and did not need. The next question gets its line. */
   private @Nullable CompletableFuture<Optional<String>> pendingLine;
 
-  public Interview(InputStream in, PrintStream out, Concealer concealer) {
+  /** {@code concealer} stops a terminal from showing what is typed, until its result is closed. */
+  public Interview(InputStream in, PrintStream out, IOSupplier<Closeable> concealer) {
     this.in = new BufferedReader(new InputStreamReader(in, UTF_8));
     this.out = out;
     this.concealer = concealer;
@@ -81,7 +78,7 @@ public final class Interview {
   }
 
   String askSecret(String question) throws IOException {
-    try (Closeable concealed = concealer.conceal()) {
+    try (Closeable concealed = concealer.get()) {
       return ask(question);
     } finally {
       out.println();

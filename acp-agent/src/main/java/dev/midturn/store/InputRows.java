@@ -55,23 +55,18 @@ record InputRows(Database database) implements Tables.InputTable {
 
   @Override
   public List<ContentBlock> content(SessionId session, InputId id) {
-    return database
-        .first(
-            "SELECT content FROM input WHERE session = ? AND id = ?",
-            row -> new LargeTexts(database, session).read(row.getString(1), Content.class).blocks(),
-            session,
-            id)
-        .orElseThrow();
+    String sql = "SELECT content FROM input WHERE session = ? AND id = ?";
+    return new LargeTexts(database, session)
+        .first(Content.class, sql, session, id)
+        .orElseThrow()
+        .blocks();
   }
 
   @Override
   public Tables.Original original(SessionId session, InputId id) {
-    return database
-        .first(
-            "SELECT original FROM input WHERE session = ? AND id = ? AND original IS NOT NULL",
-            row -> new LargeTexts(database, session).read(row.getString(1), Tables.Original.class),
-            session,
-            id)
+    String sql = "SELECT original FROM input WHERE session = ? AND id = ? AND original IS NOT NULL";
+    return new LargeTexts(database, session)
+        .first(Tables.Original.class, sql, session, id)
         .orElseGet(
             () ->
                 new Tables.Original(

@@ -9,6 +9,7 @@ import dev.midturn.protocol.id.SessionId;
 import dev.midturn.protocol.json.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /**
  * Reads and writes one session's records as JSON whose long strings are kept apart, in the {@code
@@ -48,6 +49,11 @@ final class LargeTexts {
     charsRead += json.length();
     JsonElement tree = Json.parse(json);
     return Json.bind(json.contains(MARK_IN_JSON) ? resolve(tree) : tree, type, "");
+  }
+
+  /** The record in the first column of the first row that {@code sql} selects. */
+  <T> Optional<T> first(Class<T> type, String sql, Object... parameters) {
+    return database.first(sql, row -> read(row.getString(1), type), parameters);
   }
 
   long charsRead() {

@@ -41,9 +41,8 @@ final class OwnerLocks implements AutoCloseable {
   static OwnerLocks open(Path folder) throws IOException {
     Path file = OwnerOnly.createFolder(folder).toRealPath().resolve("owners.lock");
     if (!OPEN_FILES.add(file)) {
-      throw new Refusal(
-          Refusal.Reason.STORE_UNAVAILABLE,
-          "This process has the store in " + folder + " open already; share that one");
+      throw Refusal.unavailable(
+          "This process has the store in " + folder + " open already; share that one", null);
     }
     try {
       return new OwnerLocks(

@@ -18,10 +18,7 @@ record PromptKeyRows(Database database) implements Tables.PromptKeyTable {
 
   @Override
   public Optional<KeyedPrompt> find(SessionId session, String key) {
-    return database.first(
-        "SELECT prompt FROM prompt_key WHERE session = ? AND key = ?",
-        row -> new LargeTexts(database, session).read(row.getString(1), KeyedPrompt.class),
-        session,
-        key);
+    String sql = "SELECT prompt FROM prompt_key WHERE session = ? AND key = ?";
+    return new LargeTexts(database, session).first(KeyedPrompt.class, sql, session, key);
   }
 }

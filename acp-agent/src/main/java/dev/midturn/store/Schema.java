@@ -179,8 +179,7 @@ final class Schema {
   }
 
   private static Refusal refuse(Path file, String problem) {
-    return new Refusal(
-        Refusal.Reason.STORE_UNAVAILABLE,
-        "The store " + file + " " + problem + "; nothing in it was changed");
+    return Refusal.unavailable(
+        "The store " + file + " " + problem + "; nothing in it was changed", null);
   }
 }

@@ -76,15 +76,14 @@ public final class SqliteStore implements Store {
       open.setSyncing(true);
       open.script("VACUUM");
       if (open.number("PRAGMA wal_checkpoint(TRUNCATE)") != 0) {
-        throw new Refusal(
-            Refusal.Reason.STORE_UNAVAILABLE,
+        throw Refusal.unavailable(
             "Another program is reading "
                 + file()
-                + ", so deleted text is still in it. Delete again when it has finished");
+                + ", so deleted text is still in it. Delete again when it has finished",
+            null);
       }
     } catch (IOException e) {
-      throw new Refusal(
-          Refusal.Reason.STORE_UNAVAILABLE, "A file with deleted text cannot be removed: " + e, e);
+      throw Refusal.unavailable("A file with deleted text cannot be removed: " + e, e);
     } catch (Database.Failure e) {
       throw unavailable(e);
     }
@@ -129,8 +128,7 @@ public final class SqliteStore implements Store {
       throw unavailable(e);
     } catch (IllegalStateException | OutOfMemoryError e) {
       if (e instanceof OutOfMemoryError || e.getCause() instanceof OutOfMemoryError) {
-        throw new Refusal(
-            Refusal.Reason.STORE_UNAVAILABLE,
+        throw Refusal.unavailable(
             "midturn ran out of memory. The store is whole; allow more with -Xmx in MIDTURN_JAVA_OPTS",
             e);
       }
@@ -145,7 +143,7 @@ public final class SqliteStore implements Store {
 
   private synchronized Database database() {
     if (closed) {
-      throw new Refusal(Refusal.Reason.STORE_UNAVAILABLE, "The store is closed");
+      throw Refusal.unavailable("The store is closed", null);
     }
     if (database == null) {
       database = open();
@@ -180,9 +178,6 @@ public final class SqliteStore implements Store {
       problem = "cannot be used right now";
     }
     String cause = failure instanceof IOException ? failure.toString() : failure.getMessage();
-    return new Refusal(
-        Refusal.Reason.STORE_UNAVAILABLE,
-        "The store " + file() + " " + problem + ": " + cause,
-        failure);
+    return Refusal.unavailable("The store " + file() + " " + problem + ": " + cause, failure);
   }
 }

@@ -25,7 +25,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 
 /** What a session and all of its children share: the sandbox, the files and the MCP servers. */
@@ -97,7 +96,7 @@ final class WorkspaceTools implements AutoCloseable {
             // The first command reports whatever is wrong.
           }
         };
-    prepared = Daemons.call("prepare", Executors.callable(work));
+    prepared = Daemons.run("prepare", work);
   }
 
   /** The root's turn starts. Its children work within that turn. */

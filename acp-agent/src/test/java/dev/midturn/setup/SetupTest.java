@@ -9,6 +9,7 @@ import dev.midturn.config.Settings;
 import dev.midturn.model.StubServer;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.commons.io.function.IOSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -39,7 +41,7 @@ class SetupTest {
     env.put("MIDTURN_HOME", home.toString());
     env.put("MIDTURN_CATALOGUE_URL", home.resolve("catalogue.json").toString());
     PrintStream out = new PrintStream(screen, true, UTF_8);
-    Interview.Concealer marks =
+    IOSupplier<Closeable> marks =
         () -> {
           out.print("<hidden>");
           return () -> out.print("</hidden>");

@@ -21,22 +21,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.apache.commons.io.function.IORunnable;
 
 /** Keeps the archives of all workspaces within one limit, and removes what has expired. */
-public final class Housekeeping {
+public record Housekeeping(Archives archives, Limits limits, Clock clock, String searchPath) {
   private static final Duration INTERVAL = Duration.ofHours(1);
-
-  private final Archives archives;
-  private final Limits limits;
-  private final Clock clock;
-  private final String searchPath;
-
-  public Housekeeping(Archives archives, Limits limits, Clock clock, String searchPath) {
-    this.archives = archives;
-    this.limits = limits;
-    this.clock = clock;
-    this.searchPath = searchPath;
-  }
 
   /** Measuring takes time, so it is done hourly, and after each 64th of the limit. */
   public boolean claimIfDue() throws IOException {
@@ -78,13 +67,7 @@ public final class Housekeeping {
     }
     for (Archive archive : archives.all()) {
       if (Files.exists(archive.folderOf(session))) {
-        archive.alone(
-            new AbortSignal(),
-            () -> {
-              Folders.delete(archive.folderOf(session));
-              Sweep.run(archive, archives.board());
-              return true;
-            });
+        sweepAfter(archive, () -> Folders.delete(archive.folderOf(session)));
       }
     }
     Folders.delete(archives.copiesOf(session));
@@ -113,8 +96,8 @@ public final class Housekeeping {
   }
 
   private void drop(Archive archive, Predicate<Path> chosen) throws IOException {
-    archive.alone(
-        new AbortSignal(),
+    sweepAfter(
+        archive,
         () -> {
           for (Path recording : Folders.listTwoDeep(archive.sessionsFolder())) {
             if (chosen.test(recording)) {
@@ -122,6 +105,14 @@ public final class Housekeeping {
               Files.deleteIfExists(Archive.reportOf(recording));
             }
           }
+        });
+  }
+
+  private void sweepAfter(Archive archive, IORunnable removal) throws IOException {
+    archive.alone(
+        new AbortSignal(),
+        () -> {
+          removal.run();
           Sweep.run(archive, archives.board());
           return true;
         });

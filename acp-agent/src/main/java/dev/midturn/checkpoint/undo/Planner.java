@@ -20,7 +20,8 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Works out how far each path can go back without touching what is not the agent's. */
-final class Planner {
+record Planner(
+    Roots roots, Disk disk, Contents contents, Retriever retriever, GitFolders gitFolders) {
   /**
    * The outcome of planning.
    *
@@ -30,20 +31,6 @@ final class Planner {
   record Plan(List<Step> steps, List<Step> notable) {}
 
   private record Made(Change change, boolean byCommand) {}
-
-  private final Roots roots;
-  private final Disk disk;
-  private final Contents contents;
-  private final Retriever retriever;
-  private final GitFolders gitFolders;
-
-  Planner(Roots roots, Disk disk, Contents contents, Retriever retriever, GitFolders gitFolders) {
-    this.roots = roots;
-    this.disk = disk;
-    this.contents = contents;
-    this.retriever = retriever;
-    this.gitFolders = gitFolders;
-  }
 
   /** {@code recordings} are in the order in which they were made. */
   Plan plan(List<Recording> recordings) throws IOException {

@@ -69,18 +69,17 @@ public final class AttachedSessions {
         };
     return Reply.on(
         requests.of(id),
-        errors.translating(
-            reply -> {
-              if (reply.commit()) {
-                find(id)
-                    .or(
-                        () ->
-                            views.values().stream().flatMap(it -> it.viewOf(id).stream()).findAny())
+        errors.committing(
+            reply ->
+                findInTrees(id)
                     .ifPresentOrElse(
                         view -> run(view, errors, inView, reply),
-                        () -> reply.complete(withDescendant(id, work)));
-              }
-            }));
+                        () -> reply.complete(withDescendant(id, work)))));
+  }
+
+  private Optional<SessionView> findInTrees(SessionId id) {
+    return find(id)
+        .or(() -> views.values().stream().flatMap(it -> it.viewOf(id).stream()).findAny());
   }
 
   /** Cancels an attached session, or one of its descendants. Any other is left alone. */
@@ -121,14 +120,12 @@ public final class AttachedSessions {
       SessionId id, Errors errors, Function<Session, T> work) {
     return Reply.on(
         requests.of(id),
-        errors.translating(
+        errors.committing(
             reply -> {
-              if (reply.commit()) {
-                takeOverIfOwnerless(id);
-                SessionView view = require(id);
-                T result = work.apply(view.owned());
-                run(view, errors, (same, answer) -> answer.complete(result), reply);
-              }
+              takeOverIfOwnerless(id);
+              SessionView view = require(id);
+              T result = work.apply(view.owned());
+              run(view, errors, (same, answer) -> answer.complete(result), reply);
             }));
   }
 
@@ -143,12 +140,7 @@ public final class AttachedSessions {
 
   public <T> Consumer<Reply<T>> inOrder(
       SessionId id, Errors errors, BiConsumer<SessionView, CompletableFuture<T>> work) {
-    return errors.translating(
-        reply -> {
-          if (reply.commit()) {
-            run(require(id), errors, work, reply);
-          }
-        });
+    return errors.committing(reply -> run(require(id), errors, work, reply));
   }
 
   /**
@@ -243,7 +235,7 @@ public final class AttachedSessions {
                     connection::sendIfRoom));
     room.acquireUninterruptibly();
     view.session()
-        .inOrder(
+        .runInOrder(
             () -> {
               try {
                 work.accept(view, answer);
@@ -252,7 +244,6 @@ public final class AttachedSessions {
               } finally {
                 view.feed().note(room::release);
               }
-              return true;
             });
   }
 }

@@ -36,6 +36,16 @@ public enum Errors {
     };
   }
 
+  /** The same, unless the request has been cancelled. Once the work begins, it no longer can be. */
+  public <T> Consumer<Reply<T>> committing(Consumer<Reply<T>> work) {
+    return translating(
+        reply -> {
+          if (reply.commit()) {
+            work.accept(reply);
+          }
+        });
+  }
+
   public Throwable translate(Throwable failure) {
     return failure instanceof Refusal refusal ? translate(refusal) : failure;
   }

@@ -64,30 +64,18 @@ public record Front(
   public CompletableFuture<Sessions.Title> rename(Sessions.Rename request) {
     SessionId id = request.sessionId();
     return answer(
-        requests.of(id),
-        () -> {
-          requireInScope(id);
-          return new Sessions.Title(host.rename(id, request.title()));
-        });
+        requests.of(id), () -> new Sessions.Title(hostOf(id).rename(id, request.title())));
   }
 
   public CompletableFuture<MidturnInput.Exported> export(MidturnInput.Export request) {
+    SessionId id = request.sessionId();
     return answer(
         requests.general(),
-        () -> {
-          requireInScope(request.sessionId());
-          return new MidturnInput.Exported(
-              TranscriptExport.of(host, request.sessionId(), request.format()));
-        });
+        () -> new MidturnInput.Exported(TranscriptExport.of(hostOf(id), id, request.format())));
   }
 
   public CompletableFuture<MidturnInput.Changes> diff(MidturnInput.Diff request) {
-    return answer(
-        requests.general(),
-        () -> {
-          requireInScope(request.sessionId());
-          return SessionDiffs.of(host, request);
-        });
+    return answer(requests.general(), () -> SessionDiffs.of(hostOf(request.sessionId()), request));
   }
 
   public CompletableFuture<Empty> delete(SessionId id) {
@@ -141,25 +129,18 @@ public record Front(
 
   /** Does {@code work}, and answers after the session's last update. */
   public CompletableFuture<Empty> detachAfter(SessionId id, Runnable work) {
-    return later(
+    return Reply.on(
         requests.of(id),
-        reply -> {
-          if (reply.commit()) {
-            work.run();
-            sessions.remove(id, () -> reply.complete(new Empty()));
-          }
-        });
+        Errors.STANDARD.committing(
+            reply -> {
+              work.run();
+              sessions.remove(id, () -> reply.complete(new Empty()));
+            }));
   }
 
   /** Answers with what {@code work} returns, once it has had its turn in {@code queue}. */
   public <T> CompletableFuture<T> answer(Executor queue, Supplier<T> work) {
-    return later(
-        queue,
-        reply -> {
-          if (reply.commit()) {
-            reply.complete(work.get());
-          }
-        });
+    return Reply.on(queue, Errors.STANDARD.committing(reply -> reply.complete(work.get())));
   }
 
   /** Runs {@code work} in {@code queue}; it commits and completes the reply itself. */
@@ -167,10 +148,12 @@ public record Front(
     return Reply.on(queue, Errors.STANDARD.translating(work));
   }
 
-  void requireInScope(SessionId id) {
+  /** The host, for a request about {@code id}. A session out of the client's scope is unknown. */
+  SessionHost hostOf(SessionId id) {
     if (!isInScope(id)) {
       throw Refusal.unknownSession(id);
     }
+    return host;
   }
 
   private boolean isInScope(SessionId id) {

@@ -17,6 +17,7 @@ import dev.midturn.protocol.rpc.Reply;
 import dev.midturn.protocol.rpc.RpcException;
 import dev.midturn.session.Session;
 import dev.midturn.session.SessionHandle;
+import dev.midturn.session.SessionHost;
 import dev.midturn.session.guest.Guest;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -60,21 +62,27 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
     }
   }
 
-  public void create(Place place, Reply<?> reply, Consumer<SessionView> greet) {
-    begin(place, reply, greet, front.host()::create);
+  public <T> CompletableFuture<T> create(Place place, BiConsumer<SessionView, Reply<T>> greet) {
+    return front.later(
+        front.requests().general(), reply -> begin(place, reply, greet, front.host()::create));
   }
 
   /** Creates a session that starts with the conversation of {@code source}. */
-  public void fork(SessionId source, Place place, Reply<?> reply, Consumer<SessionView> greet) {
-    front.requireInScope(source);
-    begin(
-        place, reply, greet, workspace -> front.host().open(front.host().fork(source), workspace));
+  public <T> CompletableFuture<T> fork(
+      SessionId source, Place place, BiConsumer<SessionView, Reply<T>> greet) {
+
+    return front.later(
+        front.requests().of(source),
+        reply -> {
+          SessionHost host = front.hostOf(source);
+          begin(place, reply, greet, workspace -> host.open(host.fork(source), workspace));
+        });
   }
 
-  private void begin(
+  private <T> void begin(
       Place place,
-      Reply<?> reply,
-      Consumer<SessionView> greet,
+      Reply<T> reply,
+      BiConsumer<SessionView, Reply<T>> greet,
       Function<Workspace, Session> create) {
     if (!reply.commit()) {
       return;
@@ -84,48 +92,37 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
     signIn.require();
     Session session = create.apply(workspace);
     id.complete(session.id());
-    session.inOrder(
-        () -> {
-          greet.accept(attach(session, session.lastSeq()));
-          return true;
-        });
+    session.runInOrder(() -> greet.accept(attach(session, session.lastSeq()), reply));
   }
 
-  /** Replays history, and goes on from the step in progress. */
-  public void load(SessionId id, Place place, Reply<?> reply, Consumer<SessionView> greet) {
-    load(id, place, null, reply, greet);
-  }
-
-  /** With a number of {@code lastMessages}, only those are replayed. */
-  public void load(
+  /** Replays history, or only its {@code lastMessages}, and goes on from the step in progress. */
+  public <T> CompletableFuture<T> load(
       SessionId id,
       Place place,
       @Nullable Integer lastMessages,
-      Reply<?> reply,
-      Consumer<SessionView> greet) {
-    open(
+      BiConsumer<SessionView, Reply<T>> greet) {
+    return open(
         id,
         place,
-        reply,
-        session -> {
+        (session, reply) -> {
           SessionView view =
               front.sessions().find(id).orElseGet(() -> attach(session, session.lastSeq()));
           view.replay(
               lastMessages,
               failure -> reply.completeExceptionally(Errors.STANDARD.translate(failure)));
-          greet.accept(view);
+          greet.accept(view, reply);
         });
   }
 
   /** Goes on from the position that the client names, or else from the step in progress. */
-  public void resume(SessionId id, Place place, Reply<?> reply, Consumer<SessionView> greet) {
-    open(
+  public <T> CompletableFuture<T> resume(
+      SessionId id, Place place, BiConsumer<SessionView, Reply<T>> greet) {
+    return open(
         id,
         place,
-        reply,
-        session ->
+        (session, reply) ->
             greet.accept(
-                front.sessions().find(id).orElseGet(() -> goOn(session, place.position()))));
+                front.sessions().find(id).orElseGet(() -> goOn(session, place.position())), reply));
   }
 
   private SessionView goOn(SessionHandle session, @Nullable Long position) {
@@ -135,9 +132,15 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
     return view;
   }
 
+  private <T> CompletableFuture<T> open(
+      SessionId id, Place place, BiConsumer<SessionHandle, Reply<T>> show) {
+    return front.later(
+        front.requests().of(id),
+        reply -> open(id, place, reply, session -> show.accept(session, reply)));
+  }
+
   private void open(SessionId id, Place place, Reply<?> reply, Consumer<SessionHandle> show) {
-    front.requireInScope(id);
-    front.host().requireRoot(id);
+    front.hostOf(id).requireRoot(id);
     Workspace workspace =
         front.scope() instanceof Scope.AllFolders
             ? storedWorkspace(id)
@@ -158,11 +161,7 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
       }
       return;
     }
-    session.inOrder(
-        () -> {
-          show.accept(session);
-          return true;
-        });
+    session.runInOrder(() -> show.accept(session));
     if (place.joins()) {
       front.sessions().find(id).ifPresent(SessionView::markJoined);
     }
@@ -195,19 +194,17 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
           .drained()
           .completeOnTimeout(null, HANDOVER_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
           .join();
-      session.inOrder(
+      session.runInOrder(
           () -> {
             SessionView view = attach(session, guest.lastSeq());
             view.markJoined();
             view.remind();
-            return true;
           });
     }
   }
 
   private Workspace storedWorkspace(SessionId id) {
-    return Workspace.at(
-        front.host().stored(id).orElseThrow(() -> Refusal.unknownSession(id)).workspace());
+    return Workspace.at(front.host().require(id).workspace());
   }
 
   private SessionView attach(SessionHandle session, long after) {

@@ -25,8 +25,7 @@ public record RemoteServer(ServerAddress target, Token token, Timeouts timeouts)
   public static final Duration EXIT_TIMEOUT = Duration.ofMillis(700);
 
   public RpcException tokenRefused() {
-    return new RpcException(
-        RpcException.INTERNAL_ERROR,
+    return RpcException.internalError(
         "The server at "
             + target
             + " refused the token. --token-file must name a copy of the server's token file");

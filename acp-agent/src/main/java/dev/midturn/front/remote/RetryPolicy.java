@@ -35,7 +35,7 @@ public final class RetryPolicy {
     }
 
     public RpcException knowing(String known) {
-      return new RpcException(RpcException.INTERNAL_ERROR, getMessage() + " " + known);
+      return RpcException.internalError(getMessage() + " " + known);
     }
   }
 

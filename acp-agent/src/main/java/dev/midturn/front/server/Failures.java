@@ -1,5 +1,6 @@
 package dev.midturn.front.server;
 
+import dev.midturn.concurrent.Guarded;
 import dev.midturn.front.shared.zcoder.Zcoder;
 import dev.midturn.inbox.Refusal;
 import dev.midturn.protocol.json.Json;
@@ -41,8 +42,7 @@ final class Failures {
         Exception.class,
         (failure, ctx) -> {
           if (!stopping) {
-            System.getLogger(Server.class.getName())
-                .log(System.Logger.Level.ERROR, "A request failed", failure);
+            Guarded.log("A request", failure);
           }
           reply(
               ctx,

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.midturn.history.Entry;
-import dev.midturn.inbox.Refusal;
 import dev.midturn.inbox.StoredSession;
 import dev.midturn.port.Markdown;
 import dev.midturn.protocol.content.ContentBlock;
@@ -55,7 +54,7 @@ public final class TranscriptExport {
   private TranscriptExport() {}
 
   public static String of(SessionHost host, SessionId id, ExportFormat format) {
-    StoredSession session = host.stored(id).orElseThrow(() -> Refusal.unknownSession(id));
+    StoredSession session = host.require(id);
     TranscriptExport export = new TranscriptExport();
     export.blocks.add("# " + literal(requireNonNullElse(session.title(), "Session " + id)));
     host.journal(id).messages(said -> export.add(said.entry()));

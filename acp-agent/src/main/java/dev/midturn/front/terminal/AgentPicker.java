@@ -30,7 +30,6 @@ final class AgentPicker {
   private final TerminalState state;
   private final MidturnInput.Timing timing;
   private @Nullable Picker<SessionId> picker;
-  private List<Picker.Item<SessionId>> shown = List.of();
 
   AgentPicker(AgentClient client, TerminalState state, MidturnInput.Timing timing) {
     this.client = client;
@@ -49,16 +48,11 @@ final class AgentPicker {
 
   /** Brings an open list up to date. */
   void refresh() {
-    if (picker == null || !isOpen()) {
-      return;
-    }
-    List<Picker.Item<SessionId>> items =
-        state.children().all().stream()
-            .map(child -> new Picker.Item<>(child.node().id(), child.label(), child.detail()))
-            .toList();
-    if (!items.equals(shown)) {
-      shown = items;
-      picker.show(items);
+    if (picker != null && isOpen()) {
+      picker.show(
+          state.children().all().stream()
+              .map(child -> new Picker.Item<>(child.node().id(), child.label(), child.detail()))
+              .toList());
     }
   }
 
@@ -87,7 +81,7 @@ final class AgentPicker {
       state.transcript().notice(Style.FAINT, "No agent has been started in this session.");
       return;
     }
-    shown = List.of();
+
     Picker<SessionId> opened =
         new Picker<SessionId>("Agents")
             .on(Key.Action.ENTER, "enter read", chosen(this::read))

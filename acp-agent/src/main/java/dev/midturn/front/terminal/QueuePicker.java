@@ -41,7 +41,6 @@ final class QueuePicker {
   private final TerminalState state;
   private final QueueActions changes;
   private @Nullable Picker<InputId> picker;
-  private List<Picker.Item<InputId>> shown = List.of();
 
   QueuePicker(TerminalState state, QueueActions changes) {
     this.state = state;
@@ -73,7 +72,7 @@ final class QueuePicker {
     } else if (state.waiting().isEmpty()) {
       state.transcript().notice(Style.FAINT, "Nothing is waiting.");
     } else {
-      shown = List.of();
+
       picker =
           new Picker<InputId>("Queue")
               .on(Key.Action.ENTER, "enter edit", ifWaiting(this::edit))
@@ -101,16 +100,13 @@ final class QueuePicker {
           new Picker.Item<>(
               input.id(), input.typed(), input.kind() + Rows.SEPARATOR + input.landingInWords()));
     }
-    for (int row = 0; row < shown.size(); row++) {
-      Picker.Item<InputId> item = shown.get(row);
+    for (int row = 0; row < picker.items().size(); row++) {
+      Picker.Item<InputId> item = picker.items().get(row);
       if (items.stream().noneMatch(listed -> listed.value().equals(item.value()))) {
         items.add(Math.min(row, items.size()), new Picker.Item<>(item.value(), item.label(), GONE));
       }
     }
-    if (!items.equals(shown)) {
-      shown = items;
-      picker.show(items);
-    }
+    picker.show(items);
   }
 
   private Consumer<InputId> ifWaiting(Consumer<QueuedInput> action) {

@@ -52,6 +52,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the client together on the user's terminal and runs it against one agent. */
@@ -85,11 +86,6 @@ public final class TerminalClient {
     }
   }
 
-  /** Opens the terminal, as {@link Tty#open} does. */
-  public interface TtySource {
-    Tty open() throws IOException;
-  }
-
   /** A terminal that has stopped reading must not keep a signal from ending the program. */
   private static final Duration SIGNAL_TIMEOUT = Duration.ofSeconds(2);
 
@@ -105,7 +101,7 @@ public final class TerminalClient {
   private @Nullable String failure;
 
   private TerminalClient(
-      InputStream fromAgent, OutputStream toAgent, TtySource terminal, Options options)
+      InputStream fromAgent, OutputStream toAgent, IOSupplier<Tty> terminal, Options options)
       throws IOException {
     this.options = options;
     this.history = new InputHistory(options.historyFolder());
@@ -174,7 +170,7 @@ public final class TerminalClient {
         .exceptionallyAsync(this::failedToStart, loop);
     this.window =
         new TerminalWindow(
-            terminal.open(),
+            terminal.get(),
             loop,
             state,
             keys,
@@ -198,7 +194,7 @@ public final class TerminalClient {
    * @throws IOException if there is no terminal, the session cannot be opened or the agent has gone
    */
   public static int run(
-      InputStream fromAgent, OutputStream toAgent, TtySource terminal, Options options)
+      InputStream fromAgent, OutputStream toAgent, IOSupplier<Tty> terminal, Options options)
       throws IOException, InterruptedException {
     try (toAgent) {
       return new TerminalClient(fromAgent, toAgent, terminal, options).run();

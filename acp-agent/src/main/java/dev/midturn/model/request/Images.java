@@ -20,6 +20,7 @@ import javax.imageio.ImageReader;
 import javax.imageio.stream.ImageInputStream;
 import javax.imageio.stream.MemoryCacheImageInputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
+import org.apache.commons.io.function.IOFunction;
 
 /** Makes an image one that every provider takes: a PNG or a JPEG within Anthropic's limits. */
 final class Images {
@@ -31,11 +32,6 @@ final class Images {
 
   private static final String PNG = "png";
   private static final String JPEG = "jpeg";
-
-  @FunctionalInterface
-  private interface Use<T> {
-    T of(ImageReader reader) throws IOException;
-  }
 
   private Images() {}
 
@@ -102,7 +98,7 @@ final class Images {
         Base64.getEncoder().encodeToString(bytes.toByteArray()), "image/" + format, null);
   }
 
-  private static <T> Optional<T> read(ContentBlock.Image image, Use<T> use) {
+  private static <T> Optional<T> read(ContentBlock.Image image, IOFunction<ImageReader, T> use) {
     try (ImageInputStream in =
         new MemoryCacheImageInputStream(
             new ByteArrayInputStream(Base64.getDecoder().decode(image.data())))) {
@@ -113,7 +109,7 @@ final class Images {
       ImageReader reader = readers.next();
       try {
         reader.setInput(in, false, true);
-        return Optional.of(use.of(reader));
+        return Optional.of(use.apply(reader));
       } finally {
         reader.dispose();
       }

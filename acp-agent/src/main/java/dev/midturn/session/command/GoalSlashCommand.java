@@ -14,18 +14,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** {@code /goal} and its family. All of them need an idle session (D10). */
-final class GoalSlashCommand {
+record GoalSlashCommand(SessionSettings settings, PromptAnswer answer) {
   private static final Pattern WITH_BUDGET =
       Pattern.compile("--tokens\\s+([1-9]\\d{0,17})\\s+(.+)", Pattern.DOTALL);
   private static final String NO_GOAL = "There is no goal. `/goal [--tokens N] TEXT` sets one.";
-
-  private final SessionSettings settings;
-  private final PromptAnswer answer;
-
-  GoalSlashCommand(SessionSettings settings, PromptAnswer answer) {
-    this.settings = settings;
-    this.answer = answer;
-  }
 
   Turn run(String arguments, List<ContentBlock> typed) {
     answer.requireIdle();

@@ -14,16 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** {@code /permissions}: lists and revokes what is always allowed, and allows a host. */
-final class PermissionsSlashCommand {
+record PermissionsSlashCommand(Approvals approvals, Toolbox toolbox) {
   private static final int MAX_SHOWN_CHARS = 200;
-
-  private final Approvals approvals;
-  private final Toolbox toolbox;
-
-  PermissionsSlashCommand(Approvals approvals, Toolbox toolbox) {
-    this.approvals = approvals;
-    this.toolbox = toolbox;
-  }
 
   String run(String arguments) {
     List<Entry> all = permissions();

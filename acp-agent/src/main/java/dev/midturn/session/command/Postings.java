@@ -118,8 +118,7 @@ public final class Postings {
     turns.recordEnd();
     PostedPrompt earlier = key == null ? null : earlier(key).orElse(null);
     if (earlier != null && !earlier.sent().content().equals(content)) {
-      throw new Refusal(
-          Refusal.Reason.INVALID,
+      throw Refusal.invalid(
           "This idempotencyKey was used for another prompt; a new prompt needs a new key");
     }
     PostedPrompt prompt = earlier == null ? fresh(content, key, input) : earlier;

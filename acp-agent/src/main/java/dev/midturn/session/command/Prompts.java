@@ -23,33 +23,15 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** What a prompt means: words for the model, a {@code !} command, or a slash command (D10). */
-public final class Prompts {
+public record Prompts(
+    Journal journal,
+    Inbox inbox,
+    Delivery delivery,
+    SessionSettings settings,
+    Approvals approvals,
+    Turns turns,
+    SlashCommands commands) {
   private static final int TITLE_LENGTH = 80;
-
-  private final Journal journal;
-  private final Inbox inbox;
-  private final Delivery delivery;
-  private final SessionSettings settings;
-  private final Approvals approvals;
-  private final Turns turns;
-  private final SlashCommands commands;
-
-  public Prompts(
-      Journal journal,
-      Inbox inbox,
-      Delivery delivery,
-      SessionSettings settings,
-      Approvals approvals,
-      Turns turns,
-      SlashCommands commands) {
-    this.journal = journal;
-    this.inbox = inbox;
-    this.delivery = delivery;
-    this.settings = settings;
-    this.approvals = approvals;
-    this.turns = turns;
-    this.commands = commands;
-  }
 
   public Turn send(List<ContentBlock> content, Typed meaning, Sender sender) {
     Contents.check(content);

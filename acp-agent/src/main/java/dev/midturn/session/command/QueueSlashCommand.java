@@ -15,21 +15,8 @@ import dev.midturn.session.turn.TurnLoop;
 import java.util.function.Supplier;
 
 /** {@code /queue} and its family (S5). */
-final class QueueSlashCommand {
-  private final Inbox inbox;
-  private final Delivery delivery;
-  private final History history;
-  private final PromptAnswer answer;
-  private final Reminders reminders;
-
-  QueueSlashCommand(
-      Inbox inbox, Delivery delivery, History history, PromptAnswer answer, Reminders reminders) {
-    this.inbox = inbox;
-    this.delivery = delivery;
-    this.history = history;
-    this.answer = answer;
-    this.reminders = reminders;
-  }
+record QueueSlashCommand(
+    Inbox inbox, Delivery delivery, History history, PromptAnswer answer, Reminders reminders) {
 
   Turn run(String arguments) {
     String[] words = arguments.split("\\s+", -1);

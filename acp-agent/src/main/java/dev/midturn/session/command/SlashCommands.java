@@ -18,34 +18,15 @@ import java.util.List;
 import java.util.Optional;
 
 /** Hands each slash command to the class that carries it out. */
-public final class SlashCommands {
-  private final Inbox inbox;
-  private final Delivery delivery;
-  private final History history;
-  private final SessionSettings settings;
-  private final Approvals approvals;
-  private final Toolbox toolbox;
-  private final Reminders reminders;
-  private final Rewinder rewinder;
-
-  public SlashCommands(
-      Inbox inbox,
-      Delivery delivery,
-      History history,
-      SessionSettings settings,
-      Approvals approvals,
-      Toolbox toolbox,
-      Reminders reminders,
-      Rewinder rewinder) {
-    this.inbox = inbox;
-    this.delivery = delivery;
-    this.history = history;
-    this.settings = settings;
-    this.approvals = approvals;
-    this.toolbox = toolbox;
-    this.reminders = reminders;
-    this.rewinder = rewinder;
-  }
+public record SlashCommands(
+    Inbox inbox,
+    Delivery delivery,
+    History history,
+    SessionSettings settings,
+    Approvals approvals,
+    Toolbox toolbox,
+    Reminders reminders,
+    Rewinder rewinder) {
 
   Turn run(Typed.Slash slash, List<ContentBlock> typed, PromptAnswer answer) {
     String arguments = slash.arguments();

@@ -276,9 +276,8 @@ public final class Guest extends SessionHandle {
             .ask(action)
             .orElseThrow(
                 () ->
-                    new Refusal(
-                        Refusal.Reason.STORE_UNAVAILABLE,
-                        "The program that has this session open did not confirm that"));
+                    Refusal.unavailable(
+                        "The program that has this session open did not confirm that", null));
     options = reply.options();
     return reply.result();
   }

@@ -104,7 +104,7 @@ public final class GuestLink implements AutoCloseable {
   }
 
   private void answer(GuestRequest request) {
-    session.inOrder(
+    session.runInOrder(
         () -> {
           boolean result = false;
           Letter.Refused refused = null;
@@ -124,7 +124,6 @@ public final class GuestLink implements AutoCloseable {
                   refused,
                   session.unansweredTurn().orElse(null),
                   session.options()));
-          return result;
         });
   }
 

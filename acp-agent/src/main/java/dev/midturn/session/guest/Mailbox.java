@@ -34,9 +34,7 @@ final class Mailbox implements AutoCloseable {
     this.id =
         store.writeUnsynced(
             tables -> {
-              if (!tables.sessions().exists(session)) {
-                throw Refusal.unknownSession(session);
-              }
+              tables.sessions().require(session);
               return tables.guests().add(session);
             });
   }

@@ -103,10 +103,7 @@ public final class Rewinder {
             finishFirst(checkpoints, unfinished);
           }
           Branches.Redo redo =
-              branches
-                  .redo()
-                  .orElseThrow(
-                      () -> new Refusal(Refusal.Reason.INVALID, "There is nothing to redo"));
+              branches.redo().orElseThrow(() -> Refusal.invalid("There is nothing to redo"));
           return move(
               checkpoints, redo.parent(), true, new PathBack.Changes(redo.changes(), true), false);
         });
@@ -165,10 +162,8 @@ public final class Rewinder {
       Reversal reversal = checkpoints.carryOut(new Checkpoints.Recorded(begun.plan()));
       return branch(begun.parent(), begun.redo(), begun.plan(), reversal, complete);
     } catch (Checkpoints.Unavailable e) {
-      throw new Refusal(
-          Refusal.Reason.STORE_UNAVAILABLE,
-          "It stopped part-way: " + e.getMessage() + ". " + RewindReport.ofUnfinished(begun),
-          e);
+      throw Refusal.unavailable(
+          "It stopped part-way: " + e.getMessage() + ". " + RewindReport.ofUnfinished(begun), e);
     }
   }
 
@@ -225,15 +220,13 @@ public final class Rewinder {
         .reduce((earlier, later) -> later)
         .orElseThrow(
             () ->
-                new Refusal(
-                    Refusal.Reason.INVALID,
+                Refusal.invalid(
                     message == null
                         ? "There is nothing to undo"
                         : "The conversation has no message " + message + " of yours"));
   }
 
   private static Refusal notBegun(Checkpoints.Unavailable cause) {
-    return new Refusal(
-        Refusal.Reason.STORE_UNAVAILABLE, "Nothing was changed: " + cause.getMessage(), cause);
+    return Refusal.unavailable("Nothing was changed: " + cause.getMessage(), cause);
   }
 }

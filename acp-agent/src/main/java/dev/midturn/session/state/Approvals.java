@@ -100,7 +100,7 @@ public final class Approvals {
   /** Also revokes the session's grants, which would otherwise override the new policy. */
   public void setPolicy(ApprovalPolicy chosen) {
     if (!root.equals(this)) {
-      throw new Refusal(Refusal.Reason.INVALID, "A child agent has the policy of its root");
+      throw Refusal.invalid("A child agent has the policy of its root");
     }
     order.run(
         () -> {

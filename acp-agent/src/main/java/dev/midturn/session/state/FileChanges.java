@@ -1,6 +1,7 @@
 package dev.midturn.session.state;
 
 import dev.midturn.concurrent.Daemons;
+import dev.midturn.concurrent.Guarded;
 import dev.midturn.journal.Journal;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Checkpoints;
@@ -329,8 +330,7 @@ public final class FileChanges {
     } catch (AbortSignal.Aborted e) {
       return Coverage.none("it was stopped");
     } catch (RuntimeException e) {
-      System.getLogger(FileChanges.class.getName())
-          .log(System.Logger.Level.ERROR, "A snapshot failed", e);
+      Guarded.log("A snapshot", e);
       return Coverage.none(e.toString());
     }
   }

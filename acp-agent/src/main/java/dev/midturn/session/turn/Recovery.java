@@ -26,28 +26,14 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Ends whatever was started and has no end, and never runs it again (S6). */
-public final class Recovery {
+public record Recovery(
+    Journal journal,
+    History history,
+    Delivery delivery,
+    SessionSettings settings,
+    FileChanges files) {
   private static final String INTERRUPTED =
       "was interrupted before its result was saved. It may have had side effects, and it was not run again.";
-
-  private final Journal journal;
-  private final History history;
-  private final Delivery delivery;
-  private final SessionSettings settings;
-  private final FileChanges files;
-
-  public Recovery(
-      Journal journal,
-      History history,
-      Delivery delivery,
-      SessionSettings settings,
-      FileChanges files) {
-    this.journal = journal;
-    this.history = history;
-    this.delivery = delivery;
-    this.settings = settings;
-    this.files = files;
-  }
 
   /** Puts a session in order after its last owner, and returns what to tell the user. */
   public List<String> takeOver(Supplier<List<String>> recoverChildren) {

@@ -14,21 +14,8 @@ import dev.midturn.session.turn.ToolRunner.Ready;
 import dev.midturn.session.turn.ToolRunner.Rejected;
 
 /** Runs a {@code !} command of the user's, at most once (S6). */
-public final class ShellStep {
-  private final Sequencer order;
-  private final Journal journal;
-  private final Delivery delivery;
-  private final Approvals approvals;
-  private final CallGate gate;
-
-  public ShellStep(
-      Sequencer order, Journal journal, Delivery delivery, Approvals approvals, CallGate gate) {
-    this.order = order;
-    this.journal = journal;
-    this.delivery = delivery;
-    this.approvals = approvals;
-    this.gate = gate;
-  }
+public record ShellStep(
+    Sequencer order, Journal journal, Delivery delivery, Approvals approvals, CallGate gate) {
 
   /** False if the command was dropped or edited before it began. */
   boolean run(Input command, AbortSignal abort) {

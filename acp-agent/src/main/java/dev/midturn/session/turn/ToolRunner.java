@@ -1,5 +1,6 @@
 package dev.midturn.session.turn;
 
+import dev.midturn.concurrent.Guarded;
 import dev.midturn.history.Entry;
 import dev.midturn.history.Entry.Status;
 import dev.midturn.port.AbortSignal;
@@ -135,8 +136,7 @@ final class ToolRunner {
     } else if (cause instanceof ToolException explained) {
       return row.ending(Status.FAILED, explained.getMessage());
     }
-    System.getLogger(ToolRunner.class.getName())
-        .log(System.Logger.Level.ERROR, "The tool " + row.name() + " failed", cause);
+    Guarded.log("The tool " + row.name(), cause);
     return row.ending(Status.FAILED, "The tool failed: " + cause);
   }
 

@@ -1,6 +1,7 @@
 package dev.midturn.session.turn;
 
 import dev.midturn.concurrent.Daemons;
+import dev.midturn.concurrent.Guarded;
 import dev.midturn.history.Goal;
 import dev.midturn.history.Spending;
 import dev.midturn.inbox.Delivery;
@@ -301,7 +302,7 @@ public final class Turns {
       reason = EndReason.INTERNAL_ERROR;
       error = e.getMessage();
     } catch (RuntimeException | Error e) { // Whatever happens, the prompt gets its answer (S7).
-      System.getLogger(Turns.class.getName()).log(System.Logger.Level.ERROR, "A turn failed", e);
+      Guarded.log("A turn", e);
       reason = EndReason.INTERNAL_ERROR;
       error =
           e instanceof OutOfMemoryError

@@ -4,11 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Excerpt;
-import dev.midturn.port.Markdown;
 import dev.midturn.port.Tool;
-import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
-import java.util.List;
 import java.util.Set;
 
 /** A tool of an MCP server. What it does is unknown, so it asks as a command does. */
@@ -46,11 +43,7 @@ final class McpTool implements Tool {
   public Action prepare(String arguments, AbortSignal abort) {
     String title = server.name() + ": " + remoteName;
     return new Action(
-        new Preview(
-            title,
-            ToolKind.OTHER,
-            List.of(),
-            List.of(ToolCallContent.text(Markdown.fenced(arguments)))),
+        Preview.titled(title, ToolKind.OTHER).quoting(arguments),
         title + " with any arguments",
         title,
         context -> longResults.firstPart(server.call(remoteName, arguments, abort).toOutput()));

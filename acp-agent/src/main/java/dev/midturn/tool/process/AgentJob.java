@@ -1,12 +1,9 @@
 package dev.midturn.tool.process;
 
 import dev.midturn.port.ChildAgent;
-import dev.midturn.port.Markdown;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
-import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +41,7 @@ record AgentJob(int id, ChildAgent agent) {
     if (text == null || text.isBlank()) {
       throw new ToolException("Job " + id + " is an agent, so give the message in text.");
     }
-    Tool.Preview preview =
-        new Tool.Preview(
-            title, ToolKind.OTHER, List.of(), List.of(ToolCallContent.text(Markdown.fenced(text))));
+    Tool.Preview preview = Tool.Preview.titled(title, ToolKind.OTHER).quoting(text);
     Tool.Work work =
         context -> {
           agent.send(text);

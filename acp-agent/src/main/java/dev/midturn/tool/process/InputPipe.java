@@ -44,8 +44,7 @@ final class InputPipe implements AutoCloseable {
     } else if (!writing.isDone()) {
       throw new ToolException("The job has not read what it was sent before, so nothing was sent.");
     }
-    writing =
-        CompletableFuture.runAsync(() -> write(text), task -> Daemons.start("job-input", task));
+    writing = Daemons.run("job-input", () -> write(text));
   }
 
   /** The job reads the end of its input after all that was sent. */

@@ -9,14 +9,11 @@ import dev.midturn.port.AbortSignal;
 import dev.midturn.port.Arguments;
 import dev.midturn.port.ChildAgent;
 import dev.midturn.port.Excerpt;
-import dev.midturn.port.Markdown;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
-import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.tool.OutputLimit;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -145,11 +142,7 @@ public record JobTool(JobTable jobs) implements Tool {
     Preview preview =
         text == null
             ? Preview.titled("Close the input of " + name, ToolKind.EXECUTE)
-            : new Preview(
-                "Send input to " + name,
-                ToolKind.EXECUTE,
-                List.of(),
-                List.of(ToolCallContent.text(Markdown.fenced(text))));
+            : Preview.titled("Send input to " + name, ToolKind.EXECUTE).quoting(text);
     Work work =
         context -> {
           context.abort().check();

@@ -129,7 +129,7 @@ final class Scrollback {
   }
 
   void restoreCursor() {
-    cursor = wholeCharacter(live, Math.min(savedCursor, live.length()));
+    cursor = Excerpt.boundary(live, Math.min(savedCursor, live.length()));
     overhang = 0;
   }
 
@@ -177,8 +177,8 @@ final class Scrollback {
   private int indexOf(long offset) {
     int index = (int) (Math.max(firstKept(), Math.min(offset, length())) - firstKept());
     return index < past.length()
-        ? wholeCharacter(past, index)
-        : past.length() + wholeCharacter(live, index - past.length());
+        ? Excerpt.boundary(past, index)
+        : past.length() + Excerpt.boundary(live, index - past.length());
   }
 
   private void lineChanges() {
@@ -211,10 +211,10 @@ final class Scrollback {
     if (scrolledOut == 0) {
       head = Excerpt.start(live.toString(), HEAD_CHARS);
     }
-    int gone = wholeCharacter(live, live.length() - OutputLimit.CHARS);
+    int gone = Excerpt.boundary(live, live.length() - OutputLimit.CHARS);
     past.append(live.substring(0, gone));
     if (past.length() > 2 * keptChars) {
-      past.delete(0, wholeCharacter(past, past.length() - keptChars));
+      past.delete(0, Excerpt.boundary(past, past.length() - keptChars));
     }
     live.delete(0, gone);
     scrolledOut += gone;
@@ -229,11 +229,5 @@ final class Scrollback {
   private int lineEnd() {
     int newline = live.indexOf("\n", cursor);
     return newline < 0 ? live.length() : newline;
-  }
-
-  private static int wholeCharacter(StringBuilder text, int index) {
-    return index > 0 && index < text.length() && Character.isLowSurrogate(text.charAt(index))
-        ? index - 1
-        : index;
   }
 }

@@ -8,14 +8,11 @@ import dev.midturn.port.Arguments;
 import dev.midturn.port.ChildAgent;
 import dev.midturn.port.Excerpt;
 import dev.midturn.port.Jobs;
-import dev.midturn.port.Markdown;
 import dev.midturn.port.Printable;
 import dev.midturn.port.Tool;
 import dev.midturn.port.ToolException;
-import dev.midturn.protocol.content.ToolCallContent;
 import dev.midturn.protocol.content.ToolKind;
 import dev.midturn.protocol.json.Json;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a child agent, which its parent handles as a job. */
@@ -62,11 +59,7 @@ public record StartAgentTool(JobTable jobs) implements Tool {
   public Action prepare(String arguments, AbortSignal abort) throws ToolException {
     Args args = Arguments.read(arguments, Args.class);
     Preview preview =
-        new Preview(
-            "Agent: " + args.shortTitle(),
-            ToolKind.THINK,
-            List.of(),
-            List.of(ToolCallContent.text(Markdown.fenced(args.task()))));
+        Preview.titled("Agent: " + args.shortTitle(), ToolKind.THINK).quoting(args.task());
     return new Action(preview, "starting agents", "", context -> start(args, context))
         .with(Trait.SIDE_EFFECT)
         .with(Trait.READ_ONLY);

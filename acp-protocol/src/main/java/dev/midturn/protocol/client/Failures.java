@@ -3,18 +3,11 @@ package dev.midturn.protocol.client;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.midturn.protocol.rpc.RpcException;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeoutException;
 
 /** Reads what a request's future has failed with. */
 final class Failures {
   private Failures() {}
-
-  static Throwable cause(Throwable thrown) {
-    return thrown instanceof CompletionException && thrown.getCause() != null
-        ? thrown.getCause()
-        : thrown;
-  }
 
   /** Whether the agent itself has said no. An internal error may be a relay's lost connection. */
   static boolean isVerdict(Throwable failure) {

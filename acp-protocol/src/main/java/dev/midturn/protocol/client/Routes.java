@@ -90,7 +90,7 @@ record Routes(Connection connection) {
         };
     return found.exceptionallyCompose(
         thrown ->
-            Failures.cause(thrown) instanceof RpcException error
+            RpcException.unwrap(thrown) instanceof RpcException error
                     && error.code() != RpcException.INTERNAL_ERROR
                     && !"store_unavailable".equals(error.reason())
                 ? completedFuture(Optional.empty())

@@ -93,7 +93,7 @@ public final class SessionQueue {
         .thenApply(receipt -> new Revised(Result.DONE, ""))
         .exceptionally(
             thrown -> {
-              Throwable failure = Failures.cause(thrown);
+              Throwable failure = RpcException.unwrap(thrown);
               return new Revised(resultOf(failure), Failures.describe(failure));
             });
   }

@@ -83,7 +83,7 @@ final class Steering {
         // Only a look-up can fail, and then nothing has been added.
         .exceptionally(
             thrown -> {
-              Throwable failure = Failures.cause(thrown);
+              Throwable failure = RpcException.unwrap(thrown);
               return new Steered.Refused(
                   Failures.isVerdict(failure) ? Reason.REJECTED : Reason.UNREACHABLE,
                   Failures.describe(failure));
@@ -122,7 +122,7 @@ final class Steering {
     return (route.dialect() == Dialect.PROMPT ? request : inTime(request))
         .exceptionallyCompose(
             thrown -> {
-              Throwable failure = Failures.cause(thrown);
+              Throwable failure = RpcException.unwrap(thrown);
               Steered uncertain = new Steered.Uncertain(steer, Failures.describe(failure));
               if (failure instanceof RpcException error && isRefusal(error, sentBefore)) {
                 return "input_conflict".equals(error.reason())

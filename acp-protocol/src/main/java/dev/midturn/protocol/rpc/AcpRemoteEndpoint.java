@@ -8,7 +8,6 @@ import dev.midturn.protocol.json.Json;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.eclipse.lsp4j.jsonrpc.Endpoint;
@@ -122,10 +121,7 @@ final class AcpRemoteEndpoint extends RemoteEndpoint {
   }
 
   private static ResponseError describe(Throwable thrown) {
-    Throwable failure =
-        thrown instanceof CompletionException && thrown.getCause() != null
-            ? thrown.getCause()
-            : thrown;
+    Throwable failure = RpcException.unwrap(thrown);
     if (failure instanceof ResponseErrorException error) {
       return error.getResponseError();
     } else if (failure instanceof OutOfMemoryError) {

@@ -62,8 +62,7 @@ final class PeerProxies {
       try {
         complete(Json.bindFields(json, type, "result"));
       } catch (JsonException e) {
-        completeExceptionally(
-            new RpcException(RpcException.INTERNAL_ERROR, "Unexpected answer: " + e.getMessage()));
+        completeExceptionally(RpcException.internalError("Unexpected answer: " + e.getMessage()));
       }
     }
   }

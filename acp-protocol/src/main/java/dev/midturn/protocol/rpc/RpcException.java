@@ -2,6 +2,7 @@ package dev.midturn.protocol.rpc;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
+import java.util.concurrent.CompletionException;
 import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
 import org.eclipse.lsp4j.jsonrpc.messages.ResponseError;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,17 @@ public final class RpcException extends ResponseErrorException {
 
   public static RpcException invalidParams(String message) {
     return new RpcException(INVALID_PARAMS, message);
+  }
+
+  public static RpcException internalError(String message) {
+    return new RpcException(INTERNAL_ERROR, message);
+  }
+
+  /** What a request's future has failed with, without the wrapper that a later stage adds. */
+  public static Throwable unwrap(Throwable thrown) {
+    return thrown instanceof CompletionException && thrown.getCause() != null
+        ? thrown.getCause()
+        : thrown;
   }
 
   public int code() {

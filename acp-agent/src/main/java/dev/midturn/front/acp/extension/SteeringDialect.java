@@ -17,12 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** {@code _session/steering}. Its clients draw the text themselves. */
-public final class SteeringDialect implements SessionSteering {
-  private final AttachedSessions sessions;
-
-  public SteeringDialect(AttachedSessions sessions) {
-    this.sessions = sessions;
-  }
+public record SteeringDialect(AttachedSessions sessions) implements SessionSteering {
 
   @Override
   public CompletableFuture<Result> steer(Request request) {

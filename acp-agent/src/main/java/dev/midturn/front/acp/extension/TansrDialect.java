@@ -9,12 +9,7 @@ import dev.midturn.protocol.dialect.TansrInput;
 import java.util.concurrent.CompletableFuture;
 
 /** {@code _tansr.com/session/…}. */
-public final class TansrDialect implements TansrInput {
-  private final AttachedSessions sessions;
-
-  public TansrDialect(AttachedSessions sessions) {
-    this.sessions = sessions;
-  }
+public record TansrDialect(AttachedSessions sessions) implements TansrInput {
 
   @Override
   public CompletableFuture<Capabilities> inputCapabilities(SessionRef request) {

@@ -9,12 +9,7 @@ import dev.midturn.protocol.dialect.ZcoderInput;
 import java.util.concurrent.CompletableFuture;
 
 /** {@code _zcoder/input}. */
-public final class ZcoderDialect implements ZcoderInput {
-  private final AttachedSessions sessions;
-
-  public ZcoderDialect(AttachedSessions sessions) {
-    this.sessions = sessions;
-  }
+public record ZcoderDialect(AttachedSessions sessions) implements ZcoderInput {
 
   @Override
   public CompletableFuture<Result> input(Request request) {

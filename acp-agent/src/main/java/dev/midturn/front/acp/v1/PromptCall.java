@@ -126,7 +126,7 @@ final class PromptCall {
   private static void answer(Outcome outcome, CompletableFuture<Prompt.Response> reply) {
     EndReason reason = outcome.reason();
     if (outcome.error() != null) {
-      reply.completeExceptionally(new RpcException(RpcException.INTERNAL_ERROR, outcome.error()));
+      reply.completeExceptionally(RpcException.internalError(outcome.error()));
     } else if (reason.isCancellation()) {
       reply.complete(new Prompt.Response(StopReason.CANCELLED, null));
     } else {

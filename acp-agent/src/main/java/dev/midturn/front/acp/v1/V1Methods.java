@@ -30,10 +30,14 @@ import java.util.function.Consumer;
 public final class V1Methods implements Agent, AgentExtras {
   private final Front front;
   private final SignIn signIn;
+  private final SessionOpener opener;
 
   public V1Methods(Front front) {
     this.front = front;
     this.signIn = new SignIn(front);
+    this.opener =
+        new SessionOpener(
+            front, signIn, bookmark -> new V1Updates(front.peer(), front.scope(), bookmark));
   }
 
   @Override
@@ -61,18 +65,12 @@ public final class V1Methods implements Agent, AgentExtras {
     var place =
         new SessionOpener.Place(
             request.cwd(), request.additionalDirectories(), request.mcpServers(), null);
-    return front.later(
-        front.requests().general(),
-        reply -> opener().create(place, reply, view -> created(view, reply)));
+    return opener.create(place, this::created);
   }
 
   @Override
   public CompletableFuture<Sessions.Created> forkSession(Sessions.Open request) {
-    return front.later(
-        front.requests().of(request.sessionId()),
-        reply ->
-            opener()
-                .fork(request.sessionId(), place(request), reply, view -> created(view, reply)));
+    return opener.fork(request.sessionId(), place(request), this::created);
   }
 
   private void created(SessionView view, Reply<Sessions.Created> reply) {
@@ -85,34 +83,25 @@ public final class V1Methods implements Agent, AgentExtras {
 
   @Override
   public CompletableFuture<Sessions.Opened> loadSession(Sessions.Open request) {
-    return front.later(
-        front.requests().of(request.sessionId()),
-        reply ->
-            opener()
-                .load(
-                    request.sessionId(),
-                    place(request),
-                    reply,
-                    view -> {
-                      view.remind();
-                      greet(view, opened(view, reply));
-                    }));
+    return opener.load(
+        request.sessionId(),
+        place(request),
+        null,
+        (view, reply) -> {
+          view.remind();
+          opened(view, reply);
+        });
   }
 
   @Override
   public CompletableFuture<Sessions.Opened> resumeSession(Sessions.Open request) {
-    return front.later(
-        front.requests().of(request.sessionId()),
-        reply ->
-            opener()
-                .resume(
-                    request.sessionId(),
-                    place(request),
-                    reply,
-                    view -> {
-                      greet(view, opened(view, reply));
-                      view.remind(); // Before the answer, it would look like a replay.
-                    }));
+    return opener.resume(
+        request.sessionId(),
+        place(request),
+        (view, reply) -> {
+          opened(view, reply);
+          view.remind(); // Before the answer, it would look like a replay.
+        });
   }
 
   @Override
@@ -178,18 +167,12 @@ public final class V1Methods implements Agent, AgentExtras {
     front.cancel(notification.sessionId());
   }
 
-  private SessionOpener opener() {
-    return new SessionOpener(
-        front, signIn, bookmark -> new V1Updates(front.peer(), front.scope(), bookmark));
-  }
-
   private void greet(SessionView view, Consumer<V1Options> answer) {
     view.greet((options, commands) -> answer.accept(V1Options.of(options, front.scope())));
   }
 
-  private static Consumer<V1Options> opened(SessionView view, Reply<Sessions.Opened> reply) {
-    return options ->
-        reply.complete(new Sessions.Opened(options.selectors(), options.modes(), view.role()));
+  private void opened(SessionView view, Reply<Sessions.Opened> reply) {
+    greet(view, it -> reply.complete(new Sessions.Opened(it.selectors(), it.modes(), view.role())));
   }
 
   private static SessionOpener.Place place(Sessions.Open request) {

@@ -62,17 +62,13 @@ public final class V2Methods implements AgentV2 {
   @Override
   public CompletableFuture<SessionsV2.Created> newSession(SessionsV2.New request) {
     var place = place(request.cwd(), request.additionalDirectories(), request.mcpServers(), null);
-    return front.later(
-        front.requests().general(),
-        reply -> opener.create(place, reply, view -> created(view, reply)));
+    return opener.create(place, this::created);
   }
 
   @Override
   public CompletableFuture<SessionsV2.Created> forkSession(SessionsV2.Resume request) {
     var place = place(request.cwd(), request.additionalDirectories(), request.mcpServers(), null);
-    return front.later(
-        front.requests().of(request.sessionId()),
-        reply -> opener.fork(request.sessionId(), place, reply, view -> created(view, reply)));
+    return opener.fork(request.sessionId(), place, this::created);
   }
 
   @Override
@@ -80,19 +76,11 @@ public final class V2Methods implements AgentV2 {
     SessionId id = request.sessionId();
     var place =
         place(request.cwd(), request.additionalDirectories(), request.mcpServers(), request.meta());
-    return front.later(
-        front.requests().of(id),
-        reply -> {
-          if (request.replayFrom() == null) {
-            opener.resume(id, place, reply, view -> resumed(view, reply));
-          } else {
-            Integer last =
-                request.replayFrom() instanceof SessionsV2.ReplayFrom.Last it
-                    ? it.messages()
-                    : null;
-            opener.load(id, place, last, reply, view -> resumed(view, reply));
-          }
-        });
+    Integer last =
+        request.replayFrom() instanceof SessionsV2.ReplayFrom.Last it ? it.messages() : null;
+    return request.replayFrom() == null
+        ? opener.resume(id, place, this::resumed)
+        : opener.load(id, place, last, this::resumed);
   }
 
   @Override

@@ -79,8 +79,7 @@ final class LinkSocket extends WebSocketListener implements Link.Socket {
   public void onOpen(WebSocket opened, Response response) {
     if (response.header(Link.HEADER) == null) {
       heard.completeExceptionally(
-          new RpcException(
-              RpcException.INTERNAL_ERROR,
+          RpcException.internalError(
               "The server at "
                   + remote.target()
                   + " is not midturn, or is an older one. Upgrade it, or connect with http://"));

@@ -221,8 +221,7 @@ final class LinkTraffic {
         receive(
             Frames.failure(
                 prompt.id(),
-                new RpcException(
-                    RpcException.INTERNAL_ERROR,
+                RpcException.internalError(
                     "The server has restarted, so this prompt may or may not have arrived")));
       }
     }

@@ -152,8 +152,7 @@ public final class Relay {
         current.handOverTo(next);
         startOver(
             next,
-            new RpcException(
-                RpcException.INTERNAL_ERROR,
+            RpcException.internalError(
                 "The connection to the server was lost, and the server has probably restarted. "
                     + UNCERTAIN));
       } catch (IOException e) {
@@ -213,8 +212,7 @@ public final class Relay {
     if (last != null) {
       last.finish(RemoteServer.EXIT_TIMEOUT.dividedBy(3));
     }
-    RpcException closing =
-        new RpcException(RpcException.INTERNAL_ERROR, "The connection is closing. " + UNCERTAIN);
+    RpcException closing = RpcException.internalError("The connection is closing. " + UNCERTAIN);
     // On another thread, because an editor that has stopped reading must not hold up the exit.
     Daemons.runFor(
         RemoteServer.EXIT_TIMEOUT.dividedBy(3), "relay-closing", () -> giveUp(closing, closing));

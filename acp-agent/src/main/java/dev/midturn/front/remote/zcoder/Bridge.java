@@ -55,12 +55,10 @@ public final class Bridge implements AutoCloseable {
     try {
       hello = server.greet();
     } catch (ZcoderClient.Refused | RetryPolicy.GaveUp e) {
-      throw new RpcException(
-          RpcException.INTERNAL_ERROR, "No hello from the server: " + e.getMessage());
+      throw RpcException.internalError("No hello from the server: " + e.getMessage());
     }
     if (hello.protocol() != Zcoder.PROTOCOL) {
-      throw new RpcException(
-          RpcException.INTERNAL_ERROR,
+      throw RpcException.internalError(
           "The server speaks protocol " + hello.protocol() + ", and this bridge speaks 1");
     }
 

@@ -60,9 +60,7 @@ final class EventPoller {
           "It had the prompt, and the turn may be going on; load the session to rejoin it. "
               + RESUME);
     } catch (ZcoderClient.Refused e) {
-      throw e.status == 404
-          ? lost()
-          : new RpcException(RpcException.INTERNAL_ERROR, e.problem.error());
+      throw e.status == 404 ? lost() : RpcException.internalError(e.problem.error());
     }
   }
 
@@ -96,8 +94,7 @@ final class EventPoller {
   }
 
   private static RpcException lost() {
-    return new RpcException(
-        RpcException.INTERNAL_ERROR,
+    return RpcException.internalError(
         "The turn has not survived; the server has probably restarted. " + RESUME);
   }
 }

@@ -65,8 +65,7 @@ record PromptSender(ZcoderClient server, SessionId session, BooleanSupplier canc
       model = server.get(Zcoder.Model.class, "model");
     } while (model.status().equals("warming") && !cancelled.getAsBoolean());
     if (model.status().equals("error")) {
-      throw new RpcException(
-          RpcException.INTERNAL_ERROR, "The server's model is not ready: " + model.error());
+      throw RpcException.internalError("The server's model is not ready: " + model.error());
     }
     return !cancelled.getAsBoolean();
   }
@@ -86,8 +85,7 @@ record PromptSender(ZcoderClient server, SessionId session, BooleanSupplier canc
     } catch (RetryPolicy.GaveUp e) {
       throw e.knowing(UNCERTAIN);
     }
-    throw new RpcException(
-        RpcException.INTERNAL_ERROR,
+    throw RpcException.internalError(
         "The connection broke, and no turn could be found. " + UNCERTAIN);
   }
 

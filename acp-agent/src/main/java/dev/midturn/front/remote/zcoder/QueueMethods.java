@@ -73,8 +73,7 @@ record QueueMethods(ZcoderClient server, Function<SessionId, TurnSlot> slots) {
                             new Zcoder.Cancel(request.sessionId(), turn, request.continueQueued()))
                         .orElseThrow(
                             () ->
-                                new RpcException(
-                                    RpcException.INTERNAL_ERROR,
+                                RpcException.internalError(
                                     "The connection broke, so the interrupt may or may not have arrived. It was not sent again"));
                 boolean continued = Boolean.TRUE.equals(stopped.continued());
                 if (!continued) {

@@ -122,8 +122,7 @@ final class TurnFollower {
       return new Prompt.Response(StopReason.CANCELLED, null);
     }
     if (end.exitCode() != ZcoderEvent.Complete.OK && (lastError != null || end.reason() == null)) {
-      throw new RpcException(
-          RpcException.INTERNAL_ERROR,
+      throw RpcException.internalError(
           requireNonNullElse(lastError, "The turn failed on the server"));
     } else if (held instanceof ZcoderEvent.Message) {
       release();

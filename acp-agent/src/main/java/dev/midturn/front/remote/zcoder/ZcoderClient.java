@@ -188,8 +188,7 @@ public final class ZcoderClient {
       if (GATEWAY_FAILURES.contains(status) || response.body().isEmpty()) {
         throw new IOException("status " + status + " with no reply of protocol 1", e);
       }
-      throw new RpcException(
-          RpcException.INTERNAL_ERROR,
+      throw RpcException.internalError(
           "The reply from %s (status %d) is not protocol 1: %s"
               .formatted(response.url(), status, e.getMessage()));
     }

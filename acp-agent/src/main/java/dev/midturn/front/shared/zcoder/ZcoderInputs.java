@@ -32,7 +32,7 @@ public final class ZcoderInputs {
         InputQueue queue = session.queue();
         yield ZcoderInput.Result.listing(queue.openTurn(), queue.listing());
       }
-      default -> throw invalid("action must be one of: submit, status, list, drop");
+      default -> throw Refusal.invalid("action must be one of: submit, status, list, drop");
     };
   }
 
@@ -43,19 +43,20 @@ public final class ZcoderInputs {
   private static Submission submission(ZcoderInput.Request request) {
     InputId id = id(request);
     TurnId turn =
-        new TurnId(present(request.turnId()).orElseThrow(() -> invalid("turnId is required")));
+        new TurnId(
+            present(request.turnId()).orElseThrow(() -> Refusal.invalid("turnId is required")));
     Mode mode =
         switch (present(request.mode()).orElse("steer")) {
           case "steer" -> Mode.STEER;
           case "follow_up" -> Mode.FOLLOW_UP;
-          default -> throw invalid("mode must be one of: steer, follow_up");
+          default -> throw Refusal.invalid("mode must be one of: steer, follow_up");
         };
     String text =
         present(request.text())
             .filter(it -> it.getBytes(UTF_8).length <= ZcoderInput.MAX_TEXT_BYTES)
             .orElseThrow(
                 () ->
-                    invalid(
+                    Refusal.invalid(
                         "text must have 1 to " + ZcoderInput.MAX_TEXT_BYTES + " bytes of UTF-8"));
     return new Submission(
         id,
@@ -71,7 +72,7 @@ public final class ZcoderInputs {
     return present(request.messageId())
         .map(InputId::new)
         .filter(InputId::isWellFormed)
-        .orElseThrow(() -> invalid("messageId must be " + InputId.FORM));
+        .orElseThrow(() -> Refusal.invalid("messageId must be " + InputId.FORM));
   }
 
   private static ZcoderInput.Result receipt(Input input) {
@@ -80,9 +81,5 @@ public final class ZcoderInputs {
 
   private static Optional<String> present(@Nullable String value) {
     return Optional.ofNullable(value).filter(it -> !it.isEmpty());
-  }
-
-  private static Refusal invalid(String message) {
-    return new Refusal(Refusal.Reason.INVALID, message);
   }
 }

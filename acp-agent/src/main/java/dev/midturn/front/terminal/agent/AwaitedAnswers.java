@@ -7,7 +7,6 @@ import dev.midturn.front.terminal.transcript.TranscriptView;
 import dev.midturn.protocol.rpc.RpcException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
@@ -72,10 +71,7 @@ public final class AwaitedAnswers {
   }
 
   public static String describe(Throwable thrown) {
-    Throwable failure =
-        thrown instanceof CompletionException
-            ? requireNonNullElse(thrown.getCause(), thrown)
-            : thrown;
+    Throwable failure = RpcException.unwrap(thrown);
     return requireNonNullElse(failure.getMessage(), failure.toString());
   }
 }

@@ -66,11 +66,17 @@ public final class Picker<T> implements Overlay {
   /** Can be called again while it is open; the selection stays with its value. */
   @CanIgnoreReturnValue
   public Picker<T> show(List<Item<T>> all) {
-    Optional<T> before = selection();
-    items = all;
-    search();
-    before.ifPresent(this::select);
+    if (!all.equals(items)) {
+      Optional<T> before = selection();
+      items = all;
+      search();
+      before.ifPresent(this::select);
+    }
     return this;
+  }
+
+  public List<Item<T>> items() {
+    return requireNonNullElse(items, List.of());
   }
 
   @CanIgnoreReturnValue
@@ -167,10 +173,7 @@ public final class Picker<T> implements Overlay {
   /** Keeps the items that have every word of the query, in their own order. */
   private void search() {
     String[] words = query.toString().toLowerCase(Locale.ROOT).split(" ", -1);
-    matches =
-        requireNonNullElse(items, List.<Item<T>>of()).stream()
-            .filter(item -> hasAll(item, words))
-            .toList();
+    matches = items().stream().filter(item -> hasAll(item, words)).toList();
     selected = 0;
   }
 

@@ -23,7 +23,8 @@ import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /** Gets a URL for one call. Each host on the way passes the gate that commands pass. */
-public final class Downloader {
+public record Downloader(
+    HostGate gate, Function<URI, @Nullable Value> upstream, AbortSignal abort) {
   private static final int MAX_REDIRECTS = 10;
 
   /** {@code time} is for all requests together. The wait for the user does not count. */
@@ -39,16 +40,6 @@ public final class Downloader {
   /** {@code url} is where the redirects have led. */
   public record Download(
       HttpUrl url, int status, @Nullable MediaType type, ByteString body, End end) {}
-
-  private final HostGate gate;
-  private final Function<URI, @Nullable Value> upstream;
-  private final AbortSignal abort;
-
-  Downloader(HostGate gate, Function<URI, @Nullable Value> upstream, AbortSignal abort) {
-    this.gate = gate;
-    this.upstream = upstream;
-    this.abort = abort;
-  }
 
   /** Asks the user about the host if need be, and sends nothing. */
   public void askAhead(HttpUrl url) throws Refusal, IOException {
