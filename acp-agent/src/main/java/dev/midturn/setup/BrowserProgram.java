@@ -1,5 +1,6 @@
 package dev.midturn.setup;
 
+import dev.midturn.io.Desktop;
 import dev.midturn.io.SearchPath;
 import java.io.IOException;
 import java.util.List;
@@ -31,17 +32,13 @@ public final class BrowserProgram {
   /** Without a display, xdg-open would start a text browser in this very terminal. */
   private static Optional<String> find(Map<String, String> env) {
     String chosen = env.getOrDefault("BROWSER", "");
-    boolean mac = System.getProperty("os.name").startsWith("Mac");
-    boolean display =
-        mac
-            ? !env.containsKey("SSH_CONNECTION")
-            : env.containsKey("DISPLAY") || env.containsKey("WAYLAND_DISPLAY");
+    List<Desktop> desktops = Desktop.of(env);
     if (chosen.startsWith("/")) {
       return Optional.of(chosen);
-    } else if (chosen.isEmpty() && !display) {
+    } else if (chosen.isEmpty() && desktops.isEmpty()) {
       return Optional.empty();
     }
     return new SearchPath(env.getOrDefault("PATH", ""), List.of())
-        .find(!chosen.isEmpty() ? chosen : mac ? "open" : "xdg-open");
+        .find(!chosen.isEmpty() ? chosen : desktops.contains(Desktop.MAC) ? "open" : "xdg-open");
   }
 }

@@ -2,6 +2,7 @@ package dev.midturn.front.terminal.editor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.midturn.io.Desktop;
 import dev.midturn.io.Programs;
 import dev.midturn.port.AbortSignal;
 import dev.midturn.protocol.content.ContentBlock;
@@ -28,20 +29,6 @@ public final class Clipboard {
   private static final String NO_IMAGE = "The clipboard holds no image.";
   private static final Pattern APPLE_DATA = Pattern.compile("PNGf(\\p{XDigit}++)");
 
-  private enum Desktop {
-    MAC("osascript", "pbcopy"),
-    WAYLAND("wl-paste", "wl-copy"),
-    X11("xclip", "xclip -selection clipboard");
-
-    private final String reader;
-    private final String writer;
-
-    Desktop(String reader, String writer) {
-      this.reader = reader;
-      this.writer = writer;
-    }
-  }
-
   private final Map<String, String> env;
   private final Programs programs;
 
@@ -53,14 +40,14 @@ public final class Clipboard {
 
   /** The exception's message is for the user. */
   public ContentBlock.Image image() throws IOException {
-    List<Desktop> desktops = desktops();
+    List<Desktop> desktops = Desktop.of(env);
     if (desktops.isEmpty()) {
       throw new IOException(
           "There is no clipboard here, as over SSH. Copy the image here, and attach it with @.");
     }
     Desktop desktop =
         desktops.stream()
-            .filter(it -> programs.find(it.reader).isPresent())
+            .filter(it -> programs.find(reader(it)).isPresent())
             .findFirst()
             .orElseThrow(
                 () ->
@@ -68,7 +55,7 @@ public final class Clipboard {
                         "Pasting an image needs "
                             + (desktops.get(0) == Desktop.WAYLAND
                                 ? "wl-clipboard"
-                                : desktops.get(0).reader)
+                                : reader(desktops.get(0)))
                             + "."));
     return switch (desktop) {
       case MAC -> fromAppleScript();
@@ -85,22 +72,24 @@ public final class Clipboard {
    */
   public boolean copy(String text) {
     Stream<String> tmux = Stream.of("tmux load-buffer -w -").filter(any -> env.containsKey("TMUX"));
-    return Stream.concat(desktops().stream().map(it -> it.writer), tmux)
+    return Stream.concat(Desktop.of(env).stream().map(Clipboard::writer), tmux)
         .anyMatch(writer -> write(writer, text));
   }
 
-  private List<Desktop> desktops() {
-    return Stream.of(Desktop.values())
-        .filter(
-            desktop ->
-                switch (desktop) {
-                  case MAC ->
-                      System.getProperty("os.name").startsWith("Mac")
-                          && !env.containsKey("SSH_CONNECTION");
-                  case WAYLAND -> !env.getOrDefault("WAYLAND_DISPLAY", "").isEmpty();
-                  case X11 -> !env.getOrDefault("DISPLAY", "").isEmpty();
-                })
-        .toList();
+  private static String reader(Desktop desktop) {
+    return switch (desktop) {
+      case MAC -> "osascript";
+      case WAYLAND -> "wl-paste";
+      case X11 -> "xclip";
+    };
+  }
+
+  private static String writer(Desktop desktop) {
+    return switch (desktop) {
+      case MAC -> "pbcopy";
+      case WAYLAND -> "wl-copy";
+      case X11 -> "xclip -selection clipboard";
+    };
   }
 
   /**
