@@ -1,7 +1,5 @@
 package dev.midturn.protocol.client;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.midturn.protocol.content.ContentBlock;
 import dev.midturn.protocol.dialect.MidturnInput;
 import dev.midturn.protocol.id.InputId;
@@ -68,10 +66,7 @@ public record Steer(
 
   /** What was typed: its blocks of text, without the attachments. */
   public String text() {
-    return content.stream()
-        .filter(ContentBlock.Text.class::isInstance)
-        .map(block -> ((ContentBlock.Text) block).text())
-        .collect(joining("\n"));
+    return ContentBlock.typed(content);
   }
 
   Steer along(Route chosen) {

@@ -41,6 +41,11 @@ public sealed interface ContentBlock {
     return List.of(new Text(text));
   }
 
+  /** What was typed: the blocks of text, without the attachments. */
+  static String typed(List<ContentBlock> blocks) {
+    return display(blocks.stream().filter(Text.class::isInstance).toList());
+  }
+
   /** A message as one would list it: its texts, with a bracketed name for every other block. */
   static String display(List<ContentBlock> blocks) {
     return blocks.size() == 1

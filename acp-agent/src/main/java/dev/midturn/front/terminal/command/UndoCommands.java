@@ -1,7 +1,5 @@
 package dev.midturn.front.terminal.command;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.midturn.front.terminal.agent.AwaitedAnswers;
 import dev.midturn.front.terminal.agent.SessionFacts;
 import dev.midturn.front.terminal.agent.TurnTracker;
@@ -156,7 +154,8 @@ public record UndoCommands(
       answers.await(
           agent.rewind(
               new MidturnInput.Rewind(turn.session(), message, scope != Scope.NONE, commands)),
-          rewound -> editor.prepend(typed(rewound.prompt())));
+          // Its mentions attach the files again.
+          rewound -> editor.prepend(ContentBlock.typed(rewound.prompt())));
     }
   }
 
@@ -182,15 +181,6 @@ public record UndoCommands(
     if (names.size() > MAX_NAMED) {
       transcript.notice(Style.FAINT, "  and " + (names.size() - MAX_NAMED) + " more");
     }
-  }
-
-  /** Its mentions attach the files again. */
-  private static String typed(List<ContentBlock> message) {
-    return message.stream()
-        .flatMap(
-            block ->
-                block instanceof ContentBlock.Text words ? Stream.of(words.text()) : Stream.empty())
-        .collect(joining("\n"));
   }
 
   private void requirePossible() throws NotSent {
