@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Questions and answers, a line each, at a terminal or through pipes. */
 public final class Interview {
-
   private final BufferedReader in;
   private final PrintStream out;
   private final IOSupplier<Closeable> concealer;

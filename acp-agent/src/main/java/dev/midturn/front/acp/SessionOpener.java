@@ -70,7 +70,6 @@ public record SessionOpener(Front front, SignIn signIn, Function<Bookmark, Updat
   /** Creates a session that starts with the conversation of {@code source}. */
   public <T> CompletableFuture<T> fork(
       SessionId source, Place place, BiConsumer<SessionView, Reply<T>> greet) {
-
     return front.later(
         front.requests().of(source),
         reply -> {

@@ -3,6 +3,7 @@ package dev.midturn.front.shared;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.midturn.concurrent.SerialQueues;
+import dev.midturn.port.Excerpt;
 import dev.midturn.protocol.rpc.FrameLimit;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -106,10 +107,7 @@ public final class Link implements AutoCloseable {
     synchronized (sending) {
       long number = 0;
       for (int start = 0, end = -1; end < frame.length(); start = end) {
-        end = Math.min(frame.length(), start + PART_CHARS);
-        if (end < frame.length() && Character.isLowSurrogate(frame.charAt(end))) {
-          end--;
-        }
+        end = Excerpt.boundary(frame, Math.min(frame.length(), start + PART_CHARS));
         number = sendPart((end == frame.length() ? "." : "+") + frame.substring(start, end));
       }
       return number;

@@ -72,7 +72,6 @@ final class QueuePicker {
     } else if (state.waiting().isEmpty()) {
       state.transcript().notice(Style.FAINT, "Nothing is waiting.");
     } else {
-
       picker =
           new Picker<InputId>("Queue")
               .on(Key.Action.ENTER, "enter edit", ifWaiting(this::edit))

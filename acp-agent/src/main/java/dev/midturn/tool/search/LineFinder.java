@@ -201,10 +201,10 @@ final class LineFinder {
 
   /** The line, or if it is long, the part around the match. */
   private String shown(String text) {
-    int from = text.length() <= SHOWN_CHARS ? 0 : Math.max(0, matcher.start() - SHOWN_CHARS / 3);
-    if (from > 0 && Character.isLowSurrogate(text.charAt(from))) {
-      from--;
-    }
+    int from =
+        text.length() <= SHOWN_CHARS
+            ? 0
+            : Excerpt.boundary(text, Math.max(0, matcher.start() - SHOWN_CHARS / 3));
     return (from > 0 ? "…" : "")
         + Excerpt.abbreviate(text.substring(from), SHOWN_CHARS).replace("\0", "␀");
   }

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How messages, tool calls and endings look in protocol 1. */
 final class ZcoderRows {
-
   private record Shell(String command) {}
 
   private ZcoderRows() {}

@@ -154,12 +154,10 @@ function ChangedFile({ path, lines, open }) {
   return h(
     "div",
     { class: "tool" },
-    h(
-      "button",
-      { type: "button", class: "tool-head", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen) },
-      h("span", { class: "tool-title mono" }, visible(path)),
-      h(Counts, { lines: linesOf(lines) }),
-      icon("chevron"),
+    button(
+      [h("span", { class: "tool-title mono" }, visible(path)), h(Counts, { lines: linesOf(lines) }), icon("chevron")],
+      () => setOpen(!isOpen),
+      { class: "tool-head", "aria-expanded": isOpen },
     ),
     isOpen && h(DiffView, { path, unified: lines }),
   );

@@ -23,13 +23,15 @@ export function ChildrenView({ session, timing }) {
     h(
       "li",
       { key: child.id, class: child.parent === session.id ? "child" : "child nested" },
-      h(
-        "button",
-        { type: "button", class: "quiet", onClick: () => open(child.id) },
-        h("span", { class: `dot ${dotOf(child)}` }),
-        h("strong", null, visible(child.title)),
-        h("span", { class: "gap" }, visible(child.doing)),
-        h("span", null, costOf(child)),
+      button(
+        [
+          h("span", { class: `dot ${dotOf(child)}` }),
+          h("strong", null, visible(child.title)),
+          h("span", { class: "gap" }, visible(child.doing)),
+          h("span", null, costOf(child)),
+        ],
+        () => open(child.id),
+        { class: "quiet" },
       ),
       child.isWorking && iconButton("stop", `Stop ${child.title}`, () => session.stop(child.id), !session.isOpen),
     );

@@ -1,7 +1,7 @@
 /** @import { App } from "../state/app.js" */
 import { h } from "preact";
 import { useState } from "preact/hooks";
-import { banner, Dialog, folderName, icon, prose } from "./parts.js";
+import { banner, button, Dialog, folderName, icon, prose } from "./parts.js";
 
 /**
  * Starts a session in the server's own folder or in one that has had a session.
@@ -32,12 +32,10 @@ export function NewSession({ app, onClose }) {
         h(
           "li",
           null,
-          h(
-            "button",
-            { type: "button", disabled: isStarting, onClick: () => start(folder) },
-            icon("folder"),
-            h("strong", null, folderName(folder)),
-            h("span", { class: "hint" }, folder),
+          button(
+            [icon("folder"), h("strong", null, folderName(folder)), h("span", { class: "hint" }, folder)],
+            () => start(folder),
+            { disabled: isStarting },
           ),
         ),
       ),

@@ -47,11 +47,7 @@ export function icon(name) {
  * @param {() => unknown} onClick
  */
 export function iconButton(name, label, onClick, disabled = false) {
-  return h(
-    "button",
-    { type: "button", class: "icon-button", "aria-label": label, title: label, onClick, disabled },
-    icon(name),
-  );
+  return button(icon(name), onClick, { class: "icon-button", "aria-label": label, title: label, disabled });
 }
 
 /**
